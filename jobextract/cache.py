@@ -1,0 +1,36 @@
+"""Indexes that are built once a machine from installed data, such as the gazetteer's."""
+
+import hashlib
+import os
+import tempfile
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from jobextract.errors import JobextractError
+
+
+def built_file(name: str, inputs: Iterable[Path], build: Callable[[Path], None]) -> Path:
+    """The file that `build` writes, made again when one of `inputs` (its code and data) changes."""
+    stamps = [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in inputs]
+    folder = Path(os.environ.get("JOBEXTRACT_CACHE") or user_cache_path("jobextract"))
+    path = folder / f"{name}-{hashlib.sha256(repr(stamps).encode()).hexdigest()[:16]}"
+    if path.exists():
+        return path
+    from filelock import FileLock
+
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / f"{name}.lock"):  # workers that start together build it once
+            if not path.exists():
+                with tempfile.TemporaryDirectory(dir=folder) as scratch:
+                    build(Path(scratch, name))
+                    Path(scratch, name).replace(path)
+                for old in sorted(folder.glob(f"{name}-*"), key=lambda old: old.stat().st_mtime)[:-4]:
+                    old.unlink(missing_ok=True)  # a few stay, for other installations
+    except OSError as error:
+        raise JobextractError(
+            f"{folder}: cannot build the {name} index ({error.strerror}). Set JOBEXTRACT_CACHE to a writable folder."
+        ) from error
+    return path

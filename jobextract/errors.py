@@ -1,0 +1,36 @@
+"""Errors meant for people, and the ways in which a step drops a record."""
+
+
+class JobextractError(Exception):
+    """A failure whose message is one line: what it concerns, the cause and the way out. Exit status 1."""
+
+
+class UsageError(JobextractError):
+    """The request itself is wrong: an unknown source, option or column. Exit status 2."""
+
+
+class Dropped(Exception):
+    """A record gives no ad. Raise it, or yield it to go on; the runner counts it under `reason`."""
+
+    def __init__(self, reason: str, detail: str = "") -> None:
+        super().__init__(reason, detail)
+        self.reason = reason
+        self.detail = detail
+
+    def __str__(self) -> str:
+        return self.detail or self.reason
+
+
+class Skip(Dropped):
+    """The record is no ad, as expected of some: an image, a listing, an empty row. It is only counted."""
+
+
+class SetAside(Dropped):
+    """The record may be an ad but cannot be read. It is counted, kept and listed."""
+
+
+class BadInput(SetAside):
+    """As `SetAside`, and the user must hear of it: `detail` is printed and the run ends with status 1.
+
+    `detail` gives the cause and the way out; the runner puts the file's name before it.
+    """

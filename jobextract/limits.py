@@ -1,0 +1,11 @@
+"""Limits on input, each far above what real ads need. docs/limits.md explains them."""
+
+MIB = 1 << 20
+
+RECORD_BYTES = 32 * MIB  # one page, reply or table row, after decompression
+FILE_BYTES = 1 << 40  # one file, after decompression
+EXPANSION_RATIO = 1000  # decompressed over compressed size, checked past RECORD_BYTES
+NESTING_DEPTH = 200  # of JSON values and of marked-up items
+ARCHIVE_DEPTH = 3  # archives inside archives
+TEXT_CHARS = 1_000_000  # one ad's description, with its markup
+LINE_CHARS = 2_000  # a title, name, place, pay string or date

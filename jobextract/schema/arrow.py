@@ -1,0 +1,56 @@
+"""Arrow's view of the record classes."""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+from functools import cache
+from operator import attrgetter
+from types import NoneType, UnionType
+from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
+
+import msgspec
+import pyarrow as pa
+
+S = TypeVar("S", bound=msgspec.Struct)
+
+SCALARS: dict[Any, pa.DataType] = {
+    str: pa.string(),
+    bytes: pa.binary(),
+    bool: pa.bool_(),
+    int: pa.int64(),
+    float: pa.float64(),
+    date: pa.date32(),
+    datetime: pa.timestamp("us", "UTC"),
+}
+
+
+def arrow_type(hint: Any) -> pa.DataType:
+    origin, arguments = get_origin(hint), get_args(hint)
+    if origin in (Union, UnionType):
+        return arrow_type(next(argument for argument in arguments if argument is not NoneType))
+    if origin is Literal:
+        return pa.string()
+    if origin is list:
+        return pa.list_(arrow_type(arguments[0]))
+    if origin is dict:
+        return pa.map_(*map(arrow_type, arguments))
+    return SCALARS.get(hint) or pa.struct(arrow_schema(hint))
+
+
+@cache
+def arrow_schema(record: type) -> pa.Schema:
+    return pa.schema([(name, arrow_type(hint)) for name, hint in get_type_hints(record).items()])
+
+
+def to_arrow(records: Sequence[S], record: type[S]) -> pa.Table:
+    schema = arrow_schema(record)
+    columns = []
+    for field in schema:
+        values = list(map(attrgetter(field.name), records))
+        if pa.types.is_list(field.type) and pa.types.is_struct(field.type.value_type):
+            values = [list(map(msgspec.structs.astuple, items)) for items in values]
+        columns.append(pa.array(values, field.type))
+    return pa.Table.from_arrays(columns, schema=schema)
+
+
+def from_arrow(table: pa.Table | pa.RecordBatch, record: type[S]) -> list[S]:
+    return msgspec.convert(table.to_pylist(maps_as_pydicts="lossy"), list[record])  # type: ignore[valid-type]

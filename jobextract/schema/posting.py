@@ -1,0 +1,78 @@
+"""An ad as its source states it: which of the source's values is what, not yet interpreted."""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+
+from msgspec import Struct
+
+Labels = str | Sequence[str | None] | None
+When = str | int | float | date | None
+Amount = str | int | float | None
+
+
+class Address(Struct, frozen=True, kw_only=True):
+    """A place given in parts, each in any spelling."""
+
+    city: str | None = None
+    region: str | None = None
+    country: str | None = None
+    postcode: str | None = None
+    latitude: float | None = None
+    longitude: float | None = None
+
+
+class Pay(Struct, frozen=True, kw_only=True):
+    """Pay given in parts. Amounts may be numbers or text; `period` and `currency` are in the source's words."""
+
+    min: Amount = None
+    max: Amount = None
+    value: Amount = None  # a single figure, or a whole pay string
+    currency: str | None = None
+    period: str | None = None
+
+
+class Posting(Struct, kw_only=True):
+    """What a source's normaliser returns. Leave out whatever the source does not state."""
+
+    title: str | None
+    source_id: str | int | None = None
+    url: str | None = None
+    apply_url: str | None = None
+    requisition_id: str | int | None = None  # the employer's own reference for the vacancy
+    description: str | None = None  # HTML (escaped or not), Markdown or plain text
+
+    company: str | None = None
+    company_website: str | None = None
+    company_logo: str | None = None
+    company_industry: str | None = None
+    company_size: str | None = None
+    company_stage: str | None = None
+
+    posted: When = None
+    expires: When = None
+
+    location: str | Address | Sequence[str | Address | None] | None = None
+    work_mode: Labels = None  # the employer's label: "Hybrid", "TELECOMMUTE"
+    remote_guess: bool | None = None  # a scraper's flag, which ranks below the text
+    remote_in: Labels = None  # where applicants may live
+
+    salary: str | Pay | None = None
+    salary_is_estimate: bool = False
+    employment_type: Labels = None
+
+    seniority: str | None = None
+    experience: str | None = None
+    education: str | None = None
+    languages: str | None = None
+    skills: Labels = None
+
+    extra: dict[str, str] = {}
+    flags: list[str] = []
+
+    # How to read the values above.
+    country_hint: str | None = None  # the board's market: settles an ambiguous place, sign or date
+    day_first: bool | None = None  # where the source fixes the order of day and month
+    fetched_at: datetime | None = None  # where the record has its own, such as a table's scrape date
+    identity: str | None = None  # replaces source id and URL as what the posting's id hashes
+    tier: str | None = None  # the part of a page that gave the values, noted in the evidence
+    tiers: dict[str, str] = {}  # the same for single fields of this class, where another part gave them
