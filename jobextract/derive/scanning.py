@@ -1,0 +1,102 @@
+"""One pass over a text, which every field then reads."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+
+from msgspec import Struct
+
+from jobextract.derive import layout
+from jobextract.derive.folding import fold
+from jobextract.derive.vocabulary import Hit, Term, Vocabulary, load_vocabulary
+from jobextract.normalise.words import as_text
+
+
+class Scan:
+    """A text with its vocabulary hits and its layout. Offsets are into `text`."""
+
+    def __init__(self, text: str, vocabulary: Vocabulary) -> None:
+        self.text = text
+        self.vocabulary = vocabulary
+        self._hits = _find_hits(text, vocabulary)
+
+    def hits(self, kind: str) -> Sequence[Hit]:
+        """The hits of the terms in `words/<kind>`, in the text's order."""
+        return self._hits.get(kind, ())
+
+    def words(self, hit: Hit) -> str:
+        """The ad's own words for a hit."""
+        return self.text[hit.start : hit.end]
+
+    @cached_property
+    def sections(self) -> list[layout.Section]:
+        return layout.find_sections(self.text, self.hits("headings"))
+
+    @cached_property
+    def _section_starts(self) -> list[int]:
+        return [section.start for section in self.sections]
+
+    def section_at(self, position: int) -> str:
+        """One of duties, requirements, optional, benefits, about and application; "" under no known heading."""
+        return self.sections[bisect_right(self._section_starts, position) - 1].name
+
+    def sentence(self, position: int) -> tuple[int, int]:
+        """The bounds of the sentence or list item around a position, at most 300 characters each way."""
+        return layout.sentence(self.text, position)
+
+    def is_optional(self, position: int) -> bool:
+        """Whether a heading or a cue ("is a plus") makes what stands here nice to have."""
+        start, end = self.sentence(position)
+        return self.section_at(position) == "optional" or any(start <= h.start < end for h in self.hits("optional"))
+
+
+class Ad(Struct, frozen=True):
+    title: Scan  # of `title_clean`, else `title`
+    body: Scan  # of `description`
+
+
+def scan(text: object, vocabulary_folder: str | None = None) -> Scan:
+    """Scan any cell's text; a recent one is not scanned again."""
+    return _scan(as_text(text), load_vocabulary(vocabulary_folder))
+
+
+_scan = lru_cache(maxsize=256)(Scan)
+
+
+def _find_hits(text: str, vocabulary: Vocabulary) -> dict[str, list[Hit]]:
+    folded = b" " + fold(text) + b" "
+    terms = vocabulary.terms
+    found: dict[str, list[Hit]] = defaultdict(list)
+    for pattern, left, right in vocabulary.automaton.find_matches_as_indexes(folded, overlapping=True):
+        for term in terms[pattern]:
+            if term.plain:
+                start, end = left, right - 2
+            elif bounds := _confirm(term, text, folded, left, right):
+                start, end = bounds
+            else:
+                continue
+            hits = found[term.kind]
+            if hits and hits[-1].end > start:
+                if hits[-1].start <= start and hits[-1].end >= end:
+                    continue
+                while hits and hits[-1].start >= start:
+                    hits.pop()
+            hits.append(Hit(start, end, term.value, term.group, term.doubtful))
+    return found
+
+
+def _confirm(term: Term, text: str, folded: bytes, left: int, right: int) -> tuple[int, int] | None:
+    """Widen a match to whole words, and check what folding hid: case, and the signs of "C++" and ".NET"."""
+    start = max(folded.rfind(b" ", max(0, left - 60), left + 1), left - 60, 0)
+    end = max(folded.find(b" ", right - 1, right + 60), right - 1) - 1
+    spelling = term.spelling
+    if not spelling[0].isalnum():
+        start -= 1
+    if not (spelling[0].isalnum() and spelling[-1].isalnum()):
+        end = start + len(spelling)
+        if start < 0 or text[start:end].lower() != spelling.lower():
+            return None
+    if term.cased and not text.startswith((spelling, spelling.upper()), start):
+        return None
+    return start, end
