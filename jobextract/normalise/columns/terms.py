@@ -1,0 +1,12 @@
+"""The cleaned title and the employment types."""
+
+from jobextract.normalise.employment import employment_types
+from jobextract.normalise.title import clean_title
+from jobextract.schema import Posting, Row
+
+
+def fill(row: Row, posting: Posting) -> None:
+    row.title_clean = clean_title(row.title, row.locations)
+    for found in employment_types(posting.employment_type, row.title, row.description):
+        row.employment_types.append(found.value)
+        row.cite("employment_types", found, posting.tiers.get("employment_type", posting.tier))
