@@ -4,7 +4,7 @@ from jobextract.normalise.columns import dates, pay, place, terms, text
 from jobextract.schema import Posting, Row
 
 # Text comes first, so that no rule sees contact details; place before what depends on the country.
-STEPS = (text.fill, place.fill, pay.fill, dates.fill, terms.fill)
+STEPS = (text.fill, place.fill, dates.fill, pay.fill, terms.fill)
 
 
 def fill_columns(row: Row, posting: Posting) -> None:

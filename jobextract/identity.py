@@ -1,0 +1,12 @@
+"""A posting's id. Users store these, so what is hashed must never change."""
+
+from hashlib import blake2b
+
+
+def posting_id(source: str, board: str | None, key: str | int) -> str:
+    """`key` is the first that exists of the source's own id, the canonical URL and the record's content.
+
+    >>> posting_id("greenhouse", "acme", 41) == posting_id("greenhouse", "acme", "41")
+    True
+    """
+    return blake2b(f"{source}\0{board or ''}\0{key}".encode(errors="replace"), digest_size=8).hexdigest()

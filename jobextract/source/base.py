@@ -1,0 +1,85 @@
+"""A source is a downloader, an extractor and a normaliser. The defaults here do all that is not peculiar to it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, ClassVar, Literal
+
+from jobextract.errors import Dropped
+from jobextract.schema import Posting
+from jobextract.source.fields import Fields
+from jobextract.source.piece import Piece
+from jobextract.source.reply import Json, Reply
+from jobextract.source.settings import NetworkSettings, Settings
+
+if TYPE_CHECKING:
+    from jobextract.download.recorder import Recorder
+    from jobextract.workspace.raw import DownloadReport, RawStore
+
+
+class Source:
+    """The first line of a source's docstring is its entry in `jobextract sources`."""
+
+    name: ClassVar[str]
+    kind: ClassVar[Literal["employer", "board"]] = "board"  # in a merged job, the employer's own words win
+    settings_type: ClassVar[type[Settings]] = NetworkSettings
+    parsing_settings: ClassVar[tuple[str, ...]] = ()  # those that change what `normalise` returns
+    default_targets: ClassVar[tuple[str, ...]] = ()
+    secret_names: ClassVar[tuple[str, ...]] = ()  # environment variables, blanked in all that is saved
+    attribution: ClassVar[str | None] = None
+    ids_within_target: ClassVar[bool] = False  # the target is a board, and source ids hold only within it
+    min_fill: ClassVar[Mapping[str, float]] = {}  # column: the share of ads that normally have it
+    ignored_fields: ClassVar[tuple[str, ...]] = ()
+
+    def __init__(
+        self, settings: Settings | None = None, overrides: Json | None = None, secrets: Mapping[str, str] | None = None
+    ) -> None:
+        """Only a source that is about to download gets `overrides` and `secrets`.
+
+        `overrides` are the options of this one call, which `settings` already includes.
+        """
+        self.settings = settings or self.settings_type()
+        self.overrides = overrides or {}
+        self.secrets = secrets or {}
+
+    # What most sources write.
+
+    def download(self, http: "Recorder", target: str) -> None:
+        """Ask `http` for all of one target. It paces, retries and saves; it raises on failure."""
+        raise NotImplementedError
+
+    def extract(self, reply: Reply) -> Iterable[Json | Dropped]:
+        """Each ad in a successful reply, in the source's own words. No network and no clock."""
+        raise NotImplementedError
+
+    def normalise(self, ad: Fields) -> Posting:
+        """Say which of the ad's fields is what. The shared helpers then interpret them."""
+        raise NotImplementedError
+
+    def listed(self, reply: Reply) -> Iterable[str | int]:
+        """The source ids on one page of a listing. A whole listing closes the ads that it lacks."""
+        return ()
+
+    # What a source overrides if its raw data is not HTTP replies.
+
+    def plan(self, raw: "RawStore", targets: Sequence[str]) -> list[str]:
+        """What `fetch` would do, in lines for `--dry-run`. Writes nothing."""
+        return [f"fetch {target}" for target in targets]
+
+    def fetch(self, raw: "RawStore", targets: Sequence[str]) -> "DownloadReport":
+        """Save every target's raw data, going on past a target that fails."""
+        from jobextract.download.targets import download_targets
+
+        return download_targets(self, raw, targets)
+
+    def split(self, whole: Piece) -> list[Piece]:
+        """Cut a large raw file into pieces that can be read side by side."""
+        return [whole]
+
+    def read(self, piece: Piece) -> Iterable[Reply | Dropped]:
+        """The piece's records in order, with a `Dropped` in the place of each that cannot be read."""
+        from jobextract.extract.warc import read_warc
+
+        return read_warc(piece)
+
+    def delegates(self) -> Iterable[type["Source"]]:
+        """Other sources whose code this one runs, so that an edit there redoes this one's shards."""
+        return ()

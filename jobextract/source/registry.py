@@ -1,0 +1,53 @@
+"""Finding sources: the packages in `jobextract.sources`, and plug-ins in the entry-point group of that name."""
+
+import pkgutil
+from difflib import get_close_matches
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+import jobextract.sources as built_in
+from jobextract.errors import JobextractError, UsageError
+
+if TYPE_CHECKING:
+    from jobextract.source.base import Source
+
+GROUP = "jobextract.sources"
+
+
+@cache
+def _built_in_modules() -> dict[str, str]:
+    return {module.name: f"{GROUP}.{module.name}" for module in pkgutil.iter_modules(built_in.__path__) if module.ispkg}
+
+
+@cache
+def _plug_in_modules() -> dict[str, str]:
+    from importlib.metadata import entry_points
+
+    return {entry.name: entry.module for entry in entry_points(group=GROUP)}
+
+
+def source_names() -> list[str]:
+    return sorted({*_built_in_modules(), *_plug_in_modules()})
+
+
+@cache
+def source_class(name: str) -> type["Source"]:
+    from jobextract.source.base import Source
+
+    module_name = _built_in_modules().get(name) or _plug_in_modules().get(name)
+    if module_name is None:
+        guess = "".join(f" Did you mean {near}?" for near in get_close_matches(name.lower(), source_names(), 1))
+        raise UsageError(f"There is no source named {name!r}.{guess} `jobextract sources` lists them.")
+    try:
+        module = import_module(module_name)
+    except Exception as error:
+        raise JobextractError(f"The source {name} cannot be loaded ({error!r}). Mend or remove {module_name}.") from error
+    for value in vars(module).values():
+        if isinstance(value, type) and issubclass(value, Source) and getattr(value, "name", None) == name:
+            return value
+    raise JobextractError(f'{module_name} has no Source subclass with name = "{name}". Add one.')
+
+
+def source_classes() -> list[type["Source"]]:
+    return [source_class(name) for name in source_names()]

@@ -1,0 +1,40 @@
+"""One raw record: an HTTP reply, a saved page, or a row of a table."""
+
+from datetime import datetime
+from typing import TYPE_CHECKING, Any, Literal
+
+import msgspec
+
+if TYPE_CHECKING:
+    from bs4 import BeautifulSoup
+
+Json = dict[str, Any]
+
+# Why the record was fetched. A "summary" closes one download of a target; see extract/sightings.py.
+Role = Literal["ad", "listing", "summary", "other"]
+
+
+class Reply(msgspec.Struct, kw_only=True):
+    url: str  # the WARC record's target URI, unchanged; else the file's path
+    body: bytes  # without transfer or content encoding
+    status: int = 200
+    content_type: str = ""
+    fetched_at: datetime | None = None
+    target: str | None = None  # the download's target: a board, a URL pattern
+    role: Role = "ad"
+    digest: str | None = None  # of the body; names a listing's page
+    truncated: bool = False
+    context: Json | None = None  # what reading it needs besides: its list entry, its table's profile
+
+    def json(self) -> Any:
+        return msgspec.json.decode(self.body)
+
+    def text(self) -> str:
+        from w3lib.encoding import html_to_unicode
+
+        return html_to_unicode(self.content_type, self.body)[1]
+
+    def soup(self) -> "BeautifulSoup":
+        from bs4 import BeautifulSoup
+
+        return BeautifulSoup(self.text(), "lxml")
