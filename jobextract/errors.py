@@ -1,5 +1,7 @@
 """Errors meant for people, and the ways in which a step drops a record."""
 
+import errno
+
 
 class JobextractError(Exception):
     """A failure whose message is one line: what it concerns, the cause and the way out. Exit status 1."""
@@ -34,3 +36,11 @@ class BadInput(SetAside):
 
     `detail` gives the cause and the way out; the runner puts the file's name before it.
     """
+
+
+def explain(error: OSError) -> str:
+    """The system's complaint as one line with a way out."""
+    place = f"{error.filename}: " if error.filename else ""
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return f"{place}The disk is full. Finished work is kept: free some space and run again."
+    return f"{place}{error.strerror or error}. Check the path and its permissions, then run again."

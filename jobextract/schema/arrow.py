@@ -54,3 +54,14 @@ def to_arrow(records: Sequence[S], record: type[S]) -> pa.Table:
 
 def from_arrow(table: pa.Table | pa.RecordBatch, record: type[S]) -> list[S]:
     return msgspec.convert(table.to_pylist(maps_as_pydicts="lossy"), list[record])  # type: ignore[valid-type]
+
+
+def filled_counts(table: pa.Table) -> dict[str, int]:
+    """For each column, the rows in which it is neither null nor an empty list."""
+    counts = {}
+    for name, column in zip(table.column_names, table.combine_chunks().columns, strict=True):
+        if pa.types.is_list(column.type) or pa.types.is_map(column.type):
+            counts[name] = len(set(column.chunk(0).offsets.to_pylist())) - 1
+        else:
+            counts[name] = len(column) - column.null_count
+    return {name: count for name, count in counts.items() if count}

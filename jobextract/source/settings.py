@@ -1,8 +1,14 @@
 """A source's settings. Each field is a key under `[sources.<name>]` and an option of `run` and `download`."""
 
 from typing import Annotated as Doc
+from typing import Any, TypeVar
 
+import msgspec
 from msgspec import Struct
+
+from jobextract.errors import UsageError
+
+T = TypeVar("T")
 
 
 class Settings(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -15,3 +21,13 @@ class NetworkSettings(Settings, kw_only=True):
     base_url: Doc[str | None, "Ask this host instead: a mirror, a regional host, a local server."] = None
     proxy: Doc[str | None, "Send requests through this proxy."] = None
     delay: Doc[float | None, "Seconds between requests to one host."] = None
+
+
+def checked(values: Any, kind: type[T], where: str) -> T:
+    """What the user wrote as `kind`, or an error that lists what is allowed."""
+    try:
+        return msgspec.convert(values, kind, strict=False)
+    except msgspec.ValidationError as error:
+        known = ", ".join(getattr(kind, "__struct_fields__", ()))
+        way_out = f"The settings are: {known}." if known else "See docs/configuration.md."
+        raise UsageError(f"{where}: {str(error).replace('$.', '')}. {way_out}") from error

@@ -5,13 +5,14 @@ import tomllib
 from functools import cached_property
 from io import StringIO
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import msgspec
 
 from jobextract.errors import UsageError
 from jobextract.source import Json, Source
 from jobextract.source.registry import source_class
+from jobextract.source.settings import checked
 from jobextract.workspace.store import Store
 
 T = TypeVar("T")
@@ -28,16 +29,6 @@ def read_toml(store: Store, path: str) -> Json:
         raise UsageError(f"{store.url(path)} is not valid TOML in UTF-8: {error}. Mend that place.") from error
 
 
-def checked(values: Any, kind: type[T], where: str) -> T:
-    """What the user wrote as `kind`, or an error that lists what is allowed."""
-    try:
-        return msgspec.convert(values, kind, strict=False)
-    except msgspec.ValidationError as error:
-        known = ", ".join(getattr(kind, "__struct_fields__", ()))
-        way_out = f"The settings are: {known}." if known else "See docs/configuration.md."
-        raise UsageError(f"{where}: {str(error).replace('$.', '')}. {way_out}") from error
-
-
 class Config:
     def __init__(self, store: Store) -> None:
         self.store = store
@@ -52,7 +43,9 @@ class Config:
     def source(self, name: str) -> Source:
         """The source as the stages after download use it: with its settings, without secrets."""
         kind = source_class(name)
-        return kind(checked(self.sources.get(name, {}), kind.settings_type, f"{self.store.url(FILE)}, [sources.{name}]"))
+        return kind(
+            checked(self.sources.get(name, {}), kind.settings_type, f"{self.store.url(FILE)}, [sources.{name}]")
+        )
 
     def downloader(self, name: str, overrides: Json) -> Source:
         source = self.source(name)

@@ -47,7 +47,9 @@ def writing(store: Store) -> Iterator[None]:
     try:
         lock.acquire(timeout=0)
     except Timeout:
-        raise JobextractError(f"Another jobextract is writing to {store}. Wait for it to end, then run again.") from None
+        raise JobextractError(
+            f"Another jobextract is writing to {store}. Wait for it to end, then run again."
+        ) from None
     try:
         if not store.exists(MARKER):
             store.write_json(MARKER, Marker(FORMAT_VERSION))

@@ -1,0 +1,91 @@
+"""The command line: a thin layer over the library. Command modules import the library only when they run."""
+
+import logging
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from jobextract.errors import JobextractError, UsageError, explain
+
+# Command: its module in this package, where it is the attribute of the same name.
+COMMANDS = {
+    "run": "stages",
+    "download": "stages",
+    "extract": "stages",
+    "normalise": "stages",
+    "merge": "stages",
+    "parse": "parse",
+    "export": "export",
+    "status": "status",
+    "show": "show",
+    "sources": "sources",
+}
+ALIASES = {"normalize": "normalise"}
+INTERRUPTED = 130
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        name = ALIASES.get(cmd_name, cmd_name)
+        if name not in COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"{__name__}.{COMMANDS[name]}"), name.replace("-", "_"))
+        return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except JobextractError as error:
+            message, status = str(error), 2 if isinstance(error, UsageError) else 1
+        except BrokenPipeError:  # as after `| head`
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(0)
+        except OSError as error:
+            message, status = explain(error), 1
+        except MemoryError:
+            message, status = "Out of memory. Finished work is kept: run again with fewer --workers.", 1
+        except KeyboardInterrupt:
+            message, status = "Interrupted. Finished work is kept: run the same command to go on.", INTERRUPTED
+        click.echo(f"Error: {message}", err=True)
+        ctx.exit(status)
+
+
+class StandardError(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        from jobextract.cli.output import printable
+
+        prefix = {logging.ERROR: "Error: ", logging.WARNING: "Warning: "}.get(record.levelno, "")
+        clear_bar = "\r\x1b[K" if sys.stderr.isatty() else ""
+        click.echo(clear_bar + prefix + printable(record.getMessage()), err=True)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.option(
+    "-w",
+    "--workspace",
+    envvar="JOBEXTRACT_WORKSPACE",
+    default="data",
+    metavar="FOLDER",
+    help="Where downloads and tables are kept.  [default: $JOBEXTRACT_WORKSPACE, else ./data]",
+)
+@click.option("-q", "--quiet", is_flag=True, help="Print only warnings and errors on standard error.")
+@click.version_option(package_name="jobextract")
+@click.pass_context
+def main(context: click.Context, workspace: str, quiet: bool) -> None:
+    """Turn job ads from crawls, career sites, job APIs and your own files into one clean table.
+
+    \b
+    Try it offline:   jobextract run sample
+    Your own files:   jobextract run files ads.csv pages/
+    Get the table:    jobextract export jobs.xlsx
+    """
+    context.obj = workspace
+    log, handler = logging.getLogger("jobextract"), StandardError()
+    log.setLevel(logging.WARNING if quiet else logging.INFO)
+    log.addHandler(handler)
+    context.call_on_close(lambda: log.removeHandler(handler))

@@ -1,0 +1,64 @@
+"""Options that several commands share, and a source's settings as options."""
+
+from typing import TYPE_CHECKING, Any, get_args, get_origin, get_type_hints
+
+import click
+
+if TYPE_CHECKING:
+    from jobextract.library import Workspace
+
+workers_option = click.option(
+    "--workers",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Processes to use.  [default: one a core, once work is large]",
+)
+
+
+def current_workspace() -> "Workspace":
+    from jobextract.library import Workspace
+
+    return Workspace(click.get_current_context().find_root().obj)
+
+
+def exit_on(problems: object) -> None:
+    """End with status 1 if there were any; the library has told them already."""
+    if problems:
+        click.get_current_context().exit(1)
+
+
+def setting_options(source: str) -> list[click.Parameter]:
+    from jobextract.source.registry import source_class
+
+    hints = get_type_hints(source_class(source).settings_type, include_extras=True)
+    return [_option(name, hint) for name, hint in hints.items() if name != "targets"]
+
+
+def given(values: dict[str, Any]) -> dict[str, Any]:
+    return {
+        name: list(value) if isinstance(value, tuple) else value for name, value in values.items() if _is_set(value)
+    }
+
+
+def _is_set(value: object) -> bool:
+    return value is not None and value != () and value != {}
+
+
+def _option(name: str, hint: Any) -> click.Option:
+    described = hasattr(hint, "__metadata__")
+    help_text = next((item for item in hint.__metadata__ if isinstance(item, str)), None) if described else None
+    kind = get_args(hint)[0] if described else hint
+    kinds = {get_origin(kind) or kind, *(get_origin(part) or part for part in get_args(kind))}
+    flag = "--" + name.replace("_", "-")
+    if dict in kinds:
+        return click.Option([flag], multiple=True, callback=_pairs, metavar="KEY=VALUE", help=help_text)
+    if bool in kinds:
+        return click.Option([f"{flag}/--no-{flag[2:]}"], default=None, help=help_text)
+    convert = str if str in kinds else float if float in kinds else int if int in kinds else str
+    return click.Option([flag], multiple=list in kinds, type=convert, help=help_text)
+
+
+def _pairs(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+    if bad := [value for value in values if "=" not in value]:
+        raise click.BadParameter(f"{bad[0]!r} should be KEY=VALUE.")
+    return dict(value.split("=", 1) for value in values)

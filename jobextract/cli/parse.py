@@ -1,0 +1,40 @@
+from typing import Any
+
+import click
+
+from jobextract.cli.options import exit_on, given, setting_options, workers_option
+
+
+class WithFileOptions(click.Command):
+    """Gains the `files` source's options when it is called, so that listing it imports nothing."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        known = {parameter.name for parameter in self.params}
+        self.params += [option for option in setting_options("files") if option.name not in known]
+        return super().parse_args(ctx, args)
+
+
+@click.command(cls=WithFileOptions)
+@click.argument("paths", nargs=-1, required=True, metavar="PATH...")
+@workers_option
+def parse(paths: tuple[str, ...], workers: int | None, **options: Any) -> None:
+    """Print the ads in pages, WARCs or tables as JSON lines.
+
+    Needs no workspace and merges nothing: ads come in input order, repeats included.
+    """
+    from jobextract.accounts import Accounts, Ledger
+    from jobextract.parsing import as_json_lines, parse_batches
+    from jobextract.progress import log, progress_bar
+
+    total = Ledger(accounts=Accounts())
+    output = click.get_binary_stream("stdout")
+    with progress_bar("parse", 0 if output.isatty() else None, "ad") as advance:
+        for lines in parse_batches(paths, given(options), workers, as_json_lines, total):
+            output.write(lines)
+            advance(lines.count(b"\n"))
+    output.flush()
+    if total.accounts.records:
+        log.info("%s", total.accounts)
+    for problem in total.problems:
+        log.error("%s", problem)
+    exit_on(total.problems)

@@ -1,0 +1,111 @@
+"""The shard functions. Each reads one input, writes one shard, and is the same wherever it runs."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+import msgspec
+from isal import igzip
+
+from jobextract.accounts import Accounts, Ledger
+from jobextract.extract.records import extract_piece
+from jobextract.extract.sightings import Sighting
+from jobextract.limits import MIB
+from jobextract.pipeline.shards import Shard, finish, read_file, write_file
+from jobextract.schema import Row
+from jobextract.source import Extracted, Piece, Source
+from jobextract.workspace.store import Store
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+PART_ADS = 2000
+PART_BYTES = 4 * MIB
+ROWS = "rows.parquet"
+SIGHTINGS = "sightings.parquet"
+
+
+class Task(msgspec.Struct, kw_only=True):
+    store: Store
+    source: Source
+    shard: Shard  # to be filled
+    input: Piece | tuple[Shard, str]  # raw data, or a part of a shard of the stage before
+    vocabulary_folder: str | None = None
+
+
+def run_task(task: Task) -> Shard:
+    ledger = Ledger(accounts=Accounts())
+    if isinstance(task.input, Piece):
+        _extract(task, task.input, ledger)
+    elif task.shard.stage == "normalise":
+        _normalise(task, read_extracted(task.store, *task.input), ledger)
+    else:
+        _derive(task, read_file(task.store, *task.input), ledger)
+    return finish(task.store, task.shard, ledger)
+
+
+def _extract(task: Task, piece: Piece, ledger: Ledger) -> None:
+    seen: list[Sighting] = []
+    for number, lines in enumerate(_parts(extract_piece(task.source, piece, ledger, seen))):
+        task.shard.parts.append(f"{number}.jsonl.gz")
+        write_file(task.store, task.shard, task.shard.parts[-1], igzip.compress(lines, 1, mtime=0))
+    if seen:
+        from jobextract.schema.arrow import to_arrow
+
+        _write_table(task, SIGHTINGS, to_arrow(seen, Sighting))
+
+
+def _parts(ads: Iterable[Extracted]) -> Iterator[bytes]:
+    """JSON Lines of bounded size. A line repeats the context before it unless it has its own."""
+    encoder, lines, count, context = msgspec.json.Encoder(), bytearray(), 0, None
+    for ad in ads:
+        context, ad.context = ad.context, None if ad.context is context else ad.context or {}
+        encoder.encode_into(ad, lines, -1)
+        lines += b"\n"
+        count += 1
+        if count == PART_ADS or len(lines) > PART_BYTES:
+            yield bytes(lines)
+            lines, count, context = bytearray(), 0, None
+    if count:
+        yield bytes(lines)
+
+
+def read_extracted(store: Store, shard: Shard, part: str) -> list[Extracted]:
+    ads = msgspec.json.Decoder(Extracted).decode_lines(igzip.decompress(read_file(store, shard, part)))
+    context = None
+    for ad in ads:
+        context = ad.context = context if ad.context is None else ad.context
+    return ads
+
+
+def _normalise(task: Task, ads: Sequence[Extracted], ledger: Ledger) -> None:
+    from jobextract.normalise.rows import normalise_ads
+    from jobextract.schema.arrow import filled_counts, to_arrow
+
+    if rows := list(normalise_ads(task.source, ads, ledger, task.shard.origin)):
+        table = to_arrow(rows, Row)
+        ledger.accounts.filled = filled_counts(table)
+        _write_table(task, ROWS, table)
+        task.shard.parts.append(ROWS)
+
+
+def _derive(task: Task, normalised: bytes, ledger: Ledger) -> None:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    from jobextract.derive.rows import derive_rows
+    from jobextract.merge.signature import with_signatures
+    from jobextract.schema.arrow import from_arrow, to_arrow
+
+    table = pq.ParquetFile(pa.BufferReader(normalised)).read(use_threads=False)
+    rows = list(derive_rows(from_arrow(table, Row), ledger, task.vocabulary_folder))
+    _write_table(task, ROWS, with_signatures(to_arrow(rows, Row), rows))
+    task.shard.parts.append(ROWS)
+
+
+def _write_table(task: Task, name: str, table: "pa.Table") -> None:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    buffer = pa.BufferOutputStream()
+    pq.write_table(table, buffer, compression="zstd", write_statistics=False, store_schema=False)
+    write_file(task.store, task.shard, name, buffer.getvalue().to_pybytes())
