@@ -9,3 +9,4 @@ NESTING_DEPTH = 200  # of JSON values and of marked-up items
 ARCHIVE_DEPTH = 3  # archives inside archives
 TEXT_CHARS = 1_000_000  # one ad's description, with its markup
 LINE_CHARS = 2_000  # a title, name, place, pay string or date
+URL_CHARS = 16_000  # a web address
