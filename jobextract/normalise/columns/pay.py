@@ -1,9 +1,64 @@
-"""The pay columns."""
+"""The pay columns: from the source's field, else the title, else the text."""
 
-from jobextract.normalise.pay import parse_salary
-from jobextract.schema import Posting, Row
+from jobextract.limits import LINE_CHARS
+from jobextract.normalise.pay import annualise, find_salary, to_eur
+from jobextract.normalise.pay.field import as_written, read_field
+from jobextract.normalise.words import as_text
+from jobextract.schema import Evidence, Posting, Row, Salary
+
+# Languages that are spoken in one market settle "kr" and "元" where nothing else gives a country.
+LANGUAGE_COUNTRIES = {"sv": "SE", "da": "DK", "no": "NO", "nb": "NO", "is": "IS", "ja": "JP"}
 
 
 def fill(row: Row, posting: Posting) -> None:
-    if salary := parse_salary(posting.salary, row.country):
-        row.salary_raw, row.salary_min, row.salary_max = salary.text, salary.min, salary.max
+    country = row.country or posting.country_hint or LANGUAGE_COUNTRIES.get(row.language or "")
+    row.salary_raw = as_written(posting.salary)[:LINE_CHARS] or None
+    salary, flag = read_field(posting.salary, country)
+    if flag:
+        row.flags.append(flag)
+    is_estimate = bool(salary and (salary.is_estimate or posting.salary_is_estimate))
+    origin = posting.tiers.get("salary", posting.tier)
+
+    if (not salary or is_estimate) and (stated := _stated_in_ad(row, country)):
+        if salary:
+            row.flags.append("pay_estimate_replaced")
+        (salary, origin), is_estimate = stated, False
+        row.salary_raw = salary.text
+    if salary:
+        _set_figures(row, salary, is_estimate)
+        _cite(row, salary, origin)
+
+
+def _stated_in_ad(row: Row, country: str | None) -> tuple[Salary, str] | None:
+    in_title, in_text = find_salary(row.title, country), find_salary(row.description, country)
+    if in_title and not (in_text and _says_more(in_text, in_title)):
+        return in_title, "title"
+    return (in_text, "description") if in_text else None
+
+
+def _says_more(fuller: Salary, brief: Salary) -> bool:
+    """A title often quotes one end of the range that the text gives whole."""
+    return brief.min in (None, brief.max) and brief.max in (fuller.min, fuller.max) and brief.max is not None
+
+
+def _set_figures(row: Row, salary: Salary, is_estimate: bool) -> None:
+    row.salary_min, row.salary_max = salary.min, salary.max
+    row.salary_currency, row.salary_period, row.salary_is_estimate = salary.currency, salary.period, is_estimate
+    row.salary_annual_min = annualise(salary.min, salary.period)
+    row.salary_annual_max = annualise(salary.max, salary.period)
+    day = row.posted_at or (row.fetched_at.date() if row.fetched_at else None)
+    row.salary_annual_eur_min = to_eur(row.salary_annual_min, salary.currency, day)
+    row.salary_annual_eur_max = to_eur(row.salary_annual_max, salary.currency, day)
+
+
+def _cite(row: Row, salary: Salary, origin: str | None) -> None:
+    for column in ("salary_min", "salary_max", "salary_currency"):
+        if (value := getattr(row, column)) is not None:
+            row.evidence.append(Evidence(column, as_text(value), salary.text, salary.method, origin))
+    if salary.period:
+        note = "; ".join(filter(None, [origin, salary.note])) or None
+        method = "rule" if salary.note else salary.method
+        row.evidence.append(Evidence("salary_period", salary.period, salary.text, method, note))
+    if row.salary_is_estimate:
+        note = "the wording says so" if salary.is_estimate else "the source says so"
+        row.evidence.append(Evidence("salary_is_estimate", "True", salary.text, salary.method, note))

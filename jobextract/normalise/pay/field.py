@@ -1,14 +1,174 @@
+"""Pay from a field that is meant to hold it: a string, a number, or parts."""
+
+import math
+import numbers
+import re
+from decimal import Decimal
+
+from msgspec.structs import replace
+
+from jobextract.limits import LINE_CHARS
+from jobextract.normalise.pay.context import context_of
+from jobextract.normalise.pay.currencies import code_of, rare_code
+from jobextract.normalise.pay.grammar import Amount, find_amounts
+from jobextract.normalise.pay.plausible import Reading, market_of, settle
+from jobextract.normalise.pay.tokens import Tokens, tokenise
 from jobextract.normalise.words import as_text
 from jobextract.schema import Pay, Salary
 
+RANKS = {"salary": 0, "earnings": 0, "unknown": 0, "with_extras": 1, "with_commission": 2, "other": 3}
+
 
 def parse_salary(text: object, country: str | None = None) -> Salary | None:
-    from price_parser import Price
+    """Read a pay string, a number or a `Pay`. `country` (ISO alpha-2) settles a shared sign such as $ or kr.
 
-    words = as_text(text.value or text.min if isinstance(text, Pay) else text)
-    amount = Price.fromstring(words).amount_float
-    return Salary(amount, amount, None, None, words) if amount else None
+    >>> salary = parse_salary("$35 - 45 p.h. + super", "AU")
+    >>> salary.min, salary.max, salary.currency, salary.period
+    (35.0, 45.0, 'AUD', 'hour')
+    """
+    return read_field(text, as_text(country).upper() or None).salary
 
 
-def find_salary(text: object, country: str | None = None) -> Salary | None:
+def read_field(value: object, country: str | None) -> Reading:
+    """As `parse_salary`, with the flag that says what was wrong."""
+    if isinstance(value, Pay):
+        return _read_parts(value, country)
+    if isinstance(value, str):
+        return _read_string(value.strip(), country)
+    return _read_parts(Pay(value=value), country) if _as_number(value) is not None else Reading()  # type: ignore[arg-type]
+
+
+def as_written(value: object) -> str:
+    """A pay field as one line of text.
+
+    >>> as_written(Pay(min=20, max=24.5, currency="USD", period="HOUR"))
+    '20 - 24.5 USD HOUR'
+    """
+    if not isinstance(value, Pay):
+        return as_text(value)
+    low, high = as_text(value.min), as_text(value.max)
+    if low and high:
+        figures = low if low == high else f"{low} - {high}"
+    else:
+        figures = as_text(value.value) or (low and f"from {low}") or (high and f"up to {high}")
+    return figures and " ".join(filter(None, [figures, as_text(value.currency), as_text(value.period)]))
+
+
+def _read_string(text: str, country: str | None) -> Reading:
+    if len(text) > LINE_CHARS:
+        return Reading()
+    tokens = tokenise(text.replace("\\", ""))
+    amount = _choose(tokens, country)
+    if not amount:
+        return Reading()
+    code = None if amount.sign else _rare_currency(tokens, amount, country)
+    return _mark_estimate(settle(amount, country, text, "structured", code), tokens)
+
+
+def _mark_estimate(reading: Reading, tokens: Tokens) -> Reading:
+    if reading.salary and "E" in tokens.kinds and "e" not in tokens.kinds and not _is_french_verb(tokens):
+        return Reading(replace(reading.salary, is_estimate=True), reading.flag)
+    return reading
+
+
+def _is_french_verb(tokens: Tokens) -> bool:
+    """ "Le salaire est de ..." """
+    at = tokens.kinds.index("E")
+    return tokens.words(at, at + 1) == "est" and tokens.kinds[at + 1 : at + 2] not in ("", ")", ":")
+
+
+def _choose(tokens: Tokens, country: str | None) -> Amount | None:
+    """The first amount that is base pay, else the first that includes it."""
+    best, best_rank = None, RANKS["other"] * 2
+    for amount in find_amounts(tokens):
+        if not _is_money(tokens, amount):
+            continue
+        context = context_of(tokens, amount)
+        rank = RANKS[context.purpose]
+        if context.purpose == "other" and _is_wage_sized(amount, country):
+            rank = RANKS["with_commission"]  # "Car, phone and bonus $95k": the field says that it is pay
+        rank = rank * 2 + (not amount.sign and not amount.has_magnitude and not amount.period)
+        if rank < best_rank:
+            best, best_rank = amount, rank
+    return best
+
+
+def _is_wage_sized(amount: Amount, country: str | None) -> bool:
+    where = market_of(amount, country)
+    if amount.period == "hour":
+        return bool(where and max(amount.figures) * 2000 >= where.high / 2)
+    return bool(where and where.high / 2 <= max(amount.figures) <= where.high * 6)
+
+
+def _is_money(tokens: Tokens, amount: Amount) -> bool:
+    """A bare number among other words is more often a grade, a date or a count."""
+    if amount.sign or amount.has_magnitude:
+        return True
+    kinds = f"\n{tokens.kinds}\n"
+    before, after = kinds[amount.start], kinds[amount.end + 1]
+    if after in "U%" or "N" in (before, after) or re.match("/N|-U", kinds[amount.end + 1 :]) or before == "/":
+        return False
+    if amount.period and not amount.period_leads and amount.period != "other":
+        return True
+    top = max(amount.figures)
+    if top >= 1000 and not (1900 <= top <= 2100 and tokens.values[amount.start].isdecimal()):
+        return True
+    return not re.search("[wLXx]", tokens.kinds) or (before in "S:" and after != "w" and top > 20)
+
+
+def _rare_currency(tokens: Tokens, amount: Amount, country: str | None) -> str | None:
+    for at in (amount.end, amount.start - 1):
+        if at >= 0 and tokens.kinds[at : at + 1] == "w":
+            word = tokens.words(at, at + 1)
+            could_be_sign = len(word) <= 4 and (
+                word.isupper() or max(word) > "\u036f" and not "\u1e00" < max(word) < "\u1f00"
+            )
+            if could_be_sign and (code := rare_code(word, country)):
+                return code
     return None
+
+
+def _as_number(value: object) -> float | None:
+    if isinstance(value, numbers.Real | Decimal) and not isinstance(value, bool):
+        number = float(min(value, 10**15)) if isinstance(value, int) else float(value)
+        return max(number, 0) if math.isfinite(number) else None
+    return None
+
+
+def _part(value: object, country: str | None) -> Amount | None:
+    if isinstance(value, str):
+        return _choose(tokenise(value), country) if len(value) <= LINE_CHARS else None
+    number = _as_number(value)
+    return None if number is None else Amount(number, number)
+
+
+def _label(label: object, kinds: str) -> str | None:
+    tokens = tokenise(as_text(label)[:LINE_CHARS])
+    return next((value for kind, value in zip(tokens.kinds, tokens.values, strict=True) if kind in kinds), None)
+
+
+def _read_parts(pay: Pay, country: str | None) -> Reading:
+    low, high, single = (_part(part, country) for part in (pay.min, pay.max, pay.value))
+    parts = [part for part in (low, high, single) if part]
+    if not parts:
+        return Reading()
+    amount = next((part for part in parts if any(part.figures)), parts[0])
+    if low and high and amount is not single:
+        amount.low, amount.high = min(low.figures), max(high.figures)
+    elif amount is low and not low.is_range:
+        amount.low, amount.high = low.figures[0], None
+    elif amount is high and not high.is_range:
+        amount.low, amount.high = None, high.figures[0]
+    amount.period = amount.period or _label(pay.period, "PU") or parts[-1].period
+    if not amount.period and as_text(pay.period):
+        amount.period = "other" if _label(pay.period, "/") is not None else None
+
+    # A sign beside the figure beats the field, which is often a form's default; a shared sign does not.
+    label = as_text(pay.currency)
+    stated = _label(label, "C")
+    code = code_of(stated, country) if stated else rare_code(label.upper(), None) if 0 < len(label) <= 4 else None
+    if amount.sign and code_of(amount.sign, None) and amount.sign.lower() not in ("¥", "rs", "元"):
+        code = None
+    amount.sign = amount.sign or stated
+    reading = settle(amount, country, as_written(pay), "structured", code)
+    return _mark_estimate(reading, tokenise(pay.value[:LINE_CHARS])) if isinstance(pay.value, str) else reading

@@ -1,0 +1,90 @@
+"""Which currency a sign means, and what pay is ordinary in it."""
+
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from jobextract.schema import Period
+
+PERIOD_LETTERS: dict[str, Period] = {"h": "hour", "d": "day", "w": "week"}
+DOLLARS = {"$", "＄", "dollar", "dollars"}  # too widely shared to name a currency without a country
+CODES_THAT_ARE_WORDS = {"TRY", "PEN", "COP", "MAD", "RUB", "RON", "DOP", "ARS", "NAD"}
+
+
+class Currency(NamedTuple):
+    code: str
+    countries: list[str]
+    per_euro: float
+    ordinary_euros: float
+    periods: list[Period]
+    signs: list[str]
+
+
+class Market(NamedTuple):
+    """An ordinary year's pay in one currency. The two figures differ where the job's country has another."""
+
+    low: float
+    high: float
+    periods: list[Period]
+
+
+@cache
+def currencies() -> dict[str, Currency]:
+    table = {}
+    for line in Path(__file__).with_name("currencies.tsv").read_text("utf-8").splitlines():
+        if not line.startswith("#"):
+            code, countries, per_euro, ordinary, letters, signs = line.split("\t")
+            periods: list[Period] = [*(PERIOD_LETTERS[letter] for letter in letters), "month", "year"]
+            all_signs = [code if code in CODES_THAT_ARE_WORDS else code.lower(), *signs.split(" | ")]
+            table[code] = Currency(code, countries.split(), float(per_euro), float(ordinary), periods, all_signs)
+    return table
+
+
+@cache
+def currency_of(country: str | None) -> Currency | None:
+    return next((currency for currency in currencies().values() if country in currency.countries), None)
+
+
+@cache
+def code_of(sign: str, country: str | None) -> str | None:
+    """The ISO code that a sign from the table, or a code, has in a country.
+
+    >>> code_of("$", "NZ"), code_of("$", "VN"), code_of("$", None), code_of("kr", "DE")
+    ('NZD', 'USD', None, None)
+    """
+    if sign in currencies():
+        return sign
+    if (local := currency_of(country)) and f"{sign}?" in local.signs:
+        return local.code
+    if sign in DOLLARS and not country:
+        return None
+    return next((currency.code for currency in currencies().values() if sign in currency.signs), None)
+
+
+def rare_code(text: str, country: str | None) -> str | None:
+    """The code of a currency that the table lacks, from the signs that price-parser knows."""
+    from price_parser import Price
+    from price_parser.currencies import CURRENCIES
+
+    sign = text if text in CURRENCIES else Price.fromstring(f"1 {text}").currency
+    if sign != text.rstrip(".") and sign != text:  # it also finds signs inside words
+        return None
+    codes = [
+        code for code, names in CURRENCIES.items() if sign in (code, names["s"], names["sn"], *names.get("sn2", ()))
+    ]
+    local = [code for code in codes if code[:2] == country]  # a national currency's code starts with its country's
+    if local or not sign.isascii() or country is None:
+        return (local or codes)[0] if len(local or codes) == 1 else None
+    return None
+
+
+@cache
+def market(code: str | None, country: str | None) -> Market | None:
+    """What is ordinary in a currency, or without one in the country's own."""
+    local = currency_of(country)
+    currency = currencies().get(code) if code else local
+    if not currency:
+        return None
+    elsewhere = currencies()["INR"] if country else currency  # a country that the table lacks may pay little
+    levels = [each.ordinary_euros * currency.per_euro for each in (currency, local or elsewhere)]
+    return Market(min(levels), max(levels), currency.periods)

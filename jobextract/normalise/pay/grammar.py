@@ -1,0 +1,225 @@
+"""The grammar of an amount: figures, ranges, bounds, currency and period. tokens.py explains the letters."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from jobextract.normalise.pay.tokens import Tokens
+
+FIGURE = r"(?:C[G:]?){0,2}N(?:WN(?![U%]))?(?:[KW]c?)?(?:G?C(?!N)K?|C)?"
+PERIOD = r"(?:/?P|/U)"
+AMOUNT = re.compile(
+    rf"(?P<low>{FIGURE})"
+    rf"(?:[Gg]{{0,3}}{PERIOD}?G?(?:\([^()]{{1,7}}\))?\n?(?P<joint>[-~TM]|&M?)\n?[-TMg]{{0,3}}(?P<high>{FIGURE})(?!%))?"
+)
+# What may follow the figures: "gross per month", "(USD) a year", "flat hourly", "+ super per day".
+PERIOD_AFTER = re.compile(
+    r"[+f~]?(?:[GgCc(),\nS]{0,5}|[Gg]?w[Gg]?(?=[P/])|[Gg]?[p+][XxG]{1,2}(?=/U|P(?![wX])))-?(?P<period>/?P|/[Gg]?U)(?!X)"
+    r"|[Gw]?(?P<bare>U)"
+)
+CURRENCY_AFTER = re.compile(rf"\+?[Gg]?{PERIOD}?[G(,]{{0,2}}C(?!N)")
+PER_THING = re.compile(r"G?/[wXx]")
+# What may precede them. The period in "38 hours a week" belongs to the hours.
+PERIOD_BEFORE = re.compile(
+    rf"(?<![UN/])(?<!Uw)(?<!U-)(?P<period>{PERIOD}|(?<=S)U|U(?=S))"
+    r"(?:[Gwg]{0,2}[Ss][^.NPX]{0,14}|[GgSsCFMBTE:()\n,-]{0,7}|(?<=S.)[^.NPX\n]{0,8}|(?<=S..)[^.NPX\n]{0,8})\Z"
+)
+BOUND_BEFORE = re.compile(
+    r"(?P<near>[FM])[gGP:\n]{0,3}\Z|(?P<far>[FM])[GP]{0,3}S[^.NFM\n]{0,14}\n?\Z|(?P<wave>(?<![NCUKW])~|ST)\Z"
+)
+GRADE_BEFORE = re.compile(r"L:?\Z")
+LOOK_BACK = 24  # tokens
+
+
+@dataclass(slots=True)
+class Amount:
+    """Figures as written, before anything is known of what they are for."""
+
+    low: float | None
+    high: float | None
+    sign: str | None = None
+    period: str | None = None
+    period_leads: bool = False  # it stands before the figures, and may belong to something else
+    has_magnitude: bool = False
+    may_be_decimal: bool = False  # written like 33.367
+    start: int = 0  # the tokens of the figures
+    end: int = 0
+    first: int = 0  # the same with their bound and period
+    last: int = 0
+
+    @property
+    def figures(self) -> list[float]:
+        return [figure for figure in (self.low, self.high) if figure is not None]
+
+    @property
+    def is_range(self) -> bool:
+        return self.low is not None and self.high is not None and self.low != self.high
+
+
+def read_number(written: str) -> float | None:
+    """A number in any grouping and decimal style; None for a date, a version or an id.
+
+    >>> [read_number(n) for n in ("4,50,000", "2 150,50", "3.150,-", "98'000", "1.2.2025")]
+    [450000.0, 2150.5, 3150.0, 98000.0, None]
+    """
+    groups = re.findall(r"\d+", written)
+    if len(written) > 24 or (written[0] == "0" and len(groups[0]) > 1 and int(groups[0])):
+        return None
+    marks = re.findall(r"[^\d](?=\d)", written)
+    decimals = "0"
+    if marks and marks[-1] in ".,，．":
+        other_mark = len(marks) > 1 and marks[-1] != marks[-2] and not groups[-1].endswith("00")
+        if len(groups[-1]) != 3 or other_mark or groups[0] == "0":
+            decimals = groups.pop()
+    if len(groups) > 1 and (len(groups[-1]) != 3 or any(len(group) not in (2, 3) for group in groups[1:])):
+        return None
+    return float(f"{''.join(groups)}.{decimals}")
+
+
+def find_amounts(tokens: Tokens) -> Iterator[Amount]:
+    """Every figure or range in the tokens, with "from X" and a later "up to Y" joined."""
+    held = None
+    at = 0
+    while match := AMOUNT.search(tokens.kinds, at):
+        amount = _read_figures(tokens, match)
+        at = amount.end if amount else match.end("low")
+        if not amount:
+            continue
+        _read_surroundings(tokens, amount)
+        if held and _continues(tokens, held, amount):
+            held.high, held.end, held.last = amount.high, amount.end, amount.last
+            held.period = held.period or amount.period
+            continue
+        if held:
+            yield held
+        held = amount
+    if held:
+        yield held
+
+
+def _figure(tokens: Tokens, start: int, end: int) -> tuple[float | None, float]:
+    """The number and its magnitude."""
+    kinds, values = tokens.kinds[start:end], tokens.values[start:end]
+    at = kinds.index("N")
+    number = read_number(values[at])
+    scale_at = max(kinds.find("K"), kinds.find("W"))
+    if number is None or scale_at < 0:
+        return number, 1
+    scale = float(values[scale_at])
+    if "WN" in kinds:  # 20万6,000 or 1万5千
+        big, rest = float(values[at + 1]), read_number(values[at + 2]) or 0
+        return number + rest * (float(values[at + 3]) if kinds[at + 3 : at + 4] == "W" else 1) / big, big
+    return number, 1 if number >= (1000 if scale >= 1e5 else 10_000) else scale  # "50,000k" says it twice
+
+
+def _read_figures(tokens: Tokens, match: re.Match[str]) -> Amount | None:
+    kinds, (start, end) = tokens.kinds, match.span("low")
+    low, low_scale = _figure(tokens, start, end)
+    before = kinds[max(0, start - LOOK_BACK) : start]
+    if low is None or ("C" not in match["low"] and (kinds[end : end + 1] == "%" or _is_grade(low, before))):
+        return None
+    high, high_scale = _figure(tokens, *match.span("high")) if match["high"] else (None, 1)
+    bounds = None if high is None else _share_magnitude(low, low_scale, high, high_scale)
+    if bounds and _is_range(match, before, *bounds):
+        end = match.end()
+    else:
+        bounds, high_scale = (low * low_scale, low * low_scale), 1
+    amount = Amount(round(bounds[0], 4), round(bounds[1], 4), start=start, end=end, first=start, last=end)
+    amount.has_magnitude = max(low_scale, high_scale) > 1
+    amount.may_be_decimal = tokens.values[kinds.index("N", start)][-4:-3] == "." and low < 1e6
+    signs = [tokens.values[at] for at in range(start, end) if kinds[at] == "C"]
+    if after := CURRENCY_AFTER.match(kinds, end):
+        signs.append(tokens.values[after.end() - 1])
+        amount.last = after.end()
+    if not signs and (at := max(kinds.find("c", start, end), kinds.rfind("C", max(0, start - 3), start))) >= 0:
+        signs = [tokens.values[at]] if kinds[at] == "c" or kinds[at + 1] in "):" else []  # "Salary (EUR): 900"
+    amount.sign = max(signs, key=_is_code, default=None)  # in "$90,000 CAD" the code decides
+    return amount
+
+
+def _is_grade(number: float, before: str) -> bool:
+    return number < 1000 and bool(GRADE_BEFORE.search(before))
+
+
+def _is_code(sign: str) -> bool:
+    return len(sign) == 3 or (len(sign) == 2 and "$" in sign)
+
+
+def _share_magnitude(low: float, low_scale: float, high: float, high_scale: float) -> tuple[float, float]:
+    """Both ends of "60-80k", "60k-80" and "60-80,000"."""
+    if low_scale == 1 and low <= high and high_scale > 1:
+        low_scale = high_scale
+    elif high_scale == 1 and low <= high < low * low_scale:
+        high_scale = low_scale
+    elif low_scale == high_scale == 1 and high / 3 <= low * 1000 <= high and low > 1:
+        low_scale = 1000
+    elif low_scale == high_scale == 1 and high / 3 <= low * 1e6 <= high and low > 1:
+        low_scale = 1e6
+    return low * low_scale, high * high_scale
+
+
+def _is_range(match: re.Match[str], before: str, low: float, high: float) -> bool:
+    if match["joint"] == "&" and "B" not in before[-4:] and "F" not in before[-2:]:
+        return False
+    if match["high"] == "N" and match.string[match.end() : match.end() + 1] == "U" and "C" in match["low"]:
+        return low <= high <= low * 2 and match.start("joint") == match.end("low")  # "$18 - 40 hours a week"
+    if match["low"] == "N" and match["high"][0] == "C":
+        return low <= high <= low * 4  # "Nurse 2 - $70,000"
+    if match["high"] == "N" and match.start("joint") > match.end("low"):
+        return low <= high <= low * 2  # "$20 an hour - 2025 intake"
+    return high >= low or (high >= low / 3 and match["low"] == match["high"]) or (not high and "C" in match["high"])
+
+
+def _read_surroundings(tokens: Tokens, amount: Amount) -> None:
+    kinds, start, end = tokens.kinds, amount.start, amount.end
+    offset = max(0, start - LOOK_BACK)
+    before = kinds[offset:start]
+    if (after := PERIOD_AFTER.match(kinds, end)) and (after["period"] or amount.sign):
+        amount.period, amount.last = tokens.values[after.end() - 1], max(amount.last, after.end())
+    elif inside := re.search(PERIOD, kinds[start:end]):
+        amount.period = tokens.values[start + inside.end() - 1]
+    elif PER_THING.match(kinds, end):
+        amount.period = "other"
+    elif lead := PERIOD_BEFORE.search(before):
+        amount.period, amount.period_leads = tokens.values[offset + lead.end("period") - 1], True
+        amount.first = offset + lead.start()
+    if kinds.count("N", start, end) - kinds.count("WN", start, end) > 1:
+        return
+    if bound := BOUND_BEFORE.search(before):
+        amount.first = min(amount.first, offset + bound.start())
+    if (bound and "F" in (bound["near"], bound["far"])) or _is_open_ended(tokens, amount):
+        amount.high = None
+    elif bound or kinds[amount.last : amount.last + 1] == "m":
+        amount.low = None
+
+
+def _is_open_ended(tokens: Tokens, amount: Amount) -> bool:
+    """ "$90k+" and "30万円～" leave the top open; "$90k + bonus" and "$90k+super" do not."""
+    kinds = tokens.kinds + "\n\n"
+    for at in (amount.end, amount.last):
+        attached = kinds[at] != "\n" and tokens.starts[at] == tokens.ends[at - 1]
+        if kinds[at] == "+" and kinds[at + 1] not in "\n.,)P/+":
+            spaced = tokens.starts[at + 1] > tokens.ends[at]
+            is_open = attached and spaced and not re.match(r"w?[XxO]|N|CN", kinds[at + 1 : at + 3])
+        else:
+            is_open = kinds[at] in "+~f"
+        if is_open:
+            amount.last = max(amount.last, at + 1)
+            return True
+    return False
+
+
+def _continues(tokens: Tokens, first: Amount, second: Amount) -> bool:
+    """ "Minimum €3,000 a month, maximum €4,750", or "€2,900 in the first year, rising to €3,700"."""
+    between = tokens.kinds[first.end : second.start]
+    return (
+        second.low is None
+        and first.low is not None
+        and not first.is_range
+        and first.low < second.figures[0] <= first.low * 3
+        and first.sign == second.sign
+        and (second.period in (None, first.period) or first.period is None)
+        and len(between) <= 16
+        and not re.search("[XO]" if first.high is None else "[XO.\n+]", between)
+        and not re.match("[Gw]?[XO]", tokens.kinds[second.last : second.last + 2])
+    )

@@ -1,0 +1,70 @@
+"""From figures as written to a `Salary`: placeholders, impossible periods and periods left out."""
+
+from typing import NamedTuple, cast
+
+from jobextract.normalise.pay.annual import PERIODS_A_YEAR
+from jobextract.normalise.pay.currencies import Market, code_of, market
+from jobextract.normalise.pay.grammar import Amount
+from jobextract.schema import Method, Period, Salary
+
+# A year's pay, in multiples of what is ordinary in the market.
+POSSIBLE = (0.01, 60)  # outside this, the stated period cannot be right
+USUAL = (0.3, 6)  # inside this, a period is plausible
+PART_TIME = 0.1  # the low end for weekly and monthly pay, which interns and part-timers also get
+WIDEST_RANGE = 100  # top over bottom
+
+
+class Reading(NamedTuple):
+    salary: Salary | None = None
+    flag: str | None = None
+
+
+def fits(figures: list[float], period: str, where: Market, band: tuple[float, float]) -> bool:
+    times = PERIODS_A_YEAR[period]
+    return band[0] * where.low <= max(figures) * times and min(figures) * times <= band[1] * where.high
+
+
+def plausible_periods(figures: list[float], where: Market) -> list[Period]:
+    middle = [(min(figures) * max(figures)) ** 0.5]
+    bands = {"week": (PART_TIME, USUAL[1]), "month": (PART_TIME, USUAL[1]), "year": (USUAL[0], POSSIBLE[1] / 3)}
+    return [period for period in where.periods if fits(middle, period, where, bands.get(period, USUAL))]
+
+
+def is_placeholder(amount: Amount, where: Market | None) -> bool:
+    """What people type to get past a form: 0, 1, 1 to 1,000,000, 0 to 999,999."""
+    low, high = min(amount.figures), max(amount.figures)
+    if high <= 1 or set(f"{high:.0f}") == {"9"} and high > 99_999 and low < 1000 or high > 1e12:
+        return True
+    if low == 0:
+        return high >= 1e6 and not (where and high < where.high * USUAL[1])
+    return high / low > WIDEST_RANGE
+
+
+def settle(amount: Amount, country: str | None, text: str, method: Method, code: str | None = None) -> Reading:
+    code = code or (code_of(amount.sign, country) if amount.sign else None)
+    where = market_of(amount, country, code)
+    if is_placeholder(amount, where):
+        return Reading(flag="pay_placeholder")
+    low, high = amount.low or None, amount.high or None
+    if low and high and low > high:
+        low, high = high, low
+    figures = [figure for figure in (low, high) if figure]
+    period, note, flag = amount.period, None, None
+    if period in PERIODS_A_YEAR and where and not fits(figures, period, where, POSSIBLE):
+        if amount.may_be_decimal and period == "hour" and any(figure % 100 for figure in figures):
+            low, high = low and low / 1000, high and high / 1000  # $33.367 an hour
+        elif code or not fits(figures, period, market("USD", country) or where, POSSIBLE):
+            period, flag = None, "pay_period_implausible"
+            note = f"the stated period ({amount.period}) is impossible for this amount"
+    elif not period and code and where and len(periods := plausible_periods(figures, where)) == 1:
+        period, note = periods[0], f"period not stated: only {periods[0]} is plausible for this amount in {code}"
+    known_period = cast(Period, period) if period in PERIODS_A_YEAR else None
+    return Reading(Salary(low, high, code, known_period, text, method, note=note), flag)
+
+
+def market_of(amount: Amount, country: str | None, code: str | None = None) -> Market | None:
+    """Where a shared sign names no currency, a likely one still gives the scale."""
+    if amount.sign and not code:
+        code = code_of(amount.sign, country) or code_of(amount.sign, "US") or code_of(amount.sign, "SE")
+        return market(code, country) if code else None
+    return market(code, country)

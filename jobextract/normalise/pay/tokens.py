@@ -1,0 +1,190 @@
+"""Text as tokens of one letter each, so that the grammar can be written as short patterns over those letters."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from ahocorasick_rs import AhoCorasick, MatchKind
+
+from jobextract.normalise.pay.currencies import currencies
+
+# The headings of words.txt. Besides these, N is a number, and . , : ( ) % and a line break stand for themselves.
+KINDS = {
+    "currency": "C",
+    "implied": "c",
+    "times": "K",
+    "myriad": "W",
+    "per": "/",
+    "unit": "U",
+    "period": "P",
+    "dash": "-",
+    "wave": "~",
+    "to": "T",
+    "and": "&",
+    "between": "B",
+    "from": "F",
+    "upto": "M",
+    "or_more": "f",
+    "or_less": "m",
+    "filler": "g",
+    "gross": "G",
+    "plus": "+",
+    "with": "p",
+    "salary": "S",
+    "earn": "s",
+    "with_commission": "O",
+    "estimate": "E",
+    "employer_says": "e",
+    "not_pay": "X",
+    "extras": "x",
+    "grade": "L",
+    "word": "w",
+}
+MARKS = dict(zip(".!?;。；|•·,，、:：=(（[【)）]】%％\n", ".........,,,:::(((())))%%\n", strict=True))
+
+NUMBER = (
+    r"(?:\d{1,3}(?:(?:[ \xa0\u202f\u2009'’`´]\d{3}|[.,] 000)(?!\d))+|\d+)"
+    r"(?:[.,，．]\d+)*(?:[.,][-–—=]{1,2}(?!\s?\d)|:-|/-|/=)?"
+)
+PIECE = re.compile(rf"{NUMBER}|[^\W\d_]+(?:[\u0300-\u036f\u0e31-\u0e3a\u0e47-\u0e4e]+[^\W\d_]*)*|[^\s*_#\u200b]|\n")
+GLUED = re.compile(r"(?<=[a-zß-ÿ]{2})(?=[A-ZÄÖÜÉ])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|(?<=^[kK])(?=[A-Z])")
+
+Meaning = tuple[tuple[str, str], ...]  # kind and value of each token
+Part = tuple[str, str, int, int]  # the same, with offsets in a piece
+WORD: Meaning = (("w", ""),)
+
+
+class Tokens(NamedTuple):
+    text: str
+    kinds: str
+    values: Sequence[str]
+    starts: Sequence[int]
+    ends: Sequence[int]
+
+    def words(self, start: int, end: int) -> str:
+        return " ".join(self.text[self.starts[start] : self.ends[end - 1]].replace("*", "").split())
+
+
+class Vocabulary(NamedTuple):
+    phrases: dict[tuple[str, ...], Meaning]
+    lengths: dict[tuple[str, ...], int]  # by a phrase's first two pieces, the most pieces that it can have
+    stems: dict[str, Meaning]
+    stem_finder: AhoCorasick
+
+
+@cache
+def vocabulary() -> Vocabulary:
+    entries: list[tuple[str, Meaning]] = []
+    meaning = WORD
+    for line in Path(__file__).with_name("words.txt").read_text("utf-8").splitlines():
+        if line.startswith("["):
+            parts = (part.partition("=") for part in line.strip("[]").split())
+            meaning = tuple((KINDS[name], value) for name, _, value in parts)
+        elif line and not line.startswith("#"):
+            entries += [(phrase, meaning) for phrase in line.partition(" ")[2].split(" | ")]
+    for currency in currencies().values():
+        entries += [(sign.rstrip("?"), (("C", sign.rstrip("?")),)) for sign in currency.signs]
+
+    phrases: dict[tuple[str, ...], Meaning] = {}
+    lengths: dict[tuple[str, ...], int] = {}
+    stems = {}
+    for phrase, meaning in entries:
+        if phrase[0] == "*" or _is_unspaced(phrase):
+            phrase = phrase.lstrip("*")
+            stems[phrase] = meaning
+        pieces = (phrase,) if phrase.isalpha() else tuple(PIECE.findall(phrase))
+        phrases.setdefault(pieces, meaning)
+        if len(pieces) > 1:
+            opening = (pieces[0].lower(), pieces[1].lower())
+            lengths[opening] = max(len(pieces), lengths.get(opening, 0))
+    return Vocabulary(phrases, lengths, stems, AhoCorasick(list(stems), MatchKind.LeftmostLongest))
+
+
+def tokenise(text: str) -> Tokens:
+    """
+    >>> tokenise("Jahresgehalt: bis zu 60k €").kinds
+    'PS:MNKC'
+    """
+    phrases, lengths, _, _ = vocabulary()
+    matches = list(PIECE.finditer(text))
+    pieces = [match[0] for match in matches]
+    keys = [piece.lower() if piece != "’" else "'" for piece in pieces]
+    parts: list[Part] = []
+    done = 0
+    for at, opening in enumerate(zip(keys, [*keys[1:], ""], strict=False)):
+        if at < done:
+            continue
+        start = matches[at].start()
+        for end in range(min(at + lengths[opening], len(keys)), at + 1, -1) if opening in lengths else ():
+            meaning = phrases.get(tuple(keys[at:end])) or phrases.get(tuple(pieces[at:end]))
+            if meaning and _holds_together(matches, at, end):
+                parts += [(kind, value, start, matches[end - 1].end()) for kind, value in meaning]
+                done = end
+                break
+        else:
+            for kind, value, begin, end in _read_piece(pieces[at]):
+                parts.append((kind, value, start + begin, start + end))
+    kinds, values, starts, ends = zip(*parts, strict=True) if parts else ((), (), (), ())
+    return Tokens(text, "".join(kinds), values, starts, ends)
+
+
+def _is_unspaced(word: str) -> bool:
+    """Whether it ends in Thai, Japanese, Chinese or Korean script, whose words run together."""
+    return word[-1] >= "\u3040" or "\u0e01" <= word[-1] <= "\u0e4e"
+
+
+def _holds_together(matches: list[re.Match[str]], start: int, end: int) -> bool:
+    """In "$ a year" or "range is $5" the letters are no part of a sign such as A$."""
+    first, second = matches[start], matches[start + 1]
+    return first.end() == second.start() or "$" not in (first[0], second[0]) or first[0].isupper()
+
+
+@lru_cache(maxsize=1 << 15)
+def _read_piece(piece: str) -> tuple[Part, ...]:
+    if piece[0].isdecimal():
+        return (("N", piece, 0, len(piece)),)
+    if piece in MARKS:
+        return ((MARKS[piece], "", 0, 1),)
+    phrases = vocabulary().phrases
+    word = unicodedata.normalize("NFC", piece).lower()
+    meaning = phrases.get((piece,)) or phrases.get((word,))
+    if not meaning and _is_unspaced(piece):
+        return _read_unspaced(piece)
+    if not meaning and (glue := GLUED.search(piece)) and len(piece) < 60:  # "hourBenefits": a lost line break
+        cut = glue.start()
+        rest = [(kind, value, cut + start, cut + end) for kind, value, start, end in _read_piece(piece[cut:])]
+        return (*_read_piece(piece[:cut]), ("\n", "", cut, cut), *rest)
+    if not meaning and not piece[0].isalpha():
+        meaning = ((",", ""),) if unicodedata.category(piece[0]) != "Sc" else WORD
+    return tuple((kind, value, 0, len(piece)) for kind, value in meaning or _read_compound(word))
+
+
+def _read_compound(word: str) -> Meaning:
+    """ "Jahresumsatz" is not pay, "Jahresgehalt" is pay for a year, and "Jahreszeit" is only a word."""
+    _, _, stems, finder = vocabulary()
+    meaning = tuple(token for stem in finder.find_matches_as_strings(word) for token in stems[stem])
+    kinds = [kind for kind, _ in meaning]
+    if "X" in kinds:
+        return (("X", ""),)
+    return meaning if "S" in kinds or ("P" in kinds and "brut" in word) else WORD
+
+
+def _read_unspaced(run: str) -> tuple[Part, ...]:
+    _, _, stems, finder = vocabulary()
+    parts: list[Part] = []
+    done = 0
+    for _, start, end in finder.find_matches_as_indexes(run):
+        if start > done:
+            parts.append(("w", "", done, start))
+        parts += [(kind, value, start, end) for kind, value in stems[run[start:end]]]
+        done = end
+    return (*parts, ("w", "", done, len(run))) if done < len(run) else tuple(parts)
+
+
+@lru_cache(maxsize=1 << 14)
+def is_money_word(word: str, kinds: str = "CKW") -> bool:
+    """Whether a word or sign beside a number is a currency or a magnitude."""
+    return bool(word) and any(part[0] in kinds for part in _read_piece(word)[:: -1 if kinds == "C" else 1][:1])
