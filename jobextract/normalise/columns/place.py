@@ -1,0 +1,60 @@
+"""The place and work-mode columns."""
+
+from jobextract.limits import LINE_CHARS
+from jobextract.normalise.mode import remote_countries, work_mode
+from jobextract.normalise.place import parse_locations
+from jobextract.normalise.place.labelled import labelled_places
+from jobextract.normalise.place.parse import items_of, written
+from jobextract.normalise.words import as_text, as_texts
+from jobextract.schema import Address, Evidence, Method, Pay, Place, Posting, Row
+
+CURRENCY_SIGNS = {"£": "GBP", "€": "EUR", "₹": "INR", "zł": "PLN", "CHF": "CHF"}
+
+
+def fill(row: Row, posting: Posting) -> None:
+    items = items_of(posting.location)
+    stated = [text for item in items if (text := written(item))]
+    method: Method = "structured" if any(isinstance(item, Address) for item in items) else "rule"
+    hints = {"url": row.url or row.fetched_from, "currency": _currency(posting.salary), "language": row.language}
+    row.locations = parse_locations(items, posting.country_hint, **hints)
+    if not stated and not row.locations and row.description:
+        for line in labelled_places(row.description):
+            if places := parse_locations(line, posting.country_hint, **hints):
+                row.locations, stated, method = places, [line], "rule"
+                break
+    row.location_raw = "; ".join(dict.fromkeys(stated))[:LINE_CHARS] or None
+    if row.locations:
+        first, note = row.locations[0], posting.tiers.get("location", posting.tier)
+        row.city, row.region, row.country = first.city, first.region, first.country
+        row.latitude, row.longitude = first.latitude, first.longitude
+        for field, value in (("city", first.city), ("region", first.region), ("country", first.country)):
+            if value:
+                row.evidence.append(Evidence(field, value, first.text, method, note))
+    _fill_mode(row, posting, stated)
+
+
+def _fill_mode(row: Row, posting: Posting, places: list[str]) -> None:
+    mode = (
+        work_mode(posting.work_mode)
+        or work_mode(posting.employment_type)
+        or work_mode(None, row.description, row.title, places, posting.remote_guess)
+    )
+    if mode is None:
+        return
+    row.work_mode = mode.value
+    row.cite("work_mode", mode, posting.tiers.get("work_mode", posting.tier) if mode.method == "structured" else None)
+    if mode.value == "remote":
+        for country in remote_countries(as_texts(posting.remote_in), row.description, places):
+            row.remote_countries.append(country.value)
+            row.cite("remote_countries", country)
+        if not row.locations and len(row.remote_countries) == 1:  # the only country that the job can be in
+            row.country = row.remote_countries[0]
+            row.locations = [Place(country=row.country, text=country.text)]
+            row.cite("country", country)
+
+
+def _currency(salary: str | Pay | None) -> str | None:
+    if isinstance(salary, Pay):
+        return salary.currency
+    text = as_text(salary)
+    return next((code for sign, code in CURRENCY_SIGNS.items() if sign in text), None)

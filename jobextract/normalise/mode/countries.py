@@ -1,0 +1,65 @@
+"""Where applicants for a remote job may live."""
+
+import re
+from functools import cache
+
+from jobextract.limits import LINE_CHARS
+from jobextract.normalise.place import country_code, parse_locations, vocabulary
+from jobextract.normalise.words import as_text, as_texts, lowered
+from jobextract.schema import Found, Method
+
+MOST_PHRASES = 20
+NAMES = re.compile(r"(?:(?:[A-ZÀ-Ý][\w'-]*|U\.[SK]\.(?:A\.)?|the|and|or|und|oder|ou|et|en|of|y|o)(?!\w)[ ,/&]*){1,30}")
+NEGATION = re.compile(r"\b(?:not|cannot|unable|except|nicht|niet|pas)\b[^.\n]*$")
+
+
+def remote_countries(stated: object = None, text: object = None, location: object = None) -> list[Found[str]]:
+    """The countries that the employer's field names, else a place that is wider than a town, else the text.
+
+    Ask only of a remote job. An empty list means that the ad does not say, or says "anywhere".
+
+    >>> [found.value for found in remote_countries(location="Remote (Spain or Portugal)")]
+    ['ES', 'PT']
+    """
+    if labels := as_texts(stated):
+        return _distinct([found for label in labels for found in _named(label, "structured")])
+    return _distinct(
+        [found for place in as_texts(location) for found in _named(place, "rule")] or _in_text(as_text(text))
+    )
+
+
+def _distinct(countries: list[Found[str]]) -> list[Found[str]]:
+    first: dict[str, Found[str]] = {}
+    for found in countries:
+        first.setdefault(found.value, found)
+    return list(first.values())
+
+
+@cache
+def _zones() -> list[tuple[re.Pattern[str], list[str]]]:
+    zones = vocabulary.tables()["zones"].items()
+    return [(re.compile(rf"\b(?:{names.replace(', ', '|')})\b(?! ?time)"), codes.split()) for names, codes in zones]
+
+
+def _named(words: str, method: Method) -> list[Found[str]]:
+    words = words[:LINE_CHARS]
+    if method == "structured" and (code := country_code(words)):
+        return [Found(code, words, method)]
+    codes = [place.country for place in parse_locations(words) if method == "structured" or not place.city]
+    codes += [code for zone, members in _zones() if zone.search(words) for code in members]
+    return [Found(code, words, method) for code in codes if code]
+
+
+@cache
+def _residence() -> re.Pattern[str]:
+    return re.compile("|".join(map(re.escape, vocabulary.phrases("residence"))))
+
+
+def _in_text(text: str) -> list[Found[str]]:
+    lower, found = lowered(text), []
+    for _, phrase in zip(range(MOST_PHRASES), _residence().finditer(lower), strict=False):
+        names = NAMES.match(text, phrase.end() + 1)
+        if names and not NEGATION.search(lower[max(0, phrase.start() - 40) : phrase.start()]):
+            words = text[phrase.start() : names.end()].strip(" ,")
+            found += [Found(each.value, words) for each in _named(names[0], "rule")]
+    return found

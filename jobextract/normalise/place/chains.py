@@ -1,0 +1,146 @@
+"""Joins neighbouring names that describe one place: a town, its county, its region, its country."""
+
+import math
+from dataclasses import dataclass
+
+from jobextract.normalise.place.gazetteer import COUNTRY, COUNTY, REGION, TOWN, Area, Match
+from jobextract.normalise.place.mentions import Mention
+
+# Where "Town, XX" means a state or province far more often than the country with that code.
+STATE_CODE_COUNTRIES = ("US", "CA", "AU")
+STATE_CODE_FACTOR = 40
+ALIAS_FACTOR = 0.3
+AREA_FACTOR = 0.08  # ads name a town far more often than a region with as many people
+PEOPLE_PER_SQUARE_KM = 3000
+LARGE_TOWN = 100_000
+
+Readings = dict[Area, float]  # what a chain may mean, with the weight of each
+
+
+@dataclass(slots=True)
+class Chain:
+    mentions: list[Mention]
+    readings: Readings
+
+
+def weigh(mention: Mention) -> Readings:
+    """What a name may mean on its own. Of a town and the region named after it, the likelier one stays."""
+    readings = {area: _weight(area) for area in mention.areas}
+    for wide in mention.areas:
+        if wide.kind == TOWN:
+            continue
+        for inner in mention.areas:
+            if wide.contains(inner) and inner.match != Match.CODE and wide.match != Match.CODE:
+                readings.pop(wide if _stands_for(inner, wide) else inner, None)
+    return readings
+
+
+def _weight(area: Area) -> float:
+    weight = max(area.population, 500) * (ALIAS_FACTOR if area.match == Match.ALIAS else 1)
+    return weight if area.kind == TOWN else weight * AREA_FACTOR
+
+
+def _stands_for(inner: Area, wide: Area) -> bool:
+    if inner.kind != TOWN:
+        return False
+    share = inner.population / max(wide.population, 1)
+    if wide.kind == COUNTRY:
+        return share > 0.6 and inner.match == Match.NAME  # a city state
+    if wide.kind == COUNTY:
+        return share > 0.02
+    return share > (0.08 if inner.match == Match.NAME or wide.match != Match.NAME else 0.25)
+
+
+def names_town(readings: Readings, population: int = 0) -> bool:
+    """Whether the likeliest reading is a town, of at least this size."""
+    best = max(readings, key=readings.__getitem__)
+    return best.kind == TOWN and best.population >= population
+
+
+def link_up(mentions: list[Mention]) -> list[Chain]:
+    chains: list[Chain] = []
+    for index, mention in enumerate(mentions):
+        own = weigh(mention)
+        if not own:
+            continue
+        last = chains[-1] if chains else None
+        if last and mention.link != "list" and (joined := _join(last, mention, own, mentions[index + 1 :][:1])):
+            last.mentions.append(mention)
+            last.readings = joined
+        else:
+            chains.append(Chain([mention], own))
+    return chains
+
+
+def _join(chain: Chain, mention: Mention, own: Readings, following: list[Mention]) -> Readings:
+    if mention.link == "near":
+        close = {a: w for a, w in chain.readings.items() if any(_distance(a, b) < 60 or b.contains(a) for b in own)}
+        return close or chain.readings
+    first = chain.mentions[0]
+    readings = chain.readings
+    if len(chain.mentions) == 1 and any(area.kind != TOWN for area in mention.areas):
+        # "Washington, PA" and "Quebec, QC": a qualifier brings back the towns that the name alone would not mean.
+        regions = [area for area in mention.areas if area.kind == REGION]
+        revived = {a: _weight(a) for a in first.areas if a.kind == TOWN and any(r.contains(a) for r in regions)}
+        readings = revived | readings
+    joined = _qualified(readings, first, mention, names_town(own, LARGE_TOWN // 5))
+    if joined:
+        return joined
+    is_town = names_town(readings)
+    if is_town and (districts := _same_town(readings, own, mention, following)):
+        return districts
+    if is_town and len(chain.mentions) == 1 and names_town(readings, LARGE_TOWN // 5) and mention.link == "comma":
+        return {}  # "Utrecht, Amersfoort" is a list
+    wider = [area for area in (first.areas if len(chain.mentions) == 1 else readings) if area.kind != TOWN]
+    inside = {area: weight for area, weight in own.items() if any(wide.contains(area) for wide in wider)}
+    if not names_town(own) and any(area.kind == COUNTRY and area.match != Match.CODE for area in own):
+        return {}  # "United States, Mexico" names no town
+    if len(mention.key) <= 3 and any(area.kind == REGION for area in inside):
+        return {area: weight for area, weight in inside.items() if area.kind == REGION}
+    return inside
+
+
+def _qualified(readings: Readings, first: Mention, mention: Mention, also_town: bool) -> Readings:
+    """The readings that lie in an area which `mention` names."""
+    wider = [area for area in mention.areas if area.kind != TOWN]
+    if not wider:
+        return {}
+    first_is_country = any(area.kind == COUNTRY and area.match == Match.NAME for area in first.areas)
+    joined: Readings = {}
+    nearby: Readings = {}
+    for wide in wider:
+        is_state_code = wide.kind == REGION and wide.match == Match.CODE and wide.country in STATE_CODE_COUNTRIES
+        for area, weight in readings.items():
+            if area.country != wide.country:
+                continue
+            if wide.contains(area):
+                if not (first_is_country and wide.kind == COUNTRY and area.kind == TOWN and area.population < 500_000):
+                    joined[area] = max(joined.get(area, 0), weight * (STATE_CODE_FACTOR if is_state_code else 1))
+            elif area.kind != TOWN and area.kind >= wide.kind and (area.kind, area.region) == (wide.kind, wide.region):
+                if area.county == wide.county:  # said twice
+                    joined.setdefault(area, weight)
+            elif wide.kind == COUNTY and area.kind == TOWN and wide.region in (None, area.region):
+                # County lines move, and not every town's county is known.
+                if (area.county is None or wide.country not in ("FR", "IT")) and not also_town:
+                    nearby[area] = weight
+    return joined or nearby
+
+
+def _same_town(readings: Readings, own: Readings, mention: Mention, following: list[Mention]) -> Readings:
+    """A district beside its city ("Wola, Warszawa", "Berlin-Mitte") means the city."""
+    in_list = mention.link == "comma" and any(names_town(weigh(m) or own, LARGE_TOWN) for m in following)
+    found: Readings = {}
+    for city in [area for area in (*own, *readings) if area.population >= LARGE_TOWN and area.kind == TOWN]:
+        is_second = city in own
+        if in_list or not (is_second or mention.link == "space" or city.country == "JP"):
+            continue
+        radius = math.sqrt(city.population / PEOPLE_PER_SQUARE_KM / math.pi)
+        for part in readings if is_second else own:
+            small = part.population * 4 < city.population or part.town == city.town
+            if part.country == city.country and part.region == city.region and small and _distance(city, part) < radius:
+                found[city] = _weight(city)
+    return found
+
+
+def _distance(one: Area, other: Area) -> float:
+    return one.kilometres_to(other.latitude, other.longitude)

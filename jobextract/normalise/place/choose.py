@@ -1,0 +1,207 @@
+"""Settles what each chain of names means: by the rest of the string, then by hints, then by size, or not at all."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from typing import TypeVar
+
+from jobextract.normalise.place import vocabulary
+from jobextract.normalise.place.chains import LARGE_TOWN, STATE_CODE_COUNTRIES, Chain, Readings, link_up, names_town
+from jobextract.normalise.place.gazetteer import COUNTRY, REGION, TOWN, Area, Match, countries
+from jobextract.normalise.place.hints import Hints
+from jobextract.normalise.place.mentions import Mention, Scan
+from jobextract.schema import Place
+
+T = TypeVar("T")
+
+OVERWHELMING = 5  # times the weight of the next reading
+OVERWHELMING_IN_REGION = 2
+OVERWHELMING_CODE = 50  # DE alone is Germany; CA and IL could be either
+BEYOND_HINT = 60  # "London" on an American board is not the one in Kentucky
+SMALL_TOWN = 15_000
+
+
+def places_in(found: Scan, hints: Hints, text: str) -> list[Place]:
+    chains = _without_misreadings(link_up(found.mentions))
+    if found.postcodes:
+        hints = (_postcode_countries(found.postcodes[-1]), *hints)
+    trusted = [(chain, readings) for chain in chains if (readings := _trusted(chain, hints))]
+    places = []
+    for chain, readings in trusted:
+        if len(trusted) > 1:
+            readings = _near_the_others(readings, [other for each, other in trusted[:20] if each is not chain])
+        if len(readings) > 1 and found.postcodes:
+            readings = _in_postal_area(readings, found.postcodes[-1])
+        words = text if len(trusted) == 1 else ", ".join(mention.text for mention in chain.mentions)
+        if place := settle(readings, hints, words):
+            places.append(place)
+    if not places and found.postcode_country:
+        return [Place(country=found.postcode_country, text=text)]
+    return places
+
+
+def _without_misreadings(chains: list[Chain]) -> list[Chain]:
+    """Drop the chains that are no place of their own."""
+    kept: list[Chain] = []
+    for chain in chains:
+        head = chain.mentions[0]
+        if not kept or head.link == "list":
+            kept.append(chain)
+            continue
+        last = kept[-1]
+        if _is_unknown_town_in(last, chain, len(chains)):
+            known = {area: weight for area, weight in chain.readings.items() if area.kind != TOWN}
+            kept[-1] = Chain(last.mentions[-1:] + chain.mentions, known)
+        elif head.link == "space" and len(chain.mentions) > 1 and len(last.mentions) == 1:
+            # "Sydney Olympic Village NSW": the qualifier is the first name's too.
+            wider = [area for area in chain.mentions[-1].areas if area.kind != TOWN]
+            inside = {a: weight for a, weight in last.readings.items() if any(w.contains(a) for w in wider)}
+            kept[-1] = Chain(last.mentions + chain.mentions[1:], inside) if inside else chain
+        elif head.link == "space" and names_town(chain.readings, LARGE_TOWN) and not head.after_unknown:
+            if names_town(last.readings, LARGE_TOWN) or len(last.mentions) > 1:
+                kept.append(chain)
+            else:
+                kept[-1] = chain
+        elif head.link != "space" and not _is_stray_code(head, chain):
+            kept.append(chain)
+    return kept
+
+
+def _is_unknown_town_in(town: Chain, area: Chain, count: int) -> bool:
+    """Whether `area` says where `town` lies, though the gazetteer knows that name only elsewhere."""
+    head = area.mentions[0]
+    if len(town.mentions) > 1 or head.after_unknown or head.before_unknown:
+        return False
+    if names_town(area.readings) and not (len(head.key) == 2 and len(area.mentions) == 1 and head.key.isascii()):
+        return False
+    wider = [each for each in area.readings if each.kind != TOWN and _may_stand_alone(each, ())]
+    is_code = any(each.match == Match.CODE for each in head.areas)
+    if not wider or not (names_town(town.readings) or (is_code and len(town.mentions[0].key) > 3)):
+        return False
+    if not names_town(town.readings, LARGE_TOWN):
+        return True
+    best = max(town.readings, key=town.readings.__getitem__)
+    if is_code:
+        return best.population < 1_000_000 or best.country in STATE_CODE_COUNTRIES or count > 2 or len(head.key) == 2
+    return count == 2 and all(each.country != best.country for each in wider) and best.population < 2_000_000
+
+
+def _is_stray_code(head: Mention, chain: Chain) -> bool:
+    return len(chain.mentions) == 1 and all(area.match == Match.CODE and area.kind != COUNTRY for area in head.areas)
+
+
+def _may_stand_alone(area: Area, hinted: Iterable[str]) -> bool:
+    if area.match != Match.CODE or area.kind == COUNTRY or area.country in STATE_CODE_COUNTRIES:
+        return True
+    return area.country in hinted or (area.country == "FR" and area.kind != REGION)
+
+
+def _trusted(chain: Chain, hints: Hints) -> Readings:
+    """The readings that the words bear out. A name that nothing confirms needs more the less clearly it is written."""
+    head = chain.mentions[0]
+    if len(chain.mentions) > 1 and chain.mentions[1].link != "near":
+        return chain.readings
+    if head.key in vocabulary.keys("common"):
+        return {}
+    hinted = frozenset().union(*hints)
+    loose = head.after_unknown or head.before_unknown
+    names_country = any(area.kind == COUNTRY and area.match != Match.CODE for area in head.areas)
+    trusted = {}
+    for area, weight in chain.readings.items():
+        at_home = area.country in hinted
+        if area.kind != TOWN:
+            closes_phrase = not head.before_unknown and area.kind == REGION
+            clear = area.match == Match.NAME and not head.text.islower()
+            good = _may_stand_alone(area, hinted) and (not loose or clear or closes_phrase)
+        elif names_country and area.population < 5 * LARGE_TOWN:
+            good = at_home and area.population >= LARGE_TOWN
+        elif loose:
+            size = LARGE_TOWN if area.match == Match.NAME else 4 * LARGE_TOWN
+            leads = at_home and not head.after_unknown and area.match == Match.NAME
+            good = (area.population >= size or leads) and not head.text.islower() and len(head.key) > 2
+        else:
+            plain = area.match == Match.NAME or len(head.key) > 6 or not head.key.isascii()
+            good = at_home or plain or (area.population >= SMALL_TOWN and len(head.key) > 3)
+        if good:
+            trusted[area] = weight
+    return trusted
+
+
+def _near_the_others(readings: Readings, others: list[Readings]) -> Readings:
+    """In a list, prefer the countries of the other places, where those are clear."""
+    if len(readings) == 1:
+        return readings
+    clear = {country for other in others if (country := _shared(a.country for a in _contenders(other)))}
+    return _prefer(
+        readings, lambda area: area.country in clear, 2 * OVERWHELMING if len(clear) > 1 else BEYOND_HINT / 3
+    )
+
+
+def _in_postal_area(readings: Readings, postcode: str) -> Readings:
+    regions = vocabulary.tables()["postal_regions"]
+    return _prefer(
+        readings,
+        lambda area: postcode[:2] in regions.get(f"{area.country} {len(postcode)}", {}).get(area.region, "").split(),
+    )
+
+
+@lru_cache(maxsize=4096)
+def _countries_with(shape: str) -> frozenset[str]:
+    return frozenset(code for pattern, codes in _postcode_patterns() if pattern.match(shape) for code in codes)
+
+
+@lru_cache(maxsize=1)
+def _postcode_patterns() -> list[tuple[re.Pattern[str], list[str]]]:
+    codes: dict[str, list[str]] = {}
+    for country in countries().values():
+        codes.setdefault(country.postcode.strip(), []).append(country.code)
+    return [(re.compile(pattern), each) for pattern, each in codes.items() if pattern]
+
+
+def _postcode_countries(postcode: str) -> frozenset[str]:
+    shape = re.sub(r"\d", "1", re.sub("^[A-Z]-", "", postcode))
+    return _countries_with(shape) | _countries_with(shape.replace("-", "").replace(" ", ""))
+
+
+def _prefer(readings: Readings, wanted: Callable[[Area], bool], unless: float = BEYOND_HINT) -> Readings:
+    preferred = {area: weight for area, weight in readings.items() if wanted(area)}
+    return preferred if preferred and max(preferred.values()) * unless >= max(readings.values()) else readings
+
+
+def _contenders(readings: Readings) -> list[Area]:
+    """The likeliest reading, then those that it does not overwhelm."""
+    if len(readings) == 1:
+        return list(readings)
+    best = max(readings, key=readings.__getitem__)
+    top = readings[best]
+    margin = OVERWHELMING_CODE if best.match == Match.CODE and best.kind == COUNTRY else OVERWHELMING
+    rivals = [
+        area
+        for area, weight in readings.items()
+        if weight * margin > top
+        and area is not best
+        and best.kilometres_to(area.latitude, area.longitude) > 10
+        and ((area.country, area.region) != (best.country, best.region) or weight * OVERWHELMING_IN_REGION > top)
+    ]
+    return [best, *rivals]
+
+
+def _shared(values: Iterable[T]) -> T | None:
+    distinct = set(values)
+    return distinct.pop() if len(distinct) == 1 else None
+
+
+def settle(readings: Readings, hints: Hints, text: str) -> Place | None:
+    """The place, or as much of it as all the contenders share."""
+    for hint in hints:
+        if len(readings) > 1:
+            readings = _prefer(readings, lambda area: area.country in hint)  # noqa: B023
+    areas = _contenders(readings)
+    if len(areas) == 1:
+        area = areas[0]
+        return Place(area.town, area.region, area.country, area.latitude, area.longitude, text)
+    named = [area for area in areas if area.match == Match.NAME and area.town]
+    town = _shared(area.town for area in (named if areas[0] in named and all(a.town for a in areas) else areas))
+    country = _shared(area.country for area in areas)
+    region = _shared(area.region for area in areas) if country else None
+    return Place(town, region, country, text=text) if town or country else None

@@ -1,0 +1,104 @@
+"""The local names, translations and codes of countries, regions and counties, for the gazetteer's index."""
+
+import gettext
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import msgspec
+from rapidfuzz import fuzz, process
+
+from jobextract.normalise.place.gazetteer import COUNTY, REGION, Area, Match, package_folder
+from jobextract.normalise.place.keys import name_key
+
+Names = dict[str, int]  # key to Match
+
+TITLES = re.compile(
+    r"(?i)^(?:(?:metropolitan |royal |city and )?(?:state|city|county|borough|district|province|provincia|provincie"
+    r"|région|región|regione|département|città metropolitana|canton|kanton|estado|comunidad|emirate)"
+    r"(?: autonoma)? (?:of |d[eiu] |del |dell' ?)?|the |sir |województwo |tỉnh |จังหวัด)"
+    r"| (?:po?r?o?vince|region|county borough|county|district|governorate|prefecture|oblast|voivodeship|state"
+    r"|department|municipality|sheng|shi|län|kraj)$|(?<=..)[県府省市]$|, .*| ?[\[(].*"
+)
+
+
+def _translations(domain: str, languages: Iterable[str]) -> list[gettext.NullTranslations]:
+    folder = package_folder("pycountry") / "locales"
+    return [gettext.translation(domain, folder, [language], fallback=True) for language in languages]
+
+
+def _standard(part: str) -> list[dict[str, str]]:
+    content = (package_folder("pycountry") / f"databases/iso{part}.json").read_bytes()
+    return msgspec.json.decode(content, type=dict[str, list[dict[str, str]]])[part]
+
+
+def _keys(names: Iterable[str]) -> list[str]:
+    """The keys of these names, with and without titles such as "Province of"."""
+    return [name_key(form) for name in dict.fromkeys(names) for form in dict.fromkeys((name, TITLES.sub("", name)))]
+
+
+def _own(names: Iterable[str]) -> Names:
+    """In names.toml, two capitals are a code: it counts only where it is written or placed as one."""
+    return {name_key(name): int(Match.CODE if len(name) <= 2 and name.isupper() else Match.NAME) for name in names}
+
+
+def country_names(countries: dict[str, Any], own: dict[str, Any]) -> dict[str, Names]:
+    from babel import Locale
+
+    territories = [Locale.parse(language).territories for language in own["country_languages"]]
+    official = {entry["alpha_2"]: entry for entry in _standard("3166-1")}
+    found = {}
+    for code, country in countries.items():
+        entry = official.get(code, {})
+        foreign = [names[code] for names in territories if code in names]
+        english = [country["name"], foreign[0] if foreign else ""]
+        english += [entry.get(form, "") for form in ("name", "official_name", "common_name")]
+        found[code] = (
+            dict.fromkeys(map(name_key, foreign), Match.ALIAS.value)
+            | dict.fromkeys(map(name_key, english), Match.NAME.value)
+            | dict.fromkeys((code.lower(), country["iso3"].lower()), Match.CODE.value)
+            | _own(own["countries"].get(code, ()))
+        )
+    return found
+
+
+def division_names(areas: list[Area], own: dict[str, Any]) -> Iterator[tuple[Area, Names]]:
+    """GeoNames' regions and counties, each with the names and code of the ISO division that it resembles."""
+    names: dict[Area, Names] = {}
+    by_key: defaultdict[tuple[str, int], dict[str, Area]] = defaultdict(dict)
+    for area in areas:
+        name = area.county or area.region or ""
+        if area.kind == COUNTY and area.country == "US":  # "Orange" alone is a town
+            names[area] = {name_key(name): Match.NAME.value}
+            continue
+        names[area] = dict.fromkeys(_keys([name]), Match.NAME.value)
+        names[area] |= _own(own["divisions"].get(area.country, {}).get(name, ()))
+        by_key[area.country, area.kind] |= dict.fromkeys(names[area], area)
+
+    translations = _translations("iso3166-2", own["division_languages"])
+    for entry in _standard("3166-2"):
+        country, code = entry["code"].split("-")
+        local = _keys([entry["name"], *re.findall(r"\[(\D+?)(?: [A-Z]{2}-\w+)?\]", entry["name"])])
+        keys = local + _keys(language.gettext(entry["name"]) for language in translations)
+        kind = COUNTY if "parent" in entry and country in own["with_counties"] else REGION
+        if match := _resembling(keys, by_key[country, kind]):
+            known = dict.fromkeys(keys, Match.ALIAS.value) | dict.fromkeys(local, Match.NAME.value)
+            if (code.isalpha() and len(code) > 1 and country != "GB") or (country, kind) == ("FR", COUNTY):
+                known[code.lower()] = Match.CODE.value
+            names[match] = known | names[match]
+    yield from names.items()
+
+    for country, regions in own["districts"].items():
+        for region, districts in regions.items():
+            for name in districts.split(", "):
+                area = Area(COUNTY, country, region or None, name, None, own["district_population"], None, None)
+                yield area, _own([name])
+
+
+def _resembling(keys: list[str], areas: dict[str, Area]) -> Area | None:
+    for key in keys:
+        if key in areas:
+            return areas[key]
+    close = process.extractOne(keys[0], list(areas), scorer=fuzz.ratio, score_cutoff=85)
+    return areas[close[0]] if close else None

@@ -1,0 +1,62 @@
+"""What an ad and its source say about the country, apart from the place itself."""
+
+import re
+from functools import lru_cache
+
+from jobextract.normalise.place import vocabulary
+from jobextract.normalise.place.gazetteer import COUNTRY, areas_named, countries
+from jobextract.normalise.place.keys import name_key
+from jobextract.normalise.words import as_text
+
+Hints = tuple[frozenset[str], ...]  # sets of countries, the most telling first
+
+HOST = re.compile(r"(?i)https?://([\w.-]{1,253})")
+# Earned in many countries besides those whose money it is.
+WORLD_CURRENCY = "USD"
+
+
+def country_code(name: object) -> str | None:
+    """The ISO alpha-2 code of a country's name, in any common language, or of its code.
+
+    >>> country_code("Deutschland"), country_code("uk"), country_code("NLD"), country_code("Europe")
+    ('DE', 'GB', 'NL', None)
+    """
+    text = as_text(name)
+    if not 1 < len(text) < 100 or text.upper() == "N/A":
+        return None
+    areas = areas_named(name_key(text))
+    named = [area for area in areas if area.kind == COUNTRY]
+    if named:
+        return min(named, key=lambda area: area.match).country
+    # England and Scotland are countries to those who live there.
+    return next((area.country for area in areas if area.country == "GB" and not (area.town or area.county)), None)
+
+
+def gather(country: object, url: object, currency: object, language: object) -> Hints:
+    if country is url is currency is language is None:
+        return ()
+    host = HOST.match(as_text(url))
+    return _gather(as_text(country), host[1].lower() if host else "", as_text(currency), as_text(language))
+
+
+@lru_cache(maxsize=1024)
+def _gather(country: str, host: str, currency: str, language: str) -> Hints:
+    money = currency.upper() if currency.upper() != WORLD_CURRENCY else ""
+    found = (
+        [code] if (code := country_code(country)) else [],
+        [code] if (code := _host_country(host)) else [],
+        [each.code for each in countries().values() if each.currency == money] if money else [],
+        vocabulary.tables()["languages"].get(language[:2].lower(), "").split(),
+    )
+    return tuple(frozenset(codes) for codes in found if codes)
+
+
+def _host_country(host: str) -> str | None:
+    """From a country's domain, or from a board's national host such as uk.example.com."""
+    labels = host.split(".")
+    if len(labels[-1]) == 2:
+        return None if labels[-1] in vocabulary.keys("generic_domains") else country_code(labels[-1])
+    if labels[-1] in ("gov", "edu", "mil"):
+        return "US"
+    national = len(labels) == 3 and len(labels[0]) == 2 and labels[0] not in ("hr", "my", "cv")
+    return country_code(labels[0]) if national else None

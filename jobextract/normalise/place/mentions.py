@@ -1,0 +1,151 @@
+"""Finds the names in a place string, and what stands around each."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from typing import Literal
+
+from jobextract.normalise.place import vocabulary
+from jobextract.normalise.place.gazetteer import COUNTY, Area, Match, areas_named
+from jobextract.normalise.place.keys import UNSPACED, WORD, word_key
+
+# How a name hangs on the one before: in one phrase, by a comma or bracket, as the next of a list, as a landmark.
+Link = Literal["space", "comma", "list", "near"]
+
+LONGEST_NAME = 8  # words
+PARTS = re.compile(r"([,;|\n•·、])")
+WORDS = re.compile(f"({WORD.pattern})")
+IS_UNSPACED = re.compile(f"[{UNSPACED}]").match
+POSTCODE = re.compile(
+    r"\b(?:(?P<GB>[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2})|(?P<CA>[A-Z]\d[A-Z] ?\d[A-Z]\d)"
+    r"|\d{4} ?[A-Z]{2}(?=,? [A-Z'][a-z])|\d{3,5}-\d{3,4}|\d\d-\d{3}|\d{3} \d\d|(?:[A-Z]-)?\d{4,6})\b"
+    r"|(?P<district>\b[A-Z]{1,2}\d[A-Z\d]?\b)"
+)
+DEPARTMENT = re.compile(r"^(\d\d|2[AB]) - |\((\d\d|2[AB])\)| - (\d\d|2[AB])$")
+DIGIT = re.compile(r"\d")
+LIST_MARK = re.compile(r"[/&+]")
+COMMA_MARK = re.compile(r"[()\[\]:>–—\"]| -|- ")
+
+
+@dataclass(slots=True)
+class Mention:
+    text: str
+    key: str
+    areas: tuple[Area, ...]
+    link: Link
+    after_unknown: bool = False  # unknown words touch it, so it may be part of a longer name
+    before_unknown: bool = False
+
+
+@dataclass(slots=True)
+class Scan:
+    mentions: list[Mention]
+    postcodes: list[str]
+    postcode_country: str | None = None  # where the shape of a postcode leaves no doubt
+
+
+def scan(text: str) -> Scan:
+    found = Scan([], [])
+    department = None
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text)
+    if DIGIT.search(text):
+        department = DEPARTMENT.search(text)
+        for postcode in POSTCODE.finditer(text):
+            if postcode.lastgroup != "district":
+                found.postcodes.append(postcode[0])
+                found.postcode_country = postcode.lastgroup
+        text = POSTCODE.sub(",", DEPARTMENT.sub(",", text))
+    link: Link = "list"
+    for part in PARTS.split(text):
+        if part in (";", "|", "\n", "•", "·", "、"):
+            link = "list"
+        elif part != ",":
+            before = len(found.mentions)
+            if not _scan_part(part, link, found.mentions):
+                break
+            if len(found.mentions) > before:
+                link = "comma"
+    if department and (found.mentions or department[1]):
+        code = department[department.lastindex or 0]
+        if areas := tuple(area for area in areas_named(code.lower()) if area.kind == COUNTY):
+            found.mentions.append(Mention(code, code, areas, "comma"))
+    return found
+
+
+def _scan_part(part: str, link: Link, mentions: list[Mention]) -> bool:
+    """Add the names between two commas, longest first. False once the text turns to what is excluded."""
+    pieces = WORDS.split(part)
+    gaps, words = pieces[::2], pieces[1::2]
+    keys = list(map(word_key, words))
+    roles = vocabulary.roles()
+    phrase_start, unknown, in_street = len(mentions), False, False
+    touching: Mention | None = None
+    start = 0
+    while start < len(words):
+        if start and gaps[start] != " " and (mark := _link(gaps[start])):
+            link = link if link in ("list", "near") and not touching else mark
+            phrase_start, unknown, in_street, touching = len(mentions), False, False, None
+        for end in range(min(len(words), start + LONGEST_NAME), start, -1):
+            key = "".join(keys[start:end])
+            role = roles.get(key)
+            if role and not (len(key) <= 3 and key != "na" and _is_code(words[start:end], end, gaps, link, mentions)):
+                areas: tuple[Area, ...] = ()
+                break
+            if areas := _areas(key, words, start, end, gaps, link, mentions):
+                role = None
+                break
+        if len(words) > 1 and end == start + 1 and _ends_street(key, start, touching, unknown):
+            if not (words[start].isupper() and len(key) == 2 and areas):  # CT is Connecticut
+                del mentions[len(mentions) - bool(touching) if key == "駅" else phrase_start :]
+            unknown, touching = False, None
+        elif end == start + 1 < len(words) and key in vocabulary.keys("street_starts") and words[start] != "AV":
+            in_street, touching = True, None
+        elif in_street:
+            in_street = not key[0].isdigit()
+        elif areas:
+            text = "".join(pieces[2 * start + 1 : 2 * end])
+            touching = Mention(text, key, areas, link, after_unknown=unknown)
+            mentions.append(touching)
+            link, unknown = "space", False
+        elif role == "excluding":
+            return False
+        elif role:
+            if role != "filler" and (link != "near" or touching):
+                link = "near" if role == "near" else "list"
+            unknown, touching = False, None
+        else:
+            if touching and not IS_UNSPACED(words[start]):
+                touching.before_unknown = True
+            unknown, touching = True, None
+        start = end
+    return True
+
+
+def _link(gap: str) -> Link | None:
+    return "list" if LIST_MARK.search(gap) else "comma" if COMMA_MARK.search(gap) else None
+
+
+def _ends_street(key: str, start: int, touching: Mention | None, unknown: bool) -> bool:
+    return start > 0 and (unknown or touching is not None) and key in vocabulary.keys("street_ends")
+
+
+def _is_code(words: list[str], end: int, gaps: list[str], link: Link, mentions: list[Mention]) -> bool:
+    """Whether a short word such as OR, IN or "tx" is written where a code would be."""
+    ends_phrase = end == len(gaps) - 1 or gaps[end] != " "
+    follows_name = bool(mentions) and (link == "comma" or end > len(words))
+    return ends_phrase and (words[0].isupper() or (follows_name and end == len(gaps) - 1))
+
+
+def _areas(
+    key: str, words: list[str], start: int, end: int, gaps: list[str], link: Link, mentions: list[Mention]
+) -> tuple[Area, ...]:
+    if len(key) > 3 or not key.isascii():
+        return areas_named(key) if end - start > 1 or len(words[start]) > 1 else ()
+    if len(key) == 1 or not key.isalpha():
+        return ()
+    areas = areas_named(key)
+    alone = end - start == len(words) and len(key) == 2
+    if words[start].isupper() or alone or _is_code(words[start:end], end, gaps, link, mentions):
+        return areas
+    return tuple(area for area in areas if area.match != Match.CODE)

@@ -1,0 +1,137 @@
+"""Places from text, from addresses in parts, and from lists of either."""
+
+import math
+from collections.abc import Iterable
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from jobextract.limits import LINE_CHARS
+from jobextract.normalise.place import vocabulary
+from jobextract.normalise.place.choose import places_in, settle
+from jobextract.normalise.place.gazetteer import TOWN, areas_named, countries
+from jobextract.normalise.place.hints import Hints, country_code, gather
+from jobextract.normalise.place.keys import WORD, name_key, word_key
+from jobextract.normalise.place.mentions import scan
+from jobextract.normalise.words import as_text
+from jobextract.schema import Address, Place
+
+SAME_TOWN_KM = 30
+
+
+def parse_locations(
+    value: object, country: object = None, *, url: object = None, currency: object = None, language: object = None
+) -> list[Place]:
+    """Every place in a text, an `Address` or a list of them, in order.
+
+    `country` (the board's market), `url`, `currency` and `language` only settle names that several places share.
+
+    >>> [place.city for place in parse_locations("München, Wien oder Zürich")]
+    ['Munich', 'Vienna', 'Zürich']
+    """
+    hints = gather(country, url, currency, language)
+    places: dict[tuple[str | None, ...], Place] = {}
+    for item in items_of(value):
+        for place in _from_address(item, hints) if isinstance(item, Address) else _from_text(item, hints):
+            places.setdefault((place.city, place.region, place.country), place)
+    if len(places) == 1:
+        return list(places.values())
+    # "Germany; Berlin" is one place.
+    narrower = {(None, None, country) for city, region, country in places if city or region}
+    return [place for key, place in places.items() if key not in narrower]
+
+
+def parse_location(
+    value: object, country: object = None, *, url: object = None, currency: object = None, language: object = None
+) -> Place | None:
+    """The first of `parse_locations`.
+
+    >>> place = parse_location("Fremantle WA 6160")
+    >>> place.city, place.region, place.country
+    ('Fremantle', 'Western Australia', 'AU')
+    """
+    places = parse_locations(value, country, url=url, currency=currency, language=language)
+    return places[0] if places else None
+
+
+def items_of(value: object) -> list[str | Address]:
+    """One place or several, as a list without empty ones."""
+    if isinstance(value, str):
+        return [text] if (text := value.strip()) else []
+    several = isinstance(value, Iterable) and not isinstance(value, bytes | dict)
+    items = value if several and isinstance(value, Iterable) else [value]
+    return [kept for item in items if (kept := item if isinstance(item, Address) else as_text(item))]
+
+
+def written(item: str | Address) -> str:
+    if isinstance(item, str):
+        return item
+    return ", ".join(dict.fromkeys(filter(None, map(as_text, (item.city, item.region, item.postcode, item.country)))))
+
+
+@lru_cache(maxsize=8192)
+def _from_text(text: str, hints: Hints) -> tuple[Place, ...]:
+    return tuple(places_in(scan(text), hints, text)) if len(text) <= LINE_CHARS else ()
+
+
+def _from_address(address: Address, hints: Hints) -> list[Place]:
+    """The parts are known for what they are, so a country is firm and a town that the gazetteer lacks is kept."""
+    text, point = written(address), _point(address)
+    city, region, postcode = as_text(address.city), as_text(address.region), as_text(address.postcode)
+    country = country_code(address.country)
+    # Three letters cannot be taken for a state, as CA and Georgia can.
+    rest = countries()[country].alpha3 if country else as_text(address.country)
+    if country:
+        hints = (frozenset([country]),)
+
+    def read(*parts: str) -> list[Place]:
+        found = _from_text(", ".join(filter(None, (*parts, postcode, rest))), hints)
+        return [place for place in found if place.country == country or not country]
+
+    places = read(city, region)
+    if city and region and country and not any(place.city for place in places):
+        # The region may be the employer's own, or misspelt. A town of that name elsewhere must then be the only one.
+        alone = read(city)
+        if alone and alone[0].latitude is not None and not any(place.region for place in places):
+            places = alone
+    elif region and len(places) > 1:
+        places = places[: len(read(city)) or 1]
+    if point and (near := _town_near(city, point)):
+        places = [near]
+    if not places and (country or point):
+        places = [Place(country=country)]
+    if len(places) <= 1 and not any(place.city for place in places) and _is_town_name(city, places):
+        places = [replace(places[0] if places else Place(), city=city.title() if city.isupper() else city)]
+    if point and len(places) == 1:
+        places = [replace(places[0], latitude=point[0], longitude=point[1])]
+    return [replace(place, text=text) for place in places] if len(places) == 1 else places
+
+
+def _point(address: Address) -> tuple[float, float] | None:
+    try:
+        latitude, longitude = float(as_text(address.latitude)), float(as_text(address.longitude))
+    except ValueError:
+        return None
+    on_earth = math.isfinite(latitude + longitude) and abs(latitude) <= 90 and abs(longitude) <= 180
+    return (latitude, longitude) if on_earth and (latitude or longitude) else None  # 0, 0 stands for unknown
+
+
+def _town_near(name: str, point: tuple[float, float]) -> Place | None:
+    towns = [area for area in areas_named(name_key(name[:LINE_CHARS])) if area.kind == TOWN]
+    near = {town: float(town.population + 1) for town in towns if town.kilometres_to(*point) < SAME_TOWN_KM}
+    return settle(near, (), name) if near else None
+
+
+def _is_town_name(name: str, places: list[Place]) -> bool:
+    """Whether an address's town field holds a plain name, and not a region, a country or "Various locations"."""
+    words = WORD.findall(name[:LINE_CHARS])
+    if not 1 <= len(words) <= 4 or len(name) < 4 or not all(c.isalpha() or c in " -'’." for c in name):
+        return False
+    key = name_key(name)
+    if key in vocabulary.roles() or key in vocabulary.keys("common"):
+        return False
+    if any(vocabulary.roles().get(word_key(word)) == "filler" for word in words):
+        return False
+    country = places[0].country if places else None
+    areas = [area for mention in scan(name).mentions for area in mention.areas]
+    return bool(country) and not any(a.kind != TOWN and (a.country == country or not a.region) for a in areas)
