@@ -1,16 +1,178 @@
-"""From schema.org's JobPosting shape to a `Posting`."""
+"""From schema.org's JobPosting shape to a `Posting`. Any property may be text, an object or a list of either."""
 
+import re
+from html import escape, unescape
+from typing import Any
+from urllib.parse import urlsplit
+
+from jobextract.normalise.job_posting_parts import first, pay, place_among, places, text, texts
+from jobextract.normalise.url import canonical_url
 from jobextract.schema import Posting
 from jobextract.source.fields import Fields
 
+# Properties that some sites keep apart from the description, and the heading that each gets in it.
+SECTIONS = {
+    "responsibilities": "Responsibilities",
+    "qualifications": "Qualifications",
+    "experienceRequirements": "Experience",
+    "jobBenefits": "Benefits",
+}
+FIELD_OF = {
+    "title": "title",
+    "description": "description",
+    "hiringOrganization": "company",
+    "datePosted": "posted",
+    "validThrough": "expires",
+    "jobLocation": "location",
+    "jobLocationType": "work_mode",
+    "baseSalary": "salary",
+    "employmentType": "employment_type",
+}
+# Country domains that are sold to everyone, and so say nothing of a site's market.
+VANITY_DOMAINS = {"ai", "am", "cc", "co", "eu", "fm", "gg", "io", "la", "ly", "me", "sh", "so", "to", "tv", "ws"}
+MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>")
+NOT_LETTERS = re.compile(r"[\W_]+")
+
 
 def read_job_posting(ad: Fields) -> Posting:
-    return Posting(
-        title=ad.get("title"),
-        url=ad.get("url") or ad.fetched_from,
-        description=ad.get("description"),
-        company=ad.get("hiringOrganization.name"),
-        posted=ad.get("datePosted"),
-        expires=ad.get("validThrough"),
-        employment_type=ad.get("employmentType"),
+    title = text(ad.get("title")) or text(ad.get("name"))
+    employer = first(ad.get("hiringOrganization"))
+    details = employer if isinstance(employer, dict) else {}
+    company = text(employer) or text(details.get("legalName"))
+    url = ad.get("_address") if "_address" in ad.data else text(ad.get("url")) or ad.fetched_from
+    host = _host(url)
+    stated_pay, estimate = pay(ad.get("baseSalary"), ad.get("salaryCurrency")), pay(ad.get("estimatedSalary"), None)
+    posting = Posting(
+        title=title,
+        source_id=_identifier(ad.get("identifier"), company, details),
+        url=url,
+        apply_url=text(ad.get("_apply_url")),
+        requisition_id=text(ad.get("_requisition")),
+        description=_description(ad),
+        company=company,
+        company_website=_website(details, host),
+        company_logo=_link(details.get("logo")),
+        company_industry=", ".join(texts(ad.get("industry"))) or None,
+        posted=text(ad.get("datePosted")),
+        expires=text(ad.get("validThrough")),
+        location=places(ad.get("jobLocation"), company),
+        work_mode=texts(ad.get("jobLocationType")),
+        remote_in=texts(ad.get("applicantLocationRequirements")),
+        salary=stated_pay or estimate,
+        salary_is_estimate=bool(estimate and not stated_pay),
+        employment_type=texts(ad.get("employmentType")),
+        seniority=text(ad.get("_seniority")),
+        experience=_experience(ad.get("experienceRequirements")),
+        education=_education(ad.get("educationRequirements")),
+        languages=text(ad.get("_languages")),
+        skills=texts(ad.get("skills")),
+        country_hint=_market(host),
+        tier=ad.get("_tier"),
+        tiers={FIELD_OF[key]: tier for key, tier in (ad.get("_tiers") or {}).items() if key in FIELD_OF},
     )
+    _read_subheadings(posting, ad.get("_subheadings") or [])
+    if "_address" in ad.data:
+        posting.identity = _identity(posting, is_shared=bool(ad.get("_shared_address")))
+    return posting
+
+
+def _identity(posting: Posting, is_shared: bool) -> str:
+    """The address, never `identifier` alone: sites number alike, and some give all their ads the employer's id."""
+    address = (canonical_url(posting.url) or "").partition("://")[2].removeprefix("www.").rstrip("/")
+    if not is_shared:
+        return address
+    where = re.findall(r"'([^']+)'", repr(posting.location))
+    parts = [address, posting.source_id, posting.title, posting.company, *where]
+    if not address and not posting.company:  # a saved fragment, which could be from any site
+        parts.append(posting.description)
+    return "\n".join(str(part or "") for part in parts)
+
+
+def _identifier(value: Any, company: str | None, employer: dict[str, Any]) -> str | None:
+    value = first(value)
+    found = text(value.get("value")) if isinstance(value, dict) else text(value)
+    links = " ".join(texts(employer.get("sameAs")) + texts(employer.get("url")))
+    return None if not found or found == company or found in re.split(r"[/.=\s]", links) else found
+
+
+def _description(ad: Fields) -> str | None:
+    whole = "\n\n".join(texts(ad.get("description")))
+    for key, heading in SECTIONS.items():
+        items = [item for item in ad.get(key) or () if isinstance(item, str)] if isinstance(ad.get(key), list) else []
+        part = "".join(f"<li>{item}</li>" for item in items) if items else ad.get(key)
+        if isinstance(part, str) and len(part) > 60 and not _is_within(part, whole):
+            whole = f"{_as_html(whole)}<h3>{heading}</h3>{f'<ul>{part}</ul>' if items else _as_html(part)}"
+    return whole or None
+
+
+def _is_within(part: str, whole: str) -> bool:
+    start, letters = (NOT_LETTERS.sub("", MARKUP.sub("", unescape(unescape(words)))) for words in (part[:300], whole))
+    return start[:40] in letters
+
+
+def _as_html(words: str) -> str:
+    """Parts that are joined must agree in kind."""
+    if MARKUP.search(words):
+        return words
+    if MARKUP.search(once := unescape(words)):
+        return once
+    return "".join(f"<p>{escape(line, quote=False)}</p>" for line in once.splitlines() if line.strip())
+
+
+def _experience(value: Any) -> str | None:
+    value = first(value)
+    if not isinstance(value, dict):
+        return text(value)
+    months = text(value.get("monthsOfExperience"))
+    return f"{months} months" if months else text(value.get("description"))
+
+
+def _education(value: Any) -> str | None:
+    items = value if isinstance(value, list) else [value]
+    names = (text(item.get("credentialCategory") or item) if isinstance(item, dict) else text(item) for item in items)
+    return ", ".join(filter(None, names)) or None
+
+
+def _link(value: Any) -> str | None:
+    value = first(value)
+    return text(value.get("url") or value.get("contentUrl")) if isinstance(value, dict) else text(value)
+
+
+def _website(employer: dict[str, Any], page_host: str) -> str | None:
+    """Not the employer's profile on the board itself, which is what most boards link to."""
+    for link in texts(employer.get("url")) + texts(employer.get("sameAs")):
+        is_profile = link.rstrip("/").count("/") > 2 and _host(link).split(".")[-2:] == page_host.split(".")[-2:]
+        if _host(link) and not is_profile and not re.search(r"(linkedin|facebook|twitter|instagram)\.com", link):
+            return link
+    return None
+
+
+def _host(url: str | None) -> str:
+    try:
+        return urlsplit(url or "").hostname or ""
+    except ValueError:
+        return ""
+
+
+def _market(host: str) -> str | None:
+    labels = host.split(".")
+    is_by_subdomain = len(labels) == 3 and labels[1] in ("indeed", "linkedin")
+    code = labels[0] if is_by_subdomain else labels[-1]
+    return (
+        code.replace("uk", "gb").upper() if len(code) == 2 and code.isalpha() and code not in VANITY_DOMAINS else None
+    )
+
+
+def _read_subheadings(posting: Posting, phrases: list[str]) -> None:
+    """Under a title, "Leeds, UK" and "Full-time" need no label."""
+    if not phrases:
+        return
+    from jobextract.normalise.employment import employment_types
+
+    phrases = [phrase for phrase in phrases if phrase != posting.company]
+    if not posting.location and (place := place_among(phrases, posting.country_hint)):
+        posting.location, posting.tiers["location"] = place, "visible"
+    if not posting.employment_type:
+        labels = [phrase for phrase in phrases if len(phrase.split()) <= 3 and employment_types(None, phrase)]
+        if labels:
+            posting.employment_type, posting.tiers["employment_type"] = labels, "visible"

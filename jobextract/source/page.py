@@ -3,15 +3,25 @@
 from collections.abc import Iterable
 from typing import ClassVar
 
-from jobextract.errors import Dropped
-from jobextract.extract.pages import find_ads, script_object
+import msgspec
+
+from jobextract.errors import Dropped, SetAside, Skip
+from jobextract.extract.pages import Page, find_ads, script_object
 from jobextract.normalise.job_posting import read_job_posting
 from jobextract.schema import Posting
 from jobextract.source.base import Source
 from jobextract.source.fields import Fields
 from jobextract.source.reply import Json, Reply
+from jobextract.source.routing import site_sources, source_for
 
 __all__ = ["PageSource", "script_object"]
+
+# schema.org's bookkeeping, and its properties that have no column.
+UNUSED_PROPERTIES = (
+    *("@context", "@type", "@id", "type", "id", "name", "url", "sameAs", "image", "inLanguage", "mainEntityOfPage"),
+    *("directApply", "dateModified", "occupationalCategory", "workHours", "totalJobOpenings", "employerOverview"),
+    *("applicationContact", "potentialAction", "jobImmediateStart", "jobStartDate", "experienceInPlaceOfEducation"),
+)
 
 
 class PageSource(Source):
@@ -26,9 +36,41 @@ class PageSource(Source):
     any_site: ClassVar[bool] = False  # pages come from anywhere: hand a known site's pages to its own source
 
     def extract(self, reply: Reply) -> Iterable[Json | Dropped]:
-        return find_ads(reply)
+        page = Page(reply)
+        if self.any_site and (site := source_for(page.url)) and (found := _read_by(site, reply, page)):
+            return found
+        return find_ads(page)
 
     def normalise(self, ad: Fields) -> Posting:
+        if self.any_site and (name := ad.get("_source")):
+            return _normalise_by(site_sources()[name], ad)
+        ad.ignore(*UNUSED_PROPERTIES)
         posting = read_job_posting(ad)
-        posting.country_hint = self.country_hint
+        posting.country_hint = self.country_hint or posting.country_hint
         return posting
+
+    def delegates(self) -> Iterable[type[Source]]:
+        return site_sources().values() if self.any_site else ()
+
+
+def _read_by(site: type[PageSource], reply: Reply, page: Page) -> list[Json | Dropped]:
+    """Nothing if the site's parser does not know the page, as after a redesign. Its other verdicts stand."""
+    try:
+        found = list(site().extract(msgspec.structs.replace(reply, url=page.url)))
+    except Dropped as dropped:
+        found = [dropped]
+    if all(
+        isinstance(item, SetAside) or (isinstance(item, Skip) and item.reason == "no_job_posting") for item in found
+    ):
+        return []
+    return [item if isinstance(item, Dropped) else {**item, "_source": site.name, "_page": page.url} for item in found]
+
+
+def _normalise_by(site: type[PageSource], ad: Fields) -> Posting:
+    ad.ignore(*site.ignored_fields)
+    ad.fetched_from = ad.get("_page")  # a site's parser expects a URL, also for a saved file
+    posting = site().normalise(ad)
+    posting.country_hint = posting.country_hint or site.country_hint
+    if posting.source_id and not posting.identity:
+        posting.identity = f"{site.name}:{posting.source_id}"
+    return posting

@@ -29,10 +29,17 @@ class Reply(msgspec.Struct, kw_only=True):
     def json(self) -> Any:
         return msgspec.json.decode(self.body)
 
+    def encoding(self) -> str:
+        """The WHATWG name of the encoding in which a browser would read the body."""
+        from frostwork import detect_encoding
+        from w3lib.encoding import http_content_type_encoding
+
+        return detect_encoding(self.body, http_content_type_encoding(self.content_type), url=self.url)
+
     def text(self) -> str:
         from w3lib.encoding import html_to_unicode
 
-        return html_to_unicode(self.content_type, self.body)[1]
+        return html_to_unicode(self.content_type, self.body, url=self.url)[1]
 
     def soup(self) -> "BeautifulSoup":
         from bs4 import BeautifulSoup

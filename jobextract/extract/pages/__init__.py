@@ -1,6 +1,10 @@
-"""Finding the ads in a web page. Every tier gives schema.org's JobPosting shape, in the page's own words."""
+"""Finding the ads in a web page. Every tier gives schema.org's JobPosting shape, in the page's own words.
 
+Keys that start with an underscore are this package's additions; docs/pages.md lists them.
+"""
+
+from jobextract.extract.pages.page import Page
 from jobextract.extract.pages.scripts import script_object
 from jobextract.extract.pages.tiers import find_ads
 
-__all__ = ["find_ads", "script_object"]
+__all__ = ["Page", "find_ads", "script_object"]

@@ -1,18 +1,104 @@
-"""Objects in a page's scripts."""
+"""The data that a page holds for its own scripts."""
 
 import re
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
+from jobextract.extract.pages.loose_json import DECODER, js_value, mend_escapes
+from jobextract.extract.pages.page import Page
 from jobextract.source.reply import Reply
+
+STRING = r""""(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+'"""
+QUOTED_JSON = re.compile(rf"JSON\.parse\(\s*({STRING})", re.S)
+# An object or array that opens the script, is assigned, or is an argument.
+LITERAL = re.compile(
+    rf"""(?:\A|[=(,]|return)\s*+(?:(?=(?:\[\s*+)?\{{\s*+["']?[\w@$]+["']?\s*:)|{QUOTED_JSON.pattern})""", re.S
+)
+NEXT_CHUNK = re.compile(rf"__next_[fs]\b[^\"']{{0,40}}?\.push\(\[\d,\s*({STRING})", re.S)
+NEXT_ROW = re.compile(rb"([0-9a-f]+):(?:T([0-9a-f]+),)?")
+LOOSE_TRIES = 8  # a script's literals that are not JSON, each of which costs a pass over the rest of it
+DATA_ATTRIBUTE = re.compile(r"\s*[\[{].{200}", re.S)
 
 
 def script_object(reply: Reply, name: str) -> Any:
-    """The object that a script assigns to `name`, or that the script with this id holds; else None."""
-    import chompjs
+    """The object that a script assigns to `name`, or that the script with this id holds; else None.
 
+    >>> script_object(Reply(url="", body=b"<script>window.STATE = {job: {pay: undefined, id: 7}};"), "STATE")
+    {'job': {'pay': None, 'id': 7}}
+    """
     text = reply.text()
-    found = re.search(re.escape(name) + r"""(?:["']?\]?\s*[=:]|["'][^<>]*>)\s*(?=[{\[])""", text)
-    try:
-        return chompjs.parse_js_object(text[found.end() :]) if found else None
-    except ValueError:
-        return None
+    before_value = re.escape(name) + r"""(?:["']?\]?\s*[=:]|["']?[^<>]{0,200}>)\s*(?=[{\[]|JSON\.parse)"""
+    for found in islice(re.finditer(before_value, text), LOOSE_TRIES):
+        script = text[found.end() :].partition("</script")[0]
+        quoted = QUOTED_JSON.match(script)
+        if value := js_value(_unquote(quoted[1]) if quoted else _without_undefined(script)):
+            return value
+    return None
+
+
+def page_data(page: Page, wanted: re.Pattern[str]) -> Iterator[Any]:
+    """The values in those scripts, data attributes and hidden elements whose lower-case text matches `wanted`."""
+    stream = []
+    for node in page.tree.css("script:not([src]), code[id][style], textarea[id]"):
+        text = node.text()
+        if "__next_f" in text[:100]:
+            stream += [_unquote(chunk) for chunk in NEXT_CHUNK.findall(text)]
+        elif len(text) > 200 and wanted.search(text.lower()):
+            yield from _literals(text)
+    if stream:
+        yield _next_rows("".join(stream).encode(errors="replace"))
+    if page.offsets(b"{&quot;") or page.offsets(b"='{\"") or page.offsets(b"{&#34;"):
+        for node in page.tree.css("*"):
+            for value in node.attributes.values():
+                if value and DATA_ATTRIBUTE.match(value) and wanted.search(value.lower()):
+                    yield js_value(value.strip())
+
+
+def _literals(script: str) -> Iterator[Any]:
+    script = mend_escapes(script) if re.search(r"\\u[dD]|\\x", script) and "JSON.parse('" not in script else script
+    at = tries = 0
+    while tries < LOOSE_TRIES and (found := LITERAL.search(script, at)):
+        at = found.end() + 1
+        if found[1]:
+            yield js_value(_unquote(found[1]))
+            continue
+        try:
+            value, at = DECODER.raw_decode(script, found.end())
+        except (ValueError, RecursionError):
+            tries += 1
+            value = js_value(_without_undefined(script[found.end() :]))
+        yield value
+
+
+def _without_undefined(script: str) -> str:
+    return re.sub(rf"({STRING})|(?<=[:,\[])\s*+undefined\b", lambda found: found[1] or "null", script, flags=re.S)
+
+
+def _unquote(literal: str) -> str:
+    inside = re.sub(r'\\.|"', lambda found: '\\"' if found[0] == '"' else found[0], literal[1:-1], flags=re.S)
+    return str(DECODER.decode(f'"{mend_escapes(inside)}"'))
+
+
+def _next_rows(stream: bytes) -> list[Any]:
+    """Next.js streams rows of JSON, and puts each long string in a row of its own that `"$id"` refers to."""
+    texts, rows, at = {}, [], 0
+    while found := NEXT_ROW.search(stream, at):
+        if found[2]:
+            at = found.end() + min(int(found[2], 16), len(stream))
+            texts[f"${found[1].decode()}"] = stream[found.end() : at].decode(errors="replace")
+        else:
+            at = stream.find(b"\n", found.end()) + 1 or len(stream)
+            rows.append(stream[found.end() : at].decode(errors="replace"))
+
+    def with_texts(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        return {key: texts.get(value, value) if isinstance(value, str) else value for key, value in pairs}
+
+    decoder = type(DECODER)(strict=False, object_pairs_hook=with_texts)
+    values = []
+    for row in rows:
+        try:
+            values.append(decoder.raw_decode(mend_escapes(row))[0])
+        except (ValueError, RecursionError):
+            continue  # a row that names a script or a style sheet
+    return values

@@ -1,0 +1,37 @@
+"""The phrases that ads use, sought in one pass: first in a page's bytes, to dismiss it without a tree."""
+
+from functools import cache
+
+from ahocorasick_rs import BytesAhoCorasick, Implementation
+
+from jobextract.extract.pages.page import Page
+from jobextract.extract.pages.words import load, pattern, phrases
+
+
+@cache
+def _searcher() -> tuple[BytesAhoCorasick, list[str]]:
+    # bytes.lower() leaves all but ASCII alone, so other alphabets need their capitals listed.
+    kind_of = {
+        form.encode().lower(): kind
+        for kind in load("cues")
+        for phrase in phrases("cues", kind)
+        for form in (phrase, phrase.capitalize(), phrase.upper())
+    }
+    return BytesAhoCorasick(list(kind_of), implementation=Implementation.DFA), list(kind_of.values())
+
+
+def cue_kinds(text: bytes) -> set[str]:
+    """Which lists of words/cues.toml have a phrase in `text`."""
+    searcher, kinds = _searcher()
+    return {kinds[number] for number, _, _ in searcher.find_matches_as_indexes(text.lower())}
+
+
+def has_job_address(page: Page) -> bool:
+    return bool(page.url and pattern("job_path").search(page.url.lower()))
+
+
+def may_be_an_ad(page: Page) -> bool:
+    found = cue_kinds(page.body)
+    if has_job_address(page) or not page.url:
+        return bool(found)
+    return len(found) >= 3 and bool(found & {"duties", "demands"}) and bool(found & {"apply", "terms", "data"})

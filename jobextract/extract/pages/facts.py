@@ -1,0 +1,98 @@
+"""An ad's facts on the visible page: labelled ones, and those whose element or icon is named after them."""
+
+import re
+from collections.abc import Iterator
+
+from jobextract.extract.pages.lines import Box, Line
+from jobextract.extract.pages.words import kinds, pattern, squash
+from jobextract.source.reply import Json
+
+LABEL_CHARS = 40
+VALUE_CHARS = 200
+COLON = re.compile("[:：]")
+BETWEEN_FACTS = re.compile(r"\s[|•·]\s")
+NAMED = ("jobLocation", "hiringOrganization", "baseSalary", "employmentType", "datePosted")
+NUMERIC = ("baseSalary", "datePosted", "validThrough", "_requisition")
+NO_VALUE = {"", "na", "none", "notspecified", "notavailable", "tbd", "all", "any", "select", "loading"}
+
+
+def label_kind(text: str) -> str | None:
+    return kinds("labels").get(squash(text)) if len(text) <= LABEL_CHARS else None
+
+
+def labelled_facts(lines: list[Line]) -> Iterator[tuple[int, str, str]]:
+    """The line number, kind and value of each fact that has a label."""
+    for number, line in enumerate(lines):
+        if kind := label_kind(line.text):
+            found = [] if line.is_link else [(kind, value) for value in _values_after(lines, number, kind)]
+        else:
+            found = _within(line)
+        for kind, value in found:
+            if value := _checked(kind, value):
+                yield number, kind, value
+
+
+def named_facts(lines: list[Line]) -> Json:
+    """The first value of each kind that stands in an element such as `<span class="job-location">`."""
+    facts: Json = {}
+    for line in lines:
+        for place, (text, names) in enumerate(line.pieces):
+            for kind in NAMED if names and len(line.text) <= VALUE_CHARS else ():
+                if kind not in facts and pattern(kind).search(names) and not label_kind(COLON.split(text)[0]):
+                    rest = line.pieces[place + 1 :]
+                    whole = text if any(names for _, names in rest) else " ".join([text, *(text for text, _ in rest)])
+                    if value := _checked(kind, whole):
+                        facts[kind] = value
+    return facts
+
+
+def _within(line: Line) -> list[tuple[str, str]]:
+    """The facts of a line such as "Location: Leeds | Salary: £30,000", whose labels may be elements instead."""
+    if len(line.text) > 3 * VALUE_CHARS:
+        return []
+    texts = [text for text, _ in line.pieces]
+    starts = [(place, kind) for place, text in enumerate(texts) if (kind := label_kind(text))]
+    if starts and (starts[0][0] == 0 or COLON.search(texts[starts[0][0]])):
+        ends = [place for place, text in enumerate(texts) if label_kind(text) or COLON.match(text[-1:])]
+        found = []
+        for start, kind in starts:
+            end = next((place for place in ends if place > start and len(texts[place]) > 1), len(texts))
+            found.append((kind, " ".join(texts[start + 1 : end])))
+        return found
+    pairs = (COLON.split(part, maxsplit=1) for part in BETWEEN_FACTS.split(line.text))
+    return [(kind, pair[1]) for pair in pairs if len(pair) == 2 and (kind := label_kind(pair[0]))]
+
+
+def _values_after(lines: list[Line], number: int, kind: str) -> list[str]:
+    """What follows a label on a line of its own: the next line, a short list, or the cell below a column's head."""
+    cell = lines[number].box
+    row = cell.parent
+    if cell.tag == "th" and row and row.end - row.start > 1 and lines[row.end - 1].box.tag == "th":
+        return _cell_below(lines, number, row)
+    following = [line for line in lines[number + 1 : number + 3] if line.text not in (":", "：")]
+    if not following or label_kind(first := following[0].text) or following[0].heading in (1, 2) or first[-1] in ":：":
+        return []
+    if cell.tag in ("td", "th") and row and number + 1 >= row.end and following[0].box.tag == cell.tag:
+        return []  # its own cell is empty
+    box = following[0].box
+    if box.tag == "li" and box.parent and box.parent.start == number + 1 and kind in ("jobLocation", "employmentType"):
+        return [line.text for line in lines[number + 1 : box.parent.end][:20]]
+    return [first]
+
+
+def _cell_below(lines: list[Line], number: int, heads: Box) -> list[str]:
+    """In a table of one row. With more, it is a list of jobs."""
+    table = heads
+    while table.tag != "table" and table.parent:
+        table = table.parent
+    width = heads.end - heads.start
+    return [lines[number + width].text] if number + width < table.end <= heads.end + width else []
+
+
+def _checked(kind: str, value: str) -> str | None:
+    value = value.strip(" :：,;|•·-–")
+    limit = VALUE_CHARS if kind in ("baseSalary", "jobLocation", "title") else 100
+    if len(value) > limit or squash(value) in NO_VALUE or (kind in NUMERIC and not re.search(r"\d", value)):
+        return None
+    is_sentence = len(value.split()) > 9 and "," not in value and kind not in ("baseSalary", "title")
+    return None if is_sentence else value

@@ -1,0 +1,98 @@
+"""The job's title and its employer's name, from a page's headings and its own title."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import urlsplit
+
+from jobextract.extract.pages.lines import Line
+from jobextract.extract.pages.page import Page
+from jobextract.extract.pages.words import kinds, pattern, squash
+
+TITLE_CHARS = 160
+BETWEEN_PARTS = re.compile(r"\s+[-–—|·•»]\s+|\s*[|｜]\s*|\s+::\s+")
+
+
+def is_a_title(text: str) -> bool:
+    lower = text.lower()
+    if not 2 < len(text) <= TITLE_CHARS or not squash(text) or squash(text) in kinds("labels"):
+        return False
+    is_section = kinds("cues").get(squash(text).removeprefix("key")) or squash(text) in kinds("landmarks")
+    return not (is_section or pattern("not_a_title").match(lower) or pattern("careers_title").match(lower))
+
+
+def title_line(page: Page, lines: list[Line], known: str) -> int | None:
+    """The number of the line that names the job. Page titles repeat it, so agreement with them counts most."""
+    own_titles = [title for title in (known, page.meta("og:title"), page.title) if title]
+    wholes = [squash(title) for title in own_titles]
+    firsts = {squash(BETWEEN_PARTS.split(title)[0]) for title in own_titles}
+    site = squash(page.meta("og:site_name"))
+    host = squash(urlsplit(page.url or "").netloc)
+    best, best_score, headings = None, 1.0, 0
+    for number, line in enumerate(lines):
+        if len(line.text) > TITLE_CHARS:
+            continue
+        text = squash(line.text)
+        is_named = any(pattern("title").search(names) for _, names in line.pieces[:1])
+        agrees = len(text) > 2 and any(text in whole for whole in wholes)
+        if not (line.heading or is_named or agrees) or not is_a_title(line.text):
+            continue
+        headings += bool(line.heading)
+        score = (
+            {1: 3.0, 2: 1.5, 3: 1.0}.get(line.heading, 0.0)
+            + 2.5 * is_named
+            + 1.0 * agrees
+            + 2.0 * (agrees and (text in firsts or any(whole.startswith(text) for whole in wholes)))
+            + 1.0 * (text in wholes)
+            + 9.0 * (text == squash(known))
+            + 1.5 * bool(pattern("title_mark").search(line.text.lower()))
+            - 5.0 * (text == site or text in host)
+            - 2.0 * line.is_link
+            - 0.2 * min(max(headings - 1, 0), 8)
+        )
+        if score > best_score:
+            best, best_score = number, score
+    return best
+
+
+def title_in_head(page: Page) -> str | None:
+    """For a page whose headings say only "Job details"."""
+    parts = (part for title in (page.meta("og:title"), page.title) for part in BETWEEN_PARTS.split(title))
+    return next((part for part in parts if is_a_title(part) and pattern("title_mark").search(part.lower())), None)
+
+
+def employer(page: Page, title: str, lines: list[Line], text: str) -> str | None:
+    """A board's name stands in the same places as an employer's, but an ad's text speaks only of the employer."""
+    in_text = text.casefold()
+    for name, is_certain in _names(page, title, lines):
+        if not 1 < len(name) <= 60 or (squash(name) in squash(title) and not is_certain and name.istitle()):
+            continue
+        if is_certain or re.search(rf"(?<![\w./@]){re.escape(name.casefold())}(?!\w|\.\w)", in_text):
+            return name
+    return None
+
+
+def _names(page: Page, title: str, lines: list[Line]) -> Iterator[tuple[str, bool]]:
+    host = squash(urlsplit(page.url or "").netloc)
+    site = page.meta("og:site_name")
+    parts = [site]
+    for own_title in (page.meta("og:title"), page.title):
+        before, found, after = own_title.partition(title)
+        if found and (joint := pattern("before_employer").match(after.lstrip().lower())):
+            yield BETWEEN_PARTS.split(after.lstrip()[joint.end() :])[0], " in " not in after
+        parts += BETWEEN_PARTS.split(f"{before} | {after}" if found else own_title)
+    parts = [part.strip(" -–—|:,") for part in parts]
+    for part in parts:
+        if found_name := pattern("round_employer").match(part.lower()):
+            yield part[slice(*found_name.span(found_name.lastindex or 0))], False
+    # A part of the title may be a place or a team, so it must also be the site's name or have a section about it.
+    headings = [line.text for line in lines if len(line.text) < 70 and (line.heading or line.bold)]
+    about = [
+        text[found.start(1) : found.end(1)]
+        for text in headings
+        if (found := pattern("about_employer").match(text.lower()))
+    ]
+    for name in (*parts, *about, *headings):
+        squashed = squash(name)
+        is_the_sites = name == site or (len(squashed) > 3 and squashed in host)
+        if is_a_title(name) and (is_the_sites or (name in about and name in parts)):
+            yield name, name in about

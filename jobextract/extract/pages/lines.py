@@ -1,0 +1,145 @@
+"""What a reader sees of a page, line by line, without its menus, banners and forms."""
+
+import re
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from jobextract.extract.pages.words import pattern
+
+UNSEEN = ["head", "script", "style", "noscript", "template", "svg", "iframe", "select", "textarea", "video", "object"]
+FURNITURE_TAGS = {"nav", "footer", "dialog"}
+FURNITURE_ROLES = {"navigation", "contentinfo", "dialog", "alertdialog", "search", "menu"}
+HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
+INLINE = {
+    *("a", "span", "b", "strong", "i", "em", "u", "font", "small", "sup", "sub", "abbr", "time", "mark", "code"),
+    *("img", "wbr", "label", "bdi", "cite", "q", "s", "ins", "big", "o:p", "meta", "input"),
+}
+HIDDEN_STYLE = re.compile(r"display:\s*none")
+INVISIBLE = re.compile("[\u200b\u200c\u200d\ufeff]")
+
+
+@dataclass(slots=True)
+class Box:
+    """An element: the lines `start` to `end` lie in it."""
+
+    tag: str
+    names: str  # its classes, id and test ids, in lower case
+    parent: "Box | None"
+    start: int
+    end: int = 0
+
+
+@dataclass(slots=True)
+class Line:
+    box: Box
+    text: str = ""
+    pieces: list[tuple[str, str]] = field(default_factory=list)  # each run of text, with the names round or before it
+    linked: int = 0  # characters in links and buttons
+    bold: int = 0
+    heading: int = 0  # its level
+    listed: bool = False
+
+    @property
+    def is_link(self) -> bool:
+        return self.linked > 0.7 * len(self.text)
+
+
+def read_lines(tree: LexborHTMLParser) -> list[Line]:
+    tree.strip_tags(UNSEEN)
+    return _Reader(tree.body).lines if tree.body else []
+
+
+@lru_cache(maxsize=4096)
+def _named_as_furniture(names: str) -> bool:
+    return bool(pattern("furniture").search(names))
+
+
+class _Reader:
+    def __init__(self, body: LexborNode) -> None:
+        self.lines: list[Line] = []
+        self.size = len(body.text(strip=True))
+        self.box = Box("body", "", None, 0)
+        self.line = Line(self.box)
+        self.open: dict[str, int] = dict.fromkeys(("a", "button", "b", "strong", "li", *HEADINGS), 0)
+        self.names = ""  # of the elements opened since the last text
+        # A stack of its own, since pages that never close their tags are thousands of levels deep.
+        stack: list[LexborNode | str] = [*body.iter(include_text=True)][::-1]
+        while stack:
+            node = stack.pop()
+            if isinstance(node, str):
+                self._leave(node)
+            elif node.is_text_node:
+                self._add(node.text_content or "")
+            elif node.is_element_node and self._enter(node, tag := node.tag or ""):
+                stack.append(tag)
+                stack += [*node.iter(include_text=True)][::-1]
+        self._end_line()
+        self.box.end = len(self.lines)
+
+    def _enter(self, node: LexborNode, tag: str) -> bool:
+        names = ""
+        if attributes := node.attributes:
+            keys = ("class", "id", "data-testid", "data-test", "data-automation", "data-automation-id", "data-qa")
+            names = " ".join(filter(None, map(attributes.get, keys))).lower()
+        is_furniture = (
+            tag in FURNITURE_TAGS
+            or attributes.get("role") in FURNITURE_ROLES
+            or "hidden" in attributes
+            or HIDDEN_STYLE.search(attributes.get("style") or "")
+            or (names and _named_as_furniture(names))
+        )
+        if is_furniture and not self._holds_the_content(node, tag):
+            return False
+        if tag not in INLINE:
+            self._end_line()
+            self.box = Box(tag, names, self.box, len(self.lines))
+        if tag in self.open:
+            self.open[tag] += 1
+        if names:
+            self.names = f"{self.names[-200:]} {names}"
+        return True
+
+    def _holds_the_content(self, node: LexborNode, tag: str) -> bool:
+        """Wrappers have names such as "has-menu", and some pages stay hidden until a script has run."""
+        if tag in ("nav", "footer", "a", "li") and not node.css_first("main"):
+            return False
+        size = len(node.text(strip=True))
+        if size > 0.3 * self.size and node.css_first("h1, main"):
+            return True
+        return size > 0.7 * self.size
+
+    def _leave(self, tag: str) -> None:
+        if tag not in INLINE:
+            self._end_line()
+            self.box.end = len(self.lines)
+            self.box = self.box.parent or self.box
+        if tag in self.open:
+            self.open[tag] -= 1
+
+    def _add(self, text: str) -> None:
+        line, is_open = self.line, self.open
+        if not text or text.isspace():
+            if line.pieces:
+                line.pieces.append((" ", ""))
+            return
+        if not line.pieces:
+            line.box = self.box
+            line.heading = next((level for level in range(1, 7) if is_open[f"h{level}"]), 0)
+            line.listed = bool(is_open["li"])
+        line.pieces.append((text, self.names))
+        self.names = ""
+        if is_open["a"] or is_open["button"]:
+            line.linked += len(text.strip())
+        if is_open["b"] or is_open["strong"]:
+            line.bold += len(text.strip())
+
+    def _end_line(self) -> None:
+        line = self.line
+        if line.pieces:
+            line.text = " ".join(INVISIBLE.sub("", "".join(text for text, _ in line.pieces)).split())
+            line.pieces = [(" ".join(text.split()), names) for text, names in line.pieces if not text.isspace()]
+            if line.text:
+                self.lines.append(line)
+            self.line = Line(self.box)

@@ -1,0 +1,100 @@
+"""The lines that are the ad's own text."""
+
+from collections.abc import Callable
+from html import escape
+
+from jobextract.extract.pages.cues import cue_kinds
+from jobextract.extract.pages.lines import Box, Line
+from jobextract.extract.pages.words import kinds, pattern, squash
+
+SENTENCE_BYTES = 60  # in UTF-8, so that a Chinese sentence weighs about as much as an English one
+SECTIONS = {"duties", "demands", "offer"}
+
+
+def section_kinds(line: Line) -> set[str]:
+    """What a line such as "Your tasks" heads."""
+    if len(line.text) > 60 or line.is_link or (line.listed and not (line.heading or line.bold)):
+        return set()
+    return cue_kinds(line.text.encode()) & SECTIONS
+
+
+def prose_weight(line: Line) -> int:
+    size = len(line.text.encode())
+    if line.linked > 0.5 * len(line.text) or line.heading in (1, 2) or "©" in line.text:
+        return 0
+    return size if size >= SENTENCE_BYTES or (line.listed and size >= 25) else 0
+
+
+def end_of_ad(lines: list[Line], start: int) -> int:
+    """The line where similar jobs begin, if text comes before it."""
+    weight = 0
+    for number in range(start, len(lines)):
+        line = lines[number]
+        if (
+            weight > 300
+            and len(line.text) < 40
+            and not line.is_link
+            and kinds("landmarks").get(squash(line.text)) == "end"
+        ):
+            return number
+        weight += prose_weight(line)
+    return len(lines)
+
+
+def text_span(lines: list[Line], start: int, end: int) -> range:
+    """From the first sentence to the last, in the smallest element that holds most of the prose after `start`."""
+    totals, sections = [0], [0]
+    for number, line in enumerate(lines):
+        inside = start <= number < end
+        totals.append(totals[-1] + inside * prose_weight(line))
+        sections.append(sections[-1] + bool(inside and section_kinds(line) - {"offer"}))
+    if not totals[-1]:
+        return range(0)
+
+    def holds_enough(box: Box) -> bool:
+        share = (totals[box.end] - totals[box.start]) / totals[-1]
+        has_all_sections = sections[box.end] - sections[box.start] == sections[-1]
+        is_named = bool(pattern("text_element").search(box.names))
+        return share >= (0.9 if not has_all_sections else 0.35 if is_named else 0.75)
+
+    # An element with most of the prose holds its middle, so the candidates are that line's ancestors.
+    boxes = [_smallest(lines[_middle(totals, share)].box, holds_enough) for share in (0.5, 0.25)]
+    box = min(boxes, key=lambda box: box.end - box.start)
+    prose = [number for number in range(box.start, box.end) if totals[number + 1] > totals[number]]
+    first, last = prose[0], prose[-1]
+    heads = [number for number in range(max(box.start, start), first) if section_kinds(lines[number])]
+    if heads or (first > max(box.start, start) and (lines[first - 1].heading or lines[first - 1].bold)):
+        first = heads[0] if heads else first - 1
+    while last + 1 < min(box.end, end) and not lines[last + 1].is_link and _goes_on(lines[last], lines[last + 1]):
+        last += 1
+    return range(first, last + 1)
+
+
+def _middle(totals: list[int], share: float) -> int:
+    return next(number for number, total in enumerate(totals) if total > share * totals[-1]) - 1
+
+
+def _smallest(box: Box, is_enough: Callable[[Box], bool]) -> Box:
+    while box.parent and not is_enough(box):
+        box = box.parent
+    return box
+
+
+def _goes_on(line: Line, following: Line) -> bool:
+    """Short lines at the end are the ad's own if they stand beside its last sentence, or make up a list."""
+    beside = following.box is line.box or following.box.parent is line.box.parent or following.listed
+    return "©" not in following.text and (beside or bool(section_kinds(following) or section_kinds(line)))
+
+
+def as_html(lines: list[Line]) -> str:
+    parts, in_list = [], False
+    for line in lines:
+        if line.is_link and not line.listed and len(line.text) < 40:  # a button
+            continue
+        if line.listed != in_list:
+            parts.append("<ul>" if line.listed else "</ul>")
+            in_list = line.listed
+        is_heading = line.heading or (len(line.text) < 80 and line.bold >= len(line.text) - 1)
+        tag = "li" if line.listed else "h3" if is_heading else "p"
+        parts.append(f"<{tag}>{escape(line.text, quote=False)}</{tag}>")
+    return "".join(parts) + "</ul>" * in_list

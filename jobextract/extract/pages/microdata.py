@@ -1,0 +1,62 @@
+"""JobPostings in microdata."""
+
+from typing import Any
+
+from selectolax.lexbor import LexborNode
+
+from jobextract import limits
+from jobextract.extract.pages.page import Page
+from jobextract.extract.pages.shape import AD_DEPTH, job_postings, term
+from jobextract.source.reply import Json
+
+# Properties whose paragraphs and lists matter.
+PROSE = ("description", "responsibilities", "qualifications", "jobBenefits", "employerOverview")
+LINKS = ("url", "sameAs", "logo", "image")
+
+
+def microdata_ads(page: Page) -> list[Json]:
+    scopes = page.tree.css('[itemtype*="JobPosting" i]')
+    has_references = any("itemref" in scope.attributes for scope in scopes)
+    by_id = {node.id: node for node in page.tree.css("[id]")} if has_references else {}
+    return job_postings([_item(scope, by_id, 0) | {"@type": "JobPosting"} for scope in scopes])
+
+
+def _item(scope: LexborNode, by_id: dict[str | None, LexborNode], depth: int) -> Json:
+    referred = [by_id[name] for name in dict.fromkeys((scope.attributes.get("itemref") or "").split()) if name in by_id]
+    item: dict[str, list[Any]] = {}
+    stack = [*scope.iter(), *referred][::-1]
+    while stack:
+        node = stack.pop()
+        if not node.is_element_node:
+            continue
+        attributes = node.attributes
+        is_item = "itemscope" in attributes or "itemtype" in attributes
+        if "jobposting" in (attributes.get("itemtype") or "").lower():
+            continue  # another ad
+        for name in map(term, (attributes.get("itemprop") or "").split()[:4]):
+            inner = _item(node, {}, depth + 1) if is_item and depth < AD_DEPTH else None
+            values = item.setdefault(name, [])
+            if len(values) < limits.NESTING_DEPTH and (value := inner or _value(node, name)):
+                values.append(value)
+        if not is_item:
+            stack += [*node.iter()][::-1]
+    return {name: _whole(name, values) for name, values in item.items() if values}
+
+
+def _whole(name: str, values: list[Any]) -> Any:
+    """A text that is marked up part by part, without the parts that lie within others."""
+    if name not in PROSE:
+        return values
+    parts: list[str] = []
+    for value in values:
+        if isinstance(value, str) and not any(value in part for part in parts):
+            parts.append(value)
+    return parts[0] if len(parts) == 1 else "".join(f"<div>{part}</div>" for part in parts)
+
+
+def _value(node: LexborNode, name: str) -> str:
+    attributes = node.attributes
+    names = ("content", "href", "src") if name in LINKS else ("content", "datetime", "value")
+    if stated := next(filter(None, map(attributes.get, names)), None):
+        return stated
+    return (node.inner_html or "").strip() if name in PROSE else " ".join(node.text(separator=" ").split())

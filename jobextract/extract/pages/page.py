@@ -1,0 +1,99 @@
+"""A page as UTF-8 bytes. Whatever costs more than a byte search is worked out on first use."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, cached_property
+from html import unescape
+from itertools import islice
+from typing import TYPE_CHECKING
+from urllib.parse import urljoin, urlsplit
+
+from ahocorasick_rs import BytesAhoCorasick
+
+from jobextract.source.reply import Reply
+
+if TYPE_CHECKING:
+    from selectolax.lexbor import LexborHTMLParser
+
+TAG_BYTES = 2048  # how far from a word the ends of its tag are sought
+ATTRIBUTE = re.compile(r"""([\w:-]++)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+)))?""")
+TITLE = re.compile(rb"<title[^<>]*>([^<]{0,1000})", re.I)
+# The comment that Chrome and Edge, SingleFile or HTTrack leave in a saved page.
+SAVED_FROM = re.compile(rb"(?:saved from url=\(\d+\)|SingleFile\s+url: )(https?://\S+)|Mirrored from (\S+) by HTTrack")
+
+
+@cache
+def _searcher(word: bytes) -> BytesAhoCorasick:
+    return BytesAhoCorasick([word])  # five times as fast as bytes.find on markup
+
+
+def web_address(link: object, base: str | None = None) -> str | None:
+    """`link` as an absolute http(s) URL, if it is one or can be made one."""
+    if not isinstance(link, str) or not (link := link.strip()):
+        return None
+    try:
+        url = link if link.startswith(("http://", "https://")) else urljoin(base or "", link)
+        parts = urlsplit(url)
+    except ValueError:
+        return None
+    return url if parts.scheme in ("http", "https") and parts.netloc else None
+
+
+class Page:
+    def __init__(self, reply: Reply) -> None:
+        self.body = reply.body if reply.encoding() == "UTF-8" else reply.text().encode()
+        self.content_type = reply.content_type
+        self.fetched_url = web_address(reply.url) or self._saved_from()
+
+    def offsets(self, word: bytes) -> list[int]:
+        return [start for _, start, _ in _searcher(word).find_matches_as_indexes(self.body)]
+
+    def tags_with(self, word: bytes) -> Iterator[tuple[str, dict[str, str], int]]:
+        """The name, attributes and end of each start tag that holds `word`."""
+        end = 0
+        for at in self.offsets(word):
+            start = self.body.rfind(b"<", max(end, at - TAG_BYTES), at) if at >= end else -1
+            if start >= 0 and (close := self.body.find(b">", start, at + TAG_BYTES)) > at:
+                end = close + 1
+                if found := ATTRIBUTE.findall(self.body[start:close].decode(errors="replace")):
+                    yield found[0][0].lower(), {key.lower(): unescape(a or b or c) for key, a, b, c in found[1:]}, end
+
+    def meta(self, name: str) -> str:
+        for tag, attributes, _ in islice(self.tags_with(name.encode()), 20):
+            if tag == "meta" and name in (attributes.get("property"), attributes.get("name")):
+                return " ".join(attributes.get("content", "").split())
+        return ""
+
+    @cached_property
+    def canonical_url(self) -> str | None:
+        for tag, attributes, _ in self.tags_with(b"canonical"):
+            if tag == "link" and attributes.get("rel") == "canonical":
+                return web_address(attributes.get("href"), self.fetched_url)
+        return None
+
+    @cached_property
+    def url(self) -> str | None:
+        """Where the page came from, as far as anything says."""
+        return self.fetched_url or self.canonical_url or web_address(self.meta("og:url"))
+
+    @cached_property
+    def title(self) -> str:
+        found = TITLE.search(self.body)
+        return " ".join(unescape(found[1].decode(errors="replace")).split()) if found else ""
+
+    @cached_property
+    def tree(self) -> "LexborHTMLParser":
+        """Shared by the tiers. The last of them, the visible page, prunes it."""
+        from selectolax.lexbor import LexborHTMLParser
+
+        return LexborHTMLParser(self.body.decode(errors="replace"))
+
+    def is_html(self) -> bool:
+        """By its first bytes, since servers mislabel: markup comes at once, or after a little stray output."""
+        start = self.body[:1024].lstrip(b"\xef\xbb\xbf \t\r\n")
+        return not start or start.startswith(b"<") or "html" in self.content_type.lower() or b"<html" in start.lower()
+
+    def _saved_from(self) -> str | None:
+        if not (found := SAVED_FROM.search(self.body, 0, 2048)):
+            return None
+        return web_address((found[1] or b"https://" + found[2]).decode(errors="replace"))

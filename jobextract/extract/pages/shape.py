@@ -1,0 +1,108 @@
+"""One spelling of schema.org's JobPosting, whichever syntax it came in."""
+
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import Any
+
+from jobextract import limits
+from jobextract.errors import SetAside
+from jobextract.extract.pages.words import phrases
+from jobextract.source.reply import Json
+
+AD_DEPTH = 8  # objects and lists inside an ad; a salary's amount is at the third level
+
+
+@cache
+def _properties() -> dict[str, str]:
+    return {name.lower(): name for name in phrases("schema", "properties")}
+
+
+@lru_cache(maxsize=1024)
+def term(name: str) -> str:
+    """A property or type without its vocabulary, in schema.org's own case.
+
+    >>> term("http://schema.org/joblocation"), term("schema:title")
+    ('jobLocation', 'title')
+    """
+    short = name.strip().rstrip("/").rpartition("/")[2].rpartition(":")[2]
+    return _properties().get(short.lower(), short)
+
+
+def is_job_posting(node: Json) -> bool:
+    kind = node.get("@type") or node.get("type")
+    names = kind if isinstance(kind, list) else [kind]
+    return any(isinstance(name, str) and term(name).lower() == "jobposting" for name in names)
+
+
+def objects(value: Any) -> Iterator[tuple[str, Json]]:
+    """Every object in a value, in the order written, with the key that it stands under."""
+    stack = [("", value, 0)]
+    while stack:
+        key, value, depth = stack.pop()
+        if depth > limits.NESTING_DEPTH:
+            raise SetAside("too_deep", f"The page's data is nested more than {limits.NESTING_DEPTH} levels deep.")
+        if isinstance(value, dict):
+            yield key, value
+            stack += [(name, item, depth + 1) for name, item in reversed(value.items()) if type(item) in (dict, list)]
+        elif isinstance(value, list):
+            stack += [(key, item, depth + 1) for item in reversed(value) if type(item) in (dict, list)]
+
+
+def job_postings(values: list[Any]) -> list[Json]:
+    """The JobPostings in JSON-LD values, with plain keys and with references replaced by what they name."""
+    nodes = [node for _, node in objects(values)]
+    named: dict[str, Json] = {}
+    for node in nodes:
+        if isinstance(name := node.get("@id"), str) and len(node) > len(named.get(name, ())):
+            named[name] = node
+    return [_Copier(named).copy(node, 0) for node in nodes if is_job_posting(node)]
+
+
+class _Copier:
+    def __init__(self, named: dict[str, Json]) -> None:
+        self.named = named
+        self.seen: dict[int, int] = {}
+
+    def copy(self, value: Any, depth: int) -> Any:
+        if depth > AD_DEPTH:
+            return None
+        if isinstance(value, list):
+            items = [self.copy(item, depth + 1) for item in value]
+            return items[0] if len(items) == 1 else items
+        if not isinstance(value, dict):
+            return value
+        if "@value" in value:
+            return self.copy(value["@value"], depth + 1)
+        if depth and isinstance(name := value.get("@id"), str) and len(value) <= 2 and name in self.named:
+            value = self._follow(name) or value
+        return {
+            term(key): self.copy(item, depth + 1) if type(item) in (dict, list) else item
+            for key, item in value.items()
+            if key != "@context" and not key.startswith("_")
+        }
+
+    def _follow(self, name: str) -> Json | None:
+        """Each node is copied a few times at most, so that references cannot multiply a small page."""
+        node = self.named[name]
+        self.seen[id(node)] = self.seen.get(id(node), 0) + 1
+        return node if self.seen[id(node)] <= 3 and not is_job_posting(node) else None
+
+
+def text_of(value: Any) -> str:
+    """A property's first text."""
+    while isinstance(value, list | dict) and value:
+        value = value[0] if isinstance(value, list) else value.get("name")
+    return value.strip() if isinstance(value, str) else ""
+
+
+def title_of(ad: Json) -> str:
+    return text_of(ad.get("title")) or text_of(ad.get("name"))
+
+
+def is_stated(value: Any) -> bool:
+    """Whether a property holds anything but types and empty values."""
+    if isinstance(value, dict):
+        return any(is_stated(item) for key, item in value.items() if not key.startswith("@"))
+    if isinstance(value, list):
+        return any(map(is_stated, value))
+    return bool(value.strip() if isinstance(value, str) else value)

@@ -1,0 +1,108 @@
+"""The values inside a JobPosting: texts, places and pay, in every form that pages give them."""
+
+import re
+from typing import Any
+
+from jobextract.normalise.words import as_text
+from jobextract.schema import Address, Pay
+
+PLACEHOLDERS = {"", "-", "--", "n/a", "null", "none", "undefined", "unavailable", "not specified", "unknown"}
+UNIT_CODES = {"HUR": "hour", "DAY": "day", "WEE": "week", "MON": "month", "ANN": "year"}  # UN/CEFACT
+
+
+def listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def first(value: Any) -> Any:
+    return next(filter(None, value), None) if isinstance(value, list) else value
+
+
+def text(value: Any) -> str | None:
+    """
+    >>> text([{"@type": "Country", "name": "Peru"}]), text("UNAVAILABLE"), text(41)
+    ('Peru', None, '41')
+    """
+    while isinstance(value, list | dict):
+        value = first(value) if isinstance(value, list) else value.get("name") or value.get("value")
+    words = "" if isinstance(value, bool) else as_text(value)
+    return None if len(words) < 20 and words.lower() in PLACEHOLDERS else words
+
+
+def texts(value: Any) -> list[str]:
+    return [words for item in listed(value) if (words := text(item))]
+
+
+def places(value: Any, company: str | None) -> list[str | Address]:
+    found: list[str | Address] = []
+    for place in listed(value):
+        if isinstance(place, dict):
+            addresses = listed(place.get("address")) or [place]
+            found += filter(
+                None, (_address(address, place, company) or text(place.get("name")) for address in addresses)
+            )
+        elif words := text(place):
+            found.append(words)
+    return found
+
+
+def _address(address: Any, place: dict[str, Any], company: str | None) -> str | Address | None:
+    if not isinstance(address, dict):
+        return text(address)
+    city, region, country = (text(address.get(f"address{part}")) for part in ("Locality", "Region", "Country"))
+    city = None if city == company else city
+    if not (city or region) and (line := text(address.get("streetAddress")) or text(address.get("name"))):
+        return f"{line}, {country}" if country and country not in line else line  # the whole place, in one line
+    if not (city or region or country):
+        return None
+    geo = first(place.get("geo"))
+    point = geo if isinstance(geo, dict) else place
+    return Address(
+        city=city,
+        region=region,
+        country=country,
+        postcode=text(address.get("postalCode")),
+        latitude=_degrees(point.get("latitude")),
+        longitude=_degrees(point.get("longitude")),
+    )
+
+
+def _degrees(value: Any) -> float | None:
+    words = text(value) or ""
+    return (float(words) or None) if re.fullmatch(r"-?\d{1,3}(\.\d+)?", words) else None
+
+
+def place_among(phrases: list[str], country_hint: str | None) -> str | None:
+    """The first phrase that is a place and little else. Teams and firms are named after towns too."""
+    from jobextract.normalise.place import parse_location
+
+    for phrase in phrases:
+        place = parse_location(phrase, country_hint)
+        if not place or not place.country:
+            continue
+        name = place.city or place.region or ""
+        is_qualified = place.city and len(phrase.split()) <= 6 and re.search(r", \w|\s[A-Z]{2,3}$", phrase)
+        if is_qualified or (phrase.casefold() == name.casefold() and country_hint in (None, place.country)):
+            return phrase
+    return None
+
+
+def pay(value: Any, currency: Any) -> str | Pay | None:
+    """The amount, unit and currency may each be on the outer object or the inner one."""
+    outer, sign = first(value), text(currency)
+    if not isinstance(outer, dict):
+        outer = {"value": outer}
+    inner = first(outer.get("value"))
+    parts = {**outer, "value": None, **{k: v for k, v in inner.items() if v}} if isinstance(inner, dict) else outer
+    low, high, amount = (_amount(parts.get(key)) for key in ("minValue", "maxValue", "value"))
+    if not (low or high or amount):
+        return sign if sign and re.search(r"\d", sign) else None  # some put the whole pay string there
+    sign = text(parts.get("currency")) or text(parts.get("salaryCurrency")) or sign
+    period = text(parts.get("unitText")) or UNIT_CODES.get(text(parts.get("unitCode")) or "")
+    if isinstance(amount, str) and not (low or high or sign or period):
+        return amount
+    return Pay(min=low, max=high, value=amount, currency=sign, period=period)
+
+
+def _amount(value: Any) -> str | float | None:
+    return value if isinstance(value, int | float) and not isinstance(value, bool) else text(value)
