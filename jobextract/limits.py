@@ -10,3 +10,4 @@ ARCHIVE_DEPTH = 3  # archives inside archives
 TEXT_CHARS = 1_000_000  # one ad's description, with its markup
 LINE_CHARS = 2_000  # a title, name, place, pay string or date
 URL_CHARS = 16_000  # a web address
+LISTING_PAGES = 20_000  # of one target in one download

@@ -33,6 +33,8 @@ class DownloadReport(Struct, kw_only=True):
     size: int = 0  # bytes saved
     raw_files: list[str] = []  # every raw file that holds what was asked for, new or not
     problems: list[str] = []  # a line for each target that failed: its name, the cause and the way out
+    failed: list[str] = []  # the names of those targets
+    partial: list[str] = []  # a line for each target whose listing the service cut short; no failure
 
 
 class RawStore:
