@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from jobextract.normalise.job_posting_parts import first, pay, place_among, places, text, texts
+from jobextract.normalise.place.hints import gather
 from jobextract.normalise.url import canonical_url
 from jobextract.schema import Posting
 from jobextract.source.fields import Fields
@@ -28,8 +29,6 @@ FIELD_OF = {
     "baseSalary": "salary",
     "employmentType": "employment_type",
 }
-# Country domains that are sold to everyone, and so say nothing of a site's market.
-VANITY_DOMAINS = {"ai", "am", "cc", "co", "eu", "fm", "gg", "io", "la", "ly", "me", "sh", "so", "to", "tv", "ws"}
 MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>")
 NOT_LETTERS = re.compile(r"[\W_]+")
 
@@ -66,7 +65,7 @@ def read_job_posting(ad: Fields) -> Posting:
         education=_education(ad.get("educationRequirements")),
         languages=text(ad.get("_languages")),
         skills=texts(ad.get("skills")),
-        country_hint=_market(host),
+        country_hint=_market(url),
         tier=ad.get("_tier"),
         tiers={FIELD_OF[key]: tier for key, tier in (ad.get("_tiers") or {}).items() if key in FIELD_OF},
     )
@@ -154,13 +153,9 @@ def _host(url: str | None) -> str:
         return ""
 
 
-def _market(host: str) -> str | None:
-    labels = host.split(".")
-    is_by_subdomain = len(labels) == 3 and labels[1] in ("indeed", "linkedin")
-    code = labels[0] if is_by_subdomain else labels[-1]
-    return (
-        code.replace("uk", "gb").upper() if len(code) == 2 and code.isalpha() and code not in VANITY_DOMAINS else None
-    )
+def _market(url: str | None) -> str | None:
+    """The country of the site's domain, which also settles a dollar sign or the order of a date."""
+    return next((min(codes) for codes in gather(None, url, None, None)), None)
 
 
 def _read_subheadings(posting: Posting, phrases: list[str]) -> None:

@@ -23,9 +23,11 @@ def text(value: Any) -> str | None:
     >>> text([{"@type": "Country", "name": "Peru"}]), text("UNAVAILABLE"), text(41)
     ('Peru', None, '41')
     """
-    while isinstance(value, list | dict):
+    while isinstance(value, (list, dict)):
         value = first(value) if isinstance(value, list) else value.get("name") or value.get("value")
-    words = "" if isinstance(value, bool) else as_text(value)
+    if value is None or isinstance(value, bool):
+        return None
+    words = as_text(value)
     return None if len(words) < 20 and words.lower() in PLACEHOLDERS else words
 
 

@@ -72,6 +72,8 @@ def _values_after(lines: list[Line], number: int, kind: str) -> list[str]:
     following = [line for line in lines[number + 1 : number + 3] if line.text not in (":", "：")]
     if not following or label_kind(first := following[0].text) or following[0].heading in (1, 2) or first[-1] in ":：":
         return []
+    if _within(following[0]):
+        return []  # a fact with a label of its own
     if cell.tag in ("td", "th") and row and number + 1 >= row.end and following[0].box.tag == cell.tag:
         return []  # its own cell is empty
     box = following[0].box

@@ -1,7 +1,9 @@
 """The job's title and its employer's name, from a page's headings and its own title."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
+from itertools import islice
 from urllib.parse import urlsplit
 
 from jobextract.extract.pages.lines import Line
@@ -63,8 +65,8 @@ def title_in_head(page: Page) -> str | None:
 def employer(page: Page, title: str, lines: list[Line], text: str) -> str | None:
     """A board's name stands in the same places as an employer's, but an ad's text speaks only of the employer."""
     in_text = text.casefold()
-    for name, is_certain in _names(page, title, lines):
-        if not 1 < len(name) <= 60 or (squash(name) in squash(title) and not is_certain and name.istitle()):
+    for name, is_certain in islice(_names(page, title, lines), 40):
+        if not 1 < len(name) <= 60 or (pattern("board_name").search(name.lower()) and not is_certain):
             continue
         if is_certain or re.search(rf"(?<![\w./@]){re.escape(name.casefold())}(?!\w|\.\w)", in_text):
             return name
@@ -72,7 +74,7 @@ def employer(page: Page, title: str, lines: list[Line], text: str) -> str | None
 
 
 def _names(page: Page, title: str, lines: list[Line]) -> Iterator[tuple[str, bool]]:
-    host = squash(urlsplit(page.url or "").netloc)
+    """Each name that may be the employer's, and whether it needs no mention in the text."""
     site = page.meta("og:site_name")
     parts = [site]
     for own_title in (page.meta("og:title"), page.title):
@@ -81,18 +83,26 @@ def _names(page: Page, title: str, lines: list[Line]) -> Iterator[tuple[str, boo
             yield BETWEEN_PARTS.split(after.lstrip()[joint.end() :])[0], " in " not in after
         parts += BETWEEN_PARTS.split(f"{before} | {after}" if found else own_title)
     parts = [part.strip(" -–—|:,") for part in parts]
-    for part in parts:
-        if found_name := pattern("round_employer").match(part.lower()):
-            yield part[slice(*found_name.span(found_name.lastindex or 0))], False
-    # A part of the title may be a place or a team, so it must also be the site's name or have a section about it.
+    yield from ((name, False) for name in _named_in("round_employer", parts))
+    # A part of the title may be a place or a team, so it must also name the site or have a section about it.
     headings = [line.text for line in lines if len(line.text) < 70 and (line.heading or line.bold)]
-    about = [
-        text[found.start(1) : found.end(1)]
-        for text in headings
-        if (found := pattern("about_employer").match(text.lower()))
-    ]
-    for name in (*parts, *about, *headings):
-        squashed = squash(name)
-        is_the_sites = name == site or (len(squashed) > 3 and squashed in host)
-        if is_a_title(name) and (is_the_sites or (name in about and name in parts)):
+    about = _named_in("about_employer", headings)
+    logos = _named_in("logo", [node.attributes.get("alt") or "" for node in page.tree.css("img[alt]")[:10]])
+    owner = _owner_in_address(page.url or "")
+    for name in (*parts, *about, *logos, *headings):
+        letters = squash(unicodedata.normalize("NFKD", name))
+        is_the_owner = name == site or (len(letters) > 3 and letters in owner)
+        if is_a_title(name) and name != title and (is_the_owner or (name in parts and name in (*about, *logos))):
             yield name, name in about
+
+
+def _named_in(kind: str, texts: list[str]) -> list[str]:
+    matches = ((text, pattern(kind).match(text.lower())) for text in texts)
+    return [text[slice(*found.span(found.lastindex or 0))] for text, found in matches if found]
+
+
+def _owner_in_address(url: str) -> str:
+    """A hosted careers site has its owner's name in the host or at the start of the path."""
+    parts = urlsplit(url.lower())
+    owner = re.search(r"/compan(?:y|ies)/([^/]+)", parts.path) or re.match(r"/([^/]+)/.", parts.path)
+    return squash(parts.netloc + (owner[1] if owner else ""))

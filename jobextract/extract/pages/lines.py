@@ -16,6 +16,9 @@ INLINE = {
     *("a", "span", "b", "strong", "i", "em", "u", "font", "small", "sup", "sub", "abbr", "time", "mark", "code"),
     *("img", "wbr", "label", "bdi", "cite", "q", "s", "ins", "big", "o:p", "meta", "input"),
 }
+NAMING_ATTRIBUTES = ("class", "id", "data-testid", "data-test", "data-automation", "data-automation-id", "data-qa")
+NAME_CHARS = 300
+CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 HIDDEN_STYLE = re.compile(r"display:\s*none")
 INVISIBLE = re.compile("[\u200b\u200c\u200d\ufeff]")
 
@@ -52,8 +55,26 @@ def read_lines(tree: LexborHTMLParser) -> list[Line]:
 
 
 @lru_cache(maxsize=4096)
-def _named_as_furniture(names: str) -> bool:
-    return bool(pattern("furniture").search(names))
+def _is_named(kind: str, names: str) -> bool:
+    return bool(names and pattern(kind).search(names))
+
+
+def _names(node: LexborNode, attributes: dict[str, str | None]) -> str:
+    """What the page's author calls an element, in lower case with a dash between words."""
+    names = " ".join(filter(None, map(attributes.get, NAMING_ATTRIBUTES)))[:NAME_CHARS]
+    if link := (attributes.get("href") or "")[:NAME_CHARS]:
+        is_address = _is_named("map_link", link) and bool(re.search(r"[\d,]", node.text()))  # not "Show on map"
+        names += " location" * is_address + " company" * _is_named("employer_link", link)
+    return names if names.islower() else CAMEL_HUMP.sub("-", names).lower()
+
+
+def _is_furniture(node: LexborNode, tag: str, attributes: dict[str, str | None], names: str) -> bool:
+    role = attributes.get("role") or ""
+    if tag in FURNITURE_TAGS or role in FURNITURE_ROLES or _is_named("furniture", names):
+        return True
+    if "hidden" in attributes or HIDDEN_STYLE.search(attributes.get("style") or ""):
+        return not _is_named("folded", names + role)
+    return _is_named("links_furniture", names) and bool(node.css_first("a, button")) and not node.css_first("h1")
 
 
 class _Reader:
@@ -79,19 +100,13 @@ class _Reader:
         self.box.end = len(self.lines)
 
     def _enter(self, node: LexborNode, tag: str) -> bool:
-        names = ""
-        if attributes := node.attributes:
-            keys = ("class", "id", "data-testid", "data-test", "data-automation", "data-automation-id", "data-qa")
-            names = " ".join(filter(None, map(attributes.get, keys))).lower()
-        is_furniture = (
-            tag in FURNITURE_TAGS
-            or attributes.get("role") in FURNITURE_ROLES
-            or "hidden" in attributes
-            or HIDDEN_STYLE.search(attributes.get("style") or "")
-            or (names and _named_as_furniture(names))
-        )
-        if is_furniture and not self._holds_the_content(node, tag):
+        attributes = node.attributes
+        names = _names(node, attributes) if attributes else ""
+        if _is_furniture(node, tag, attributes, names) and not self._holds_the_content(node, tag):
             return False
+        if tag == "input" and attributes.get("type") in ("submit", "button"):
+            self._add(label := attributes.get("value") or "")
+            self.line.linked += len(label)
         if tag not in INLINE:
             self._end_line()
             self.box = Box(tag, names, self.box, len(self.lines))

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 DECODER = json.JSONDecoder(strict=False)  # raw line breaks in strings are the commonest fault
-OPENING = re.compile(r"""\{|\[\s*[{"']""")
+OPENING = re.compile(r"""\{|(?<!CDATA)\[\s*[{"']""")
 ESCAPE = re.compile(
     r"""(\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|\\u(?![dD][89a-fA-F])[0-9a-fA-F]{4}|\\["\\/bfnrt])"""
     r"|\\u[dD][0-9a-fA-F]{3}|\\x([0-9a-fA-F]{2})|\\"

@@ -61,6 +61,11 @@ def text_span(lines: list[Line], start: int, end: int) -> range:
     boxes = [_smallest(lines[_middle(totals, share)].box, holds_enough) for share in (0.5, 0.25)]
     box = min(boxes, key=lambda box: box.end - box.start)
     prose = [number for number in range(box.start, box.end) if totals[number + 1] > totals[number]]
+    for number in range(prose[0], prose[-1]):  # small print follows the buttons under an ad
+        is_late = sections[number] == sections[box.end] > 0 and totals[box.end] - totals[number] < 0.3 * totals[-1]
+        if is_late and lines[number].is_link and kinds("landmarks").get(squash(lines[number].text)):
+            prose = [earlier for earlier in prose if earlier <= number]
+            break
     first, last = prose[0], prose[-1]
     heads = [number for number in range(max(box.start, start), first) if section_kinds(lines[number])]
     if heads or (first > max(box.start, start) and (lines[first - 1].heading or lines[first - 1].bold)):
@@ -87,8 +92,11 @@ def _goes_on(line: Line, following: Line) -> bool:
 
 
 def as_html(lines: list[Line]) -> str:
-    parts, in_list = [], False
+    parts, in_list, seen = [], False, set()
     for line in lines:
+        if len(line.text) > SENTENCE_BYTES and line.text in seen:  # a copy for another size of screen
+            continue
+        seen.add(line.text)
         if line.is_link and not line.listed and len(line.text) < 40:  # a button
             continue
         if line.listed != in_list:

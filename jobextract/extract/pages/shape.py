@@ -1,8 +1,10 @@
 """One spelling of schema.org's JobPosting, whichever syntax it came in."""
 
-from collections.abc import Iterator
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property, lru_cache
 from typing import Any
+
+import msgspec
 
 from jobextract import limits
 from jobextract.errors import SetAside
@@ -10,6 +12,8 @@ from jobextract.extract.pages.words import phrases
 from jobextract.source.reply import Json
 
 AD_DEPTH = 8  # objects and lists inside an ad; a salary's amount is at the third level
+REFERRED_BYTES = 4 * limits.MIB  # copied for references, which could otherwise multiply a small page
+NESTED = (dict, list)
 
 
 @cache
@@ -34,34 +38,39 @@ def is_job_posting(node: Json) -> bool:
     return any(isinstance(name, str) and term(name).lower() == "jobposting" for name in names)
 
 
-def objects(value: Any) -> Iterator[tuple[str, Json]]:
+def objects(value: Any, is_leaf: Callable[[Json], bool] | None = None) -> Iterator[tuple[str, Json]]:
     """Every object in a value, in the order written, with the key that it stands under."""
     stack = [("", value, 0)]
     while stack:
         key, value, depth = stack.pop()
         if depth > limits.NESTING_DEPTH:
             raise SetAside("too_deep", f"The page's data is nested more than {limits.NESTING_DEPTH} levels deep.")
-        if isinstance(value, dict):
+        if isinstance(value, list):
+            stack += [(key, item, depth + 1) for item in reversed(value) if type(item) in NESTED]
+        elif isinstance(value, dict):
             yield key, value
-            stack += [(name, item, depth + 1) for name, item in reversed(value.items()) if type(item) in (dict, list)]
-        elif isinstance(value, list):
-            stack += [(key, item, depth + 1) for item in reversed(value) if type(item) in (dict, list)]
+            if not (is_leaf and is_leaf(value)):
+                stack += [(name, item, depth + 1) for name, item in reversed(value.items()) if type(item) in NESTED]
 
 
 def job_postings(values: list[Any]) -> list[Json]:
     """The JobPostings in JSON-LD values, with plain keys and with references replaced by what they name."""
-    nodes = [node for _, node in objects(values)]
-    named: dict[str, Json] = {}
-    for node in nodes:
-        if isinstance(name := node.get("@id"), str) and len(node) > len(named.get(name, ())):
-            named[name] = node
-    return [_Copier(named).copy(node, 0) for node in nodes if is_job_posting(node)]
+    graph = _Graph(values)
+    return [graph.copy(node, 0) for _, node in objects(values, is_job_posting) if is_job_posting(node)]
 
 
-class _Copier:
-    def __init__(self, named: dict[str, Json]) -> None:
-        self.named = named
-        self.seen: dict[int, int] = {}
+class _Graph:
+    def __init__(self, values: list[Any]) -> None:
+        self.values = values
+        self.allowance = REFERRED_BYTES
+
+    @cached_property
+    def named(self) -> dict[str, Json]:
+        named: dict[str, Json] = {}
+        for _, node in objects(self.values):
+            if isinstance(name := node.get("@id"), str) and len(node) > len(named.get(name, ())):
+                named[name] = node
+        return named
 
     def copy(self, value: Any, depth: int) -> Any:
         if depth > AD_DEPTH:
@@ -73,19 +82,20 @@ class _Copier:
             return value
         if "@value" in value:
             return self.copy(value["@value"], depth + 1)
-        if depth and isinstance(name := value.get("@id"), str) and len(value) <= 2 and name in self.named:
+        if depth and len(value) <= 2 and isinstance(name := value.get("@id"), str):
             value = self._follow(name) or value
         return {
-            term(key): self.copy(item, depth + 1) if type(item) in (dict, list) else item
+            term(key): self.copy(item, depth + 1) if type(item) in NESTED else item
             for key, item in value.items()
-            if key != "@context" and not key.startswith("_")
+            if key != "@context" and key[:1] != "_"
         }
 
     def _follow(self, name: str) -> Json | None:
-        """Each node is copied a few times at most, so that references cannot multiply a small page."""
-        node = self.named[name]
-        self.seen[id(node)] = self.seen.get(id(node), 0) + 1
-        return node if self.seen[id(node)] <= 3 and not is_job_posting(node) else None
+        node = self.named.get(name)
+        if not node or is_job_posting(node) or self.allowance < 0:
+            return None
+        self.allowance -= len(msgspec.json.encode(node))
+        return node
 
 
 def text_of(value: Any) -> str:

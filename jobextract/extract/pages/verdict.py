@@ -1,6 +1,7 @@
 """Whether a page without markup is an ad. Advice, careers pages and lists share most of an ad's words."""
 
 from collections import Counter
+from itertools import pairwise
 
 from jobextract.errors import Dropped, SetAside, Skip
 from jobextract.extract.pages.address import names_one_ad
@@ -32,6 +33,8 @@ def objection(page: Page, visible: Visible) -> Dropped | None:
         return Skip("listing")
     if sum(map(prose_weight, visible.text_lines)) < LEAST_PROSE or evidence(page, visible) < ENOUGH:
         return Skip("no_job_posting")
+    if _holds_several(visible):
+        return SetAside("unreadable_page", "The page seems to hold several ads, and nothing marks where each begins.")
     if not visible.title:
         return SetAside("unreadable_page", "The page reads like an ad, but no heading names the job.")
     return None
@@ -75,6 +78,13 @@ def _notice(visible: Visible) -> str | None:
                 if pattern(name).search(line.text.lower()):
                     return reason
     return None
+
+
+def _holds_several(visible: Visible) -> bool:
+    """The same headings for duties and demands come again, over other words."""
+    sections = {(line.text, after.text): section_kinds(line) for line, after in pairwise(visible.text_lines)}
+    uses = Counter((heading, kind) for (heading, _), found in sections.items() for kind in found)
+    return {"duties", "demands"} <= {kind for (_, kind), count in uses.items() if count > 1}
 
 
 def _is_a_list(page: Page, visible: Visible) -> bool:

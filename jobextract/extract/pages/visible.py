@@ -3,9 +3,9 @@
 import re
 
 from jobextract.extract.pages.facts import BETWEEN_FACTS, label_kind, labelled_facts, named_facts
-from jobextract.extract.pages.heading import employer, title_in_head, title_line
+from jobextract.extract.pages.heading import employer, is_a_title, title_in_head, title_line
 from jobextract.extract.pages.lines import Line, read_lines
-from jobextract.extract.pages.main_text import as_html, end_of_ad, text_span
+from jobextract.extract.pages.main_text import as_html, end_of_ad, section_kinds, text_span
 from jobextract.extract.pages.page import Page
 from jobextract.extract.pages.words import squash
 from jobextract.source.reply import Json
@@ -29,12 +29,18 @@ class Visible:
         self.text_lines = lines[span.start : span.stop]
         self.text = "\n".join(line.text for line in self.text_lines)
         # Facts after the title come first: those before it may be a search form's.
-        self.facts = [fact for fact in facts if start <= fact[0] < self.end]
+        self.facts = [fact for fact in facts if start <= fact[0] < self.end and lines[fact[0]].text != self.title]
         self.facts += [
             fact for fact in facts if start - 4 * NEAR <= fact[0] < start and not _is_crowded(facts, fact[1])
         ]
         under_title = lines[start : min(start + NEAR, self.end)] if at is not None else []
-        ad = named_facts(under_title + lines[max(start - 4, 0) : max(start - 1, 0)]) | _by_kind(self.facts)
+        named = named_facts(under_title + lines[max(start - 4, 0) : max(start - 1, 0)])
+        name = named.pop("hiringOrganization", "").partition(" is hiring")[0]
+        if name and is_a_title(name) and (name in page.title or name in self.text or " " in name):
+            named["hiringOrganization"] = name  # and not a link to the site's own "Team" or "Careers"
+        ad = named | _by_kind(self.facts)
+        if "jobLocation" in named and not any(f[1] == "jobLocation" and f[0] < span.start + NEAR for f in self.facts):
+            ad["jobLocation"] = named["jobLocation"]  # the label far below is more likely another job's
         ad |= {"title": self.title, "description": as_html(self.text_lines)}
         if "hiringOrganization" not in ad and self.title:
             ad["hiringOrganization"] = employer(page, self.title, lines[: self.end], self.text)
@@ -74,9 +80,9 @@ def _subheadings(lines: list[Line], title: str) -> list[str]:
     """The short, unlabelled phrases under the title, among which the place and the hours often are."""
     phrases: list[str] = []
     for line in lines:
-        if len(line.text) > 120 or label_kind(line.text):
+        if len(line.text) > 120 or section_kinds(line):
             break
-        if line.text != title and ":" not in line.text:
+        if line.text != title and ":" not in line.text and not label_kind(line.text):
             pieces = [text for text, _ in line.pieces] if "," not in line.text else [line.text]
             phrases += [part.strip(" |•·-–/") for piece in pieces for part in BETWEEN_FACTS.split(piece)]
     return [phrase for phrase in dict.fromkeys(phrases) if 2 < len(phrase) <= 60]
