@@ -18,11 +18,30 @@ from typing import TYPE_CHECKING
 from jobextract.lazy import lazy_exports
 
 if TYPE_CHECKING:
+    from jobextract.derive.education import find_education as find_education
+    from jobextract.derive.experience import find_experience as find_experience
     from jobextract.derive.fields import derive as derive
+    from jobextract.derive.flags import find_agency as find_agency
+    from jobextract.derive.flags import find_flags as find_flags
+    from jobextract.derive.languages import find_languages as find_languages
+    from jobextract.derive.levels import find_seniority as find_seniority
+    from jobextract.derive.quality import find_description_quality as find_description_quality
+    from jobextract.derive.roles import find_role as find_role
+    from jobextract.derive.roles import is_tech_job as is_tech_job
+    from jobextract.derive.roles import list_roles as list_roles
+    from jobextract.derive.visa import find_visa_sponsorship as find_visa_sponsorship
 
 __getattr__, __all__ = lazy_exports(
     __name__,
     {
+        "education": ["find_education"],
+        "experience": ["find_experience"],
         "fields": ["derive"],
+        "flags": ["find_agency", "find_flags"],
+        "languages": ["find_languages"],
+        "levels": ["find_seniority"],
+        "quality": ["find_description_quality"],
+        "roles": ["find_role", "is_tech_job", "list_roles"],
+        "visa": ["find_visa_sponsorship"],
     },
 )

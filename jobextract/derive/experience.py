@@ -1,0 +1,182 @@
+"""The years of experience that an ad asks for."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from jobextract.derive.nearby import load_cues
+from jobextract.derive.scanning import Ad, Scan, scan
+from jobextract.derive.vocabulary import Hit
+from jobextract.limits import LINE_CHARS
+from jobextract.normalise.words import as_text
+from jobextract.schema import Found, Row
+
+_MOST_YEARS = 25
+_USUAL_MOST = 12  # a higher figure is more often the employer's own age
+_COUNTING = [
+    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen",
+    "ein zwei drei vier fünf sechs sieben acht neun zehn",
+    "een twee drie vier vijf zes zeven acht negen tien",
+    "un deux trois quatre cinq six sept huit neuf dix",
+    "uno dos tres cuatro cinco seis siete ocho nueve diez",
+    "ett två tre fyra fem sex sju åtta nio tio",
+    "jeden dwa trzy cztery pięć sześć siedem osiem dziewięć dziesięć",
+    "jednego dwóch trzech czterech pięciu",
+    "einem dwu",
+    "één",
+    "une",
+]
+_NUMBERS = {word: float(n) for line in _COUNTING for n, word in enumerate(line.split(), 1)} | {"zero": 0.0}
+_TOKEN = re.compile(r"\d+(?:[.,]\d+)?|[^\W\d_]+|[-–—+/~>≥]")
+_PADDING = frozenset("+ - plus or more full oder mehr of meer ou o más ans years year jahre jaar".split())
+_RANGE = frozenset("- – — / ~ to or and bis oder tot of en à a ou et y o till do".split())
+_UNIT_IN_WORD = re.compile(r"y(?:ea)?r|j[aä]h?r|letni", re.IGNORECASE)
+_JAPANESE = re.compile(r"経験[^。\n\d]{0,12}(\d{1,2})\s?年|(\d{1,2})\s?年以上[^。\n]{0,25}経験")
+_BARE_LABEL = re.compile(r"(\d{1,2}(?:\.\d)?)\+?(?:\s*[-–]\s*(\d{1,2}))?")
+
+
+class Years(NamedTuple):
+    min: float | None
+    max: float | None
+
+
+class _Figure(NamedTuple):
+    years: Years
+    start: int
+    is_open: bool  # "3+" or a range, as requirements are written
+
+
+def find_experience(
+    description: object, label: object = None, vocabulary_folder: str | None = None
+) -> Found[Years] | None:
+    """The overall experience asked for: from the source's own field, else from the text.
+
+    >>> find_experience("Founded 30 years ago, we need 2-4 years of payroll experience.").value
+    Years(min=2.0, max=4.0)
+    """
+    return _from_label(as_text(label), vocabulary_folder) or _from_text(scan(description, vocabulary_folder))
+
+
+def fill_experience(row: Row, ad: Ad) -> None:
+    found = _from_label(as_text(row.experience_raw), ad.body.vocabulary.folder) or _from_text(ad.body)
+    row.experience_years_min, row.experience_years_max = found.value if found else (None, None)
+    if found:
+        for field, years in zip(("experience_years_min", "experience_years_max"), found.value, strict=True):
+            if years is not None:
+                row.cite(field, Found(f"{years:g}", found.text, found.method))
+
+
+def _from_label(label: str, folder: str | None) -> Found[Years] | None:
+    if not label:
+        return None
+    label = label[:LINE_CHARS]
+    figures = (_figure(label, hit) for hit in scan(label, folder).hits("years"))
+    if figure := next(filter(None, figures), None):
+        years = figure.years
+        if "at_most" in load_cues("before_years", folder)(label[: figure.start]):
+            years = Years(None, years.max or years.min)
+    elif bare := _BARE_LABEL.fullmatch(label):
+        years = Years(float(bare[1]), float(bare[2]) if bare[2] else None)
+    elif load_cues("experience_label", folder)(label):
+        years = Years(0.0, None)
+    else:
+        return None
+    return Found(years, label, "structured") if (years.min or 0) <= _MOST_YEARS else None
+
+
+def _from_text(body: Scan) -> Found[Years] | None:
+    """The highest of the required figures, since the lower ones are parts of it."""
+    asked = list(_requirements(body))
+    if len(asked) > 1:
+        asked.sort(key=lambda one: -(one[1].value.min or 0))
+        required = (found for position, found in asked if not body.is_optional(position))
+        return next(required, asked[-1][1])
+    if asked:
+        return asked[0][1]
+    if "経験" in body.text and (match := _JAPANESE.search(body.text)):
+        return Found(Years(float(match[1] or match[2]), None), match[0])
+    return None
+
+
+def _requirements(body: Scan) -> Iterator[tuple[int, Found[Years]]]:
+    text, folder = body.text, body.vocabulary.folder
+    read_to = 0
+    for hit in body.hits("years"):
+        if not (figure := _figure(text, hit)):
+            continue
+        years = figure.years
+        if (years.min or 0) > _MOST_YEARS:
+            continue
+        start, end = body.sentence(hit.start)
+        end = min(end, hit.end + 90)
+        after = load_cues("after_years", folder)(text[hit.end : end])
+        if "other_span" in after:
+            continue
+        if figure.start - start < 3:  # a form's answer stands under its question
+            start = max(0, start - 25) if text[max(0, start - 4) : start].rstrip().endswith(":") else start
+        before = load_cues("before_years", folder)(text[max(start, figure.start - 110) : figure.start])
+        if "other_span" in before or not _is_asked_for(body, hit, figure, before, after):
+            continue
+        if hit.start < read_to and "at_least" not in before:
+            continue  # "3 years, or 5 without a degree": a sentence's first figure is its main one
+        read_to = end
+        if "at_most" in before and "not_less" not in before:
+            years = Years(None, years.max or years.min)
+        yield hit.start, Found(years, text[figure.start : min(end, hit.end + 40)].strip())
+
+
+def _is_asked_for(body: Scan, hit: Hit, figure: _Figure, before: set[str], after: set[str]) -> bool:
+    demanded = "at_least" in before or "applicant" in before
+    if not demanded and ("employer" in before or "employer" in after):
+        return False
+    section = body.section_at(hit.start)
+    if not demanded and section != "requirements":
+        if (figure.years.min or 0) > _USUAL_MOST and body.text[
+            max(0, figure.start - 4) : figure.start
+        ].strip().isalpha():
+            return False
+        if section in ("about", "benefits") and not figure.is_open and (figure.years.min or 0) > 5:
+            return False
+    if "experience" in after:
+        return True
+    if hit.value == "month":
+        return False
+    if "experience" in before:
+        return True
+    return "activity" in after and (figure.is_open or "at_least" in before or section == "requirements")
+
+
+def _figure(text: str, unit: Hit) -> _Figure | None:
+    """The number or range that stands before a unit of time."""
+    if unit.value == "none":
+        return None
+    glued = _UNIT_IN_WORD.search(text, unit.start, unit.end)  # "5years", "dreijährige"
+    end = glued.start() if glued else unit.start
+    offset = max(0, end - 36)
+    head = text[offset:end].lower()
+    tokens = _TOKEN.findall(head)
+    numbers: list[tuple[float, str]] = []
+    is_open = in_range = False
+    for token in reversed(tokens):
+        value = float(token.replace(",", ".")) if token[0].isdecimal() else _NUMBERS.get(token)
+        if value is None:
+            if numbers and token in _RANGE and not in_range:
+                in_range = True
+            elif token not in _PADDING or (numbers and not in_range):
+                break
+            is_open = is_open or token in ("+", "plus", "more")
+        elif not numbers or value == numbers[-1][0]:  # "four (4)"
+            numbers[-1:] = [(value, token)]
+        else:
+            # Some boards strip all punctuation, which leaves "3 5 years".
+            if value < numbers[0][0] and len(numbers) == 1 and (in_range or f"{token} {numbers[0][1]} " in head):
+                numbers.append((value, token))
+            break
+    if not numbers:
+        return None
+    scale = 12 if unit.value == "month" else 1
+    low, high = round(numbers[-1][0] / scale, 2), round(numbers[0][0] / scale, 2)
+    start = head.rfind(numbers[0][1])
+    if len(numbers) > 1:
+        start = head.rfind(numbers[1][1], 0, start)
+    return _Figure(Years(low, high if high > low else None), offset + start, is_open or high > low)

@@ -1,0 +1,84 @@
+"""The job's level, as its title or its source's label states it."""
+
+import re
+from functools import lru_cache
+from itertools import pairwise
+from typing import cast, get_args
+
+from jobextract.derive.scanning import Ad
+from jobextract.derive.title_rules import NOTHING, TitleRules, load_title_rules
+from jobextract.derive.title_terms import fold_title
+from jobextract.limits import LINE_CHARS
+from jobextract.normalise.words import as_text
+from jobextract.schema import Found, Row, Seniority
+
+_ORDER: tuple[Seniority, ...] = get_args(Seniority)
+# "(Senior) Analyst" is open to those who are not.
+_OPTIONAL = re.compile(r"\((?:senior|sr\.?|lead|principal)[ -]?\)(?=[ -]*[^\W\d])", re.IGNORECASE)
+_SOMEONE_ELSE = re.compile(
+    r" (?:(?:assistant|ea|pa|secretary|advisor|adviser|support|reporting|reports|staff|associate) (?:to|for)"
+    r"|office of|assisten\w+ (?:de[rs]|van)|assistante? d[eu]|referent de[rs]|tro ly|thu k[yi]) [^|]*"
+    r"| (?:executive|personal|administrative) assistant .*| (?:ceo|cfo|director) (?:assistant|secretary)\b"
+)
+_CHIEF = re.compile(r" chief (?:\w+ ){1,4}officer")
+_BETWEEN_CHOICES = re.compile(r"[ |]*(?:(?:level )?(?:or|to|and|oder|bis|of|ou|o|lub|eller) )?")
+_LABEL_ONLY: dict[str, Seniority] = {
+    "executive": "executive",
+    "expert": "senior",
+    "ekspert": "senior",
+    "entry": "junior",
+    "student": "intern",
+    "regular": "mid",
+}
+
+
+def find_seniority(
+    title: object, label: object = None, vocabulary_folder: str | None = None
+) -> Found[Seniority] | None:
+    """The level in the title, else that of the source's label. A label that spans levels says nothing.
+
+    >>> find_seniority("Sr. Buyer").value, find_seniority("Buyer", "Mid-Senior level")
+    ('senior', None)
+    """
+    return _seniority(as_text(title)[:LINE_CHARS], as_text(label)[:LINE_CHARS], load_title_rules(vocabulary_folder))
+
+
+def fill_seniority(row: Row, ad: Ad) -> None:
+    # The title as written, since cleaning may take "(Junior)" or "Internship" away.
+    found = find_seniority(row.title or ad.title.text, row.seniority_raw, ad.body.vocabulary.folder)
+    row.seniority = found.value if found else None
+    if found:
+        row.cite("seniority", found)
+
+
+@lru_cache(maxsize=16384)
+def _seniority(title: str, label: str, rules: TitleRules) -> Found[Seniority] | None:
+    levels, is_choice = _levels(title, rules)
+    if levels:
+        # Of a choice ("Junior/Medior") the lowest will do; in "Senior Team Lead" the higher word is the job.
+        pick = min if is_choice or "intern" in levels else max
+        return Found(pick(levels, key=_ORDER.index), title)
+    if label:
+        levels = _levels(label, rules)[0] or {_LABEL_ONLY[word] for word in [label.lower()] if word in _LABEL_ONLY}
+        if len(levels) == 1:
+            return Found(levels.pop(), label, "structured")
+    return None
+
+
+def _levels(title: str, rules: TitleRules) -> tuple[set[Seniority], bool]:
+    """The levels named, and whether they are offered as a choice."""
+    folded = fold_title(_OPTIONAL.sub("", title))
+    if " chief " in folded:
+        folded = _CHIEF.sub(" chief officer", folded)
+    matches = [match for match in rules.level_terms.find(folded) if match.meaning != NOTHING]
+    if matches and (others := _SOMEONE_ELSE.search(folded)):
+        start, end = others.span()
+        matches = [
+            match for match in matches if match.meaning in ("intern", "junior") or not start <= match.start < end
+        ]
+    levels = {cast(Seniority, match.meaning) for match in matches}
+    if len(levels) < 2:
+        return levels, False
+    adjoining = all(_BETWEEN_CHOICES.fullmatch(folded, left.end, right.start) for left, right in pairwise(matches))
+    listed = re.search(r"[/,]| (?:or|oder|ou|to) ", title, re.IGNORECASE) is not None
+    return levels, levels <= {"junior", "mid", "senior"} or (adjoining and listed)

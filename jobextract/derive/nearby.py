@@ -1,0 +1,64 @@
+"""Common words that matter only beside a hit, and so are looked for there and not in the whole text."""
+
+import tomllib
+from collections.abc import Mapping
+from functools import lru_cache
+from pathlib import Path
+
+import msgspec
+from ahocorasick_rs import BytesAhoCorasick, Implementation
+
+from jobextract.derive.folding import fold
+from jobextract.errors import JobextractError
+
+FILE = "nearby.toml"
+_Tables = dict[str, dict[str, str | list[str]]]
+
+
+class Cues:
+    """One table of `nearby.toml`: call it on a few words to learn which of its lists they touch."""
+
+    def __init__(self, lists: Mapping[str, list[str]]) -> None:
+        self._names = [name for name, terms in lists.items() for _ in terms]
+        patterns = [_pattern(term) for terms in lists.values() for term in terms]
+        self._find = BytesAhoCorasick(patterns, implementation=Implementation.NoncontiguousNFA).find_matches_as_indexes
+
+    def __call__(self, words: str) -> set[str]:
+        names = self._names
+        return {names[match[0]] for match in self._find(b"< %b >" % b" ".join(fold(words).split()), True)}
+
+
+def _pattern(term: str) -> bytes:
+    left = b"< " if term[0] == "<" else b"" if term[0] == "*" else b" "
+    right = b" >" if term[-1] == ">" else b"" if term[-1] == "*" else b" "
+    return left + b" ".join(fold(term).split()) + right
+
+
+@lru_cache(maxsize=64)
+def load_cues(table: str, folder: str | None) -> Cues:
+    """Our lists with the user's terms added. A term that the user lists leaves the list that we had it in."""
+    ours, theirs = ({name: _split(terms) for name, terms in file.get(table, {}).items()} for file in _read(folder))
+    moved = {term for terms in theirs.values() for term in terms}
+    return Cues({name: [t for t in terms if t not in moved] + theirs.get(name, []) for name, terms in ours.items()})
+
+
+def _split(written: str | list[str]) -> list[str]:
+    terms = written.split(",") if isinstance(written, str) else written
+    return [term for term in map(str.strip, terms) if term.strip("<*> ")]
+
+
+@lru_cache(maxsize=4)
+def _read(folder: str | None) -> list[_Tables]:
+    ours = tomllib.loads(Path(__file__).with_name(FILE).read_text("utf-8"))
+    if not (folder and (path := Path(folder, FILE)).exists()):
+        return [ours, {}]
+    try:
+        theirs = msgspec.convert(tomllib.loads(path.read_text("utf-8-sig")), _Tables)
+    except (OSError, ValueError, msgspec.ValidationError) as error:
+        raise JobextractError(
+            f"{path}: {error}. Save it as UTF-8 TOML in the form that docs/roles.md shows."
+        ) from error
+    for table, lists in theirs.items():
+        if unknown := [name for name in lists if name not in ours.get(table, {})]:
+            raise JobextractError(f"{path}: there is no list {table}.{unknown[0]}. Use a name from our own {FILE}.")
+    return [ours, theirs]

@@ -1,0 +1,62 @@
+"""Whether a description is whole and usable."""
+
+import re
+import string
+
+from jobextract.derive.scanning import Ad, Scan, scan
+from jobextract.schema import DescriptionQuality, Found, Row
+
+_FEWEST_CHARACTERS = 20
+_LONGEST_WALL = 2500
+_SHORT_WALL = 400  # one cue is enough in a text this short
+_CUT_LENGTHS = frozenset([255, 500, 1000, 2000, 4000, 5000, 32767])  # where collectors and spreadsheets stop
+_PLACEHOLDER = re.compile(
+    r"\W*(?:no (?:job )?description|(?:job )?description (?:is )?(?:not |un)available|keine beschreibung)",
+    re.IGNORECASE,
+)
+_CUT_MARK = re.compile(
+    r"(?:\.\.\.|…)[\])]?\s*(?:more|mehr|meer|plus)?$"
+    r"|(?:read more|see more|weiterlesen|mehr lesen|lees meer|lees verder|lire la suite|leer más|läs mer)\W{0,3}$",
+    re.IGNORECASE,
+)
+_LONG_LINE = 400
+# Each byte as its shape: "a" a small letter, "A" a capital, "." what ends a sentence or a heading.
+_SHAPE_OF = dict.fromkeys(string.ascii_lowercase + "?", "a") | dict.fromkeys(string.ascii_uppercase, "A")
+_SHAPES = "".join((_SHAPE_OF | dict.fromkeys(".:!)", ".")).get(chr(byte), " ") for byte in range(256)).encode()
+_JOIN = re.compile(rb"Aa(?:(?<=aa\.Aa)|(?<= aaaAa)|(?<= aaaaAa)|(?<= aaaaaAa)|(?<=aaaaaaAa))")
+
+
+def find_description_quality(description: object, vocabulary_folder: str | None = None) -> Found[DescriptionQuality]:
+    """One of missing, wall (a cookie, login or robot notice), truncated, glued (line breaks lost) and clean.
+
+    >>> find_description_quality("You will plan the routes of our twelve vans and…").value
+    'truncated'
+    """
+    return _quality(scan(description, vocabulary_folder))
+
+
+def fill_description_quality(row: Row, ad: Ad) -> None:
+    found = _quality(ad.body)
+    row.description_quality = found.value
+    if found.text:
+        row.cite("description_quality", found)
+
+
+def _quality(body: Scan) -> Found[DescriptionQuality]:
+    text = body.text
+    length = len(text)
+    if length < 80 and (len(text.encode()) < _FEWEST_CHARACTERS or _PLACEHOLDER.match(text)):
+        return Found("missing", text)
+    walls = body.hits("wall")
+    if walls and length < _LONGEST_WALL and (len(walls) > 1 or length < _SHORT_WALL):
+        has_ad = any(section.name in ("duties", "requirements") for section in body.sections)
+        if not has_ad and walls[0].start < _SHORT_WALL / 2:
+            return Found("wall", body.words(walls[0]))
+    ending = text[-30:]
+    if _CUT_MARK.search(ending) or (length in _CUT_LENGTHS and ending[-1].isalpha()):
+        return Found("truncated", ending)
+    if text.count("\n") * _LONG_LINE < length:
+        joins = [join.start() for join in _JOIN.finditer(text.encode("ascii", "replace").translate(_SHAPES))]
+        if len(joins) >= max(3, length // 1200):
+            return Found("glued", text[max(0, joins[0] - 15) : joins[0] + 15])
+    return Found("clean", "")

@@ -1,0 +1,154 @@
+"""The job's family, from its title. The text is asked only whether the work is about technology."""
+
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from jobextract.derive.scanning import Ad, Scan, scan
+from jobextract.derive.title_rules import ANY_TECH, NOTHING, Head, Kind, TitleRules, load_title_rules
+from jobextract.derive.title_terms import BREAK, Match, fold_title
+from jobextract.limits import LINE_CHARS
+from jobextract.normalise.words import as_text
+from jobextract.schema import Found, Row
+
+Setting = Literal["tech", "other", "silent"]
+Clue = Match[tuple[Kind, str]]
+
+_TECH_SIGNS_NEEDED = 4
+_TELLING_LENGTH = 400  # a shorter text may be about technology without showing it
+
+
+class Role(Struct, frozen=True):
+    id: str
+    name: str
+    is_tech: bool
+
+
+class _Readings(NamedTuple):
+    """A title's family in each setting."""
+
+    tech: str | None
+    other: str | None
+    silent: str | None
+
+
+def list_roles(vocabulary_folder: str | None = None) -> list[Role]:
+    """Every family that `role` can hold.
+
+    >>> list_roles()[0]
+    Role(id='full_stack', name='Full-stack development', is_tech=True)
+    """
+    families = load_title_rules(vocabulary_folder).families
+    return [Role(key, one.name or key.replace("_", " ").capitalize(), one.tech) for key, one in families.items()]
+
+
+def find_role(title: object, description: object = None, vocabulary_folder: str | None = None) -> Found[str] | None:
+    """The id of the title's family. The description settles titles such as "Project Manager".
+
+    >>> find_role("Senior Angular Full Stack .NET Developer").value
+    'full_stack'
+    """
+    return _role(as_text(title), scan(description, vocabulary_folder))
+
+
+def is_tech_job(title: object, description: object = None, vocabulary_folder: str | None = None) -> bool | None:
+    """Whether the title's family is a technology one; None where it has no family."""
+    found = find_role(title, description, vocabulary_folder)
+    return load_title_rules(vocabulary_folder).families[found.value].tech if found else None
+
+
+def fill_role(row: Row, ad: Ad) -> None:
+    if found := _role(ad.title.text, ad.body):
+        row.role, row.other_role = found.value, None
+        row.is_tech = load_title_rules(ad.body.vocabulary.folder).families[found.value].tech
+        row.cite("role", found)
+    else:
+        row.role, row.other_role, row.is_tech = None, ad.title.text or None, None
+
+
+def _role(title: str, body: Scan) -> Found[str] | None:
+    title = title[:LINE_CHARS]
+    role, other, silent = _readings(title, load_title_rules(body.vocabulary.folder))
+    if not role == other == silent and not _is_about_technology(body):
+        role = other if len(body.text) >= _TELLING_LENGTH else silent
+    return Found(role, title) if role else None
+
+
+def _is_about_technology(body: Scan) -> bool:
+    signs = [hit.value for hit in body.hits("role_context")]
+    return len({*signs} - {"other"}) >= (_TECH_SIGNS_NEEDED if len(body.text) >= _TELLING_LENGTH else 2) + signs.count(
+        "other"
+    )
+
+
+@lru_cache(maxsize=16384)
+def _readings(title: str, rules: TitleRules) -> _Readings:
+    folded = fold_title(title)
+    clues = [clue for clue in rules.role_terms.find(folded) if clue.meaning[1] != NOTHING]
+    heads = [clue for clue in clues if clue.meaning[0] == "head"]
+    clues = [clue for clue in clues if clue.meaning[0] != "head"]
+    head_clue = min(heads, key=lambda clue: rules.head_rank[clue.meaning[1]], default=None)
+    head = rules.heads[head_clue.meaning[1]] if head_clue else _NO_HEAD
+
+    if names := [clue for clue in clues if clue.meaning[0] == "names"]:
+        name = _leading(names, rules)
+        # In "Software Engineer, Driver Tools" the name is only the team's subject.
+        if head.vague or not head_clue or BREAK not in folded[head_clue.end : name.start]:
+            role = name.meaning[1]
+            return _Readings(role, role, role)
+
+    in_tech = _by_topic(clues, head, rules, "tech")
+    if head.is_tech_sign or any(kind != "doubtful" and rules.families[key].tech for _, _, (kind, key) in clues):
+        return _Readings(in_tech, in_tech, in_tech)
+    silent = _by_topic(clues, head, rules, "silent")
+    if (
+        silent in (None, head.role)
+        and not (head_clue and head.vague)
+        and [c for c in clues if c.meaning[0] == "doubtful"]
+    ):
+        silent = in_tech  # "Integration Engineer", with nothing that points elsewhere
+    return _Readings(in_tech, _by_topic(clues, head, rules, "other"), silent)
+
+
+_NO_HEAD = Head(vague=True)
+_STRENGTH = {"names": 0, "topics": 0, "tools": 0, "doubtful": 1, "general": 2}
+
+
+def _by_topic(clues: list[Clue], head: Head, rules: TitleRules, setting: Setting) -> str | None:
+    """The family of the strongest topic that the job noun takes, else the noun's own."""
+    families = rules.families
+    fitting = [
+        clue
+        for clue in clues
+        if (setting == "tech" or clue.meaning[0] != "doubtful")
+        and (
+            head.takes is None
+            or clue.meaning[1] in head.takes
+            or (ANY_TECH in head.takes and families[clue.meaning[1]].tech)
+        )
+    ]
+    if not fitting:
+        return {"tech": head.tech_role, "silent": head.silent_role}.get(setting) or head.role
+    doubted = {clue[:2] for clue in fitting if clue.meaning[0] == "doubtful"}  # "QA" in its technology sense
+    fitting = [clue for clue in fitting if clue.meaning[0] == "doubtful" or clue[:2] not in doubted]
+    strongest = min(_STRENGTH[clue.meaning[0]] for clue in fitting)
+    rivals = [clue for clue in fitting if _STRENGTH[clue.meaning[0]] == strongest]
+    role = _leading(rivals, rules).meaning[1]
+    technical = [clue.meaning for clue in fitting if families[clue.meaning[1]].tech]
+    if subjects := [meaning for meaning in technical if _STRENGTH[meaning[0]] == 0]:
+        # A tool counts only as the first subject: "Java Developer with AWS" is no cloud job.
+        technical = [meaning for meaning in subjects if meaning[0] != "tools" or meaning == subjects[0]]
+    if not families[role].tech and (strongest < _STRENGTH["general"] or not technical):
+        return head.becomes.get(role, role)
+    _, role = min(technical, key=lambda one: (one[1] == "general_it", _STRENGTH[one[0]], rules.family_rank[one[1]]))
+    return head.becomes.get(role) or head.becomes.get(ANY_TECH, role)
+
+
+def _leading(clues: list[Clue], rules: TitleRules) -> Clue:
+    """The first, unless the next word's family serves it, as in "Nurse Recruiter" and "Cloud Sales"."""
+    first = clues[0]
+    for clue in clues[1:]:
+        if clue.start == first.end + 1 and rules.families[clue.meaning[1]].serves_others:
+            return clue
+    return first

@@ -1,0 +1,82 @@
+"""Finding terms in a title, in any script."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import Generic, NamedTuple, TypeVar
+
+from ahocorasick_rs import AhoCorasick, Implementation
+
+T = TypeVar("T")
+
+BREAK = "|"
+_UNSPACED = "\u1200"  # from here on (Ethiopic, Japanese, Chinese) a term may stand anywhere in a word
+_ENDINGS = frozenset(["s", "es", "e", "en", "n", "in", "innen", "a", "as", "ne", "ka"])
+_SHORTEST_INFLECTED = 4
+_ACCENTS = re.compile("[\u0300-\u036f\xad]")
+_GENDER = re.compile(r"(?<=[a-z])(?:[/*:_·]-?|\s?\(-?)(?:in|innen|a|e|r|ne|fe|trice|rice|euse|se|ere|ka)\b\)?")
+_TOKEN = re.compile(r"\.net\b|[a-z0-9]+(?:\+\+|#)?|[,;:|()\[\]–—]|\s-|-\s|[^\W\x00-\x7f]+")
+_BREAKS = dict.fromkeys([*",;:()[]–—", " -", "- "], BREAK)
+
+
+def plain(text: str) -> str:
+    """Lower case without accents."""
+    text = text.casefold()
+    if text.isascii():
+        return text
+    text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
+    return text.replace("đ", "d").replace("ł", "l").replace("ø", "o").replace("œ", "oe")
+
+
+def fold_title(title: str) -> str:
+    """A title's words without accents and gender endings, between single spaces. Punctuation becomes a break.
+
+    >>> fold_title("Ingeniero/a de Datos (C++)")
+    ' ingeniero de datos | c++ | '
+    """
+    tokens = _TOKEN.findall(_GENDER.sub("", plain(title)))
+    return f" {' '.join(map(_BREAKS.get, tokens, tokens))} "
+
+
+def split_terms(written: str) -> list[str]:
+    """A comma-separated list as folded terms, which keep their stars."""
+    spaced = " ".join(plain(written).replace("-", " ").replace("/", " ").replace("&", " ").replace("'", " ").split())
+    return [term for term in map(str.strip, spaced.split(",")) if term.strip("* ")]
+
+
+class Match(NamedTuple, Generic[T]):
+    start: int
+    end: int
+    meaning: T
+
+
+class TitleTerms(Generic[T]):
+    """Terms with their meanings. A term matches whole words, plural or feminine too; a star opens that end."""
+
+    def __init__(self, terms: Iterable[tuple[str, T]]) -> None:
+        self._entries = list(terms)
+        patterns = [
+            term.strip("*") if term[0] == "*" or term[0] >= _UNSPACED else " " + term.rstrip("*")
+            for term, _ in self._entries
+        ]
+        self._automaton = AhoCorasick(patterns, implementation=Implementation.NoncontiguousNFA, store_patterns=False)
+
+    def find(self, folded: str) -> list[Match[T]]:
+        """The matches in a folded title from left to right, without those inside a longer one."""
+        found = []
+        for index, start, end in self._automaton.find_matches_as_indexes(folded, overlapping=True):
+            term = self._entries[index][0]
+            ending = ""
+            if folded[end] != " " and term[-1] != "*" and term[-1] < _UNSPACED:
+                ending = folded[end : folded.index(" ", end)]
+                if len(term) < _SHORTEST_INFLECTED or ending not in (_ENDINGS if len(term) > 5 else ("s",)):
+                    continue
+                end += len(ending)
+            found.append((start + (folded[start] == " "), -end, len(ending), index))
+        matches: list[Match[T]] = []
+        kept = (0, 0, 0)
+        for start, back, inflection, index in sorted(found):
+            if back < kept[1] or (start, back, inflection) == kept:  # one term may have several meanings
+                kept = (start, back, inflection)
+                matches.append(Match(start, -back, self._entries[index][1]))
+        return matches
