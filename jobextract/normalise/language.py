@@ -1,13 +1,58 @@
-"""The language of a text."""
+"""The language of a text, by Google's CLD3."""
 
-import pycld2
+import re
+from functools import cache
+from typing import Any
 
+from jobextract.normalise.text.characters import encodable
 from jobextract.normalise.words import as_text
+
+# Characters a piece and pieces a sample. The cost grows with the sample, so the larger is read only in doubt.
+SAMPLES = ((50, 3), (110, 9))
+SURE, LIKELY = 0.999, 0.8
+FEWEST_WORDS = 6
+FEWEST_UNSPACED = 10  # characters of Thai, Chinese, Japanese or Korean
+UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]")
+LOWER_CASE_WORD = re.compile(r"(?<!\S)[^\W\dA-Z_]{2,}")
+ISO_CODES = {"iw": "he", "fil": "tl", "ceb": None, "haw": None, "hmn": None, "und": None}
+COMMON = {"en", "de", "nl", "fr", "es", "it", "pt", "sv", "pl", "vi", "ja", "th"}
+
+
+@cache
+def _model() -> Any:
+    from gcld3 import NNetLanguageIdentifier
+
+    return NNetLanguageIdentifier(min_num_bytes=0, max_num_bytes=3000)
 
 
 def detect_language(text: object) -> str | None:
-    try:
-        reliable, _, found = pycld2.detect(as_text(text)[:1000], isPlainText=True)
-    except pycld2.error:
+    """The ISO 639-1 code of most of the text; None where it is too short to tell, or only names.
+
+    >>> detect_language("Je werkt samen met vijf collega's in ons magazijn."), detect_language("Java Developer")
+    ('nl', None)
+    """
+    text = as_text(text)
+    if len(text) < 400 and _is_too_short(text):
         return None
-    return found[0][1] if reliable else None
+    for size, count in SAMPLES:
+        guess = _model().FindLanguage(encodable(_sample(text, size, count)))
+        if guess.probability >= SURE and guess.language in COMMON:
+            break
+    code: str = guess.language
+    return ISO_CODES.get(code, code) if guess.probability >= LIKELY and "-" not in code else None
+
+
+def _is_too_short(text: str) -> bool:
+    if len(UNSPACED.findall(text)) >= FEWEST_UNSPACED:
+        return False
+    return (
+        len(text.split()) < FEWEST_WORDS or len(LOWER_CASE_WORD.findall(text.lower() if text.isupper() else text)) < 2
+    )
+
+
+def _sample(text: str, size: int, count: int) -> str:
+    """Pieces from all over the text, since an ad may open or close in another language."""
+    if len(text) <= size * count:
+        return text
+    step = len(text) // count
+    return " ".join(text[start : start + size] for start in range((step - size) // 2, step * count, step))

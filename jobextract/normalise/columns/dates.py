@@ -1,8 +1,29 @@
 """The posting date and the deadline."""
 
-from jobextract.normalise.dates import parse_date
-from jobextract.schema import Posting, Row
+from datetime import date, timedelta
+
+from jobextract.normalise.dates import find_deadline, read_date
+from jobextract.normalise.words import as_text
+from jobextract.schema import Found, Posting, Row
+
+LONGEST_RUN = timedelta(days=5 * 365)  # a deadline further off stands for "none"
 
 
 def fill(row: Row, posting: Posting) -> None:
-    row.posted_at, row.expires_at = parse_date(posting.posted), parse_date(posting.expires)
+    country = row.country or posting.country_hint
+
+    def stated(column: str, field: str, value: object) -> date | None:
+        day = read_date(value, row.fetched_at, country, posting.day_first, ahead=field == "expires")
+        if day and row.posted_at and day - row.posted_at > LONGEST_RUN:
+            return None
+        if day:
+            row.cite(column, Found(day, as_text(value), "structured"), posting.tiers.get(field, posting.tier))
+        return day
+
+    row.posted_at = stated("posted_at", "posted", posting.posted)
+    row.expires_at = stated("expires_at", "expires", posting.expires)
+    if not row.expires_at and (found := find_deadline(row.description, row.posted_at or row.fetched_at, country)):
+        row.expires_at = found.value
+        row.cite("expires_at", found, posting.tiers.get("description", posting.tier))
+    if row.posted_at and row.expires_at and row.expires_at < row.posted_at:
+        row.flags.append("expires_before_posted")

@@ -1,29 +1,93 @@
 """The columns that hold the source's own words: title, description, employer and addresses."""
 
+import re
+from functools import lru_cache
+
 from jobextract import limits
 from jobextract.errors import SetAside
 from jobextract.normalise.company import clean_company, company_id
-from jobextract.normalise.contacts import remove_contacts
+from jobextract.normalise.contacts import REMOVED, without_contacts
 from jobextract.normalise.language import detect_language
-from jobextract.normalise.text import clean_line, html_to_text
-from jobextract.normalise.url import canonical_url
+from jobextract.normalise.text import clean_line, text_and_html
+from jobextract.normalise.text.characters import encodable
+from jobextract.normalise.text.markup import paragraphs, text_of
+from jobextract.normalise.url import canonical_url, web_address
 from jobextract.normalise.words import as_text, as_texts
-from jobextract.schema import Posting, Row
+from jobextract.schema import Found, Posting, Row
+
+QUOTED_CHARS = 60
+SHORTEST_CONTACT = 6
 
 
 def fill(row: Row, posting: Posting) -> None:
-    row.title = clean_line(posting.title)
+    row.title = _line(posting.title)
     if not row.title:
         raise SetAside("missing_title")
-    if len(as_text(posting.description)) > limits.TEXT_CHARS:
-        raise SetAside("text_too_long")
-    row.description = remove_contacts(html_to_text(posting.description))
+    row.description, row.description_html = _description(as_text(posting.description))
     row.language = detect_language(row.description)
-    row.url, row.url_raw = canonical_url(posting.url, row.fetched_from), posting.url
+
+    row.url_raw = encodable(as_text(posting.url)) or None
+    row.url = canonical_url(posting.url, row.fetched_from)
     row.apply_url = canonical_url(posting.apply_url, row.fetched_from)
-    row.company = clean_company(posting.company)
+
+    row.company = _line(clean_company(posting.company))
     row.company_id = company_id(row.company)
-    row.extra = dict(posting.extra)
-    row.seniority_raw, row.experience_raw, row.education_raw = posting.seniority, posting.experience, posting.education
-    row.languages_raw, row.skills_raw = posting.languages, ", ".join(as_texts(posting.skills)) or None
+    row.company_website = canonical_url(posting.company_website, row.fetched_from)
+    row.company_logo = web_address(posting.company_logo, row.fetched_from)
+    row.company_industry = _line(posting.company_industry)
+    row.company_size = _line(posting.company_size)
+    row.company_stage = _line(posting.company_stage)
+
+    row.seniority_raw = _line(posting.seniority)
+    row.experience_raw = _passage(posting.experience)
+    row.education_raw = _passage(posting.education)
+    row.languages_raw = _passage(posting.languages)
+    row.skills_raw = _passage(", ".join(as_texts(posting.skills)))
+    row.extra = {name: kept for name, cell in posting.extra.items() if (kept := _cell(name, cell))}
     row.flags.extend(posting.flags)
+    if posting.tier or posting.tiers:
+        _cite_tiers(row, posting)
+
+
+def _line(value: object) -> str | None:
+    if value is None or not (line := clean_line(as_text(value)[: limits.LINE_CHARS])):
+        return None
+    return " ".join(without_contacts(line, "").split()) or None
+
+
+def _passage(value: str | None) -> str | None:
+    return _description(as_text(value))[0] if value else None
+
+
+def _description(markup: str) -> tuple[str | None, str | None]:
+    if len(markup) > limits.TEXT_CHARS:
+        raise SetAside("text_too_long", f"a text of {len(markup):,} characters; the limit is {limits.TEXT_CHARS:,}")
+    whole, html = text_and_html(markup)
+    text = without_contacts(whole)
+    if html and text != whole:
+        html = without_contacts(html)
+        if text_of(html).count(REMOVED) != text.count(REMOVED):  # tags split a contact, or stood between it and its cue
+            html = paragraphs(text)
+    return (text, html) if text else (None, None)
+
+
+def _cell(name: str, cell: str) -> str | None:
+    """An unused cell without contacts. Its column's name is the cue for a bare number."""
+    text = encodable(as_text(cell))
+    if len(text) < SHORTEST_CONTACT:
+        return text
+    label = _as_label(name)
+    kept = without_contacts(label + text).removeprefix(label)
+    return None if kept == REMOVED else kept
+
+
+@lru_cache(maxsize=1024)
+def _as_label(column: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|[\W\d_]+", " ", column).strip() + ": "
+
+
+def _cite_tiers(row: Row, posting: Posting) -> None:
+    opening = row.description and " ".join(row.description[:QUOTED_CHARS].split())
+    for field, words in (("title", row.title), ("company", row.company), ("description", opening)):
+        if words and (tier := posting.tiers.get(field, posting.tier)):
+            row.cite(field, Found(words, words, "structured"), tier)

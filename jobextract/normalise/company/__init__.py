@@ -1,18 +1,102 @@
-"""Employers' names."""
+"""Employers' names: as written but without a page's additions, and as the key by which two names are compared."""
 
+import hashlib
 import re
+import unicodedata
+from functools import lru_cache
 
+from jobextract import limits
 from jobextract.normalise.text import clean_line
+from jobextract.normalise.text.phrases import listed, load_words
+from jobextract.normalise.words import as_text
+
+WORDS = {name: listed(words) for name, words in load_words(__file__).items()}
+CLOSING, FIRST, JOINERS = set(WORDS["closing_forms"]), set(WORDS["first_forms"]), set(WORDS["joiners"])
+FINAL = {*CLOSING, *WORDS["final_forms"], *WORDS["joiners"]}
+FINAL |= {" ".join(form) for form in FINAL if len(form) <= 4}  # "B. V."
+LONGEST_FORM = 5  # words
+
+_REVIEWS = r"\(?\d[\d,.]*[kK]?\+? ?(?i:reviews?|ratings?|bewertungen|avis|opiniones|beoordelingen)\)?"
+_STARS = r" ?(?:[★⭐☆]\ufe0f?)+| out of 5(?: stars)?|/5"
+# After a mere space a number may belong to the name ("Industry 4.0"), so there it needs stars, reviews or a legal form.
+RATING = re.compile(
+    rf"(?:(?:\n|(?<=[^\W\d]{{2}})|(?<=[^\W\d][.)]))[1-5][.,]\d|[ (★]*[1-5][.,]\d(?={_STARS}|\)|\s*{_REVIEWS})"
+    rf"| [1-4]\.[1-9]|(?:(?<=Inc)|(?<=Inc\.)|(?<=Ltd)|(?<=LLC)|(?<=GmbH)) [1-5]\.\d)(?:{_STARS})?\)?(?:\s*{_REVIEWS})?$"
+    rf"|[ -]+{_REVIEWS}$"
+)
+LABEL = re.compile(rf"(?:{'|'.join(WORDS['labels_after'])})$|^(?:{'|'.join(WORDS['labels_before'])}) ?: ")
+GLUED_FORM = re.compile("|".join([*WORDS["glued_forms"], r"\bS\.? ?p\.? ?A\b\.?", r"\bS\.P\.A\b", r"\bSPA$"]))
+ASIDE = re.compile(r"(?<=.)\([^()]*\)|^\([株有주]\)| (?:t/a|d/?b/?a|trading as|h\.o\.d\.n\.?) .*")
+INITIALS = re.compile(r"\b(?:[a-z][./]){1,8}[a-z]\b")
+ACCENTS = re.compile("[\u0300-\u036f'’`´]")
+WORD = re.compile("(?:[^\\W_]|[\u0900-\u0e7f])+")
+PLAIN_LETTERS = str.maketrans({"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i"})
+SPELT_UMLAUT = re.compile(r"(?<=[aou])e(?=[a-z])")
 
 
 def clean_company(name: object) -> str | None:
-    return clean_line(name)
+    """The name without glued ratings and page labels; None where it names nobody.
+
+    >>> clean_company("Orrin & Vale Ltd\\n4.2"), clean_company("Confidential")
+    ('Orrin & Vale Ltd', None)
+    """
+    return _read(as_text(name)[: limits.LINE_CHARS])[0]
 
 
 def company_key(name: object) -> str | None:
-    words = re.findall(r"\w+", (clean_company(name) or "").lower().replace(".", ""))
-    return " ".join(word for word in words if word not in ("bv", "nv", "ltd", "inc", "gmbh", "ag", "llc")) or None
+    """The name's words in lower case, without accents, punctuation, "&" and legal forms.
+
+    >>> company_key("Brûlé & Söhne GmbH & Co. KG")
+    'brule sohne'
+    """
+    return _read(as_text(name)[: limits.LINE_CHARS])[1]
 
 
 def company_id(name: object) -> str | None:
-    return (company_key(name) or "").replace(" ", "") or None
+    """A short hash of the key, blind to spacing and to "ue" for "ü".
+
+    >>> company_id("Grün-Werk AG") == company_id("GRUENWERK")
+    True
+    """
+    key = company_key(name)
+    return key and hashlib.sha256(SPELT_UMLAUT.sub("", key.replace(" ", "")).encode()).hexdigest()[:16]
+
+
+@lru_cache(maxsize=16_384)
+def _read(written: str) -> tuple[str, str] | tuple[None, None]:
+    lines = filter(None, map(clean_line, written.split("\n")))
+    name = RATING.sub("", "\n".join(lines)).replace("\n", " ")
+    name = LABEL.sub("", name).strip(" ,;:|·•–-")
+    key = _key(name)
+    if not key or key in NOBODY or re.fullmatch(r"-[\d.]+|0|[^@ ]+@[^@ ]+\.\w+", written):
+        return None, None
+    return name, key
+
+
+def _key(name: str) -> str:
+    name = unicodedata.normalize("NFKC", name.replace("™", "").replace("´", "'"))
+    text = ASIDE.sub(" ", (GLUED_FORM.sub(" ", name).strip() or name).casefold())
+    text = ACCENTS.sub("", unicodedata.normalize("NFD", text)).translate(PLAIN_LETTERS)
+    text = INITIALS.sub(lambda initials: initials[0][::2], unicodedata.normalize("NFC", text))
+    words = _without_forms(WORD.findall(text))
+    return " ".join(word for index, word in enumerate(words) if not index or word not in JOINERS)
+
+
+def _without_forms(words: list[str]) -> list[str]:
+    """The words between the legal forms. One always stays: "The Limited" is a name."""
+    while size := next((size for size in _sizes(words) if " ".join(words[:size]) in FIRST), 0):
+        words = words[size:]
+    for index in range(1, len(words)):
+        if words[index] in CLOSING or " ".join(words[index : index + 3]) in CLOSING:
+            words = words[:index]
+            break
+    while size := next((size for size in _sizes(words) if " ".join(words[-size:]) in FINAL), 0):
+        words = words[:-size]
+    return words
+
+
+def _sizes(words: list[str]) -> range:
+    return range(min(LONGEST_FORM, len(words) - 1), 0, -1)
+
+
+NOBODY = set(map(_key, WORDS["nobody"]))

@@ -1,7 +1,157 @@
-"""Employment types."""
+"""Employment types, from the source's label, the title and the text, in that order of trust."""
 
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import NamedTuple, cast
+
+from jobextract import limits
+from jobextract.normalise.text.phrases import Phrases, listed, load_words
+from jobextract.normalise.words import as_text, as_texts, lowered
 from jobextract.schema import EmploymentType, Found
+
+WORDS = load_words(__file__)
+SUBJECT, HEADING, JOB_AFTER, JOB_BEFORE, HEDGE = (
+    re.compile(WORDS["context"][name].replace("\n", ""))
+    for name in ("subject", "heading", "job_after", "job_before", "hedge")
+)
+HOURS = {"full_time", "part_time"}
+OUTSIDE_TITLES = {"contracts", "contracting", "contractual", "interns", "volunteers", "lehre"}
+# "Stage Manager" and "Referent Ausbildung" are neither internship nor apprenticeship.
+TITLE_OPENERS = {"stage", "ausbildung", "prácticas", "practicas", "praktik", "praktyka", "praktyki"}
+STAGECRAFT = re.compile(r" (?:manager|hand|crew|technician|door|director|lighting|\d\b)")
+NEGATED = re.compile(r"\b(?:no|not|non|kein\w*|geen|pas de)[ -]\Z")
+WORKLOAD = re.compile(r"(?<![\d.])(?:(\d\d) ?%? ?[–-] ?)?(100|[1-9][05]) ?%(?= *(?:$|[,()/|–-]))")
+SENTENCE_END = re.compile(r"\n|[.!?;] ")
+MOST_MENTIONS = 200
+
+
+class Term(NamedTuple):
+    types: list[str]
+    group: str  # the table of words.toml that lists it
+
+
+Mention = tuple[Term, str]
 
 
 def employment_types(label: object = None, title: object = None, text: object = None) -> list[Found[EmploymentType]]:
-    return []
+    """Each stated type. The title adds hours or a kind that the label leaves open; the text speaks where both are silent.
+
+    >>> [found.value for found in employment_types("Teilzeit", "Werkstudent Einkauf")]
+    ['part_time', 'working_student']
+    """
+    found = {
+        kind: Found(kind, written, "structured")
+        for written in as_texts(label)
+        for kind in _in_label(written[: limits.LINE_CHARS])
+    }
+    labelled = bool(found.keys() - {"permanent"})
+    _add(found, _in_title(as_text(title)[: limits.LINE_CHARS]))
+    if not labelled and (text := as_text(text)):
+        _add(found, _in_text(text))
+    return [cast(Found[EmploymentType], item) for kind, item in found.items() if kind != "permanent"]
+
+
+def _add(found: dict[str, Found[str]], mentions: Iterator[Mention]) -> None:
+    settled = {kind in HOURS for kind in found if kind != "permanent"}
+    ruled_out = ("temporary", "contract") if "permanent" in found else ()
+    for term, words in mentions:
+        for kind in term.types:
+            if (kind in HOURS) not in settled and kind not in ruled_out:
+                found.setdefault(kind, Found(kind, words))
+
+
+@cache
+def _terms(*groups: str) -> Phrases[Term]:
+    terms = {}
+    for group in groups:
+        for types, phrases in WORDS[group].items():
+            for phrase in listed(phrases):
+                head, _, last = phrase.rpartition(" ")
+                for joint in (" ", "-", "_", "", "‑", " - ") if head else ("",):
+                    terms[head + joint + last] = Term(types.split(), group)
+    for hours in ("full", "part"):  # here "contract" is only the paper
+        for phrase in (f"{hours}-time contract", f"{hours} time contract", f"{hours}time contract"):
+            terms[phrase] = Term([f"{hours}_time"], "plain")
+    return Phrases(terms)
+
+
+@lru_cache(maxsize=4096)
+def _in_label(label: str) -> tuple[str, ...]:
+    lower = lowered(label).replace("’", "'")
+    kinds = [
+        kind
+        for term, start, end in _terms("plain", "ambiguous", "labels").find(lower)
+        if (end - start > 1 or len(lower) == 1) and not NEGATED.search(lower[max(0, start - 10) : start])
+        for kind in term.types
+    ]
+    if lower.endswith(" contract") and not re.search(r"[,/;|] ?contract| (?:or|and|-) contract|time contract", lower):
+        kinds = [kind for kind in kinds if kind != "contract"] or kinds  # "Fixed-term contract"
+    return (*kinds, *(() if HOURS.intersection(kinds) else _workload(lower)))
+
+
+def _workload(lower: str) -> list[str]:
+    """Swiss ads give hours as a share of a full week."""
+    if "%" not in lower or not (share := WORKLOAD.search(lower)):
+        return []
+    return ["full_time"] * (share[2] == "100") + ["part_time"] * (int(share[1] or share[2]) < 90)
+
+
+def _in_title(title: str) -> Iterator[Mention]:
+    lower = lowered(title)
+    for term, start, end in _terms("plain", "ambiguous").find(lower):
+        if _names_this_job(term, lower[start:end], lower[:start], lower[end:]):
+            yield term, title[start:end]
+    if kinds := _workload(lower):
+        yield Term(kinds, "plain"), title
+
+
+def _names_this_job(term: Term, word: str, before: str, after: str) -> bool:
+    if word in OUTSIDE_TITLES or NEGATED.search(before[-10:]) or re.search(r"koordinat|betreu|beauftragt", word):
+        return False
+    opens = not before.rstrip()[-1:].isalpha()
+    closes = not after.lstrip()[:1].isalpha() and not re.match(r"-\w", after)
+    if word in TITLE_OPENERS:
+        return (opens or before.endswith(" en ")) and not STAGECRAFT.match(after)
+    if word in ("contract", "contractor"):
+        is_term = re.search(r"(?:month|year|term|week)s? \Z", before[-10:]) and "fixed" not in before
+        return bool(is_term or JOB_AFTER.match(after) or (opens and closes))
+    if word in ("volunteer", "apprenticeship", "internship", "temporary", "casual", "temp", "alternance"):
+        return not (after.startswith(" ") and SUBJECT.match(after, 1)) or (
+            word in ("temporary", "temp", "casual") and not re.match(r" (?:works|accom|dining|wear|staffing)", after)
+        )
+    return not (word in ("temporal", "autónomo", "autônomo", "indépendant") and not (opens or closes))
+
+
+def _in_text(text: str) -> Iterator[Mention]:
+    lower = lowered(text)
+    for count, (term, start, end) in enumerate(_terms("plain", "ambiguous").find(lower)):
+        if count > MOST_MENTIONS:
+            return
+        if term.types == ["permanent"]:
+            continue
+        window = lower[max(0, start - 90) : start]
+        before = SENTENCE_END.split(window)[-1]
+        after = SENTENCE_END.split(lower[end : end + 60], 1)[0]
+        if after.lstrip().startswith(":") or HEDGE.search(before) or HEDGE.search(after[:30]):
+            continue
+        is_label = HEADING.search(window) and (
+            term.group == "plain" or not before[-2:-1].isalpha() or before.endswith("or ")
+        )
+        noun = JOB_AFTER.match(after)
+        if term.group == "plain":
+            stands_alone = (
+                len(before) < 25 and len(after) < 25 and not before[-2:-1].isalpha() and not after[1:2].isalpha()
+            )
+            is_stated = noun or JOB_BEFORE.search(before[-30:]) or (stands_alone and HOURS.issuperset(term.types))
+        else:
+            is_stated = noun and lower[start:end] in (
+                "contract",
+                "temporary",
+                "casual",
+                "seasonal",
+                "volunteer",
+                "tijdelijke",
+            )
+        if is_label or is_stated:
+            yield term, text[start : end + (noun.end() if noun else 0)]

@@ -1,17 +1,39 @@
-"""Markup as plain text."""
+"""HTML, Markdown and damaged text as clean plain text."""
 
-import html
-import re
-
+from jobextract.normalise.text.characters import decode_entities, decode_escapes, mend
+from jobextract.normalise.text.layout import laid_out, with_lost_breaks
+from jobextract.normalise.text.markup import is_html, sanitised, text_of, unescaped
 from jobextract.normalise.words import as_text
 
 
+def text_and_html(markup: object) -> tuple[str, str | None]:
+    """The plain text, and the sanitised HTML if there was any."""
+    source = unescaped(decode_escapes(as_text(markup)))
+    if is_html(source):
+        clean = sanitised(source)
+        return laid_out(text_of(clean)), clean
+    return laid_out(with_lost_breaks(mend(decode_entities(source)))), None
+
+
 def html_to_text(markup: object) -> str | None:
-    text = html.unescape(as_text(markup))
-    text = re.sub(r"<li\b[^>]*>", "\n- ", re.sub(r"</?(?:p|div|br|h\d|ul|tr)\b[^>]*>", "\n", text))
-    text = html.unescape(re.sub(r"</?[a-zA-Z][^>]*>", "", text))
-    return "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines()))) or None
+    """HTML (escaped or not), Markdown or plain text as plain text with paragraphs and list items.
+
+    >>> html_to_text("<h2>You bring</h2><ul><li>A licence</li><li>Calm &amp; care</li></ul>")
+    'You bring\\n\\n- A licence\\n- Calm & care'
+    """
+    return text_and_html(markup)[0] or None
 
 
 def clean_line(value: object) -> str | None:
-    return " ".join((html_to_text(value) or "").split()) or None
+    """A title, name or label on one line, without tags, entities or mojibake.
+
+    >>> clean_line(" <b>Sales &amp;amp; Service</b>\\n Lead ")
+    'Sales & Service Lead'
+    """
+    text = as_text(value)
+    if not text:
+        return None
+    text = decode_entities(decode_escapes(text))
+    if is_html(text):
+        text = text_of(sanitised(text))
+    return " ".join(mend(text).split()) or None

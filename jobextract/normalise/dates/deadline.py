@@ -1,0 +1,53 @@
+"""The last day to apply, where only the text states it."""
+
+import re
+from datetime import date
+from functools import cache
+
+from jobextract.normalise.dates.values import moment_of
+from jobextract.normalise.dates.written import WORDS, Context, first_date
+from jobextract.normalise.text.phrases import Phrases, listed
+from jobextract.normalise.words import as_text, lowered
+from jobextract.schema import Found
+
+CUES = WORDS["deadline"]
+APPLYING, OTHER_DATES, OTHER_ENDS = (re.compile(CUES[name]) for name in ("applying", "other_dates", "other_ends"))
+SENTENCE_END = re.compile(r"[^\W\d]{4}[.!?] |\w.*\n")  # a label alone on its line goes on in the next
+CLAUSE_START = re.compile(r"\A(?s:.*)(?:\n|[^\W\d]{3}[.!?] )")
+DIGIT = re.compile(r"\d")
+GAP = {"labels": 60, "limits": 22}  # characters between the cue and its date
+MOST_CUES = 50
+
+
+@cache
+def _cues() -> Phrases[str]:
+    return Phrases({phrase: kind for kind in GAP for phrase in listed(CUES[kind])})
+
+
+def find_deadline(text: object, today: date | None = None, country: str | None = None) -> Found[date] | None:
+    """The stated deadline for applications. Start, interview and contract dates are none.
+
+    >>> find_deadline("Starts 1 June 2026. Apply by 5pm on Friday 8 May 2026.")
+    Found(value=datetime.date(2026, 5, 8), text='Apply by 5pm on Friday 8 May 2026', method='rule')
+    """
+    text = as_text(text)
+    lower = lowered(text)
+    for kind, start, end in list(_cues().find(lower))[:MOST_CUES]:
+        after = lower[end : end + GAP[kind] + 30]
+        if not DIGIT.search(after):
+            continue
+        before = CLAUSE_START.sub("", lower[max(0, start - 200) : start], count=1)
+        if kind == "limits" and not APPLYING.search(
+            before + lower[start:end] + after.partition(". ")[0].partition("\n")[0]
+        ):
+            continue
+        now = moment_of(today)
+        written = first_date(after, Context(now and now.date(), as_text(country).upper(), ahead=True))
+        if not written or not written.value or written.start > GAP[kind]:
+            continue
+        gap = after[: written.start]
+        is_heading = gap.rstrip().endswith(":") and "\n" not in gap.strip()
+        if OTHER_DATES.search(gap) or OTHER_ENDS.search(before[-25:]) or (SENTENCE_END.search(gap) and not is_heading):
+            continue
+        return Found(written.value, " ".join(text[start : end + written.end].split()))
+    return None

@@ -1,0 +1,64 @@
+"""Dates that count from the day of reading: "3 days ago", "gestern", "closes in 2 weeks"."""
+
+import re
+from datetime import timedelta
+from functools import cache
+
+from jobextract.normalise.dates.written import WORDS
+from jobextract.normalise.text.phrases import Phrases, listed
+
+DAYS_OF = {"today": 0, "yesterday": -1, "two_days_ago": -2, "tomorrow": 1}
+LENGTH_OF = {
+    "minute": timedelta(minutes=1),
+    "hour": timedelta(hours=1),
+    "day": timedelta(days=1),
+    "week": timedelta(weeks=1),
+    "month": timedelta(days=30),
+}
+COUNT = re.compile(r"(?<![\d.,:/–-])(\d{1,4})(?:\.0)? ?\Z")
+TWO_NUMBERS = re.compile(r"\d ?(?:[–-]|to|bis|à) ?\d")
+
+
+@cache
+def _phrases() -> Phrases[str]:
+    groups = {**WORDS["counts"], **WORDS["relative"]}
+    return Phrases({word: meaning for meaning, words in groups.items() for word in listed(words)})
+
+
+def is_relative(lower: str) -> bool:
+    return any(meaning == "past" for meaning, _, _ in _phrases().find(lower))
+
+
+def offset(lower: str, ahead: bool) -> timedelta | None:
+    """How far from now the words point; None if they name no single day."""
+    found = list(_phrases().find(lower))
+    meanings = {meaning for meaning, _, _ in found}
+    for name, days in DAYS_OF.items():
+        if name in meanings and "past" not in meanings:
+            return timedelta(days)
+    directed = "past" in meanings or (ahead and "future" in meanings)
+    lengths = []
+    for index, (unit, start, end) in enumerate(found):
+        if unit not in LENGTH_OF:
+            continue
+        if unit in ("minute", "hour") and "vague" in meanings and "past" in meanings and not re.search(r"[+>]", lower):
+            return timedelta(0)  # "a few minutes ago"
+        if count := COUNT.search(lower[:start]):
+            lengths.append(int(count[1]) * LENGTH_OF[unit])
+        elif index and found[index - 1][0].isdigit():
+            lengths.append(int(found[index - 1][0]) * LENGTH_OF[unit])
+        elif (
+            directed and end - start > 2 and not lengths and not re.search(r"\d", lower) and not _is_plural(lower[:end])
+        ):
+            lengths.append(LENGTH_OF[unit])  # "a week ago", "tydzień temu"
+    if not lengths or "vague" in meanings or TWO_NUMBERS.search(lower) or re.match(r"(?:\w+ )?over \d.* ago", lower):
+        return None
+    if not ahead and "future" in meanings and "past" not in meanings:
+        return None
+    return sum(lengths[:3], timedelta()) * (1 if ahead and "past" not in meanings else -1)
+
+
+def _is_plural(up_to_unit: str) -> bool:
+    return up_to_unit.endswith(("s", "en", "ni", "ar", "or")) and not up_to_unit.endswith(
+        ("un mois", "un mes", "um mês")
+    )

@@ -1,0 +1,132 @@
+"""Calendar dates, in figures or with a month's name."""
+
+import re
+from collections import defaultdict
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from jobextract.normalise.text.phrases import listed, load_words
+
+WORDS = load_words(__file__)
+MONTH_FIRST, YEAR_FIRST, MIXED = (
+    listed(WORDS[f"{order}_countries"]) for order in ("month_first", "year_first", "mixed")
+)
+YEARS = range(1981, 2099)  # outside lie the placeholders: 0001, 1900, 1970, 2099, 9999
+BUDDHIST_ERA, REIWA_ERA = 543, 2018
+
+
+def _months() -> dict[str, int]:
+    meanings = defaultdict(set)
+    for number, names in enumerate(WORDS["months"], 1):
+        for name in listed(names):
+            for form in (name, name[:3], name[:4], name[:5]):
+                meanings[form.rstrip(".")].add(number)
+    return {form: numbers.pop() for form, numbers in meanings.items() if len(numbers) == 1}
+
+
+MONTHS = _months()
+_NAME = r"(?P<name>[ก-๙][ก-๙.]{2,11}|[^\W\d_]{3,12})"
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|e|:e|\.?[º°o])?"
+_YEAR = r"(?P<year>(?:19|20|25)\d\d)(?!\d)"
+FORMS = [
+    re.compile(form)
+    for form in (
+        r"(?<!\d)(?P<year>\d{4}) ?[-/.年년] ?(?P<month>\d\d?) ?[-/.月월] ?(?P<day>\d\d?)(?!\d)",
+        r"(?<![\d:])(?P<first>\d\d?)(?P<mark>[-/.]) ?(?P<second>\d\d?)(?P=mark) ?(?P<year>\d{4}|\d\d)(?!\d)",
+        rf"(?<![\d:]){_DAY}[ ./-]{{0,2}}(?:of |de |di )?{_NAME}"
+        rf"(?:[ .,/-]{{0,3}}(?:del? |พ\.ศ\. ?)?{_YEAR}|\.?(?:[-/]| '?)(?P<short>\d\d)(?![\d:.]| ?[ap]m| ?u|h))?",
+        rf"(?<![^\W\d_]){_NAME}[ ./-]{{1,2}}(?:the )?{_DAY}(?![\w:])(?:(?:[ ,/-]{{1,3}}| [\d:]{{8}} (?:\S+ )?){_YEAR})?",
+        rf"(?<!\d){_YEAR}[ ./-]{{1,2}}{_NAME}[ ./-]{{1,2}}{_DAY}(?!\w)",
+        r"(?:令和(?P<reiwa>\d\d?)年)?(?<!\d)(?P<month>\d\d?) ?[月월] ?(?P<day>\d\d?) ?[日일]",
+        rf"(?<!\d)(?P<day>\d\d?) (?:tháng|thg) ?(?P<month>\d\d?)(?:,? (?:năm )?{_YEAR})?",
+        r"(?<![\d./-])(?P<first>\d\d?)(?P<mark>/|\.(?=\d\d?\.))(?P<second>\d\d?)(?![\d/-]|\.\d)",
+    )
+]
+
+
+class Context(NamedTuple):
+    """What settles a date that is not whole by itself."""
+
+    today: date | None = None
+    country: str | None = None
+    day_first: bool | None = None
+    ahead: bool = False  # a deadline: without a year it lies after today, not before
+
+
+class Written(NamedTuple):
+    start: int
+    end: int
+    value: date | None  # None where the words are a date, but which one cannot be told
+
+
+def first_date(lower: str, context: Context) -> Written | None:
+    """The first date in a lower-case text. One with a year goes before one without that overlaps it."""
+    best: re.Match[str] | None = None
+    for form in FORMS:
+        match = form.search(lower)
+        while match and "name" in form.groupindex and match["name"].rstrip(".") not in MONTHS:
+            match = form.search(lower, match.start() + 1)
+        if match and (best is None or _is_better(match, best)):
+            best = match
+            if match.start() == 0 and _has_year(match):
+                break
+    return Written(*best.span(), _date(best.groupdict(), context)) if best else None
+
+
+def _has_year(match: re.Match[str]) -> bool:
+    return bool(match.groupdict().get("year"))
+
+
+def _is_better(match: re.Match[str], best: re.Match[str]) -> bool:
+    overlaps = match.start() < best.end() and best.start() < match.end()
+    return _has_year(match) and not _has_year(best) if overlaps else match.start() < best.start()
+
+
+def _date(parts: dict[str, str], context: Context) -> date | None:
+    year = parts.get("year") or parts.get("short")
+    if parts.get("reiwa"):
+        year = str(REIWA_ERA + int(parts["reiwa"]))
+    if "first" not in parts:
+        month = MONTHS[parts["name"].rstrip(".")] if "name" in parts else int(parts["month"])
+        return _calendar_day(year, month, int(parts["day"]), context)
+    first, second = int(parts["first"]), int(parts["second"])
+    if context.country in YEAR_FIRST and context.day_first is None and len(year or "") < 4:
+        return (
+            _calendar_day(parts["first"], second, int(year), context)
+            if year
+            else _calendar_day(None, first, second, context)
+        )
+    day_first = first > 12 if max(first, second) > 12 or first == second else _is_day_first(parts["mark"], context)
+    if day_first is None:
+        return None
+    return _calendar_day(year, *((second, first) if day_first else (first, second)), context)
+
+
+def _is_day_first(mark: str, context: Context) -> bool | None:
+    if context.day_first is not None:
+        return context.day_first
+    if mark == ".":
+        return None if context.country in MONTH_FIRST else True
+    if not context.country or context.country in MIXED or context.country in YEAR_FIRST:
+        return None
+    return context.country not in MONTH_FIRST
+
+
+def _calendar_day(year: str | None, month: int, day: int, context: Context) -> date | None:
+    if year:
+        number = int(year)
+        if len(year) <= 2:
+            number += 2500 if context.country == "TH" and number > 55 else 1900 if number > 68 else 2000
+        return _checked(number - BUDDHIST_ERA if 2530 < number < 2640 else number, month, day)
+    if not context.today or context.today.year not in YEARS:
+        return None
+    # An ad may be fetched a while after its deadline, and a day "before" it was posted in another time zone.
+    latest = context.today + timedelta(275 if context.ahead else 1)
+    return _checked(latest.year - ((month, day) > (latest.month, latest.day)), month, day)
+
+
+def _checked(year: int, month: int, day: int) -> date | None:
+    try:
+        return date(year, month, day) if year in YEARS else None
+    except ValueError:
+        return None

@@ -1,0 +1,66 @@
+"""Characters that were damaged on the way: mojibake, leftover escapes and invisible marks."""
+
+import html
+import re
+import unicodedata
+
+# A UTF-8 continuation byte, as Windows-1252 or Latin-1 shows it.
+_TAIL = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
+MOJIBAKE = re.compile(f"[Â-ð](?:(?<=[Â-ÆÈÎ-Ñ×-Û]){_TAIL}|(?<=[à-ð]){_TAIL}{{2}}|(?<=â)€|(?<=[ÂÃ]) )")
+INVISIBLE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u2028-\u202e\u2060\u2066-\u2069\ud800-\udfff\ufeff]"
+)
+LINE_ENDS = "\r\x0b\x0c\x85\u2028\u2029"
+ENTITY = re.compile(r"&(?:amp;){0,3}(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,9});")
+CODE_POINTS = re.compile(r"(?:\\u[0-9a-fA-F]{4})+")
+ESCAPED_BREAK = re.compile(r"(?:\\r)?\\n")
+PIECE = re.compile(r"[^\n<>]{1,400}[^\n<> ]{0,100}")
+
+
+def mend(text: str) -> str:
+    """Undo mojibake, drop invisible characters and compose accents.
+
+    >>> mend("GeschÃ¤fts\u00adfÃ¼hrung")
+    'Geschäftsführung'
+    """
+    if not text.isascii():
+        if MOJIBAKE.search(text):
+            text = PIECE.sub(_recode, text)
+        text = unicodedata.normalize("NFC", text)
+    if "\r" in text:
+        text = text.replace("\r\n", "\n")
+    return INVISIBLE.sub(_visible, text)
+
+
+def _recode(piece: re.Match[str]) -> str:
+    if not MOJIBAKE.search(piece[0]):
+        return piece[0]
+    from ftfy import fix_encoding
+
+    return fix_encoding(piece[0])
+
+
+def _visible(match: re.Match[str]) -> str:
+    if match[0] in LINE_ENDS:
+        return "\n"
+    return match[0].encode("latin-1").decode("cp1252", "ignore") if "\x80" <= match[0] <= "\x9f" else ""
+
+
+def decode_entities(text: str) -> str:
+    """Decode whole entities, however often they were escaped. "R&D" and "?a=1&copy=2" stay."""
+    return ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]};"), text) if "&" in text else text
+
+
+def decode_escapes(text: str) -> str:
+    """Decode what JSON or a spreadsheet escaped once too often."""
+    if "\\" in text:
+        text = CODE_POINTS.sub(lambda run: bytes.fromhex(run[0].replace("\\u", "")).decode("utf-16-be", "ignore"), text)
+        if text.count("\\n") > text.count("\n") and ":\\" not in text.replace(":\\n", "").replace(":\\r", ""):
+            text = ESCAPED_BREAK.sub("\n", text).replace("\\t", " ")
+        text = text.replace("<\\/", "</").replace('\\"', '"').replace("\\'", "'").replace("\\xa0", " ")
+    return text.replace("_x000D_\n", "\n").replace("_x000D_", "\n") if "_" in text else text
+
+
+def encodable(text: str) -> str:
+    """Without the lone surrogates that JSON can hold and UTF-8 cannot."""
+    return text if text.isascii() else text.encode(errors="ignore").decode()

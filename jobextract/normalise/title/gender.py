@@ -1,0 +1,40 @@
+"""Gender marks: (m/w/d), H/F, and the endings that make one word of two."""
+
+import re
+
+from jobextract.normalise.text.phrases import listed, load_words
+
+_LETTER = r"(?:[mwfdhvxkniog]|divers|diverse|div\.?|gn|nb|inter|\*)"
+_MAN, _WOMAN = "[mh]", "[wfvk]"
+_BAR = r" ?[/|\\,] ?"
+_PAIR = rf"(?:[dx]{_BAR})?(?:{_MAN}{_BAR}(?:[dx]{_BAR})?{_WOMAN}|{_WOMAN}{_BAR}(?:[dx]{_BAR})?{_MAN}|h/m|m/h|l/p)"
+_MARK = rf"{_PAIR}(?:{_BAR}{_LETTER})*\*?|{'|'.join(listed(load_words(__file__)['genders']))}"
+MARK = re.compile(
+    rf"[(\[] ?(?:{_MARK}|gn[*!]?|mwd|wmd|mfd|hf|[mwfhd](?:[ ._:*-][mwfdxv]){{1,2}}\.?|\*|div|alle?|human)[ /]?[)\]]"
+    rf"|(?<![\w/])(?:{_MARK}|mwd)(?![\w/+#])(?:[,;] ?(?=[^()]*\)))?",
+    re.I,
+)
+_ENDINGS = "in|innen|r|e|n|es|ne|le|se|euse|trice|rice|ice|ère|ere|ière|ve|ive|fe|enne|a|as|ra|essa|ka|tka|czka|ca|ster|frau|mann"
+ENDING = re.compile(
+    rf"(?<=[^\W\d]{{3}})(?:(?:[*:_·•]|/-?| ?/ ?-)(?:{_ENDINGS})(?![\w'-])|\(-?(?:{_ENDINGS})\)|\(st\)(?=er)"
+    r"|(?<=[a-zé])(?:[*:_·]|/-)(?:IN|In(?:nen)?)\b|(?:(?<=er)|(?<=nt)|(?<=or)|(?<=st)|(?<=ur))/?In(?:nen)?\b"
+    r"|(?<=[A-ZÉ])(?:[*:/](?:IN|A|E|EUSE|TRICE)\b(?![/-])|\((?:E|A|IN|NE|SE|EUSE|TRICE|ERE|ÈRE)\))|(?<=é)\.e\b|\.(?:euse|rice|trice|ne|ère)\b"
+    r"|[*:_]in(?=-))|(?<=[^\W\d]{3}) \((?:a|e)\)"
+)
+# "Vendeur / Vendeuse", "Koch/Köchin", "Kaufmann/Kauffrau", "Specjalistka / Specjalista"
+TWO_FORMS = re.compile(r"\b([^\W\d]{4,30}) ?/ ?([^\W\d]{4,30})\b")
+FEMININE = re.compile(r"(?:in|frau|euse|trice|ère|enne|essa|ka|ée|ante|ente|ive|ora|era|esse|ale)$")
+
+
+def without_gender(title: str) -> str:
+    title = ENDING.sub("", MARK.sub(" ", title))
+    return TWO_FORMS.sub(_first_form, title) if "/" in title else title
+
+
+def _first_form(pair: re.Match[str]) -> str:
+    first, second = (word.lower().translate(str.maketrans("äöü", "aou")) for word in pair.groups())
+    for one, other in ((first, second), (second, first)):
+        stem = FEMININE.sub("", one)
+        if stem != one and len(stem) >= 4 and other.startswith(stem) and len(other) - len(stem) <= 4:
+            return pair[1]
+    return pair[0]
