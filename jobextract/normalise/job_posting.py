@@ -30,7 +30,7 @@ FIELD_OF = {
     "employmentType": "employment_type",
 }
 MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>")
-NOT_LETTERS = re.compile(r"[\W_]+")
+NOT_PLAIN = re.compile(r"<[^<>]*>?|&lt;.*?(?:&gt;|$)|&#?\w+;|[\n&'\"•*]")
 
 
 def read_job_posting(ad: Fields) -> Posting:
@@ -97,16 +97,17 @@ def _identifier(value: Any, company: str | None, employer: dict[str, Any]) -> st
 def _description(ad: Fields) -> str | None:
     whole = "\n\n".join(texts(ad.get("description")))
     for key, heading in SECTIONS.items():
-        items = [item for item in ad.get(key) or () if isinstance(item, str)] if isinstance(ad.get(key), list) else []
-        part = "".join(f"<li>{item}</li>" for item in items) if items else ad.get(key)
+        part = ad.get(key)
+        if items := isinstance(part, list) and [item for item in part if isinstance(item, str)]:
+            part = "".join(f"<li>{item}</li>" for item in items)
         if isinstance(part, str) and len(part) > 60 and not _is_within(part, whole):
             whole = f"{_as_html(whole)}<h3>{heading}</h3>{f'<ul>{part}</ul>' if items else _as_html(part)}"
     return whole or None
 
 
 def _is_within(part: str, whole: str) -> bool:
-    start, letters = (NOT_LETTERS.sub("", MARKUP.sub("", unescape(unescape(words)))) for words in (part[:300], whole))
-    return start[:40] in letters
+    """By its longest run of plain words, since the two may differ in their markup."""
+    return max(NOT_PLAIN.split(part[:400]), key=len).strip()[:50] in whole
 
 
 def _as_html(words: str) -> str:

@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from jobextract.extract.pages.page import Page, web_address
-from jobextract.extract.pages.shape import text_of
+from jobextract.extract.pages.shape import text_of, title_of
 from jobextract.extract.pages.words import pattern
 from jobextract.source.reply import Json
 
@@ -16,15 +16,29 @@ ID_IN_QUERY = re.compile(r"(?:^|&)(?!utm_|\w*(?:cl|session|ref|track\w*)_?id=)(?
 def set_addresses(page: Page, ads: list[Json]) -> None:
     """Give each ad its `_address`, and mark it `_shared_address` if other ads may have the same one."""
     if len(ads) == 1:
-        own = [next((url for url in _candidates(page, ads[0]) if names_one_ad(url, page.fetched_url)), None)]
+        own = [next((url for url in _candidates(page, ads[0]) if _is_own(url, page, ads[0])), None)]
     else:
         stated = [web_address(text_of(ad.get("url")), page.url) for ad in ads]
         uses = Counter(url.partition("#")[0] for url in stated if url)
         own = [url if url and uses[url.partition("#")[0]] == 1 and names_one_ad(url) else None for url in stated]
     for ad, url in zip(ads, own, strict=True):
-        ad["_address"] = url or page.fetched_url
+        ad["_address"] = url or page.fetched_url or (page.url if page.url and names_one_ad(page.url) else None)
         if not url:
             ad["_shared_address"] = True
+
+
+def _is_own(url: str, page: Page, ad: Json) -> bool:
+    """Templates give all of a site's ads one canonical address. A true one has a number or a word of the title."""
+    if not names_one_ad(url, page.fetched_url):
+        return False
+    if url == page.fetched_url:
+        return True
+    parts = urlsplit(url.lower())
+    rest = unquote(f"{parts.path}?{parts.query}")
+    if re.search(r"\d", rest) or any(word in rest for word in re.findall(r"\w{3,}", title_of(ad).lower())):
+        return True
+    fetched = urlsplit(page.fetched_url or "")
+    return fetched.path.lower().rstrip("/") == parts.path.rstrip("/") and not ID_IN_QUERY.search(fetched.query)
 
 
 def names_one_ad(url: str, fetched_url: str | None = None) -> bool:

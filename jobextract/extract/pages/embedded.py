@@ -14,7 +14,8 @@ from jobextract.extract.pages.words import pattern, phrases, squash
 from jobextract.source.reply import Json
 
 JOB_WORD = re.compile("job|vacanc|posting|opening|opportunit|requisition|employment|position\\W{1,8}\\{|salary")
-JOB_HOLDER = re.compile("job|vacanc|posting|opening|opportunit|requisition|position")
+JOB_HOLDER = re.compile("job|vacanc|posting|opening|opportunit|requisition|position|salary|seniorit|employmenttype")
+LANGUAGE = re.compile(r"(?!id|to)[a-z]{2}(?:[-_][A-Z]{2})?")
 JOB_FACTS = ("baseSalary", "employmentType", "jobLocationType", "_requisition", "_apply_url", "qualifications")
 WORDED = (
     *("hiringOrganization", "jobLocationType", "datePosted", "validThrough", "experienceRequirements"),
@@ -76,7 +77,7 @@ class _Object:
     """An object whose values are asked for by what they mean."""
 
     def __init__(self, node: Json) -> None:
-        self.values = {_plain_key(key): value for key, value in node.items() if value}
+        self.values = {_plain_key(key): _in_one_language(value) for key, value in node.items() if value}
 
     def all(self, part: str) -> list[Any]:
         return [self.values[name] for name in _names(part) if name in self.values]
@@ -86,6 +87,13 @@ class _Object:
 
     def parts(self, *names: str) -> Json:
         return {name: words for name in names if (words := self.words(name))}
+
+
+def _in_one_language(value: Any) -> Any:
+    """The first translation in an object such as {"de": ..., "en": ...}."""
+    if isinstance(value, dict) and all(LANGUAGE.fullmatch(key) for key in value):
+        return next(filter(None, value.values()), None)
+    return value
 
 
 def _words(value: Any) -> str:

@@ -27,8 +27,8 @@ def labelled_facts(lines: list[Line]) -> Iterator[tuple[int, str, str]]:
             found = [] if line.is_link else [(kind, value) for value in _values_after(lines, number, kind)]
         else:
             found = _within(line)
-        for kind, value in found:
-            if value := _checked(kind, value):
+        for kind, written in found:
+            if value := _checked(kind, written):
                 yield number, kind, value
 
 
@@ -59,7 +59,16 @@ def _within(line: Line) -> list[tuple[str, str]]:
             end = next((place for place in ends if place > start and len(texts[place]) > 1), len(texts))
             found.append((kind, " ".join(texts[start + 1 : end])))
         return found
-    pairs = (COLON.split(part, maxsplit=1) for part in BETWEEN_FACTS.split(line.text))
+    if len(line.text) < 2 * LABEL_CHARS and re.search(r"\d", line.text):  # dates often go without a colon
+        words = line.text.split()
+        for count in (3, 2, 1):
+            if (kind := label_kind(" ".join(words[:count]))) in ("datePosted", "validThrough") and kind:
+                return [(kind, BETWEEN_FACTS.split(" ".join(words[count:]))[0]), *_with_colons(line.text)]
+    return _with_colons(line.text)
+
+
+def _with_colons(text: str) -> list[tuple[str, str]]:
+    pairs = (COLON.split(part, maxsplit=1) for part in BETWEEN_FACTS.split(text))
     return [(kind, pair[1]) for pair in pairs if len(pair) == 2 and (kind := label_kind(pair[0]))]
 
 

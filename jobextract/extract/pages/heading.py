@@ -11,6 +11,7 @@ from jobextract.extract.pages.page import Page
 from jobextract.extract.pages.words import kinds, pattern, squash
 
 TITLE_CHARS = 160
+REFERENCE = re.compile(r"[\s(#–-]+[A-Z_-]*\d{4,}[A-Z]*\)?")
 BETWEEN_PARTS = re.compile(r"\s+[-–—|·•»]\s+|\s*[|｜]\s*|\s+::\s+")
 
 
@@ -54,6 +55,14 @@ def title_line(page: Page, lines: list[Line], known: str) -> int | None:
         if score > best_score:
             best, best_score = number, score
     return best
+
+
+def bare_title(page: Page, text: str) -> str:
+    """Without a label before it, or a reference number that the page's own summary leaves out."""
+    label = pattern("before_title").match(text.lower())
+    text = text[label.end() :] if label else text
+    stated = page.meta("og:title")
+    return stated if stated and text.startswith(stated) and REFERENCE.fullmatch(text[len(stated) :]) else text
 
 
 def title_in_head(page: Page) -> str | None:

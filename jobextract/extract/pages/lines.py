@@ -74,7 +74,10 @@ def _is_furniture(node: LexborNode, tag: str, attributes: dict[str, str | None],
         return True
     if "hidden" in attributes or HIDDEN_STYLE.search(attributes.get("style") or ""):
         return not _is_named("folded", names + role)
-    return _is_named("links_furniture", names) and bool(node.css_first("a, button")) and not node.css_first("h1")
+    if not _is_named("links_furniture", names) or node.css_first("h1"):
+        return False
+    linked = sum(len(link.text(strip=True)) for link in node.css("a, button"))
+    return linked > (0 if "footer" in names else 0.3 * len(node.text(strip=True)))
 
 
 class _Reader:
@@ -86,7 +89,7 @@ class _Reader:
         self.open: dict[str, int] = dict.fromkeys(("a", "button", "b", "strong", "li", *HEADINGS), 0)
         self.names = ""  # of the elements opened since the last text
         # A stack of its own, since pages that never close their tags are thousands of levels deep.
-        stack: list[LexborNode | str] = [*body.iter(include_text=True)][::-1]
+        stack: list[LexborNode | str] = [*reversed([*body.iter(include_text=True)])]
         while stack:
             node = stack.pop()
             if isinstance(node, str):

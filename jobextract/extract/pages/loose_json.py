@@ -49,7 +49,8 @@ def json_values(block: bytes) -> list[Any]:
     if re.match(r"[\s\[]*\{\s*&(?:quot|#34|#x22);", text):
         text = unescape(text)
     text = mend_escapes(text)
-    values, at = [], 0
+    values: list[Any] = []
+    at = 0
     while opening := OPENING.search(text, at):
         try:
             value, at = DECODER.raw_decode(text, opening.start())

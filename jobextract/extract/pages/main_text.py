@@ -31,7 +31,7 @@ def end_of_ad(lines: list[Line], start: int) -> int:
     for number in range(start, len(lines)):
         line = lines[number]
         if (
-            weight > 300
+            weight > 2 * SENTENCE_BYTES
             and len(line.text) < 40
             and not line.is_link
             and kinds("landmarks").get(squash(line.text)) == "end"

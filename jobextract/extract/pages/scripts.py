@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+from jobextract.extract.pages.frameworks import next_rows, nuxt_value
 from jobextract.extract.pages.loose_json import DECODER, js_value, mend_escapes
 from jobextract.extract.pages.page import Page
 from jobextract.source.reply import Reply
@@ -16,7 +17,7 @@ LITERAL = re.compile(
     rf"""(?:\A|[=(,]|return)\s*+(?:(?=(?:\[\s*+)?\{{\s*+["']?[\w@$]+["']?\s*:)|{QUOTED_JSON.pattern})""", re.S
 )
 NEXT_CHUNK = re.compile(rf"__next_[fs]\b[^\"']{{0,40}}?\.push\(\[\d,\s*({STRING})", re.S)
-NEXT_ROW = re.compile(rb"([0-9a-f]+):(?:T([0-9a-f]+),)?")
+FAILED_TRIES = 100
 LOOSE_TRIES = 8  # a script's literals that are not JSON, each of which costs a pass over the rest of it
 DATA_ATTRIBUTE = re.compile(r"\s*[\[{].{200}", re.S)
 
@@ -44,10 +45,12 @@ def page_data(page: Page, wanted: re.Pattern[str]) -> Iterator[Any]:
         text = node.text()
         if "__next_f" in text[:100]:
             stream += [_unquote(chunk) for chunk in NEXT_CHUNK.findall(text)]
+        elif node.id == "__NUXT_DATA__":
+            yield nuxt_value(js_value(text.strip()))
         elif len(text) > 200 and wanted.search(text.lower()):
             yield from _literals(text)
     if stream:
-        yield _next_rows("".join(stream).encode(errors="replace"))
+        yield next_rows("".join(stream).encode(errors="replace"))
     if page.offsets(b"{&quot;") or page.offsets(b"='{\"") or page.offsets(b"{&#34;"):
         for node in page.tree.css("*"):
             for value in node.attributes.values():
@@ -58,7 +61,7 @@ def page_data(page: Page, wanted: re.Pattern[str]) -> Iterator[Any]:
 def _literals(script: str) -> Iterator[Any]:
     script = mend_escapes(script) if re.search(r"\\u[dD]|\\x", script) and "JSON.parse('" not in script else script
     at = tries = 0
-    while tries < LOOSE_TRIES and (found := LITERAL.search(script, at)):
+    while tries < FAILED_TRIES and (found := LITERAL.search(script, at)):
         at = found.end() + 1
         if found[1]:
             yield js_value(_unquote(found[1]))
@@ -67,7 +70,7 @@ def _literals(script: str) -> Iterator[Any]:
             value, at = DECODER.raw_decode(script, found.end())
         except (ValueError, RecursionError):
             tries += 1
-            value = js_value(_without_undefined(script[found.end() :]))
+            value = js_value(_without_undefined(script[found.end() :])) if tries <= LOOSE_TRIES else None
         yield value
 
 
@@ -78,27 +81,3 @@ def _without_undefined(script: str) -> str:
 def _unquote(literal: str) -> str:
     inside = re.sub(r'\\.|"', lambda found: '\\"' if found[0] == '"' else found[0], literal[1:-1], flags=re.S)
     return str(DECODER.decode(f'"{mend_escapes(inside)}"'))
-
-
-def _next_rows(stream: bytes) -> list[Any]:
-    """Next.js streams rows of JSON, and puts each long string in a row of its own that `"$id"` refers to."""
-    texts, rows, at = {}, [], 0
-    while found := NEXT_ROW.search(stream, at):
-        if found[2]:
-            at = found.end() + min(int(found[2], 16), len(stream))
-            texts[f"${found[1].decode()}"] = stream[found.end() : at].decode(errors="replace")
-        else:
-            at = stream.find(b"\n", found.end()) + 1 or len(stream)
-            rows.append(stream[found.end() : at].decode(errors="replace"))
-
-    def with_texts(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        return {key: texts.get(value, value) if isinstance(value, str) else value for key, value in pairs}
-
-    decoder = type(DECODER)(strict=False, object_pairs_hook=with_texts)
-    values = []
-    for row in rows:
-        try:
-            values.append(decoder.raw_decode(mend_escapes(row))[0])
-        except (ValueError, RecursionError):
-            continue  # a row that names a script or a style sheet
-    return values

@@ -3,7 +3,7 @@
 import re
 
 from jobextract.extract.pages.facts import BETWEEN_FACTS, label_kind, labelled_facts, named_facts
-from jobextract.extract.pages.heading import employer, is_a_title, title_in_head, title_line
+from jobextract.extract.pages.heading import bare_title, employer, is_a_title, title_in_head, title_line
 from jobextract.extract.pages.lines import Line, read_lines
 from jobextract.extract.pages.main_text import as_html, end_of_ad, section_kinds, text_span
 from jobextract.extract.pages.page import Page
@@ -22,7 +22,8 @@ class Visible:
         facts = list(labelled_facts(lines))
         labelled_title = next((value for _, kind, value in facts if kind == "title"), "")
         at = title_line(page, lines, known_title or labelled_title)
-        self.title = known_title or labelled_title or (title_in_head(page) if at is None else lines[at].text) or ""
+        heading = title_in_head(page) if at is None else lines[at].text
+        self.title = known_title or labelled_title or bare_title(page, heading or "")
         start = 0 if at is None else at + 1
         self.end = end_of_ad(lines, start)
         span = text_span(lines, start, self.end) or text_span(lines, 0, self.end)
