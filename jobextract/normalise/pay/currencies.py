@@ -64,18 +64,16 @@ def code_of(sign: str, country: str | None) -> str | None:
 def rare_code(text: str, country: str | None) -> str | None:
     """The code of a currency that the table lacks, from the signs that price-parser knows."""
     from price_parser import Price
-    from price_parser.currencies import CURRENCIES
+    from price_parser._currencies import CURRENCIES
 
-    sign = text if text in CURRENCIES else Price.fromstring(f"1 {text}").currency
-    if sign != text.rstrip(".") and sign != text:  # it also finds signs inside words
-        return None
-    codes = [
-        code for code, names in CURRENCIES.items() if sign in (code, names["s"], names["sn"], *names.get("sn2", ()))
-    ]
+    if text in CURRENCIES:
+        return text if text != "XXX" and country in (None, text[:2]) else None  # XXX is "none"
+    sign = (Price.fromstring(f"1 {text}.").currency or "").rstrip(".")
+    signs = {code: [names["s"], names["sn"], *names.get("sn2", ())] for code, names in CURRENCIES.items()}
+    codes = [code for code in signs if sign == text and {sign, f"{sign}."} & set(signs[code])]
     local = [code for code in codes if code[:2] == country]  # a national currency's code starts with its country's
-    if local or not sign.isascii() or country is None:
-        return (local or codes)[0] if len(local or codes) == 1 else None
-    return None
+    candidates = local or ([] if sign.isascii() else codes)
+    return candidates[0] if len(candidates) == 1 else None
 
 
 @cache

@@ -9,13 +9,16 @@ from msgspec.structs import replace
 
 from jobextract.limits import LINE_CHARS
 from jobextract.normalise.pay.context import context_of
-from jobextract.normalise.pay.currencies import code_of, rare_code
+from jobextract.normalise.pay.currencies import Market, code_of, rare_code
 from jobextract.normalise.pay.grammar import Amount, find_amounts
-from jobextract.normalise.pay.plausible import Reading, market_of, settle
+from jobextract.normalise.pay.plausible import Reading, fits, has_currency, is_wage_sized, market_of, settle
 from jobextract.normalise.pay.tokens import Tokens, tokenise
 from jobextract.normalise.words import as_text
 from jobextract.schema import Pay, Salary
 
+# What a wrong encoding leaves of a dash or a currency sign.
+LOST_DASH = re.compile(r"(?<=[\dkK]) ?[?_\ufffd] ?(?=[$£€]?\d)")
+LOST_SIGN = re.compile(r"[?\ufffd](?=\d)")
 RANKS = {"salary": 0, "earnings": 0, "unknown": 0, "with_extras": 1, "with_commission": 2, "other": 3}
 
 
@@ -57,7 +60,7 @@ def as_written(value: object) -> str:
 def _read_string(text: str, country: str | None) -> Reading:
     if len(text) > LINE_CHARS:
         return Reading()
-    tokens = tokenise(text.replace("\\", ""))
+    tokens = tokenise(LOST_SIGN.sub("", LOST_DASH.sub("-", text.replace("\\", ""))))
     amount = _choose(tokens, country)
     if not amount:
         return Reading()
@@ -81,11 +84,12 @@ def _choose(tokens: Tokens, country: str | None) -> Amount | None:
     """The first amount that is base pay, else the first that includes it."""
     best, best_rank = None, RANKS["other"] * 2
     for amount in find_amounts(tokens):
-        if not _is_money(tokens, amount):
+        if not _is_money(tokens, amount, country):
             continue
-        context = context_of(tokens, amount)
+        where = market_of(amount, country)
+        context = context_of(tokens, amount, is_wage_sized(amount, where))
         rank = RANKS[context.purpose]
-        if context.purpose == "other" and _is_wage_sized(amount, country):
+        if context.purpose == "other" and where and _is_whole_wage(amount, where):
             rank = RANKS["with_commission"]  # "Car, phone and bonus $95k": the field says that it is pay
         rank = rank * 2 + (not amount.sign and not amount.has_magnitude and not amount.period)
         if rank < best_rank:
@@ -93,27 +97,26 @@ def _choose(tokens: Tokens, country: str | None) -> Amount | None:
     return best
 
 
-def _is_wage_sized(amount: Amount, country: str | None) -> bool:
-    where = market_of(amount, country)
-    if amount.period == "hour":
-        return bool(where and max(amount.figures) * 2000 >= where.high / 2)
-    return bool(where and where.high / 2 <= max(amount.figures) <= where.high * 6)
+def _is_whole_wage(amount: Amount, where: Market) -> bool:
+    return is_wage_sized(amount, where) or (not amount.period and fits(amount.figures, "year", where, (0.5, 6)))
 
 
-def _is_money(tokens: Tokens, amount: Amount) -> bool:
+def _is_money(tokens: Tokens, amount: Amount, country: str | None) -> bool:
     """A bare number among other words is more often a grade, a date or a count."""
-    if amount.sign or amount.has_magnitude:
+    if has_currency(amount, country) or amount.has_magnitude:
         return True
     kinds = f"\n{tokens.kinds}\n"
     before, after = kinds[amount.start], kinds[amount.end + 1]
-    if after in "U%" or "N" in (before, after) or re.match("/N|-U", kinds[amount.end + 1 :]) or before == "/":
+    if after in "U%" or "N" in (before, after) or re.match("[/-]N|-U", kinds[amount.end + 1 :]) or before == "/":
         return False
-    if amount.period and not amount.period_leads and amount.period != "other":
+    if kinds[: amount.start + 1].endswith("N-") or (amount.sign and max(amount.figures) < 100):
+        return False
+    if amount.period and not amount.period_is_loose and amount.period != "piece":
         return True
     top = max(amount.figures)
     if top >= 1000 and not (1900 <= top <= 2100 and tokens.values[amount.start].isdecimal()):
         return True
-    return not re.search("[wLXx]", tokens.kinds) or (before in "S:" and after != "w" and top > 20)
+    return not re.search("[wLXxY]|^[T&]", tokens.kinds) or (before in "S:" and after != "w" and top > 20)
 
 
 def _rare_currency(tokens: Tokens, amount: Amount, country: str | None) -> str | None:
@@ -121,7 +124,7 @@ def _rare_currency(tokens: Tokens, amount: Amount, country: str | None) -> str |
         if at >= 0 and tokens.kinds[at : at + 1] == "w":
             word = tokens.words(at, at + 1)
             could_be_sign = len(word) <= 4 and (
-                word.isupper() or max(word) > "\u036f" and not "\u1e00" < max(word) < "\u1f00"
+                word.isupper() or (max(word) > "\u036f" and not "\u1e00" < max(word) < "\u1f00")
             )
             if could_be_sign and (code := rare_code(word, country)):
                 return code
@@ -154,14 +157,16 @@ def _read_parts(pay: Pay, country: str | None) -> Reading:
         return Reading()
     amount = next((part for part in parts if any(part.figures)), parts[0])
     if low and high and amount is not single:
-        amount.low, amount.high = min(low.figures), max(high.figures)
+        bottom, top = min(low.figures), max(high.figures)
+        in_thousands = high.has_magnitude and not low.has_magnitude and bottom * 1000 <= top  # "60" to "80k"
+        amount.low, amount.high = bottom * (1000 if in_thousands else 1), top
     elif amount is low and not low.is_range:
         amount.low, amount.high = low.figures[0], None
     elif amount is high and not high.is_range:
         amount.low, amount.high = None, high.figures[0]
     amount.period = amount.period or _label(pay.period, "PU") or parts[-1].period
     if not amount.period and as_text(pay.period):
-        amount.period = "other" if _label(pay.period, "/") is not None else None
+        amount.period = "other"  # stated, so not to be guessed
 
     # A sign beside the figure beats the field, which is often a form's default; a shared sign does not.
     label = as_text(pay.currency)

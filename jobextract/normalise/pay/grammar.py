@@ -4,30 +4,34 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from jobextract.normalise.pay.currencies import code_of
 from jobextract.normalise.pay.tokens import Tokens
 
-FIGURE = r"(?:C[G:]?){0,2}N(?:WN(?![U%]))?(?:[KW]c?)?(?:G?C(?!N)K?|C)?"
+FIGURE = r"(?:C[G:]?|(?<![NK])C\n){0,2}N(?:(?:W|Kc)N(?![U%]))?(?:[KW]c?)?(?:G?C(?!N)K?|C)?"
 PERIOD = r"(?:/?P|/U)"
 AMOUNT = re.compile(
     rf"(?P<low>{FIGURE})"
-    rf"(?:[Gg]{{0,3}}{PERIOD}?G?(?:\([^()]{{1,7}}\))?\n?(?P<joint>[-~TM]|&M?)\n?[-TMg]{{0,3}}(?P<high>{FIGURE})(?!%))?"
+    rf"(?:[GgF]{{0,3}}{PERIOD}?G?(?:\([^()]{{1,7}}\))?\n?(?P<joint>[-~TtM/\n]|-?&M?)\n?[-TtMg]{{0,3}}(?P<high>{FIGURE})(?!%))?"
 )
 # What may follow the figures: "gross per month", "(USD) a year", "flat hourly", "+ super per day".
 PERIOD_AFTER = re.compile(
-    r"[+f~]?(?:[GgCc(),\nS]{0,5}|[Gg]?w[Gg]?(?=[P/])|[Gg]?[p+][XxG]{1,2}(?=/U|P(?![wX])))-?(?P<period>/?P|/[Gg]?U)(?!X)"
-    r"|[Gw]?(?P<bare>U)"
+    r"[-+f~]?(?:\([^()PU]{1,9}\))?(?:[GgCc(),\nS]{0,5}|[Gg]?w[Gg]?(?=[P/])|[Gg]?[p+][XxG]{1,2}(?=/U|P(?![wX])))-?(?P<period>/?P|/[Gg]?U)(?![XY])"
+    r"|[G(]?(?:w|/\))?(?P<bare>U)"
 )
 CURRENCY_AFTER = re.compile(rf"\+?[Gg]?{PERIOD}?[G(,]{{0,2}}C(?!N)")
-PER_THING = re.compile(r"G?/[wXx]")
-# What may precede them. The period in "38 hours a week" belongs to the hours.
+PER_THING = re.compile(r"G?/[wXxY]")
+# What may precede them.
 PERIOD_BEFORE = re.compile(
-    rf"(?<![UN/])(?<!Uw)(?<!U-)(?P<period>{PERIOD}|(?<=S)U|U(?=S))"
-    r"(?:[Gwg]{0,2}[Ss][^.NPX]{0,14}|[GgSsCFMBTE:()\n,-]{0,7}|(?<=S.)[^.NPX\n]{0,8}|(?<=S..)[^.NPX\n]{0,8})\Z"
+    rf"(?P<period>{PERIOD}|(?<=S)U|U(?=S))"
+    r"(?:[Gwg]{0,2}[Ss][^.NPX]{0,14}|[GgSsCFMBTE:()\n,-]{0,7}|(?:(?<=S.)|(?<=S..))[^.NPXY\n]{0,14})\Z"
 )
 BOUND_BEFORE = re.compile(
-    r"(?P<near>[FM])[gGP:\n]{0,3}\Z|(?P<far>[FM])[GP]{0,3}S[^.NFM\n]{0,14}\n?\Z|(?P<wave>(?<![NCUKW])~|ST)\Z"
+    r"(?P<near>[FM])[-gGP:\n]{0,3}\Z|(?P<far>[FM])[GP]{0,3}S[^.NFM\n]{0,14}\n?\Z|(?P<wave>(?<![NCUKW])~[PS]{0,2}|(?<![^SsG:\n(,-])t[g:-]?)\Z"
 )
+# Asides, which hold no cue or period for the amount: "38 hours a week", "2:30pm", "salary (with holiday pay) of".
+ASIDE = re.compile(rf"(?<!C)(?:N[-tT])?N[-w]?U(?:[wg]?{PERIOD})?|(?<!C)NP(?!S)|(?<=S)\([^()S]*[XN][^()S]*\)")
 GRADE_BEFORE = re.compile(r"L:?\Z")
+DIGITS, MARK_IN_NUMBER = re.compile(r"\d+"), re.compile(r"\D(?=\d)")
 LOOK_BACK = 24  # tokens
 
 
@@ -39,9 +43,10 @@ class Amount:
     high: float | None
     sign: str | None = None
     period: str | None = None
-    period_leads: bool = False  # it stands before the figures, and may belong to something else
+    period_is_loose: bool = False  # it stands apart from the figures, and may belong to something else
     has_magnitude: bool = False
     may_be_decimal: bool = False  # written like 33.367
+    before: str = ""  # the tokens that lead up to it
     start: int = 0  # the tokens of the figures
     end: int = 0
     first: int = 0  # the same with their bound and period
@@ -62,10 +67,10 @@ def read_number(written: str) -> float | None:
     >>> [read_number(n) for n in ("4,50,000", "2 150,50", "3.150,-", "98'000", "1.2.2025")]
     [450000.0, 2150.5, 3150.0, 98000.0, None]
     """
-    groups = re.findall(r"\d+", written)
+    groups = DIGITS.findall(written)
     if len(written) > 24 or (written[0] == "0" and len(groups[0]) > 1 and int(groups[0])):
         return None
-    marks = re.findall(r"[^\d](?=\d)", written)
+    marks = MARK_IN_NUMBER.findall(written)
     decimals = "0"
     if marks and marks[-1] in ".,，．":
         other_mark = len(marks) > 1 and marks[-1] != marks[-2] and not groups[-1].endswith("00")
@@ -81,6 +86,12 @@ def find_amounts(tokens: Tokens) -> Iterator[Amount]:
     held = None
     at = 0
     while match := AMOUNT.search(tokens.kinds, at):
+        if match[0] in ("N", "N-N") and tokens.kinds.startswith(("U", "%"), match.end()):
+            at = match.end()  # a count or a share
+            continue
+        if _sign_belongs_to_next(tokens, match):
+            at = match.end() - 1
+            continue
         amount = _read_figures(tokens, match)
         at = amount.end if amount else match.end("low")
         if not amount:
@@ -97,6 +108,14 @@ def find_amounts(tokens: Tokens) -> Iterator[Amount]:
         yield held
 
 
+def _sign_belongs_to_next(tokens: Tokens, match: re.Match[str]) -> bool:
+    """As in "G9 $124,000", but not in "1500€ 35h"."""
+    if match[0] != "NC" or tokens.kinds[match.end() : match.end() + 1] != "N":
+        return False
+    at = match.start()
+    return tokens.ends[at + 1] == tokens.starts[at + 2] or len(tokens.values[at]) < len(tokens.values[at + 2])
+
+
 def _figure(tokens: Tokens, start: int, end: int) -> tuple[float | None, float]:
     """The number and its magnitude."""
     kinds, values = tokens.kinds[start:end], tokens.values[start:end]
@@ -106,6 +125,8 @@ def _figure(tokens: Tokens, start: int, end: int) -> tuple[float | None, float]:
     if number is None or scale_at < 0:
         return number, 1
     scale = float(values[scale_at])
+    if "KcN" in kinds:  # 4tr500 is 4.5 million
+        return number + float("0." + re.sub(r"\D", "", values[at + 3])), scale
     if "WN" in kinds:  # 20万6,000 or 1万5千
         big, rest = float(values[at + 1]), read_number(values[at + 2]) or 0
         return number + rest * (float(values[at + 3]) if kinds[at + 3 : at + 4] == "W" else 1) / big, big
@@ -115,16 +136,19 @@ def _figure(tokens: Tokens, start: int, end: int) -> tuple[float | None, float]:
 def _read_figures(tokens: Tokens, match: re.Match[str]) -> Amount | None:
     kinds, (start, end) = tokens.kinds, match.span("low")
     low, low_scale = _figure(tokens, start, end)
-    before = kinds[max(0, start - LOOK_BACK) : start]
+    before = ASIDE.sub(lambda aside: "n" * len(aside[0]), kinds[max(0, start - LOOK_BACK) : start])
     if low is None or ("C" not in match["low"] and (kinds[end : end + 1] == "%" or _is_grade(low, before))):
         return None
     high, high_scale = _figure(tokens, *match.span("high")) if match["high"] else (None, 1)
     bounds = None if high is None else _share_magnitude(low, low_scale, high, high_scale)
-    if bounds and _is_range(match, before, *bounds):
+    codes = {code_of(tokens.values[at], None) for at in range(*match.span()) if kinds[at] == "C"} - {None}
+    if bounds and (len(codes) < 2 or match["joint"] == "-") and _is_range(match, before, *bounds):
         end = match.end()
     else:
         bounds, high_scale = (low * low_scale, low * low_scale), 1
-    amount = Amount(round(bounds[0], 4), round(bounds[1], 4), start=start, end=end, first=start, last=end)
+    amount = Amount(
+        round(bounds[0], 4), round(bounds[1], 4), before=before, start=start, end=end, first=start, last=end
+    )
     amount.has_magnitude = max(low_scale, high_scale) > 1
     amount.may_be_decimal = tokens.values[kinds.index("N", start)][-4:-3] == "." and low < 1e6
     signs = [tokens.values[at] for at in range(start, end) if kinds[at] == "C"]
@@ -159,37 +183,42 @@ def _share_magnitude(low: float, low_scale: float, high: float, high_scale: floa
 
 
 def _is_range(match: re.Match[str], before: str, low: float, high: float) -> bool:
-    if match["joint"] == "&" and "B" not in before[-4:] and "F" not in before[-2:]:
-        return False
+    if match["joint"] == "/":
+        return low < high <= low * 2
+    if match["joint"][-1] in "&\n" and "B" not in before[-4:] and "F" not in before[-2:]:
+        added = re.match("[Gw]{0,2}[XxY]", match.string[match.end() : match.end() + 3])
+        return match["low"] == match["high"] != "N" and low < high <= low * 2.5 and not added
     if match["high"] == "N" and match.string[match.end() : match.end() + 1] == "U" and "C" in match["low"]:
         return low <= high <= low * 2 and match.start("joint") == match.end("low")  # "$18 - 40 hours a week"
     if match["low"] == "N" and match["high"][0] == "C":
         return low <= high <= low * 4  # "Nurse 2 - $70,000"
     if match["high"] == "N" and match.start("joint") > match.end("low"):
         return low <= high <= low * 2  # "$20 an hour - 2025 intake"
-    return high >= low or (high >= low / 3 and match["low"] == match["high"]) or (not high and "C" in match["high"])
+    return (
+        high >= low or (high >= low / 3 and match["low"] == match["high"] != "N") or (not high and "C" in match["high"])
+    )
 
 
 def _read_surroundings(tokens: Tokens, amount: Amount) -> None:
     kinds, start, end = tokens.kinds, amount.start, amount.end
-    offset = max(0, start - LOOK_BACK)
-    before = kinds[offset:start]
+    before, offset = amount.before, start - len(amount.before)
     if (after := PERIOD_AFTER.match(kinds, end)) and (after["period"] or amount.sign):
         amount.period, amount.last = tokens.values[after.end() - 1], max(amount.last, after.end())
+        amount.period_is_loose = "w" in after[0] or not after["period"]
     elif inside := re.search(PERIOD, kinds[start:end]):
         amount.period = tokens.values[start + inside.end() - 1]
     elif PER_THING.match(kinds, end):
-        amount.period = "other"
+        amount.period = "piece"
     elif lead := PERIOD_BEFORE.search(before):
-        amount.period, amount.period_leads = tokens.values[offset + lead.end("period") - 1], True
+        amount.period, amount.period_is_loose = tokens.values[offset + lead.end("period") - 1], True
         amount.first = offset + lead.start()
-    if kinds.count("N", start, end) - kinds.count("WN", start, end) > 1:
+    if re.search("N.*[-~TtM&/\n].*N", kinds[start:end], re.DOTALL):
         return
     if bound := BOUND_BEFORE.search(before):
         amount.first = min(amount.first, offset + bound.start())
     if (bound and "F" in (bound["near"], bound["far"])) or _is_open_ended(tokens, amount):
         amount.high = None
-    elif bound or kinds[amount.last : amount.last + 1] == "m":
+    elif bound or re.match(r"m|M(?![^.,)+\n])", kinds[amount.last : amount.last + 2]):
         amount.low = None
 
 
@@ -202,7 +231,7 @@ def _is_open_ended(tokens: Tokens, amount: Amount) -> bool:
             spaced = tokens.starts[at + 1] > tokens.ends[at]
             is_open = attached and spaced and not re.match(r"w?[XxO]|N|CN", kinds[at + 1 : at + 3])
         else:
-            is_open = kinds[at] in "+~f"
+            is_open = kinds[at] in "+~f" or (kinds[at] == "F" and kinds[at + 1] in ".,)+\n")
         if is_open:
             amount.last = max(amount.last, at + 1)
             return True
@@ -220,6 +249,6 @@ def _continues(tokens: Tokens, first: Amount, second: Amount) -> bool:
         and first.sign == second.sign
         and (second.period in (None, first.period) or first.period is None)
         and len(between) <= 16
-        and not re.search("[XO]" if first.high is None else "[XO.\n+]", between)
-        and not re.match("[Gw]?[XO]", tokens.kinds[second.last : second.last + 2])
+        and not re.search("[XYO]" if first.high is None else "[XYO.\n+]", between)
+        and not re.match("[Gw]?[XYO]", tokens.kinds[second.last : second.last + 2])
     )

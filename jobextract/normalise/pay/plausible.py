@@ -10,7 +10,7 @@ from jobextract.schema import Method, Period, Salary
 # A year's pay, in multiples of what is ordinary in the market.
 POSSIBLE = (0.01, 60)  # outside this, the stated period cannot be right
 USUAL = (0.3, 6)  # inside this, a period is plausible
-PART_TIME = 0.1  # the low end for weekly and monthly pay, which interns and part-timers also get
+PART_TIME = 0.05  # the low end for weekly and monthly pay, which interns and part-timers also get
 WIDEST_RANGE = 100  # top over bottom
 
 
@@ -26,14 +26,19 @@ def fits(figures: list[float], period: str, where: Market, band: tuple[float, fl
 
 def plausible_periods(figures: list[float], where: Market) -> list[Period]:
     middle = [(min(figures) * max(figures)) ** 0.5]
-    bands = {"week": (PART_TIME, USUAL[1]), "month": (PART_TIME, USUAL[1]), "year": (USUAL[0], POSSIBLE[1] / 3)}
+    bands = {
+        "hour": (USUAL[0], 10),
+        "week": (PART_TIME, USUAL[1]),
+        "month": (PART_TIME, USUAL[1]),
+        "year": (USUAL[0], POSSIBLE[1] / 3),
+    }
     return [period for period in where.periods if fits(middle, period, where, bands.get(period, USUAL))]
 
 
 def is_placeholder(amount: Amount, where: Market | None) -> bool:
     """What people type to get past a form: 0, 1, 1 to 1,000,000, 0 to 999,999."""
     low, high = min(amount.figures), max(amount.figures)
-    if high <= 1 or set(f"{high:.0f}") == {"9"} and high > 99_999 and low < 1000 or high > 1e12:
+    if high <= 1 or (set(f"{high:.0f}") == {"9"} and high > 99_999 and low < 1000) or high > 1e12:
         return True
     if low == 0:
         return high >= 1e6 and not (where and high < where.high * USUAL[1])
@@ -50,6 +55,8 @@ def settle(amount: Amount, country: str | None, text: str, method: Method, code:
         low, high = high, low
     figures = [figure for figure in (low, high) if figure]
     period, note, flag = amount.period, None, None
+    if amount.period_is_loose and period in PERIODS_A_YEAR and where and not fits(figures, period, where, POSSIBLE):
+        period = period if amount.may_be_decimal and period == "hour" and code else None
     if period in PERIODS_A_YEAR and where and not fits(figures, period, where, POSSIBLE):
         if amount.may_be_decimal and period == "hour" and any(figure % 100 for figure in figures):
             low, high = low and low / 1000, high and high / 1000  # $33.367 an hour
@@ -62,9 +69,20 @@ def settle(amount: Amount, country: str | None, text: str, method: Method, code:
     return Reading(Salary(low, high, code, known_period, text, method, note=note), flag)
 
 
+def is_wage_sized(amount: Amount, where: Market | None) -> bool:
+    """Whether the amount states a period, and is a full wage for it."""
+    return bool(where and amount.period in PERIODS_A_YEAR and fits(amount.figures, amount.period, where, (0.4, 6)))
+
+
+def has_currency(amount: Amount, country: str | None) -> bool:
+    """A lone letter, such as the R of rand, is a currency only at home."""
+    sign = amount.sign or ""
+    return bool(sign) and (len(sign) > 1 or not sign.isalpha() or bool(code_of(sign, country)))
+
+
 def market_of(amount: Amount, country: str | None, code: str | None = None) -> Market | None:
     """Where a shared sign names no currency, a likely one still gives the scale."""
-    if amount.sign and not code:
+    if not code and amount.sign and has_currency(amount, country):
         code = code_of(amount.sign, country) or code_of(amount.sign, "US") or code_of(amount.sign, "SE")
         return market(code, country) if code else None
     return market(code, country)

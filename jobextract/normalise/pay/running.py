@@ -1,28 +1,25 @@
 """Pay stated in running text, among bonuses, budgets and revenues."""
 
 import re
-from collections.abc import Iterator
 
 from jobextract.normalise.pay.context import Context, context_of
-from jobextract.normalise.pay.currencies import code_of
+from jobextract.normalise.pay.currencies import Market
 from jobextract.normalise.pay.grammar import Amount, find_amounts
-from jobextract.normalise.pay.plausible import fits, market_of, settle
-from jobextract.normalise.pay.tokens import Tokens, is_money_word, tokenise
+from jobextract.normalise.pay.passages import money_passages
+from jobextract.normalise.pay.plausible import fits, has_currency, is_wage_sized, market_of, settle
+from jobextract.normalise.pay.tokens import Tokens, tokenise
 from jobextract.normalise.words import as_text
 from jobextract.schema import Salary
 
-# A number and the word or sign after it. The grammar runs only around those that could be money.
-NUMBER = re.compile(r"([0-9０-９][0-9.,]*)(?=[-–\s*]{0,3}([^\W\d]{1,9}|\S|))")
-WORD_BEFORE = re.compile(r"[\s.*]{0,3}([^\W\d]{1,4}|\S|)")  # matched backwards
-LARGE = re.compile(r"(?!19\d\d\b|20[0-4]\d\b)(?:[1-9]\d{3,8}|\d{1,3}(?:[.,]\d{2,3})*[.,]\d{3}|000)(?:[.,]\d\d)?[.,]?")
-SALARY_LABEL = re.compile(
-    r"(?i)sal[aá]|pay|gehalt|lohn|loon|rémun|sueldo|lön|wynagr|lương|gaji|RAL|ctc|wage|remun|rate"
-)
-BEFORE, AFTER = 130, 70  # characters around such a number
-
-# The surer the cue, the further from ordinary a year's pay may be.
-BANDS = {"salary": (0.05, 25), "earnings": (0.1, 10), "with_extras": (0.4, 10), "unknown": (0.3, 8)}
-SCORES = {"salary": 4, "earnings": 3, "with_extras": 2, "unknown": 2}
+# By how surely the words say that an amount is pay: its score, and how far from ordinary a year's pay may then be.
+LABELLED = 4.5, (0.03, 25)
+SURENESS = {
+    "salary": (4, (0.08, 12)),
+    "earnings": (3, (0.1, 10)),
+    "with_extras": (2, (0.3, 10)),
+    "unknown": (2, (0.3, 8)),
+}
+HEADLINE_CHARS = 120  # a text this short is a title, where a bare amount is there to say what the job pays
 
 
 def find_salary(text: object, country: str | None = None) -> Salary | None:
@@ -31,86 +28,90 @@ def find_salary(text: object, country: str | None = None) -> Salary | None:
     >>> find_salary("A $2,000 signing bonus. The wage is $24 to $29 an hour, paid weekly.", "US").text
     'wage is $24 to $29 an hour'
     """
-    country = as_text(country).upper() or None
+    text, country = as_text(text), as_text(country).upper() or None
     best, best_score = None, 0.0
-    for passage in _passages(as_text(text).replace("\\", "")):
+    for passage in money_passages(text):
         tokens = tokenise(passage)
         for amount in find_amounts(tokens):
-            if not amount.sign and not _could_be_money(tokens, amount):
+            # "12 lakh" implies rupees, unless it counts something.
+            priced = has_currency(amount, country) and not tokens.kinds.startswith("cw", amount.end - 1)
+            if not priced and not _could_be_money(tokens, amount):
                 continue
-            context = context_of(tokens, amount)
-            score = _score(amount, context, country)
-            if score > best_score:
+            where = market_of(amount, country)
+            context = context_of(tokens, amount, is_wage_sized(amount, where))
+            if not priced and not _is_surely_pay(tokens, amount, context):
+                continue
+            alone = len(text) <= HEADLINE_CHARS or _fills_its_line(tokens, amount)
+            score = _score(amount, context, where, alone)
+            if score and score + priced > best_score:
                 salary = settle(amount, country, tokens.words(context.first, amount.last), "rule").salary
-                best, best_score = (salary, score) if salary else (best, best_score)
+                best, best_score = (salary, score + priced) if salary else (best, best_score)
     return best
 
 
-def _passages(text: str) -> Iterator[str]:
-    start = end = 0
-    for match in NUMBER.finditer(text):
-        at = match.start()
-        number, after = match.groups()
-        before = WORD_BEFORE.match(text[max(0, at - 6) : at][::-1])
-        if (
-            is_money_word(after)
-            or (before and is_money_word(before[1][::-1], "C"))
-            or (len(number) > 2 and LARGE.fullmatch(number) and SALARY_LABEL.search(text, max(0, at - 60), at))
-        ):
-            if at - BEFORE > end:
-                if end:
-                    yield text[start:end]
-                start = _between_words(text, at - BEFORE)
-            end = _between_words(text, match.end() + AFTER)
-    if end:
-        yield text[start:end]
-
-
-def _between_words(text: str, at: int) -> int:
-    """An offset at or soon after `at` that cuts no number in two."""
-    gap = re.compile(r"(?<![\d.,]) (?!\d)|\n").search(text, at, at + 30)
-    return gap.start() if gap else at
-
-
 def _could_be_money(tokens: Tokens, amount: Amount) -> bool:
-    """Without a currency, the figures must not count something: "20,000 customers"."""
-    following = tokens.kinds[amount.end : amount.end + 1]
-    return following not in ("w", "U", "%", "N", "x") and (
-        amount.has_magnitude or max(amount.figures) >= 1000 or bool(amount.period)
+    large = amount.has_magnitude or max(amount.figures) >= 1000
+    return not tokens.kinds.startswith(("U", "%"), amount.end) and (
+        large or (not amount.period_is_loose and bool(amount.period))
     )
 
 
-def _score(amount: Amount, context: Context, country: str | None) -> float:
+def _is_surely_pay(tokens: Tokens, amount: Amount, context: Context) -> bool:
+    """Without a currency the words must say so, and the figures must count nothing else: "20,000 customers"."""
+    if tokens.kinds.startswith(("w", "x"), amount.end) and "w" in amount.before[-2:]:
+        return False
+    if context.purpose == "earnings":
+        return context.near and amount.has_magnitude and not tokens.kinds.startswith("w", amount.end)
+    is_year = not amount.has_magnitude and all(1900 <= figure <= 2100 for figure in amount.figures)
+    return context.purpose == "salary" and (
+        (context.near and not is_year) or bool(amount.period) or (amount.has_magnitude and amount.is_range)
+    )
+
+
+def _fills_its_line(tokens: Tokens, amount: Amount) -> bool:
+    return bool(re.search(r"(?<!:)[\n.][-,]?\Z", tokens.kinds[max(0, amount.first - 3) : amount.first])) and (
+        tokens.kinds[amount.last : amount.last + 1] in ("", "\n", ".")
+    )
+
+
+def _score(amount: Amount, context: Context, where: Market | None, alone: bool) -> float:
     """How surely the amount is the job's pay; 0 if it is not."""
-    purpose, figures = context.purpose, amount.figures
-    if purpose == "other" and not context.near and amount.period == "hour":
-        purpose = "unknown"
-    if purpose not in BANDS or amount.period == "other" or not max(figures):
+    if context.purpose not in SURENESS or amount.period == "piece" or not max(amount.figures):
         return 0
-    has_currency = bool(amount.sign) and (
-        len(amount.sign) > 1 or not amount.sign.isalpha() or code_of(amount.sign, country)
-    )
-    if not has_currency and not (purpose == "salary" and (context.near or amount.period)):
-        return 0
-    labelled = purpose == "salary" and context.near
-    band = BANDS["earnings" if purpose == "salary" and not labelled else purpose]
-    where = market_of(amount, country)
+    labelled = context.purpose == "salary" and context.near
+    score, band = LABELLED if labelled else SURENESS[context.purpose]
     if not where:
-        return SCORES[purpose] if labelled or (amount.period and purpose == "salary") else 0
-    if amount.period_leads and amount.period and not fits(figures, amount.period, where, band):
-        if fits(figures, "year", where, BANDS["unknown"]):
+        plausible = labelled or (context.purpose == "salary" and bool(amount.period))
+    elif amount.period and amount.period != "other":
+        plausible = _fits_its_period(amount, amount.period, where, band)
+        if not plausible and amount.period_is_loose and fits(amount.figures, "year", where, (0.3, 8)):
             amount.period = None  # "weekly pay, $60,000"
-    if amount.period:
-        scale = 1000 if amount.may_be_decimal and amount.period == "hour" else 1
-        floor = max(band[0], 0.15) if amount.period in ("hour", "day", "year") else band[0]
-        plausible = any(fits([f / s for f in figures], amount.period, where, (floor, band[1])) for s in {1, scale})
-    elif labelled or (purpose == "salary" and amount.is_range):
-        plausible = any(fits(figures, period, where, (0.15, band[1])) for period in where.periods)
-    elif purpose == "unknown":
-        plausible = amount.is_range and fits(figures, "year", where, (0.4, 6)) and max(figures) <= 2.5 * min(figures)
+            return _score(amount, context, where, alone)
     else:
-        periods = ("year", "month", "hour") if purpose == "salary" else ("year",)
-        plausible = any(fits(figures, period, where, (0.35, 6)) for period in periods)
-    if not plausible:
-        return 0
-    return SCORES[purpose] + labelled / 2 + bool(amount.period) + amount.is_range * 1.25 + bool(has_currency)
+        plausible = _fits_some_period(amount, context, where, alone)
+    return score + bool(amount.period) + amount.is_range * 1.25 if plausible else 0
+
+
+def _fits_its_period(amount: Amount, period: str, where: Market, band: tuple[float, float]) -> bool:
+    if period in ("hour", "day", "year"):  # a week's or a month's pay is small for interns and part-timers
+        band = max(band[0], 0.15), band[1]
+    decimals = [figure / 1000 for figure in amount.figures] if amount.may_be_decimal and period == "hour" else None
+    return fits(amount.figures, period, where, band) or bool(decimals and fits(decimals, period, where, band))
+
+
+def _fits_some_period(amount: Amount, context: Context, where: Market, alone: bool) -> bool:
+    figures = amount.figures
+    if context.purpose == "salary" and (context.near or amount.is_range):
+        return any(fits(figures, period, where, (0.1 if period == "month" else 0.2, 20)) for period in where.periods)
+    if amount.period:
+        return False
+    if context.purpose == "salary" or context.near:
+        periods = ["year", "month", "hour"] if context.purpose == "salary" or amount.is_range else ["year", "month"]
+        return any(fits(figures, period, where, (0.35, 6)) for period in periods)
+    narrow_range = amount.is_range and max(figures) <= 2.5 * min(figures)
+    if context.purpose == "unknown" and not narrow_range and not alone:
+        return False
+    periods = ["year", "hour"] if alone and (narrow_range or amount.figures[0] % 5) else ["year"]
+    if narrow_range and (alone or "week" not in where.periods):  # one such figure could be a signing bonus
+        periods.append("month")
+    return any(fits(figures, period, where, (0.4, 6 if period == "year" else 3)) for period in periods)

@@ -23,6 +23,7 @@ KINDS = {
     "dash": "-",
     "wave": "~",
     "to": "T",
+    "to_or_upto": "t",
     "and": "&",
     "between": "B",
     "from": "F",
@@ -38,7 +39,8 @@ KINDS = {
     "with_commission": "O",
     "estimate": "E",
     "employer_says": "e",
-    "not_pay": "X",
+    "perk": "X",
+    "business": "Y",
     "extras": "x",
     "grade": "L",
     "word": "w",
@@ -46,10 +48,15 @@ KINDS = {
 MARKS = dict(zip(".!?;。；|•·,，、:：=(（[【)）]】%％\n", ".........,,,:::(((())))%%\n", strict=True))
 
 NUMBER = (
-    r"(?:\d{1,3}(?:(?:[ \xa0\u202f\u2009'’`´]\d{3}|[.,] 000)(?!\d))+|\d+)"
-    r"(?:[.,，．]\d+)*(?:[.,][-–—=]{1,2}(?!\s?\d)|:-|/-|/=)?"
+    r"(?:\d{1,3}(?:(?:[ \xa0\u202f\u2009'’`´]\d{3}|[.,] 000|, \d{3}(?! ?[\w(]))(?!\d))+|\d+)"
+    r"(?:[.,，．]\d+)*(?:[.,][-–—=]{1,2}(?!\s?\d)|, -(?= ?[a-z])|:-|/-|/=)?"
 )
-PIECE = re.compile(rf"{NUMBER}|[^\W\d_]+(?:[\u0300-\u036f\u0e31-\u0e3a\u0e47-\u0e4e]+[^\W\d_]*)*|[^\s*_#\u200b]|\n")
+WORD_PIECE = r"[^\W\d_]+(?:[\u0300-\u036f\u0e31-\u0e3a\u0e47-\u0e4e]+[^\W\d_]*)*"
+LOST_BREAK = r"(?<=[\d€])(?=[A-Z][a-z]{2})(?!Eur|Lak|Lac|Tri|Bir|Mio|Jut)"  # "£50,000Benefits": an empty piece
+BREAK = r"(?<![a-zß-ÿ])\n|\n(?![a-zß-ÿ])"  # not where a sentence was wrapped
+MARK = r"[^\s*_#\u200b?]|\?(?!\w)"
+PIECE = re.compile("|".join([LOST_BREAK, WORD_PIECE, NUMBER, MARK, BREAK]))
+CENTS_AFTER_SIGN = re.compile(r"€(?<=\d€)(\d\d)\b(?![.,]\d)")  # the French 12€50
 GLUED = re.compile(r"(?<=[a-zß-ÿ]{2})(?=[A-ZÄÖÜÉ])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|(?<=^[kK])(?=[A-Z])")
 
 Meaning = tuple[tuple[str, str], ...]  # kind and value of each token
@@ -75,8 +82,7 @@ class Vocabulary(NamedTuple):
     stem_finder: AhoCorasick
 
 
-@cache
-def vocabulary() -> Vocabulary:
+def listed_phrases() -> list[tuple[str, Meaning]]:
     entries: list[tuple[str, Meaning]] = []
     meaning = WORD
     for line in Path(__file__).with_name("words.txt").read_text("utf-8").splitlines():
@@ -87,11 +93,15 @@ def vocabulary() -> Vocabulary:
             entries += [(phrase, meaning) for phrase in line.partition(" ")[2].split(" | ")]
     for currency in currencies().values():
         entries += [(sign.rstrip("?"), (("C", sign.rstrip("?")),)) for sign in currency.signs]
+    return entries
 
+
+@cache
+def vocabulary() -> Vocabulary:
     phrases: dict[tuple[str, ...], Meaning] = {}
     lengths: dict[tuple[str, ...], int] = {}
     stems = {}
-    for phrase, meaning in entries:
+    for phrase, meaning in listed_phrases():
         if phrase[0] == "*" or _is_unspaced(phrase):
             phrase = phrase.lstrip("*")
             stems[phrase] = meaning
@@ -109,7 +119,7 @@ def tokenise(text: str) -> Tokens:
     'PS:MNKC'
     """
     phrases, lengths, _, _ = vocabulary()
-    matches = list(PIECE.finditer(text))
+    matches = list(PIECE.finditer(CENTS_AFTER_SIGN.sub(r",\1€", text) if "€" in text else text))
     pieces = [match[0] for match in matches]
     keys = [piece.lower() if piece != "’" else "'" for piece in pieces]
     parts: list[Part] = []
@@ -144,6 +154,8 @@ def _holds_together(matches: list[re.Match[str]], start: int, end: int) -> bool:
 
 @lru_cache(maxsize=1 << 15)
 def _read_piece(piece: str) -> tuple[Part, ...]:
+    if not piece:
+        return (("\n", "", 0, 0),)
     if piece[0].isdecimal():
         return (("N", piece, 0, len(piece)),)
     if piece in MARKS:
@@ -151,7 +163,7 @@ def _read_piece(piece: str) -> tuple[Part, ...]:
     phrases = vocabulary().phrases
     word = unicodedata.normalize("NFC", piece).lower()
     meaning = phrases.get((piece,)) or phrases.get((word,))
-    if not meaning and _is_unspaced(piece):
+    if not meaning and piece[0].isalpha() and _is_unspaced(piece):
         return _read_unspaced(piece)
     if not meaning and (glue := GLUED.search(piece)) and len(piece) < 60:  # "hourBenefits": a lost line break
         cut = glue.start()
@@ -167,8 +179,8 @@ def _read_compound(word: str) -> Meaning:
     _, _, stems, finder = vocabulary()
     meaning = tuple(token for stem in finder.find_matches_as_strings(word) for token in stems[stem])
     kinds = [kind for kind, _ in meaning]
-    if "X" in kinds:
-        return (("X", ""),)
+    if not_pay := [token for token in meaning if token[0] in "XY"]:
+        return (not_pay[-1],)
     return meaning if "S" in kinds or ("P" in kinds and "brut" in word) else WORD
 
 
@@ -185,6 +197,9 @@ def _read_unspaced(run: str) -> tuple[Part, ...]:
 
 
 @lru_cache(maxsize=1 << 14)
-def is_money_word(word: str, kinds: str = "CKW") -> bool:
-    """Whether a word or sign beside a number is a currency or a magnitude."""
-    return bool(word) and any(part[0] in kinds for part in _read_piece(word)[:: -1 if kinds == "C" else 1][:1])
+def is_money_word(word: str, follows: bool) -> bool:
+    """Whether the word or sign before a number is a currency, or the one that follows it a currency or a magnitude."""
+    parts = _read_piece(word)
+    kind, value, _, _ = parts[0 if follows else -1]
+    is_plain_million = kind == "K" and float(value) >= 1e6 and len(parts) == 1  # mostly counts customers
+    return kind == "C" or (follows and kind in "KW" and not is_plain_million)

@@ -1,0 +1,68 @@
+"""The few passages of a long text that can hold money, so that the grammar reads no others."""
+
+import re
+from collections.abc import Iterator
+
+from jobextract.normalise.pay.tokens import is_money_word
+
+BEFORE, AFTER = 130, 70  # characters around a number
+
+# With every digit as 0, numbers start with a literal, which the regex engine finds ten times as fast as a class.
+ZEROS = bytes.maketrans(b"123456789", b"000000000")
+NUMBER = re.compile(rb"0[0.,]*")
+NARROW_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")
+
+WORD_AFTER = re.compile(r"[-–\s*]{0,3}([^\W\d]{1,9}|\S|)")
+WORD_BEFORE = re.compile(r"[\s.*]{0,3}([^\W\d]{1,4}|\S|)")  # matched backwards
+# Without a currency or a magnitude beside it, a number needs one of these shortly before it.
+PAY_LABEL = re.compile(
+    r"sal[aá]|pay|wage|rate|ctc|r[eé]mun|gehalt|lohn|vergüt|loon|sueldo|retrib|\bral\b|lön|wynagr|stawk|lương|gaji|給|薪|เดือน"
+)
+LOOKS_LIKE_PAY = re.compile(r"(?!(?:19|20)\d\d\b)[1-9]\d{3}|\d+[.,' \xa0\u202f]\d\d|[\d.,]+ ?(?:/|per |[mM])")
+SENTENCE_END = re.compile(r"\.(?<=[a-z]{4}\.)\s+(?=[A-Z][a-z])")
+EARLIER_SENTENCES = re.compile(f"(?s:.*){SENTENCE_END.pattern}")
+GAP = re.compile(r"(?<![\d.,]) (?!\d)|\n")
+
+
+def money_passages(text: str) -> Iterator[str]:
+    """Stretches of the text around each number that has a currency, a magnitude or a pay label. None overlap."""
+    text = text.replace("\\", "")  # Markdown's escapes
+    if "０" in text or "円" in text:
+        text = text.translate(NARROW_DIGITS)
+    start = end = 0
+    for number in NUMBER.finditer(text.encode("latin-1", "replace").translate(ZEROS)):
+        at, past = number.span()
+        if _could_be_money(text, at, past):
+            if not end or at - BEFORE > end:
+                if end:
+                    yield text[start:end]
+                start = _start_before(text, at)
+            end = _end_after(text, past)
+    if end:
+        yield text[start:end]
+
+
+def _could_be_money(text: str, at: int, past: int) -> bool:
+    after = WORD_AFTER.match(text, past)
+    if after and is_money_word(after[1], True):
+        return True
+    before = WORD_BEFORE.match(text[at - 1 : at - 8 : -1] if at > 7 else text[:at][::-1])
+    if before and is_money_word(before[1][::-1], False):
+        return True
+    return bool(LOOKS_LIKE_PAY.match(text, at) and PAY_LABEL.search(text[max(0, at - 60) : at].lower()))
+
+
+def _start_before(text: str, at: int) -> int:
+    earlier = EARLIER_SENTENCES.match(text, max(0, at - BEFORE), max(0, at - 12))
+    return earlier.end() if earlier else _between_words(text, at - BEFORE)
+
+
+def _end_after(text: str, past: int) -> int:
+    stop = SENTENCE_END.search(text, past, past + AFTER)
+    return stop.start() + 1 if stop else _between_words(text, past + AFTER)
+
+
+def _between_words(text: str, at: int) -> int:
+    """An offset at or soon after `at` that cuts no number in two."""
+    gap = GAP.search(text, at, at + 30) if at > 0 else None
+    return gap.start() if gap else max(0, at)
