@@ -70,7 +70,7 @@ def _is_asked_for(body: Scan, hit: Hit) -> bool:
     cues = load_cues("education", body.vocabulary.folder)(around)
     if "other_use" in cues:
         return False
-    return "study" in cues or not (hit.doubtful or body.section_at(hit.start) in ("benefits", "about", "duties"))
+    return "study" in cues or not (hit.doubtful or body.section_at(hit.start) == "benefits")
 
 
 def _is_specified(body: Scan, degree: Hit, hits: list[Hit]) -> bool:

@@ -12,7 +12,9 @@ from jobextract.normalise.words import as_text
 from jobextract.schema import Found, Row
 
 _MOST_YEARS = 25
-_USUAL_MOST = 12  # a higher figure is more often the employer's own age
+_LONG = 8  # from here on a figure may be the employer's own age
+_USUAL_MOST = 12  # and past this it more often is
+_MOST_HITS = 200
 _COUNTING = [
     "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen",
     "ein zwei drei vier fünf sechs sieben acht neun zehn",
@@ -30,7 +32,8 @@ _NUMBERS = {word: float(n) for line in _COUNTING for n, word in enumerate(line.s
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)?|[^\W\d_]+|[-–—+/~>≥]")
 _PADDING = frozenset("+ - plus or more full oder mehr of meer ou o más ans years year jahre jaar".split())
 _RANGE = frozenset("- – — / ~ to or and bis oder tot of en à a ou et y o till do".split())
-_UNIT_IN_WORD = re.compile(r"y(?:ea)?r|j[aä]h?r|letni", re.IGNORECASE)
+_UNIT_IN_WORD = re.compile(r"y(?:ea)?r|j[aä]h?r|letni|(?<= )an", re.IGNORECASE)
+_RANGE_GOES_ON = re.compile(r" (?:to|-|–) \d\d? y")
 _JAPANESE = re.compile(r"経験[^。\n\d]{0,12}(\d{1,2})\s?年|(\d{1,2})\s?年以上[^。\n]{0,25}経験")
 _BARE_LABEL = re.compile(r"(\d{1,2}(?:\.\d)?)\+?(?:\s*[-–]\s*(\d{1,2}))?")
 
@@ -101,54 +104,57 @@ def _from_text(body: Scan) -> Found[Years] | None:
 def _requirements(body: Scan) -> Iterator[tuple[int, Found[Years]]]:
     text, folder = body.text, body.vocabulary.folder
     read_to = 0
-    for hit in body.hits("years"):
-        if not (figure := _figure(text, hit)):
-            continue
-        years = figure.years
-        if (years.min or 0) > _MOST_YEARS:
+    for hit in body.hits("years")[:_MOST_HITS]:
+        figure = _figure(text, hit)
+        if not figure or (figure.years.min or 0) > _MOST_YEARS:
             continue
         start, end = body.sentence(hit.start)
         end = min(end, hit.end + 90)
         after = load_cues("after_years", folder)(text[hit.end : end])
         if "other_span" in after:
             continue
-        if figure.start - start < 3:  # a form's answer stands under its question
-            start = max(0, start - 25) if text[max(0, start - 4) : start].rstrip().endswith(":") else start
+        if text[max(0, figure.start - 5) : figure.start].rstrip(" \n-*").endswith(":"):
+            start = min(start, max(0, figure.start - 30))  # a form's answer may stand under its question
         before = load_cues("before_years", folder)(text[max(start, figure.start - 110) : figure.start])
         if "other_span" in before or not _is_asked_for(body, hit, figure, before, after):
             continue
         if hit.start < read_to and "at_least" not in before:
             continue  # "3 years, or 5 without a degree": a sentence's first figure is its main one
         read_to = end
+        years = figure.years
         if "at_most" in before and "not_less" not in before:
             years = Years(None, years.max or years.min)
-        yield hit.start, Found(years, text[figure.start : min(end, hit.end + 40)].strip())
+        words = text[figure.start : end]
+        yield hit.start, Found(years, (words if len(words) < 60 else words[:60].rpartition(" ")[0]).rstrip(" .,;"))
 
 
 def _is_asked_for(body: Scan, hit: Hit, figure: _Figure, before: set[str], after: set[str]) -> bool:
-    demanded = "at_least" in before or "applicant" in before
-    if not demanded and ("employer" in before or "employer" in after):
+    at_least = "at_least" in before
+    if "boast" in before and "applicant" not in before:
         return False
-    section = body.section_at(hit.start)
-    if not demanded and section != "requirements":
-        if (figure.years.min or 0) > _USUAL_MOST and body.text[
-            max(0, figure.start - 4) : figure.start
-        ].strip().isalpha():
+    may_be_the_employers = (figure.years.min or 0) >= _LONG and not figure.years.max and not at_least
+    if may_be_the_employers and "applicant" not in before | after:
+        section = body.section_at(hit.start)
+        in_prose = body.text[max(0, figure.start - 3) : figure.start].strip().isalpha()
+        unlikely = section in ("about", "benefits") or (figure.years.min or 0) > _USUAL_MOST
+        if "employer" in before | after or (section != "requirements" and in_prose and unlikely):
             return False
-        if section in ("about", "benefits") and not figure.is_open and (figure.years.min or 0) > 5:
-            return False
-    if "experience" in after:
-        return True
-    if hit.value == "month":
+    if "experience" in after or hit.value == "one_year":
+        return "not_work" not in before or "experience" in before or at_least or figure.is_open
+    if hit.value == "month" or "not_work" in before or "not_work" in after:
         return False
     if "experience" in before:
         return True
-    return "activity" in after and (figure.is_open or "at_least" in before or section == "requirements")
+    if "activity" in after:
+        return figure.is_open or at_least or body.section_at(hit.start) == "requirements"
+    return at_least or "+" in body.text[figure.start : hit.end + 1]
 
 
 def _figure(text: str, unit: Hit) -> _Figure | None:
     """The number or range that stands before a unit of time."""
-    if unit.value == "none":
+    if unit.value == "one_year":
+        return _Figure(Years(1.0, None), unit.start, False)
+    if unit.value == "none" or _RANGE_GOES_ON.match(text, unit.end):
         return None
     glued = _UNIT_IN_WORD.search(text, unit.start, unit.end)  # "5years", "dreijährige"
     end = glued.start() if glued else unit.start

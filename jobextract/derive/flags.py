@@ -66,7 +66,8 @@ def _agency(company: str, body: Scan) -> Found[str] | None:
     if company and _is_agency_name(company, folder):
         return Found("agency", company)
     for hit in body.hits("agency"):
-        if hit.value == "agency" or load_cues("after_client", folder)(body.text[hit.end : hit.end + 30]):
+        after = body.text[hit.end : hit.end + 30]
+        if hit.value == "agency" or (hit.value == "client" and load_cues("after_client", folder)(after)):
             return Found("agency", body.words(hit))
     return None
 

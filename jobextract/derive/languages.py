@@ -9,12 +9,14 @@ from jobextract.derive.vocabulary import Hit
 from jobextract.schema import Found, LanguageNeed, Method, Row
 
 _REACH = 90
+_LEVEL_REACH = 55
+_MOST_HITS = 100
 _OR = r"or|oder|of|ou|o|eller|lub|bzw"
 _AND = r"and|und|en|et|y|e|och|i|oraz|sowie|samt|as well as"
 _FILLER = r"in|the|de|het|l|du|als auch|als|auch|języka"
 _JOINER = re.compile(rf"(?:[ ,/&+'’-]|\b(?:{_AND}|{_OR}|{_FILLER})\b){{1,12}}", re.IGNORECASE)
 _CHOICE = re.compile(rf"\b(?:{_OR})\b", re.IGNORECASE)
-_CLAUSE_END = re.compile(rf"[,;|](?![^()]*\))|\.\s|\s(?:but|while|aber|maar|mais)\s|(\s(?:{_AND})\s)")
+_CLAUSE_END = re.compile(rf"[,;|](?![^()]*\))|(?<!min)(?<!mind)\.\s|\s(?:but|while|aber|maar|mais)\s|(\s(?:{_AND})\s)")
 _CEFR = re.compile(r"\b[abc][12]\b", re.IGNORECASE)
 _LEVELS = ("A2", "C1", "C2", "B2", "B1")  # "fluent or native" asks for the lower
 _SPEAKS = re.compile(r"kenntnis|sprachig|talig|niveau|tiếng", re.IGNORECASE)
@@ -55,7 +57,7 @@ def _languages(ad: Ad, label: object) -> list[Found[LanguageNeed]]:
 
 
 def _needs(text: Scan, method: Method, is_title: bool = False) -> Iterator[Found[LanguageNeed]]:
-    hits = text.hits("languages")
+    hits = text.hits("languages")[:_MOST_HITS]
     if not hits:
         return
     folder, words = text.vocabulary.folder, text.text
@@ -68,73 +70,65 @@ def _needs(text: Scan, method: Method, is_title: bool = False) -> Iterator[Found
         start, end = _clause(text, first, last, previous, following)
         before = load_cues("before_language", folder)(words[start:first])
         after = load_cues("after_language", folder)(words[last:end])
-        cues = before | after
-        if "denial" in cues and not any(
-            h.value != "required" and "n" not in text.words(h)[:1] for h in _marks(text, start, end)
-        ):
+        if "denial" in before or "denial" in after:
             continue
-        marks = _marks(text, start, end)
-        if method == "rule":
-            compound = _SPEAKS.search(words, first, last) is not None
-            # In "Dutch market" the name describes something else.
-            stands_alone = (
-                not (words[last : last + 1] == " " and words[last + 1 : last + 2].isalpha()) or "sequel" in after
-            )
-            supported = (
-                "ability" in before or marks or first < listing_to or (is_title and words[:first].endswith("with "))
-            )
-            direct = compound or "direct" in before or "ability" in after
-            if "other_use" in cues or not (
-                direct
-                or (stands_alone and supported and not (run[0].doubtful and len(run) == 1 and words[first].islower()))
-            ):
-                continue
-        listing_to = min(end + 25, text.sentence(last)[1])
-        optional = any(mark.value != "required" for mark in marks[:1]) or (
-            not marks and text.section_at(first) == "optional"
-        )
+        mark = _mark(text, start, first, last if "others" in after else end)
+        in_context = bool(mark) or first < listing_to or (is_title and words.endswith("with ", 0, first))
+        if method == "rule" and not _is_ability(words, run, end, before, after, in_context):
+            continue
+        listing_to = end + 25 if "\n" not in words[end : end + 2] else end
+        optional = mark != "required" if mark else text.section_at(first) == "optional"
         is_choice = len(run) > 1 and _CHOICE.search(words, first, last) is not None
-        clause = words[start:end].strip(" -*•:")
-        level = _level(clause, folder)
+        level = _level(words[max(start, first - _LEVEL_REACH) : min(end, last + _LEVEL_REACH)], folder)
+        clause = words[start:end].strip(" -*•:.")
         for hit in run:
             yield Found(LanguageNeed(hit.value, level, not (optional or is_choice)), clause, method)
+
+
+def _is_ability(text: str, run: list[Hit], end: int, before: set[str], after: set[str], in_context: bool) -> bool:
+    """Whether the names mean languages that the applicant speaks: not so in "Dutch market" or "CV in English"."""
+    first, last = run[0].start, run[-1].end
+    if "other_use" in before or "other_use" in after:
+        return False
+    if "direct" in before or "ability" in after or _SPEAKS.search(text, first, last):
+        return True
+    if run[0].doubtful and len(run) == 1 and text[first].islower():
+        return False
+    next_letter = text[last + 1 : last + 2] if last < end and text[last] == " " else ""
+    starts_anew = next_letter.isupper() and text[run[-1].start].isupper() and "ability" in before
+    stands_alone = not next_letter.isalpha() or starts_anew or "sequel" in after
+    return stands_alone and (in_context or "ability" in before)
 
 
 def _runs(text: str, hits: Sequence[Hit]) -> list[list[Hit]]:
     """Names that stand in one list share what is said of it."""
     runs = [[hits[0]]]
-    for hit in hits[1:]:
-        if _JOINER.fullmatch(text, runs[-1][-1].end, hit.start):
-            runs[-1].append(hit)
-        else:
+    closed = False  # by its "and"
+    for hit, following in zip(hits[1:], [*hits[2:], None], strict=False):
+        joiner = _JOINER.fullmatch(text, runs[-1][-1].end, hit.start)
+        gap = joiner[0].strip() if joiner else ""
+        goes_on = following is not None and _JOINER.fullmatch(text, hit.end, following.start)
+        has_own_words = not goes_on and text[hit.end : hit.end + 2].strip()[:1].isalpha()
+        # In "English, French is a plus" the comma starts a clause.
+        if not joiner or (gap == "," and (closed or (has_own_words and len(runs[-1]) == 1))):
             runs.append([hit])
-    # In "English and Dutch, French is a plus" the comma ends the list.
-    split = []
-    for run in runs:
-        gaps = [text[left.end : right.start].strip() for left, right in zip(run, run[1:], strict=False)]
-        cut = next(
-            (
-                n + 1
-                for n, gap in enumerate(gaps)
-                if gap == "," and (n + 1 == len(gaps) == 1 or any(g[:1].isalpha() for g in gaps[:n]))
-            ),
-            0,
-        )
-        follows_on = text[run[-1].end : run[-1].end + 2].strip()[:1].isalpha()
-        split += [run[:cut], run[cut:]] if cut and follows_on else [run]
-    return split
+            closed = False
+        else:
+            runs[-1].append(hit)
+            closed = gap.isalpha()
+    return runs
 
 
 def _clause(text: Scan, first: int, last: int, previous: int, following: int) -> tuple[int, int]:
     """The words that speak of the run from `first` to `last`, and not of its neighbours."""
     start, end = text.sentence(first)
+    if text.text.endswith(("min", "mind"), 0, end):  # "min. B2" ends no sentence
+        end = min(end + 5, len(text.text))
     start, end = max(start, first - _REACH), min(max(end, last), last + _REACH)
     shared = previous >= start
     for boundary in _CLAUSE_END.finditer(text.text, max(start, previous), first):
         if shared:
             start, shared = boundary.end(), False
-            if not boundary[1]:
-                break
         elif boundary[0][0] in ";.|":
             start = boundary.end()
     if shared:
@@ -148,9 +142,14 @@ def _clause(text: Scan, first: int, last: int, previous: int, following: int) ->
     return start, end
 
 
-def _marks(text: Scan, start: int, end: int) -> list[Hit]:
-    """The clause's cues for nice-to-have and for required."""
-    return [hit for hit in text.hits("optional") if start <= hit.start < end]
+def _mark(text: Scan, start: int, first: int, end: int) -> str | None:
+    """The kind of the clause's cue for nice-to-have or required that stands nearest to the language."""
+    marks = [
+        hit
+        for hit in text.hits("optional")
+        if (first <= hit.start < end and hit.value != "before") or max(start, first - _LEVEL_REACH) <= hit.start < first
+    ]
+    return min(marks, key=lambda hit: abs(hit.start - first)).value if marks else None
 
 
 def _level(clause: str, folder: str | None) -> str | None:

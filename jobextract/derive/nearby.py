@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 
-import msgspec
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 from jobextract.derive.folding import fold
+from jobextract.derive.user_rules import read_user_rules
 from jobextract.errors import JobextractError
 
 FILE = "nearby.toml"
@@ -50,14 +50,10 @@ def _split(written: str | list[str]) -> list[str]:
 @lru_cache(maxsize=4)
 def _read(folder: str | None) -> list[_Tables]:
     ours = tomllib.loads(Path(__file__).with_name(FILE).read_text("utf-8"))
-    if not (folder and (path := Path(folder, FILE)).exists()):
+    if not folder:
         return [ours, {}]
-    try:
-        theirs = msgspec.convert(tomllib.loads(path.read_text("utf-8-sig")), _Tables)
-    except (OSError, ValueError, msgspec.ValidationError) as error:
-        raise JobextractError(
-            f"{path}: {error}. Save it as UTF-8 TOML in the form that docs/roles.md shows."
-        ) from error
+    path = Path(folder, FILE)
+    theirs = read_user_rules(path, _Tables)
     for table, lists in theirs.items():
         if unknown := [name for name in lists if name not in ours.get(table, {})]:
             raise JobextractError(f"{path}: there is no list {table}.{unknown[0]}. Use a name from our own {FILE}.")

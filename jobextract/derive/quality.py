@@ -15,13 +15,13 @@ _PLACEHOLDER = re.compile(
     re.IGNORECASE,
 )
 _CUT_MARK = re.compile(
-    r"(?:\.\.\.|…)[\])]?\s*(?:more|mehr|meer|plus)?$"
+    r"(?<!,)(?<!, )(?:\.\.\.|…)[\])]?\s*(?:more|mehr|meer|plus)?$"
     r"|(?:read more|see more|weiterlesen|mehr lesen|lees meer|lees verder|lire la suite|leer más|läs mer)\W{0,3}$",
     re.IGNORECASE,
 )
 _LONG_LINE = 400
 # Each byte as its shape: "a" a small letter, "A" a capital, "." what ends a sentence or a heading.
-_SHAPE_OF = dict.fromkeys(string.ascii_lowercase + "?", "a") | dict.fromkeys(string.ascii_uppercase, "A")
+_SHAPE_OF = dict.fromkeys(string.ascii_lowercase, "a") | dict.fromkeys(string.ascii_uppercase, "A")
 _SHAPES = "".join((_SHAPE_OF | dict.fromkeys(".:!)", ".")).get(chr(byte), " ") for byte in range(256)).encode()
 _JOIN = re.compile(rb"Aa(?:(?<=aa\.Aa)|(?<= aaaAa)|(?<= aaaaAa)|(?<= aaaaaAa)|(?<=aaaaaaAa))")
 

@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from jobextract.derive.title_terms import TitleTerms, split_terms
+from jobextract.derive.user_rules import read_user_rules
 from jobextract.errors import JobextractError
 from jobextract.schema import Seniority
 
@@ -77,13 +78,8 @@ def load_title_rules(folder: str | None) -> TitleRules:
 
 def _with_user_file(our_tables: dict[str, dict[str, Any]], path: Path) -> tuple[RuleFile, RuleFile]:
     """The user's rules alone, and ours with the user's settings. Their new families rank before ours."""
-    try:
-        tables = tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}
-        theirs = msgspec.convert(tables, RuleFile)
-    except (OSError, ValueError, msgspec.ValidationError) as error:
-        raise JobextractError(
-            f"{path}: {error}. Save it as UTF-8 TOML in the form that docs/roles.md shows."
-        ) from error
+    tables = read_user_rules(path, RuleFile)
+    theirs = msgspec.convert(tables, RuleFile)
     merged = {}
     for section, ours in our_tables.items():
         given = tables.get(section, {})

@@ -8,10 +8,12 @@ from jobextract.derive.vocabulary import Hit
 from jobextract.schema import Found, Row, VisaSponsorship
 
 _REACH = 160
+_NEAR = 40
+_MOST_HITS = 60
 _LIST_ITEM = 45  # characters: "Visa sponsorship" alone on a line is an offer
 _CLAUSE_END = re.compile(
     r"[;!?|]|\.\s|\b(?:but|however|although|though|while|aber|jedoch|maar|mais)\b"
-    r"|(?:[,:(–—]|\s-|\band|\bso|\bas)\s*(?=(?:and|we|wir|wij|nous)\b)|,\s*(?=(?:visa|sponsorship)\b\s\w+\s(?:is|will))",
+    r"|(?:[,:(–—]|\s-|\band|\bso|\bas)\s*(?=(?:and|we|wir|wij|nous)\b)|(?:,|\band)\s*(?=visa \w+ (?:is|will))|\s/\s(?=not)",
     re.IGNORECASE,
 )
 # A form's answer: "Visa sponsorship available: No".
@@ -40,7 +42,7 @@ def fill_visa_sponsorship(row: Row, ad: Ad) -> None:
 def _sponsorship(text: Scan) -> Found[VisaSponsorship] | None:
     """A denial beats an offer, which is often part of the employer's standard text."""
     offer = None
-    for hit in text.hits("visa"):
+    for hit in text.hits("visa")[:_MOST_HITS]:
         found = _statement(text, hit)
         if found and found.value == "not_offered":
             return found
@@ -50,38 +52,46 @@ def _sponsorship(text: Scan) -> Found[VisaSponsorship] | None:
 
 def _statement(text: Scan, hit: Hit) -> Found[VisaSponsorship] | None:
     words = text.text
+    read = load_cues("visa", text.vocabulary.folder)
     start, end = text.sentence(hit.start)
     start, end = max(start, hit.start - _REACH), min(max(end, hit.end), hit.end + _REACH)
-    read = load_cues("visa", text.vocabulary.folder)
     in_sentence = read(words[start:end])
     if not in_sentence & {"immigration", "bare"}:
         return None
-    for boundary in _CLAUSE_END.finditer(words, start, end):
-        if boundary.start() >= hit.end:
-            end = boundary.start()
-            break
-        start = min(boundary.end(), hit.start)
-    clause = words[start:end].strip(" -*•:,.")
-    cues = read(clause)
+    start, end = _clause(words, hit, start, end)
+    near_start, near_end = max(start, hit.start - _NEAR), min(end, hit.end + _NEAR)
+    near = read(words[near_start:near_end])
+    beside = {other.value for other in text.hits("visa")[:_MOST_HITS] if near_start <= other.start < near_end}
+    names_a_visa = "visa" in beside or "vis" in text.words(hit).lower()
     if hit.value == "sponsor":
-        about_visas = "immigration" in cues or "bare" in cues or "other_sense" not in in_sentence
-        if not about_visas or ("other_sense" in cues and not _names_a_visa(text, hit)):
+        if "other_sense" in near and not names_a_visa:
             return None
-    elif "help" not in cues or "other_sense" in cues or text.section_at(hit.start) == "duties":
+    elif "sponsor" in beside or "help" not in near or "other_sense" in near or text.section_at(hit.start) == "duties":
         return None
 
     if answer := _ANSWER.match(words, hit.end):
-        return Found("offered" if answer[1] else "not_offered", words[start : answer.end()].strip())
-    if "hedge" in cues and not {"denial", "bare"} <= cues or words[end : end + 1] == "?":
+        return Found("offered" if answer[1] else "not_offered", words[near_start : answer.end()].strip())
+    clause = words[start:end].strip(" -*•:,.")
+    cues = read(clause)
+    if words[end : end + 1] == "?" or ("hedge" in near and not {"denial", "bare"} <= cues):
         return None
     if "denial" in cues and "no_denial" not in cues:
         return Found("not_offered", clause)
-    is_listed = len(clause) < _LIST_ITEM or text.section_at(hit.start) == "benefits"
-    if hit.value == "visa" or "offer" in cues or (is_listed and _names_a_visa(text, hit)):
+    is_listed = len(clause) < _LIST_ITEM or "perk" in near or text.section_at(hit.start) == "benefits"
+    if hit.value == "visa" or "offer" in cues or (is_listed and names_a_visa and "demand" not in near):
         return Found("offered", clause)
     return None
 
 
-def _names_a_visa(text: Scan, sponsor: Hit) -> bool:
-    near = text.text[max(0, sponsor.start - 22) : sponsor.end + 22]
-    return any(hit.value == "visa" for hit in scan(near, text.vocabulary.folder).hits("visa"))
+def _clause(text: str, hit: Hit, start: int, end: int) -> tuple[int, int]:
+    """The clause around a hit, in whole words. Where the punctuation is lost, only the nearest words."""
+    for boundary in _CLAUSE_END.finditer(text, start, end):
+        if boundary.start() >= hit.end:
+            end = boundary.start()
+            break
+        start = min(boundary.end(), hit.start)
+    if start == hit.start - _REACH:
+        start = text.find(" ", hit.start - 2 * _NEAR, hit.start) + 1 or hit.start
+    if end == hit.end + _REACH:
+        end = max(hit.end, text.rfind(" ", hit.end, hit.end + _NEAR))
+    return start, end
