@@ -9,7 +9,7 @@ from jobextract.normalise.words import as_text, as_texts, lowered
 from jobextract.schema import Found, Method
 
 MOST_PHRASES = 20
-NAMES = re.compile(r"(?:(?:[A-ZÀ-Ý][\w'-]*|U\.[SK]\.(?:A\.)?|the|and|or|und|oder|ou|et|en|of|y|o)(?!\w)[ ,/&]*){1,30}")
+NAMES = re.compile(r"(?:(?:U\.[SK]\.(?:A\.)?|[A-ZÀ-Ý][\w'-]*|the|and|or|und|oder|ou|et|en|of|y|o)(?!\w)[ ,/&]*){1,30}")
 NEGATION = re.compile(r"\b(?:not|cannot|unable|except|nicht|niet|pas)\b[^.\n]*$")
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from functools import lru_cache
 
 from jobextract.limits import LINE_CHARS
-from jobextract.normalise.mode.rules import FIRM, PLAIN, Cue, cue_of, without_look_alikes
+from jobextract.normalise.mode.rules import FIRM, PLAIN, WEAK, Cue, cue_of, without_look_alikes
 from jobextract.normalise.mode.tags import has_anchor, sentences, tagged
 from jobextract.normalise.words import as_text, as_texts
 from jobextract.schema import Found, WorkMode
@@ -23,7 +23,7 @@ ANYWHERE = re.compile(r"(?i)(?:^|[-,(] ?)(?:anywhere|worldwide|virtual)(?: in\b|
 DENIED = re.compile(r"N\.?[RMG1]|[RMG]W?[:|]?[NJ]")
 VAGUE = re.compile(r"V[.W]?[RMG]|[RMG]W?V")
 PARTLY = re.compile(r"[H2D]|[P%]\.?[RMG]|[RMG][|:]?[P%]|nd")
-IN_TITLE = re.compile(r"(?:^|[|,:/])[FPN%x]?[RMGHO123]W?(?:$|[|,:/V])|[F%P][RMG]|[RM12]|HW|[HO]$")
+IN_TITLE = re.compile(r"(?:^|[|,:/])[FPN%xT]?[RMGHO123]W?(?:$|[|,:/V])|[F%P][RMG]|[RM12]|HW|[HO]$")
 
 
 def work_mode(
@@ -34,9 +34,9 @@ def work_mode(
     >>> work_mode(text="Join our remote sensing lab. You are in the office two days a week.")
     Found(value='hybrid', text='You are in the office two days a week', method='rule')
     """
-    if labels := ", ".join(as_texts(label))[:LINE_CHARS]:
-        if mode := _labelled(labels):
-            return Found(mode, labels, "structured")
+    labels = ", ".join(as_texts(label))[:LINE_CHARS]
+    if labels and (mode := _labelled(labels)):
+        return Found(mode, labels, "structured")
     heading, place = as_text(title)[:LINE_CHARS], "; ".join(as_texts(location))[:LINE_CHARS]
     short = [Found(mode, words) for words, mode in ((place, _in_place(place)), (heading, _in_title(heading))) if mode]
     if short:
@@ -84,7 +84,7 @@ def _in_place(place: str) -> WorkMode | None:
 def _in_title(title: str) -> WorkMode | None:
     if not has_anchor(title):
         return None
-    tags = without_look_alikes(tagged(title))
+    tags = without_look_alikes(tagged(title).replace("RZ", "R."))
     return _named(tags) if IN_TITLE.search(tags) else None
 
 
@@ -94,12 +94,12 @@ def _weighed(cues: list[tuple[Cue, str]]) -> Found[WorkMode] | None:
     total: Counter[str] = Counter()
     for cue, sentence in cues:
         total[cue.mode] += cue.strength
-        if cue.strength >= strongest.get(cue.mode, (-1, ""))[0] + 1:
+        if cue.mode not in strongest or cue.strength > strongest[cue.mode][0]:
             strongest[cue.mode] = cue.strength, sentence
     # Hybrid jobs speak of the office too, and a job with a home-working perk is not plainly on site.
-    if "onsite" in strongest and strongest["onsite"][0] < FIRM:
-        if "hybrid" in strongest or "remote" in strongest or ("perk" in strongest and strongest["onsite"][0] < PLAIN):
-            del strongest["onsite"]
+    doubts = {WEAK: ("hybrid", "remote", "perk"), PLAIN: ("hybrid", "remote"), FIRM: ()}
+    if "onsite" in strongest and any(doubt in strongest for doubt in doubts[strongest["onsite"][0]]):
+        del strongest["onsite"]
     ranked = sorted(((strongest[mode][0], total[mode], mode) for mode in MODES if mode in strongest), reverse=True)
     if not ranked or (len(ranked) > 1 and ranked[0][0] == ranked[1][0] and ranked[0][1] < 2 * ranked[1][1]):
         return None

@@ -18,7 +18,7 @@ MOST_SENTENCES = 60
 SENTENCE_END = re.compile(
     r"[\n!?;•。]|\.(?<!\b[a-z]\.)(?<!min\.)(?<!mind\.)(?<!max\.)(?![\da-z])|(?<=[a-z]{3})(?=[A-Z](?!ffice|ite))"
 )
-TOKEN = re.compile(r"\d+|[^\W_]+|[%/,:|()\[\]+&]|(?<= )[-–—]|[–—]")
+TOKEN = re.compile(r"\d+|[^\W\d_]+|[%/,:|()\[\]+&]|(?<= )[-–—]|[–—]")
 UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7a3]")
 MARKS = {",": ",", ":": ":", "%": "%", "&": ",", "+": ","} | dict.fromkeys("|()[]-–—", "|")
 

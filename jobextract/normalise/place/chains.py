@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 from jobextract.normalise.place.gazetteer import COUNTRY, COUNTY, REGION, TOWN, Area, Match
 from jobextract.normalise.place.mentions import Mention
@@ -9,8 +10,11 @@ from jobextract.normalise.place.mentions import Mention
 # Where "Town, XX" means a state or province far more often than the country with that code.
 STATE_CODE_COUNTRIES = ("US", "CA", "AU")
 STATE_CODE_FACTOR = 40
-ALIAS_FACTOR = 0.3
-AREA_FACTOR = 0.08  # ads name a town far more often than a region with as many people
+MATCH_FACTORS: dict[int, float] = {Match.NAME: 1, Match.CODE: 1, Match.ALIAS: 0.3, Match.UNLIKE: 0.002}
+FOREIGN_FACTOR = 0.02
+ACCENT_FACTOR = 10
+NAME_BEARER = 30_000
+AREA_FACTOR = 0.3  # ads name a town more often than a region with as many people
 PEOPLE_PER_SQUARE_KM = 3000
 LARGE_TOWN = 100_000
 
@@ -23,21 +27,33 @@ class Chain:
     readings: Readings
 
 
-def weigh(mention: Mention) -> Readings:
+@lru_cache(maxsize=8192)
+def weigh(areas: tuple[Area, ...]) -> Readings:
     """What a name may mean on its own. Of a town and the region named after it, the likelier one stays."""
-    readings = {area: _weight(area) for area in mention.areas}
-    for wide in mention.areas:
-        if wide.kind == TOWN:
+    # Where a town of some size bears the name, it is hardly meant as another town's name in a foreign tongue.
+    taken = any(a.kind == TOWN and a.match == Match.NAME and a.population >= NAME_BEARER / 6 for a in areas)
+    readings = {a: _weight(a) * (FOREIGN_FACTOR if taken and a.match != Match.NAME and a.town else 1) for a in areas}
+    for wide in areas:
+        if wide.kind == TOWN or wide.match == Match.CODE:
             continue
-        for inner in mention.areas:
-            if wide.contains(inner) and inner.match != Match.CODE and wide.match != Match.CODE:
-                readings.pop(wide if _stands_for(inner, wide) else inner, None)
+        for other in areas:
+            if other.match == Match.CODE:
+                continue
+            if wide.contains(other) or (other.country == wide.country and _outshines(other, wide)):
+                readings.pop(wide if _stands_for(other, wide) else other, None)
+            elif wide.kind == COUNTRY and wide.match == Match.NAME and other.population < wide.population:
+                readings.pop(other, None)
     return readings
 
 
 def _weight(area: Area) -> float:
-    weight = max(area.population, 500) * (ALIAS_FACTOR if area.match == Match.ALIAS else 1)
+    weight = max(area.population, 500) * MATCH_FACTORS[area.match]
     return weight if area.kind == TOWN else weight * AREA_FACTOR
+
+
+def _outshines(town: Area, wide: Area) -> bool:
+    """Buenos Aires lies outside the province of its name, as do towns whose county is unknown."""
+    return town.kind == TOWN and town.population >= (1_000_000 if wide.kind == REGION else NAME_BEARER)
 
 
 def _stands_for(inner: Area, wide: Area) -> bool:
@@ -47,7 +63,7 @@ def _stands_for(inner: Area, wide: Area) -> bool:
     if wide.kind == COUNTRY:
         return share > 0.6 and inner.match == Match.NAME  # a city state
     if wide.kind == COUNTY:
-        return share > 0.02
+        return share > 0.02 or wide.region is None
     return share > (0.08 if inner.match == Match.NAME or wide.match != Match.NAME else 0.25)
 
 
@@ -60,9 +76,11 @@ def names_town(readings: Readings, population: int = 0) -> bool:
 def link_up(mentions: list[Mention]) -> list[Chain]:
     chains: list[Chain] = []
     for index, mention in enumerate(mentions):
-        own = weigh(mention)
+        own = weigh(mention.areas)
         if not own:
             continue
+        if len(own) > 1 and not mention.text.isascii():  # Büchen is not Buchen
+            own = {area: weight * (ACCENT_FACTOR if area.town == mention.text else 1) for area, weight in own.items()}
         last = chains[-1] if chains else None
         if last and mention.link != "list" and (joined := _join(last, mention, own, mentions[index + 1 :][:1])):
             last.mentions.append(mention)
@@ -75,7 +93,9 @@ def link_up(mentions: list[Mention]) -> list[Chain]:
 def _join(chain: Chain, mention: Mention, own: Readings, following: list[Mention]) -> Readings:
     if mention.link == "near":
         close = {a: w for a, w in chain.readings.items() if any(_distance(a, b) < 60 or b.contains(a) for b in own)}
-        return close or chain.readings
+        if not close and not names_town(own):
+            return {}
+        return close or (own if names_town(own, LARGE_TOWN) else chain.readings)
     first = chain.mentions[0]
     readings = chain.readings
     if len(chain.mentions) == 1 and any(area.kind != TOWN for area in mention.areas):
@@ -83,11 +103,11 @@ def _join(chain: Chain, mention: Mention, own: Readings, following: list[Mention
         regions = [area for area in mention.areas if area.kind == REGION]
         revived = {a: _weight(a) for a in first.areas if a.kind == TOWN and any(r.contains(a) for r in regions)}
         readings = revived | readings
-    joined = _qualified(readings, first, mention, names_town(own, LARGE_TOWN // 5))
+    joined = _qualified(readings, first, mention, own)
     if joined:
         return joined
     is_town = names_town(readings)
-    if is_town and (districts := _same_town(readings, own, mention, following)):
+    if districts := _same_town(readings, own, mention, following):
         return districts
     if is_town and len(chain.mentions) == 1 and names_town(readings, LARGE_TOWN // 5) and mention.link == "comma":
         return {}  # "Utrecht, Amersfoort" is a list
@@ -100,7 +120,7 @@ def _join(chain: Chain, mention: Mention, own: Readings, following: list[Mention
     return inside
 
 
-def _qualified(readings: Readings, first: Mention, mention: Mention, also_town: bool) -> Readings:
+def _qualified(readings: Readings, first: Mention, mention: Mention, own: Readings) -> Readings:
     """The readings that lie in an area which `mention` names."""
     wider = [area for area in mention.areas if area.kind != TOWN]
     if not wider:
@@ -114,13 +134,16 @@ def _qualified(readings: Readings, first: Mention, mention: Mention, also_town: 
             if area.country != wide.country:
                 continue
             if wide.contains(area):
+                if is_state_code and area.population >= LARGE_TOWN and area.match == Match.NAME and area.town:
+                    return {area: weight}  # "Ontario, CA"
                 if not (first_is_country and wide.kind == COUNTRY and area.kind == TOWN and area.population < 500_000):
                     joined[area] = max(joined.get(area, 0), weight * (STATE_CODE_FACTOR if is_state_code else 1))
-            elif area.kind != TOWN and area.kind >= wide.kind and (area.kind, area.region) == (wide.kind, wide.region):
-                if area.county == wide.county:  # said twice
-                    joined.setdefault(area, weight)
+            elif (area.kind, area.region, area.county) == (wide.kind, wide.region, wide.county):  # said twice
+                if not any(area.contains(town) for town in own if town.kind == TOWN):
+                    nearby.setdefault(area, weight / STATE_CODE_FACTOR)
             elif wide.kind == COUNTY and area.kind == TOWN and wide.region in (None, area.region):
-                # County lines move, and not every town's county is known.
+                # County lines move, and not every town's county is known. But "Leeds, Manchester" is a list.
+                also_town = any(a.town and a.country == wide.country and a.population >= NAME_BEARER for a in own)
                 if (area.county is None or wide.country not in ("FR", "IT")) and not also_town:
                     nearby[area] = weight
     return joined or nearby
@@ -128,7 +151,9 @@ def _qualified(readings: Readings, first: Mention, mention: Mention, also_town: 
 
 def _same_town(readings: Readings, own: Readings, mention: Mention, following: list[Mention]) -> Readings:
     """A district beside its city ("Wola, Warszawa", "Berlin-Mitte") means the city."""
-    in_list = mention.link == "comma" and any(names_town(weigh(m) or own, LARGE_TOWN) for m in following)
+    in_list = mention.link == "comma" and any(
+        m.link != "near" and names_town(weigh(m.areas) or own, LARGE_TOWN) for m in following
+    )
     found: Readings = {}
     for city in [area for area in (*own, *readings) if area.population >= LARGE_TOWN and area.kind == TOWN]:
         is_second = city in own
@@ -136,8 +161,10 @@ def _same_town(readings: Readings, own: Readings, mention: Mention, following: l
             continue
         radius = math.sqrt(city.population / PEOPLE_PER_SQUARE_KM / math.pi)
         for part in readings if is_second else own:
+            if part.kind != TOWN or part.country != city.country:
+                continue
             small = part.population * 4 < city.population or part.town == city.town
-            if part.country == city.country and part.region == city.region and small and _distance(city, part) < radius:
+            if part.region == city.region and small and _distance(city, part) < radius:
                 found[city] = _weight(city)
     return found
 

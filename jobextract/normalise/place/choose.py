@@ -1,7 +1,7 @@
 """Settles what each chain of names means: by the rest of the string, then by hints, then by size, or not at all."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import lru_cache
 from typing import TypeVar
 
@@ -16,20 +16,33 @@ T = TypeVar("T")
 
 OVERWHELMING = 5  # times the weight of the next reading
 OVERWHELMING_IN_REGION = 2
-OVERWHELMING_CODE = 50  # DE alone is Germany; CA and IL could be either
+OVERWHELMING_CODE = 25  # DE alone is Germany; CA and IL could be either
 BEYOND_HINT = 60  # "London" on an American board is not the one in Kentucky
+BEYOND_LIST = 20  # the same for the countries of the other places in a list
+MOST_NEIGHBOURS = 20
 SMALL_TOWN = 15_000
 
 
 def places_in(found: Scan, hints: Hints, text: str) -> list[Place]:
     chains = _without_misreadings(link_up(found.mentions))
-    if found.postcodes:
-        hints = (_postcode_countries(found.postcodes[-1]), *hints)
-    trusted = [(chain, readings) for chain in chains if (readings := _trusted(chain, hints))]
+    postal = _postcode_countries(found.postcodes[-1]) if found.postcodes else frozenset()
+    trusted = [(chain, readings) for chain in chains if (readings := _trusted(chain, hints, postal))]
+    if postal:
+        hints = (postal, *hints)
+    if len(trusted) > 1 and any(names_town(readings) for _, readings in trusted):  # "IT/Lüneburg"
+        trusted = [(chain, readings) for chain, readings in trusted if not _is_bare_code(chain)]
+    clear = [
+        (chain, _shared(a.country for a in _contenders(each)))
+        for chain, each in trusted[:MOST_NEIGHBOURS]
+        if len(trusted) > 1
+    ]
     places = []
     for chain, readings in trusted:
         if len(trusted) > 1:
-            readings = _near_the_others(readings, [other for each, other in trusted[:20] if each is not chain])
+            others = {country for each, country in clear if country and each is not chain}
+            if _is_outlier(chain, readings, others):
+                continue
+            readings = _prefer(readings, lambda area: area.country in others, BEYOND_LIST)  # noqa: B023
         if len(readings) > 1 and found.postcodes:
             readings = _in_postal_area(readings, found.postcodes[-1])
         words = text if len(trusted) == 1 else ", ".join(mention.text for mention in chain.mentions)
@@ -49,22 +62,29 @@ def _without_misreadings(chains: list[Chain]) -> list[Chain]:
             kept.append(chain)
             continue
         last = kept[-1]
-        if _is_unknown_town_in(last, chain, len(chains)):
+        if not names_town(chain.readings) and (inside := _inside(last.readings, chain.readings)):
+            kept[-1] = Chain(last.mentions + chain.mentions, inside)  # a name in between was dropped
+        elif _is_unknown_town_in(last, chain, len(chains)):
             known = {area: weight for area, weight in chain.readings.items() if area.kind != TOWN}
             kept[-1] = Chain(last.mentions[-1:] + chain.mentions, known)
         elif head.link == "space" and len(chain.mentions) > 1 and len(last.mentions) == 1:
             # "Sydney Olympic Village NSW": the qualifier is the first name's too.
-            wider = [area for area in chain.mentions[-1].areas if area.kind != TOWN]
-            inside = {a: weight for a, weight in last.readings.items() if any(w.contains(a) for w in wider)}
+            inside = _inside(last.readings, chain.mentions[-1].areas)
             kept[-1] = Chain(last.mentions + chain.mentions[1:], inside) if inside else chain
         elif head.link == "space" and names_town(chain.readings, LARGE_TOWN) and not head.after_unknown:
             if names_town(last.readings, LARGE_TOWN) or len(last.mentions) > 1:
                 kept.append(chain)
             else:
                 kept[-1] = chain
+        elif head.link == "space" and _closes_with_region(chain) and not names_town(last.readings, LARGE_TOWN):
+            kept[-1] = chain
         elif head.link != "space" and not _is_stray_code(head, chain):
             kept.append(chain)
     return kept
+
+
+def _inside(readings: Readings, wider: Collection[Area]) -> Readings:
+    return {area: weight for area, weight in readings.items() if area.town and any(w.contains(area) for w in wider)}
 
 
 def _is_unknown_town_in(town: Chain, area: Chain, count: int) -> bool:
@@ -74,8 +94,10 @@ def _is_unknown_town_in(town: Chain, area: Chain, count: int) -> bool:
         return False
     if names_town(area.readings) and not (len(head.key) == 2 and len(area.mentions) == 1 and head.key.isascii()):
         return False
-    wider = [each for each in area.readings if each.kind != TOWN and _may_stand_alone(each, ())]
-    is_code = any(each.match == Match.CODE for each in head.areas)
+    wider = [
+        each for each in area.readings if each.kind != TOWN and (len(area.mentions) > 1 or _may_stand_alone(each, ()))
+    ]
+    is_code = any(each.match == Match.CODE for each in head.areas) or (head.text.isupper() and len(head.key) == 3)
     if not wider or not (names_town(town.readings) or (is_code and len(town.mentions[0].key) > 3)):
         return False
     if not names_town(town.readings, LARGE_TOWN):
@@ -84,6 +106,11 @@ def _is_unknown_town_in(town: Chain, area: Chain, count: int) -> bool:
     if is_code:
         return best.population < 1_000_000 or best.country in STATE_CODE_COUNTRIES or count > 2 or len(head.key) == 2
     return count == 2 and all(each.country != best.country for each in wider) and best.population < 2_000_000
+
+
+def _closes_with_region(chain: Chain) -> bool:
+    head = chain.mentions[0]
+    return not head.before_unknown and head.text.isupper() and any(area.kind == REGION for area in chain.readings)
 
 
 def _is_stray_code(head: Mention, chain: Chain) -> bool:
@@ -96,7 +123,7 @@ def _may_stand_alone(area: Area, hinted: Iterable[str]) -> bool:
     return area.country in hinted or (area.country == "FR" and area.kind != REGION)
 
 
-def _trusted(chain: Chain, hints: Hints) -> Readings:
+def _trusted(chain: Chain, hints: Hints, postal: frozenset[str]) -> Readings:
     """The readings that the words bear out. A name that nothing confirms needs more the less clearly it is written."""
     head = chain.mentions[0]
     if len(chain.mentions) > 1 and chain.mentions[1].link != "near":
@@ -105,35 +132,55 @@ def _trusted(chain: Chain, hints: Hints) -> Readings:
         return {}
     hinted = frozenset().union(*hints)
     loose = head.after_unknown or head.before_unknown
-    names_country = any(area.kind == COUNTRY and area.match != Match.CODE for area in head.areas)
+    names_country = any(area.kind == COUNTRY and area.match == Match.NAME for area in head.areas)
     trusted = {}
     for area, weight in chain.readings.items():
         at_home = area.country in hinted
-        if area.kind != TOWN:
-            closes_phrase = not head.before_unknown and area.kind == REGION
-            clear = area.match == Match.NAME and not head.text.islower()
+        if area.kind == COUNTRY and head.key in vocabulary.keys("state_codes"):
+            good = at_home and area.country in hints[0] and len(hints[0]) == 1
+        elif area.kind != TOWN:
+            closes_phrase = not head.before_unknown and area.kind == REGION and area.match != Match.ALIAS
+            clear = area.match == Match.NAME and area.population >= LARGE_TOWN and not head.text.islower()
             good = _may_stand_alone(area, hinted) and (not loose or clear or closes_phrase)
         elif names_country and area.population < 5 * LARGE_TOWN:
             good = at_home and area.population >= LARGE_TOWN
+        elif postal and area.country not in postal and area.population < LARGE_TOWN:
+            good = at_home
         elif loose:
             size = LARGE_TOWN if area.match == Match.NAME else 4 * LARGE_TOWN
             leads = at_home and not head.after_unknown and area.match == Match.NAME
             good = (area.population >= size or leads) and not head.text.islower() and len(head.key) > 2
         else:
-            plain = area.match == Match.NAME or len(head.key) > 6 or not head.key.isascii()
-            good = at_home or plain or (area.population >= SMALL_TOWN and len(head.key) > 3)
+            plain = area.match == Match.NAME or (
+                area.match == Match.ALIAS and (len(head.key) > 6 or not head.key.isascii())
+            )
+            good = (
+                at_home
+                or plain
+                or bool(postal and area.match == Match.ALIAS)
+                or (area.population >= SMALL_TOWN and len(head.key) > 3)
+            )
         if good:
             trusted[area] = weight
     return trusted
 
 
-def _near_the_others(readings: Readings, others: list[Readings]) -> Readings:
-    """In a list, prefer the countries of the other places, where those are clear."""
-    if len(readings) == 1:
-        return readings
-    clear = {country for other in others if (country := _shared(a.country for a in _contenders(other)))}
-    return _prefer(
-        readings, lambda area: area.country in clear, 2 * OVERWHELMING if len(clear) > 1 else BEYOND_HINT / 3
+def _is_outlier(chain: Chain, readings: Readings, others: set[str]) -> bool:
+    """A village, in a list of places that all lie in other countries, is something else."""
+    if len(chain.mentions) > 1 or any(area.country in others for area in readings):
+        return False
+    if all(area.match != Match.NAME and area.kind == TOWN and area.population < LARGE_TOWN for area in readings):
+        return True
+    return bool(others) and max(readings.values()) < SMALL_TOWN / 2
+
+
+def _is_bare_code(chain: Chain) -> bool:
+    head = chain.mentions[0]
+    return (
+        len(chain.mentions) == 1
+        and len(head.key) <= 3
+        and head.key not in ("us", "uk", "usa", "uae")
+        and not names_town(chain.readings)
     )
 
 
@@ -180,6 +227,7 @@ def _contenders(readings: Readings) -> list[Area]:
         for area, weight in readings.items()
         if weight * margin > top
         and area is not best
+        and (best.kind == TOWN or area.kind != TOWN or area.population >= LARGE_TOWN or weight * 2 > top)
         and best.kilometres_to(area.latitude, area.longitude) > 10
         and ((area.country, area.region) != (best.country, best.region) or weight * OVERWHELMING_IN_REGION > top)
     ]

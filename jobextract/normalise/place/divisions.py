@@ -10,7 +10,7 @@ import msgspec
 from rapidfuzz import fuzz, process
 
 from jobextract.normalise.place.gazetteer import COUNTY, REGION, Area, Match, package_folder
-from jobextract.normalise.place.keys import name_key
+from jobextract.normalise.place.keys import IS_UNSPACED, name_key
 
 Names = dict[str, int]  # key to Match
 
@@ -19,8 +19,9 @@ TITLES = re.compile(
     r"|région|región|regione|département|città metropolitana|canton|kanton|estado|comunidad|emirate)"
     r"(?: autonoma)? (?:of |d[eiu] |del |dell' ?)?|the |sir |województwo |tỉnh |จังหวัด)"
     r"| (?:po?r?o?vince|region|county borough|county|district|governorate|prefecture|oblast|voivodeship|state"
-    r"|department|municipality|sheng|shi|län|kraj)$|(?<=..)[県府省市]$|, .*| ?[\[(].*"
+    r"|department|municipality|sheng|shi|län|kraj)$|(?<=..)[県府省市]$"
 )
+REMARK = re.compile(r", .*| ?[\[(].*")
 
 
 def _translations(domain: str, languages: Iterable[str]) -> list[gettext.NullTranslations]:
@@ -35,7 +36,8 @@ def _standard(part: str) -> list[dict[str, str]]:
 
 def _keys(names: Iterable[str]) -> list[str]:
     """The keys of these names, with and without titles such as "Province of"."""
-    return [name_key(form) for name in dict.fromkeys(names) for form in dict.fromkeys((name, TITLES.sub("", name)))]
+    plain = dict.fromkeys(REMARK.sub("", name) for name in dict.fromkeys(names))
+    return [name_key(form) for name in plain for form in dict.fromkeys((name, TITLES.sub("", name)))]
 
 
 def _own(names: Iterable[str]) -> Names:
@@ -86,7 +88,12 @@ def division_names(areas: list[Area], own: dict[str, Any]) -> Iterator[tuple[Are
             known = dict.fromkeys(keys, Match.ALIAS.value) | dict.fromkeys(local, Match.NAME.value)
             if (code.isalpha() and len(code) > 1 and country != "GB") or (country, kind) == ("FR", COUNTY):
                 known[code.lower()] = Match.CODE.value
+            for suffix in own["suffixes"].get(country, ()):
+                known |= {key + suffix: Match.NAME.value for key in keys if IS_UNSPACED(key)}
             names[match] = known | names[match]
+        elif "parent" not in entry and country not in own["with_counties"]:  # merged, split or spelt beyond recognition
+            area = Area(COUNTY, country, None, entry["name"], None, own["unmatched_population"], None, None)
+            names[area] = dict.fromkeys(local, Match.NAME.value)
     yield from names.items()
 
     for country, regions in own["districts"].items():
@@ -100,5 +107,7 @@ def _resembling(keys: list[str], areas: dict[str, Area]) -> Area | None:
     for key in keys:
         if key in areas:
             return areas[key]
-    close = process.extractOne(keys[0], list(areas), scorer=fuzz.ratio, score_cutoff=85)
-    return areas[close[0]] if close else None
+    for key in keys[:2]:  # the local name, with and without its title
+        if close := process.extractOne(key, list(areas), scorer=fuzz.ratio, score_cutoff=85):
+            return areas[close[0]]
+    return None

@@ -8,6 +8,7 @@ UNSPACED = "\u0e01-\u0e5b\u3005-\u3007\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud
 WORD = re.compile(
     rf"[{UNSPACED}]|(?:[^\W_{UNSPACED}]+|[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0970-\u0dff])+"
 )
+IS_UNSPACED = re.compile(f"[{UNSPACED}]").match
 ACCENTS = re.compile("[\u0300-\u036f\u02b9-\u02bf]")
 LETTERS = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ð": "d", "æ": "ae", "œ": "oe", "ı": "i", "þ": "th", "ħ": "h"})
 SHORT = {"saint": "st", "sankt": "st", "sint": "st", "sainte": "ste", "fort": "ft", "mount": "mt", "heights": "hts"}

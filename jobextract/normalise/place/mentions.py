@@ -1,13 +1,14 @@
 """Finds the names in a place string, and what stands around each."""
 
+import html
 import re
 import unicodedata
 from dataclasses import dataclass
 from typing import Literal
 
 from jobextract.normalise.place import vocabulary
-from jobextract.normalise.place.gazetteer import COUNTY, Area, Match, areas_named
-from jobextract.normalise.place.keys import UNSPACED, WORD, word_key
+from jobextract.normalise.place.gazetteer import COUNTRY, COUNTY, Area, Match, areas_named
+from jobextract.normalise.place.keys import IS_UNSPACED, WORD, word_key
 
 # How a name hangs on the one before: in one phrase, by a comma or bracket, as the next of a list, as a landmark.
 Link = Literal["space", "comma", "list", "near"]
@@ -15,13 +16,14 @@ Link = Literal["space", "comma", "list", "near"]
 LONGEST_NAME = 8  # words
 PARTS = re.compile(r"([,;|\n•·、])")
 WORDS = re.compile(f"({WORD.pattern})")
-IS_UNSPACED = re.compile(f"[{UNSPACED}]").match
 POSTCODE = re.compile(
     r"\b(?:(?P<GB>[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2})|(?P<CA>[A-Z]\d[A-Z] ?\d[A-Z]\d)"
     r"|\d{4} ?[A-Z]{2}(?=,? [A-Z'][a-z])|\d{3,5}-\d{3,4}|\d\d-\d{3}|\d{3} \d\d|(?:[A-Z]-)?\d{4,6})\b"
     r"|(?P<district>\b[A-Z]{1,2}\d[A-Z\d]?\b)"
 )
 DEPARTMENT = re.compile(r"^(\d\d|2[AB]) - |\((\d\d|2[AB])\)| - (\d\d|2[AB])$")
+HOUSE_NUMBER = re.compile(r" \d{1,3} ?[a-zA-Z]?(?:[-/]\d{1,3})? ?$")
+CITY = 250_000
 DIGIT = re.compile(r"\d")
 LIST_MARK = re.compile(r"[/&+]")
 COMMA_MARK = re.compile(r"[()\[\]:>–—\"]| -|- ")
@@ -47,6 +49,8 @@ class Scan:
 def scan(text: str) -> Scan:
     found = Scan([], [])
     department = None
+    if "&" in text:
+        text = html.unescape(text)
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text)
     if DIGIT.search(text):
@@ -57,13 +61,17 @@ def scan(text: str) -> Scan:
                 found.postcode_country = postcode.lastgroup
         text = POSTCODE.sub(",", DEPARTMENT.sub(",", text))
     link: Link = "list"
-    for part in PARTS.split(text):
+    parts = PARTS.split(text.strip(", "))
+    for part in parts:
         if part in (";", "|", "\n", "•", "·", "、"):
             link = "list"
         elif part != ",":
             before = len(found.mentions)
             if not _scan_part(part, link, found.mentions):
                 break
+            if part is not parts[-1] and (house := HOUSE_NUMBER.search(part)):
+                street = part[: house.start()].strip()
+                found.mentions[before:] = [m for m in found.mentions[before:] if _is_city_district(m, street)]
             if len(found.mentions) > before:
                 link = "comma"
     if department and (found.mentions or department[1]):
@@ -71,6 +79,13 @@ def scan(text: str) -> Scan:
         if areas := tuple(area for area in areas_named(code.lower()) if area.kind == COUNTY):
             found.mentions.append(Mention(code, code, areas, "comma"))
     return found
+
+
+def _is_city_district(mention: Mention, street: str) -> bool:
+    """Words before a small number are a street, unless they are a city or its region: "Dublin 2, Ireland"."""
+    return (
+        street.endswith(mention.text) and not mention.after_unknown and max(a.population for a in mention.areas) > CITY
+    )
 
 
 def _scan_part(part: str, link: Link, mentions: list[Mention]) -> bool:
@@ -103,7 +118,7 @@ def _scan_part(part: str, link: Link, mentions: list[Mention]) -> bool:
             in_street, touching = True, None
         elif in_street:
             in_street = not key[0].isdigit()
-        elif areas:
+        elif areas and not (touching and key in vocabulary.keys("common")):
             text = "".join(pieces[2 * start + 1 : 2 * end])
             touching = Mention(text, key, areas, link, after_unknown=unknown)
             mentions.append(touching)
@@ -115,7 +130,7 @@ def _scan_part(part: str, link: Link, mentions: list[Mention]) -> bool:
                 link = "near" if role == "near" else "list"
             unknown, touching = False, None
         else:
-            if touching and not IS_UNSPACED(words[start]):
+            if touching and not IS_UNSPACED(words[start]) and not (key.isdigit() and end == len(words)):
                 touching.before_unknown = True
             unknown, touching = True, None
         start = end
@@ -142,9 +157,11 @@ def _areas(
 ) -> tuple[Area, ...]:
     if len(key) > 3 or not key.isascii():
         return areas_named(key) if end - start > 1 or len(words[start]) > 1 else ()
-    if len(key) == 1 or not key.isalpha():
+    if len(key) == 1 or not key.isalpha() or "/" in gaps[start + 1 : end]:
         return ()
     areas = areas_named(key)
+    if end - start > 1:  # N.Y. and U.K. are written with stops; other countries' codes are not
+        areas = tuple(a for a in areas if a.kind != COUNTRY or a.country in ("US", "GB", "AE", "NZ"))
     alone = end - start == len(words) and len(key) == 2
     if words[start].isupper() or alone or _is_code(words[start:end], end, gaps, link, mentions):
         return areas

@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from msgspec.structs import replace
 
 from jobextract.limits import LINE_CHARS
 from jobextract.normalise.place import vocabulary
 from jobextract.normalise.place.choose import places_in, settle
-from jobextract.normalise.place.gazetteer import TOWN, areas_named, countries
+from jobextract.normalise.place.gazetteer import REGION, TOWN, areas_named, countries
 from jobextract.normalise.place.hints import Hints, country_code, gather
 from jobextract.normalise.place.keys import WORD, name_key, word_key
 from jobextract.normalise.place.mentions import scan
@@ -71,7 +71,15 @@ def written(item: str | Address) -> str:
 
 @lru_cache(maxsize=8192)
 def _from_text(text: str, hints: Hints) -> tuple[Place, ...]:
-    return tuple(places_in(scan(text), hints, text)) if len(text) <= LINE_CHARS else ()
+    if len(text) > LINE_CHARS:
+        return ()
+    places = places_in(scan(text), hints, text)
+    if len(places) == 1 and places[0].region and not places[0].city:
+        # "Town, Region" shows its town even where the gazetteer lacks it.
+        name, _, rest = text.partition(", ")
+        if rest.count(",") < 2 and name[:1].isupper() and name.count(" ") < 2 and _is_town_name(name, places):
+            return (replace(places[0], city=name.title() if name.isupper() else name),)
+    return tuple(places)
 
 
 def _from_address(address: Address, hints: Hints) -> list[Place]:
@@ -96,6 +104,8 @@ def _from_address(address: Address, hints: Hints) -> list[Place]:
             places = alone
     elif region and len(places) > 1:
         places = places[: len(read(city)) or 1]
+    if not city and len(places) == 1 and _is_only_region(region, places[0]):
+        places = [Place(region=places[0].region, country=places[0].country)]
     if point and (near := _town_near(city, point)):
         places = [near]
     if not places and (country or point):
@@ -105,6 +115,12 @@ def _from_address(address: Address, hints: Hints) -> list[Place]:
     if point and len(places) == 1:
         places = [replace(places[0], latitude=point[0], longitude=point[1])]
     return [replace(place, text=text) for place in places] if len(places) == 1 else places
+
+
+def _is_only_region(name: str, place: Place) -> bool:
+    """A region field that says "Utrecht" means the province, but one that says "Berlin" or "Leeds" gives the city."""
+    named = any(a.kind == REGION and a.region == place.region for a in areas_named(name_key(name[:LINE_CHARS])))
+    return named and place.city not in vocabulary.phrases("city_regions")
 
 
 def _point(address: Address) -> tuple[float, float] | None:
@@ -122,15 +138,18 @@ def _town_near(name: str, point: tuple[float, float]) -> Place | None:
     return settle(near, (), name) if near else None
 
 
+@cache
+def _no_names() -> frozenset[str]:
+    return vocabulary.keys("filler") | vocabulary.keys("common") | vocabulary.keys("street_ends")
+
+
 def _is_town_name(name: str, places: list[Place]) -> bool:
     """Whether an address's town field holds a plain name, and not a region, a country or "Various locations"."""
     words = WORD.findall(name[:LINE_CHARS])
     if not 1 <= len(words) <= 4 or len(name) < 4 or not all(c.isalpha() or c in " -'’." for c in name):
         return False
     key = name_key(name)
-    if key in vocabulary.roles() or key in vocabulary.keys("common"):
-        return False
-    if any(vocabulary.roles().get(word_key(word)) == "filler" for word in words):
+    if key in vocabulary.roles() or any(word_key(word) in _no_names() for word in words):
         return False
     country = places[0].country if places else None
     areas = [area for mention in scan(name).mentions for area in mention.areas]

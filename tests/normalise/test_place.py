@@ -1,0 +1,231 @@
+import gzip
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from jobextract.limits import LINE_CHARS
+from jobextract.normalise import parse_location, parse_locations
+from jobextract.normalise.place import country_code
+from jobextract.normalise.place.keys import name_key
+from jobextract.schema import Address
+
+
+def table(text):
+    return [tuple(cell.strip() for cell in line.split("=>")) for line in text.strip().split("\n")]
+
+
+def shown(places):
+    return "; ".join(f"{p.city or ''}/{p.region or ''}/{p.country or ''}" for p in places)
+
+
+WRITTEN = """
+    Greater Seattle Area => Seattle/Washington/US
+    Washington, D.C. => Washington/District of Columbia/US
+    Washington, PA => Washington/Pennsylvania/US
+    portland, or => Portland/Oregon/US
+    Canton, OH => Canton/Ohio/US
+    Mobile, AL => Mobile/Alabama/US
+    Lebanon, PA => Lebanon/Pennsylvania/US
+    Ontario, CA => Ontario/California/US
+    London, CA => London/Ontario/CA
+    Hartford CT 06103 => Hartford/Connecticut/US
+    200 Washington St, Boston, MA => Boston/Massachusetts/US
+    USA - NY - New York => New York City/New York/US
+    US-OH-Dayton => Dayton/Ohio/US
+    Orange County, CA => /California/US
+    Georgia, United States => /Georgia/US
+    Virginia => /Virginia/US
+    Various, NJ => /New Jersey/US
+    Titusville, NJ => Titusville/New Jersey/US
+    Remote, GA => /Georgia/US
+    Québec, QC => Québec/Quebec/CA
+    ON, CA => /Ontario/CA
+    Geelong VIC 3220 => Geelong/Victoria/AU
+    Perth Airport WA => Perth/Western Australia/AU
+    Richmond, Surrey => Richmond/England/GB
+    Reading, Berkshire => Reading/England/GB
+    Cambridge CB2 1TN => Cambridge/England/GB
+    Canary Wharf, London => London/England/GB
+    10 Downing Street London => London/England/GB
+    EC1A 1BB => //GB
+    Naas, Co. Kildare => Naas/Leinster/IE
+    Dublin 2, Ireland => Dublin/Leinster/IE
+    Köln => Cologne/North Rhine-Westphalia/DE
+    Halle (Westf.) => Halle/North Rhine-Westphalia/DE
+    Offenbach am Main => Offenbach/Hesse/DE
+    Berlin-Mitte => Berlin/Berlin/DE
+    Großraum Stuttgart => Stuttgart/Baden-Wurttemberg/DE
+    Fürth bei Nürnberg => Fürth/Bavaria/DE
+    41836 Hückelhoven-Baal, Deutschland => Hückelhoven/North Rhine-Westphalia/DE
+    IT/Lüneburg => Lüneburg/Lower Saxony/DE
+    Buchs SG => Buchs/Saint Gallen/CH
+    Ringstrasse 5, 4106 Therwil => Therwil/Basel-Landschaft/CH
+    Wien, 10. Bezirk => Vienna/Vienna/AT
+    3511 PL Utrecht => Utrecht/Utrecht/NL
+    Gent, Oost-Vlaanderen => Gent/Flanders/BE
+    12 rue de Paris, 69001 Lyon => Lyon/Auvergne-Rhône-Alpes/FR
+    Saint-Denis (93) => Saint-Denis/Île-de-France/FR
+    Paris 15e => Paris/Île-de-France/FR
+    Via Roma 1, 20121 Milano MI => Milan/Lombardy/IT
+    Dalmine (BG) => Dalmine/Lombardy/IT
+    Alcobendas, Madrid => Alcobendas/Madrid/ES
+    Stockholms län => /Stockholm/SE
+    Prosta 5, Włochy, Warszawa => Warsaw/Mazovia/PL
+    Luxembourg => //LU
+    Monterrey, N.L. => Monterrey/Nuevo León/MX
+    Campinas/SP => Campinas/São Paulo/BR
+    Bogota, CO => Bogotá/Bogota D.C./CO
+    г. Москва => Moscow/Moscow/RU
+    Dubai, UAE => Dubai/Dubai/AE
+    Pune, MH, IN => Pune/Maharashtra/IN
+    Singapore => Singapore//SG
+    〒100-0005 東京都千代田区 => Tokyo/Tokyo/JP
+    神奈川県横浜市西区 => Yokohama/Kanagawa/JP
+    福岡県 => /Fukuoka/JP
+    广东省深圳市南山区 => Shenzhen/Guangdong/CN
+    서울 강남구 => Seoul/Seoul/KR
+    กรุงเทพมหานคร => Bangkok/Bangkok/TH
+    Quận 1, TP. Hồ Chí Minh => Ho Chi Minh City/Ho Chi Minh/VN
+    Bandung, Jawa Barat => Bandung/West Java/ID
+    Austin, TX, Denver, CO => Austin/Texas/US; Denver/Colorado/US
+    Cambridge, Oxford or Leeds => Cambridge/England/GB; Oxford/England/GB; Leeds/England/GB
+    Utrecht, Amersfoort => Utrecht/Utrecht/NL; Amersfoort/Utrecht/NL
+    Mexico, Colombia, Peru => //MX; //CO; //PE
+    Remote (US/Canada) => //US; //CA
+    Springfield => Springfield//US
+    Cambridge => Cambridge//
+"""
+
+
+@pytest.mark.parametrize(("text", "expected"), table(WRITTEN))
+def test_written_places(text, expected):
+    assert shown(parse_locations(text)) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Anywhere", "Homeoffice", "Remote - EMEA", "N/A", "N/D", "12 Locations", "Head Office", "Field Based", "Client Site", "Full Time", "Georgia", "CA", "WA", "Worldwide except US", "55 Water Street", "Acme Distribution Center", "To be confirmed", "Remoto"],
+)
+def test_no_place(text):
+    assert parse_locations(text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "hints", "country"),
+    [
+        ("Cambridge", {"country": "United Kingdom"}, "GB"),
+        ("Cambridge", {"url": "https://jobs.example.co.nz/1"}, "NZ"),
+        ("Cambridge", {"url": "https://ca.example.com/1"}, "CA"),
+        ("Cambridge", {"url": "https://example.io/1"}, None),
+        ("Cambridge", {"currency": "GBP"}, "GB"),
+        ("Heidelberg", {"language": "de"}, "DE"),
+        ("Valencia", {"language": "es", "currency": "EUR"}, "ES"),
+        ("Perth", {"country": "GB"}, "GB"),
+        ("Georgia", {"country": "US"}, "US"),
+        ("Auckland", {"country": "AU"}, "NZ"),
+        ("Wellington", {"country": "AU"}, "NZ"),
+        ("London", {"country": "US"}, "GB"),
+        ("Paris, TX", {"country": "FR"}, "US"),
+    ],
+)
+def test_hints_settle_only_what_is_open(text, hints, country):
+    assert parse_location(text, **hints).country == country
+
+
+def test_a_hint_is_no_default():
+    assert parse_location("Head Office", "DE") is None
+
+
+@pytest.mark.parametrize(
+    ("address", "expected"),
+    [
+        (Address(city="Richmond", country="CA"), "Richmond/British Columbia/CA"),
+        (Address(city="Richmond", region="CA"), "Richmond/California/US"),
+        (Address(city="Batumi", country="Georgia"), "Batumi/Adjara/GE"),
+        (Address(city="Essen", region="NRW", postcode="45127", country="DEU"), "Essen/North Rhine-Westphalia/DE"),
+        (Address(city="Leeds", region="North", country="UK"), "Leeds/England/GB"),
+        (Address(city="Leeds", region="London", country="UK"), "Leeds/England/GB"),
+        (Address(city="Munich", region="Berlin", country="DE"), "Munich/Bavaria/DE"),
+        (Address(city="New York", region="NY", country="US"), "New York City/New York/US"),
+        (Address(city="Austin, TX"), "Austin/Texas/US"),
+        (Address(city="Nether Wrangleby", country="GB"), "Nether Wrangleby//GB"),
+        (Address(city="Paris", country="DE"), "Paris//DE"),
+        (Address(city="Remote", country="US"), "//US"),
+        (Address(city="Multiple locations", region="TX", country="US"), "/Texas/US"),
+        (Address(city="Deutschland", country="DE"), "//DE"),
+        (Address(region="Utrecht", country="NL"), "/Utrecht/NL"),
+        (Address(region="New York", country="US"), "/New York/US"),
+        (Address(country="Namibia"), "//NA"),
+        (Address(city="Portland", latitude=43.66, longitude=-70.25), "Portland/Maine/US"),
+        (Address(city="-", region="n/a", latitude=0, longitude=0), ""),
+    ],
+)
+def test_addresses(address, expected):
+    assert shown(parse_locations(address)) == expected
+
+
+def test_coordinates_are_the_sources_else_the_towns():
+    assert parse_location(Address(city="Oslo", latitude=59.9, longitude=10.7)).latitude == 59.9
+    assert parse_location("Oslo").latitude == pytest.approx(59.91, abs=0.02)
+    assert parse_location("Norway").latitude is None
+
+
+def test_a_list_loses_repeats_and_what_another_place_implies():
+    assert shown(parse_locations(["Norway", "Oslo", None, Address(city="Oslo", country="NO")])) == "Oslo/Oslo/NO"
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("uk", "GB"),
+        ("Scotland", "GB"),
+        ("U.S.A.", "US"),
+        ("Allemagne", "DE"),
+        ("日本", "JP"),
+        ("N/A", None),
+        ("Asia", None),
+    ],
+)
+def test_country_code(name, code):
+    assert country_code(name) == code
+
+
+@pytest.mark.parametrize("empty", [None, float("nan"), "", pd.NA, [], Address(), "Oslo " * LINE_CHARS])
+def test_empty(empty):
+    assert parse_location(empty, empty, url=empty, currency=empty, language=empty) is None
+
+
+def test_threads_share_the_index():
+    with ThreadPoolExecutor(4) as pool:
+        assert {p.country for p in pool.map(parse_location, [f"{n} Lyon" for n in range(69001, 69200)])} == {"FR"}
+
+
+PIECES = st.sampled_from(
+    ["New York", "CA", "or", ",", "(", "/", " - ", "12", "8000", "St", "bei", "市", "東京", "\ud800", "US"]
+)
+STRINGS = st.lists(PIECES | st.text(max_size=4), max_size=12).map(" ".join)
+
+
+@given(STRINGS, STRINGS)
+def test_any_string_gives_sound_places(text, other):
+    for place in parse_locations([text, Address(city=text, region=other, country=other, postcode=text)], other):
+        assert place.city or place.country
+        assert place.country or not place.region
+
+
+@pytest.mark.slow
+def test_real_places(shared):
+    with gzip.open(shared / "benchmarks/ads/place.jsonl.gz") as lines:
+        ads = list(map(json.loads, lines))
+    right = [
+        all(
+            name_key(getattr(parse_location(ad["input"]["location"]), field, None) or "") == name_key(want or "")
+            for field, want in ad["expect"].items()
+        )
+        for ad in ads
+    ]
+    assert sum(right) >= 0.96 * len(right) > 0
