@@ -84,7 +84,9 @@ def place_among(phrases: list[str], country_hint: str | None) -> str | None:
             continue
         name = place.city or place.region or ""
         is_qualified = place.city and len(phrase.split()) <= 6 and re.search(r", \w|\s[A-Z]{2,3}$", phrase)
-        if is_qualified or (phrase.casefold() == name.casefold() and country_hint in (None, place.country)):
+        is_its_name = phrase.casefold() == name.casefold() and country_hint in (None, place.country)
+        is_local_name = place.city and phrase.isalpha() and country_hint == place.country
+        if is_qualified or is_its_name or is_local_name:
             return phrase
     return None
 

@@ -37,12 +37,12 @@ class PageSource(Source):
 
     def extract(self, reply: Reply) -> Iterable[Json | Dropped]:
         page = Page(reply)
-        if self.any_site and (site := source_for(page.url)) and (found := _read_by(site, reply, page)):
+        if self._routes and (site := source_for(page.url)) and (found := _read_by(site, reply, page)):
             return found
         return find_ads(page)
 
     def normalise(self, ad: Fields) -> Posting:
-        if self.any_site and (name := ad.get("_source")):
+        if self._routes and (name := ad.get("_source")):
             return _normalise_by(site_sources()[name], ad)
         ad.ignore(*UNUSED_PROPERTIES)
         posting = read_job_posting(ad)
@@ -50,7 +50,11 @@ class PageSource(Source):
         return posting
 
     def delegates(self) -> Iterable[type[Source]]:
-        return site_sources().values() if self.any_site else ()
+        return site_sources().values() if self._routes else ()
+
+    @property
+    def _routes(self) -> bool:
+        return self.any_site and not self.url_patterns  # a site's source may inherit from a general one
 
 
 def _read_by(site: type[PageSource], reply: Reply, page: Page) -> list[Json | Dropped]:

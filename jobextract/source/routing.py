@@ -25,7 +25,7 @@ def site_sources() -> dict[str, type["PageSource"]]:
             source = registry.source_class(name)
         except JobextractError:
             continue  # `jobextract sources` reports a broken plug-in; other pages must still be read
-        if issubclass(source, PageSource) and source.url_patterns and not source.any_site:
+        if issubclass(source, PageSource) and source.url_patterns:
             found[name] = source
     return found
 

@@ -71,6 +71,13 @@ def title_in_head(page: Page) -> str | None:
     return next((part for part in parts if is_a_title(part) and pattern("title_mark").search(part.lower())), None)
 
 
+def places_in_head(page: Page, title: str) -> list[str]:
+    """What may be the place in a page title such as "Baker job in Leeds" or "Baker - Leeds, UK"."""
+    parts = BETWEEN_PARTS.split(page.title.partition(title)[2]) if title else []
+    phrases = (f" {part}".rpartition(" in ")[2].strip() for part in parts if "," in part or " in " in f" {part}")
+    return [phrase for phrase in phrases if len(phrase) <= 60]
+
+
 def employer(page: Page, title: str, lines: list[Line], text: str) -> str | None:
     """A board's name stands in the same places as an employer's, but an ad's text speaks only of the employer."""
     in_text = text.casefold()

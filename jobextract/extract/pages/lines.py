@@ -17,10 +17,11 @@ INLINE = {
     *("img", "wbr", "label", "bdi", "cite", "q", "s", "ins", "big", "o:p", "meta", "input"),
 }
 NAMING_ATTRIBUTES = ("class", "id", "data-testid", "data-test", "data-automation", "data-automation-id", "data-qa")
+FURNITURE_DEPTH = 60  # judging an element costs a pass over all inside it
 NAME_CHARS = 300
 CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 HIDDEN_STYLE = re.compile(r"display:\s*none")
-INVISIBLE = re.compile("[\u200b\u200c\u200d\ufeff]")
+INVISIBLE = re.compile(r"[\u200b\ufeff]|(?<!\S)[\u200c\u200d]|[\u200c\u200d](?!\S)")  # inside a word, joiners matter
 
 
 @dataclass(slots=True)
@@ -87,6 +88,7 @@ class _Reader:
         self.box = Box("body", "", None, 0)
         self.line = Line(self.box)
         self.open: dict[str, int] = dict.fromkeys(("a", "button", "b", "strong", "li", *HEADINGS), 0)
+        self.depth = 0
         self.names = ""  # of the elements opened since the last text
         # A stack of its own, since pages that never close their tags are thousands of levels deep.
         stack: list[LexborNode | str] = [*reversed([*body.iter(include_text=True)])]
@@ -105,8 +107,10 @@ class _Reader:
     def _enter(self, node: LexborNode, tag: str) -> bool:
         attributes = node.attributes
         names = _names(node, attributes) if attributes else ""
-        if _is_furniture(node, tag, attributes, names) and not self._holds_the_content(node, tag):
+        is_furniture = self.depth < FURNITURE_DEPTH and _is_furniture(node, tag, attributes, names)
+        if is_furniture and not self._holds_the_content(node, tag):
             return False
+        self.depth += 1
         if tag == "input" and attributes.get("type") in ("submit", "button"):
             self._add(label := attributes.get("value") or "")
             self.line.linked += len(label)
@@ -129,6 +133,7 @@ class _Reader:
         return size > 0.7 * self.size
 
     def _leave(self, tag: str) -> None:
+        self.depth -= 1
         if tag not in INLINE:
             self._end_line()
             self.box.end = len(self.lines)

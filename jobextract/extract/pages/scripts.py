@@ -75,7 +75,9 @@ def _literals(script: str) -> Iterator[Any]:
 
 
 def _without_undefined(script: str) -> str:
-    return re.sub(rf"({STRING})|(?<=[:,\[])\s*+undefined\b", lambda found: found[1] or "null", script, flags=re.S)
+    return re.sub(
+        rf"({STRING}|[\"'].*)|(?<=[:,\[])\s*+undefined\b", lambda found: found[1] or "null", script, flags=re.S
+    )
 
 
 def _unquote(literal: str) -> str:

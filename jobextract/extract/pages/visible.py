@@ -3,7 +3,7 @@
 import re
 
 from jobextract.extract.pages.facts import BETWEEN_FACTS, label_kind, labelled_facts, named_facts
-from jobextract.extract.pages.heading import bare_title, employer, is_a_title, title_in_head, title_line
+from jobextract.extract.pages.heading import bare_title, employer, is_a_title, places_in_head, title_in_head, title_line
 from jobextract.extract.pages.lines import Line, read_lines
 from jobextract.extract.pages.main_text import as_html, end_of_ad, section_kinds, text_span
 from jobextract.extract.pages.page import Page
@@ -45,7 +45,7 @@ class Visible:
         ad |= {"title": self.title, "description": as_html(self.text_lines)}
         if "hiringOrganization" not in ad and self.title:
             ad["hiringOrganization"] = employer(page, self.title, lines[: self.end], self.text)
-        ad["_subheadings"] = _subheadings(under_title, self.title)
+        ad["_subheadings"] = _subheadings(under_title, self.title) + places_in_head(page, self.title)
         self.ad: Json = {key: value for key, value in ad.items() if value}
 
 

@@ -75,6 +75,10 @@ def test_the_title_among_other_headings(title, heading):
     assert ad_of(page(title=title, heading=heading))["title"] == "Stone Miller"
 
 
+def test_a_place_in_the_pages_title_is_offered():
+    assert "Kendal" in ad_of(page(title="Stone Miller job in Kendal | Tarn Mill"))["_subheadings"]
+
+
 def test_a_board_is_not_the_employer():
     assert "hiringOrganization" not in ad_of(page(body=BODY.replace("Tarn Mill", "Our client")))
 
@@ -174,7 +178,8 @@ def test_script_object():
     "html",
     [
         f"""<h2 class="topcard__title">Stone Miller</h2><a class="topcard__org-name-link">Tarn Mill</a>
-        <span class="topcard__flavor topcard__flavor--bullet">Kendal</span><div class="description__text">{BODY}</div>""",
+        <span class="topcard__flavor topcard__flavor--bullet">Kendal</span>
+        <div class="description__text">{BODY}</div>""",
         f"""<h1 class="job-details-jobs-unified-top-card__job-title">Stone Miller</h1><div id="job-details">{BODY}</div>
         <p class="jobs-unified-top-card__company-name">Tarn Mill</p><p class="jobs-unified-top-card__bullet">Kendal""",
         f"""<h1 class="jobsearch-JobInfoHeader-title"><span>Stone Miller<span> - job post</span></span></h1>
