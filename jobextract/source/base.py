@@ -29,6 +29,13 @@ class Source:
     min_fill: ClassVar[Mapping[str, float]] = {}  # column: the share of ads that normally have it
     ignored_fields: ClassVar[tuple[str, ...]] = ()
 
+    # How to download; download/recorder.py tells the rest.
+    default_base_url: ClassVar[str] = ""  # with "{target}" in it if each board has a host of its own
+    default_delay: ClassVar[float] = 1.0  # seconds between requests to one host
+    vendor: ClassVar[str | None] = None  # set it if the boards' hosts share a backend: they are paced as one
+    is_api: ClassVar[bool] = False  # goes by its owner's docs, not robots.txt; a redirect to another host is a failure
+    lists_all: ClassVar[bool] = False  # a target's listing holds all its open ads, unlike a search or a feed
+
     def __init__(
         self, settings: Settings | None = None, overrides: Json | None = None, secrets: Mapping[str, str] | None = None
     ) -> None:
@@ -39,6 +46,11 @@ class Source:
         self.settings = settings or self.settings_type()
         self.overrides = overrides or {}
         self.secrets = secrets or {}
+
+    @property
+    def base_url(self) -> str:
+        """The user's setting, else the default, without a closing slash."""
+        return (getattr(self.settings, "base_url", None) or self.default_base_url).rstrip("/")
 
     # What most sources write.
 
@@ -57,6 +69,10 @@ class Source:
     def listed(self, reply: Reply) -> Iterable[str | int]:
         """The source ids on one page of a listing. A whole listing closes the ads that it lacks."""
         return ()
+
+    def blank(self, body: bytes) -> bytes:
+        """A reply's body without what must never be saved besides the secrets, such as an echoed IP address."""
+        return body
 
     # What a source overrides if its raw data is not HTTP replies.
 

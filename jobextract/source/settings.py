@@ -21,6 +21,18 @@ class NetworkSettings(Settings, kw_only=True):
     base_url: Doc[str | None, "Ask this host instead: a mirror, a regional host, a local server."] = None
     proxy: Doc[str | None, "Send requests through this proxy."] = None
     delay: Doc[float | None, "Seconds between requests to one host."] = None
+    timeout: Doc[float | None, "Seconds to wait for a silent host.  [default: 60]"] = None
+    retries: Doc[int | None, "Further tries after a failure that may pass."] = None
+    contact: Doc[str | None, "Your e-mail or web address, sent in the User-Agent so that hosts can reach you."] = None
+
+    def __post_init__(self) -> None:
+        for name in ("delay", "timeout", "retries"):
+            if not 0 <= (getattr(self, name) or 0) <= 3600:
+                raise ValueError(f"`{name}` must be between 0 and 3600")
+        for name in self.__struct_fields__:
+            url = getattr(self, name)
+            if name.endswith("_url") and url and not url.lower().startswith(("http://", "https://")):
+                raise ValueError(f"`{name}` must begin with http:// or https://")
 
 
 def checked(values: Any, kind: type[T], where: str) -> T:

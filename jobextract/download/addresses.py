@@ -1,0 +1,104 @@
+"""Keeping requests off private addresses that the user did not name.
+
+The address that is checked is the one connected to, so a name that resolves anew cannot slip through.
+"""
+
+import ipaddress
+import socket
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+from requests import PreparedRequest, Response
+from requests.adapters import HTTPAdapter
+from requests.utils import select_proxy
+from urllib3 import HTTPConnectionPool, HTTPSConnectionPool
+from urllib3.connection import HTTPConnection, HTTPSConnection
+from urllib3.exceptions import ConnectTimeoutError, LocationParseError, NameResolutionError
+from urllib3.util import parse_url
+
+from jobextract.download.failures import NotAllowed
+
+PORTS = {"http": 80, "https": 443}
+
+_NAT64 = ipaddress.ip_network("64:ff9b::/96")
+
+
+def is_public(address: str) -> bool:
+    """
+    >>> [is_public(address) for address in ("93.184.216.34", "10.1.2.3", "::ffff:127.0.0.1")]
+    [True, False, False]
+    """
+    ip = ipaddress.ip_address(address)
+    if isinstance(ip, ipaddress.IPv6Address):
+        if ip.is_site_local:
+            return False
+        translated = ipaddress.IPv4Address(ip.packed[-4:]) if ip in _NAT64 else None
+        ip = ip.ipv4_mapped or ip.sixtofour or translated or ip
+    return ip.is_global and not ip.is_multicast and not ip.is_reserved
+
+
+def host_and_port(url: str) -> tuple[str, int]:
+    """As the connection will read them."""
+    parts = parse_url(url)
+    return (parts.host or "").strip("[]").rstrip("."), parts.port or PORTS.get(parts.scheme or "", 0)
+
+
+class Guard:
+    def __init__(self, named: Iterable[str]) -> None:
+        """`named` are addresses that the user typed, with or without a scheme."""
+        self.named: set[tuple[str, int]] = set()
+        for url in named:
+            with suppress(LocationParseError):
+                host, port = host_and_port(url if "://" in url else f"https://{url}")
+                self.named |= {(host, each) for each in (PORTS.values() if port in PORTS.values() else [port])}
+
+    def resolve(self, host: str, port: int) -> list[str]:
+        """The host's addresses, all of them allowed."""
+        host = host.strip("[]")
+        found = [str(info[4][0]) for info in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)]
+        if (host.rstrip("."), port) not in self.named and not all(map(is_public, found)):
+            raise NotAllowed(
+                f"{host}:{port} is a private address, so it was not asked. To allow it, name it as a target or as "
+                "base_url."
+            )
+        return found
+
+
+class GuardedAdapter(HTTPAdapter):
+    def __init__(self, guard: Guard) -> None:
+        self.guard = guard
+        super().__init__(pool_connections=32, pool_maxsize=32)
+
+    def init_poolmanager(self, *args: Any, **options: Any) -> None:
+        super().init_poolmanager(*args, **options)
+        self.poolmanager.pool_classes_by_scheme = {
+            "http": _guarded_pool(HTTPConnectionPool, HTTPConnection, self.guard),
+            "https": _guarded_pool(HTTPSConnectionPool, HTTPSConnection, self.guard),
+        }
+
+    def send(self, request: PreparedRequest, *args: Any, **options: Any) -> Response:
+        if select_proxy(request.url or "", options.get("proxies")):  # the proxy connects, so we can only look first
+            with suppress(socket.gaierror):
+                self.guard.resolve(*host_and_port(request.url or ""))
+        return super().send(request, *args, **options)
+
+
+def _guarded_pool(pool: Any, connection: Any, guard: Guard) -> Any:
+    def connect(self: Any) -> Any:
+        name = self._dns_host
+        try:
+            *first, last = guard.resolve(name, self.port)
+        except (socket.gaierror, UnicodeError) as error:
+            raise NameResolutionError(self.host, self, socket.gaierror(str(error))) from error
+        try:
+            for self._dns_host in first:
+                with suppress(ConnectTimeoutError):  # also the base of a refused connection
+                    return connection._new_conn(self)
+            self._dns_host = last
+            return connection._new_conn(self)
+        finally:
+            self._dns_host = name  # the certificate is checked against this
+
+    guarded = type(connection.__name__, (connection,), {"_new_conn": connect})
+    return type(pool.__name__, (pool,), {"ConnectionCls": guarded})

@@ -1,0 +1,39 @@
+"""The ways in which a request fails. Each message gives the address, the cause and the way out, without secrets."""
+
+from jobextract.errors import JobextractError
+
+
+class DownloadError(JobextractError):
+    """A request failed for good. A source may raise one itself to give a target's cause in its own words."""
+
+
+class StatusError(DownloadError):
+    """A status that the caller did not accept, or a redirect that was not followed."""
+
+    def __init__(self, message: str, status: int) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class WrongShape(DownloadError):
+    """A reply that is not what the service sends, such as a maintenance page with status 200."""
+
+
+class RepeatedPage(DownloadError):
+    """A listing gave a page that it had given before."""
+
+
+class NotAllowed(DownloadError):
+    """robots.txt bars the address, or it is a private one that the user did not name."""
+
+
+class Stopped(DownloadError):
+    """The host is asked no more in this run: it kept refusing, or cannot be reached."""
+
+
+class Garbled(Exception):
+    """Raised by a request's `verify`: the reply is not the one asked for, and another try may do better."""
+
+
+class Interrupted(BaseException):
+    """Ends a worker thread after Ctrl-C. Like `KeyboardInterrupt`, it passes `except Exception`."""

@@ -1,0 +1,274 @@
+"""What a source's `download(http, target)` is handed. It paces, retries, checks and saves; the source only asks.
+
+    class Example(Source):
+        name = "example"
+        default_base_url = "https://api.example.com"  # read `self.base_url`, which the user may set
+        is_api = True
+        lists_all = ids_within_target = True
+
+        def download(self, http, target):
+            url = f"{self.base_url}/boards/{target}/jobs"
+            while url:
+                page = http.get(url).json()
+                for job in page["jobs"]:
+                    http.detail(job["link"], source_id=job["id"], version=job["updated"], context={"entry": job})
+                url = page["next"]
+
+        def listed(self, reply):
+            return [job["id"] for job in reply.json()["jobs"]]
+
+Requests
+    `get` and `post` return a `Response` (a `Reply` with `headers`) and take the `Options` of request.py: `params`,
+    `json`, `data`, `headers`, `auth`, `accept`, `redirects`, `robots`. Any status but 2xx and those in `accept`
+    raises a `StatusError`, after retries where they may help. Let errors pass: the target is reported and the
+    others go on. To put the cause in better words, catch the error and raise a `DownloadError`. Pacing, robots.txt
+    and redirects follow the class attributes in source/base.py.
+
+Roles
+    "listing" (the default): a page of a listing. `extract` and `listed` read it. It is asked for conditionally,
+        and if unchanged it is not saved again, but you get its body all the same.
+    "ad": one ad. Use `detail`, which asks only for new or changed ads and goes on past a failure.
+    "other": only leads to the next request, such as a sitemap. It is saved when it has changed, never extracted.
+    `context` is saved with the reply, and comes back as `reply.context` and as `ad.context` in `normalise`.
+
+Shape
+    A listing's page on which `listed` raises (without `listed`: `extract`) is a `WrongShape`, and so is an ad on
+    which an API's `extract` raises, and any reply for which `expect(reply)` raises or is false. It is kept as
+    "other", and so replaces nothing. Hence write `reply.json()["jobs"]`, never `.get("jobs", [])`.
+
+Whole listings
+    The pages of one target end with a summary, which closes the ads that they lack only if it is whole: the source
+    has `lists_all` (or sets `http.whole = True`), did not call `http.partial(reason)`, and no request for a listing
+    or an ad failed, even one that you caught. Use `accept` for a status that you expect.
+
+Repeats
+    A page with the body or the ids of an earlier one raises `RepeatedPage`. Catch it where that is how the service
+    ends a listing. Call `http.restart()` before each further search, facet or language of one target.
+
+Secrets
+    `self.secrets` holds those of `secret_names` that are set. They are blanked in all that is saved, raised or
+    logged; the body that you get still has them. `http.keep_secret(token)` adds one. Override `Source.blank` to
+    remove more, such as the caller's echoed IP address. Cookies and request headers are never saved.
+
+Also
+    `has(source_id, version)`; `last_download`, for quotas and "changed since"; `save_file` for a large file;
+    `http.transport` for a request that must not be saved, such as one for a token.
+"""
+
+from collections.abc import Callable, Collection
+from datetime import UTC, datetime
+from hashlib import blake2b
+from typing import Any, Unpack
+from urllib.parse import quote
+
+import msgspec
+from msgspec.structs import replace
+
+from jobextract.download.archive import Archive
+from jobextract.download.failures import DownloadError, RepeatedPage, Stopped
+from jobextract.download.files import save_file
+from jobextract.download.history import GONE, VALIDATORS, Page, conditions
+from jobextract.download.request import Options, Response
+from jobextract.download.shape import check_shape
+from jobextract.download.transport import Transport
+from jobextract.download.writer import member
+from jobextract.extract.sightings import ListingSummary
+from jobextract.limits import LISTING_PAGES
+from jobextract.source.base import Source
+from jobextract.source.reply import Json, Reply, Role
+from jobextract.workspace.raw import RawFile
+
+GONE_STATUSES = (404, 410)
+
+_OF_THE_WIRE = ("content-encoding", "transfer-encoding", "content-length", "connection", "keep-alive")
+
+
+class Asking(Options, total=False):
+    context: Json | None
+    expect: Callable[[Reply], object]
+
+
+class Recorder:
+    """The download of one target."""
+
+    def __init__(self, source: Source, target: str, transport: Transport, archive: Archive) -> None:
+        self.source = source
+        self.target = transport.secrets.text(target)
+        self.transport = transport
+        self.whole = source.lists_all
+        self.last_download = archive.history.finished.get(self.target)  # the last that ended without a failure
+        self.missing: dict[str, str] = {}  # the source id of each ad whose detail failed, and the cause
+        self.partial_because: str | None = None
+        self._archive = archive
+        self._history = archive.history
+        self._secrets = transport.secrets
+        self._saved = archive.history.pages(self.target)
+        self._saved_by_digest = {page.digest: page for page in self._saved.values()}
+        self._pages: list[str] = []
+        self._seen: set[object] = set()
+        self._failed = False
+
+    def get(self, url: str, role: Role = "listing", **options: Unpack[Asking]) -> Response:
+        return self._request("GET", url, role, options)
+
+    def post(self, url: str, role: Role = "listing", **options: Unpack[Asking]) -> Response:
+        return self._request("POST", url, role, options)
+
+    def detail(
+        self, url: str, source_id: str | int | None = None, version: Any = None, **options: Unpack[Asking]
+    ) -> Response | None:
+        """Fetch one ad, unless it was last saved at this `version`. None if it was, or if the request failed.
+
+        `version` is any JSON value that changes when the ad does; by default the `context`. Without a `source_id`
+        the address names the ad. A 404 or 410 is saved as evidence that the ad is gone. With `json` it is a POST.
+        """
+        name = url if source_id is None else source_id
+        version = options.get("context") if version is None else version
+        if self.has(name, version):
+            self._archive.count_unchanged()
+            return None
+        if source_id is not None:
+            options["context"] = {**(options.get("context") or {}), "source_id": source_id}
+        options["accept"] = (*GONE_STATUSES, *options.get("accept", ()))
+        try:
+            method = "POST" if "json" in options else "GET"
+            return self._request(method, url, "ad", options, (self._ad_key(name), _digest(version)))
+        except Stopped:
+            raise
+        except DownloadError as error:
+            self.missing[self._secrets.text(str(name))] = str(error)
+            return None
+
+    def has(self, source_id: str | int, version: Any = None) -> bool:
+        return self._history.has(self._ad_key(source_id), _digest(version))
+
+    def save_file(self, url: str, suffix: str, file_options: Json | None = None, **options: Unpack[Options]) -> RawFile:
+        """Stream a file of any size into the raw store as it is, unless the store has it. Nothing in it is blanked."""
+        return save_file(self.transport, self._archive, url, suffix, file_options, options)
+
+    def partial(self, reason: str) -> None:
+        """The listing lacks ads, as when the service caps it. The user is told, and nothing is closed."""
+        self.partial_because = self._secrets.text(reason)
+
+    def restart(self) -> None:
+        """The next pages are another listing of this target, and may repeat the earlier ones."""
+        self._seen.clear()
+
+    def keep_secret(self, value: str) -> None:
+        self._secrets.add(value)
+
+    def finish(self, failed: bool) -> None:
+        """Write the summary. `download_targets` calls this."""
+        if not self._pages:
+            return
+        failed = failed or self._failed
+        whole = self.whole and not failed and self.partial_because is None
+        summary = Reply(
+            url=f"jobextract://{self.source.name}/{quote(self.target, safe='')}",
+            body=msgspec.json.encode(ListingSummary(whole, list(dict.fromkeys(self._pages)))),
+            content_type="application/json",
+            fetched_at=datetime.now(UTC),
+            target=self.target,
+            role="summary",
+            context={"failed": True} if failed else None,
+        )
+        with self._archive.saving():
+            self._archive.write(member(summary), fetched=False)
+            self._history.add_summary(summary)
+
+    def _ad_key(self, name: str | int) -> str:
+        return _digest([self.target if self.source.ids_within_target else None, str(name)])
+
+    def _request(
+        self, method: str, url: str, role: Role, asking: Asking, ad: tuple[str, str] | None = None
+    ) -> Response:
+        context, expect = asking.pop("context", None), asking.pop("expect", None)
+        options: Options = asking
+        key = _digest([role, url, *(options.get(part) for part in ("params", "json", "data"))])
+        try:
+            response = self._fetch(method, url, options, self._saved.get(key) if method == "GET" else None)
+            response = replace(response, target=self.target, role=role, context=context)
+            ids = self._checked(response, expect)
+        except DownloadError:
+            self._failed |= role != "other"
+            raise
+        if role == "ad":
+            self._save_ad(response, ad)
+        else:
+            self._save_page(response, key)
+        if role == "listing":
+            self._notice_repeat(response, ids)
+        return response
+
+    def _fetch(self, method: str, url: str, options: Options, saved: Page | None) -> Response:
+        if saved and saved.conditions:
+            conditional = options.copy()
+            conditional["headers"] = {**options.get("headers", {}), **saved.conditions}
+            conditional["accept"] = (304, *options.get("accept", ()))
+            response = self.transport.request(method, url, **conditional)
+            if response.status != 304:
+                return replace(response, body=self.source.blank(response.body))
+            if old := self._history.read(saved):
+                kept = {name: saved.conditions[ask] for name, ask in VALIDATORS.items() if ask in saved.conditions}
+                headers = kept | response.headers | {"content-type": old.content_type}
+                return replace(
+                    response, body=old.body, status=old.status, content_type=old.content_type, headers=headers
+                )
+            self._saved_by_digest.pop(saved.digest, None)
+        response = self.transport.request(method, url, **options)
+        return replace(response, body=self.source.blank(response.body))
+
+    def _checked(self, response: Response, expect: Callable[[Reply], object] | None) -> Collection[str | int]:
+        try:
+            return check_shape(self.source, response, expect, self._secrets)
+        except DownloadError:
+            self._save_page(replace(response, role="other", headers={}), "wrong shape")  # to look at
+            raise
+
+    def _save_ad(self, response: Response, ad: tuple[str, str] | None) -> None:
+        key, version = ad or (None, None)
+        version = GONE if key and response.status in GONE_STATUSES else version
+        data = member(*self._blanked(response), key=key, version=version)
+        with self._archive.saving():
+            self._archive.write(data)
+            if key and version:
+                self._history.add(key, version)
+
+    def _save_page(self, response: Response, key: str) -> None:
+        reply, headers = self._blanked(response)
+        digest = reply.digest = response.digest = _digest([reply.role, reply.status, reply.context], reply.body)
+        same = self._saved_by_digest.get(digest)
+        data = b"" if same else member(reply, headers, key=key)
+        with self._archive.saving():
+            if same:
+                self._archive.count_unchanged(same.place.file)
+            place = same.place if same else self._archive.write(data)
+            page = Page(digest, place, conditions(dict(headers), reply.body))
+            self._saved[key] = self._saved_by_digest[digest] = page
+            self._history.add_page(self.target, key, page)
+        if reply.role == "listing":
+            self._pages.append(digest)
+
+    def _blanked(self, response: Response) -> tuple[Reply, list[tuple[str, str]]]:
+        body = self._secrets.bytes(response.body)
+        context = msgspec.json.decode(self._secrets.bytes(msgspec.json.encode(response.context)))
+        headers = self._secrets.headers({"content-type": response.content_type} | response.headers)
+        kept = [(name, " ".join(value.split())) for name, value in headers.items() if name not in _OF_THE_WIRE]
+        reply = replace(response, url=self._secrets.text(response.url), body=body, context=context)
+        return reply, [*kept, ("content-length", str(len(body)))]
+
+    def _notice_repeat(self, response: Response, ids: Collection[str | int]) -> None:
+        mark = frozenset(ids) or _digest(None, response.body)
+        url = self._secrets.text(response.url)[:300]
+        if mark in self._seen:
+            raise RepeatedPage(f"{url} repeats an earlier page, so the listing may be incomplete. Try again later.")
+        self._seen.add(mark)
+        if len(self._pages) >= LISTING_PAGES:
+            self._failed = True
+            raise DownloadError(f"{url} is page {LISTING_PAGES:,}, the limit for one target. Narrow the search.")
+
+
+def _digest(value: Any, body: bytes = b"") -> str:
+    hashed = blake2b(msgspec.json.encode(value, order="sorted", enc_hook=str), digest_size=16)
+    hashed.update(body)
+    return hashed.hexdigest()

@@ -1,0 +1,88 @@
+"""Downloading a source's targets, each by itself."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import msgspec
+
+from jobextract.download.archive import Archive
+from jobextract.download.failures import Stopped
+from jobextract.download.recorder import Recorder
+from jobextract.download.request import Policy
+from jobextract.download.transport import Transport
+from jobextract.download.workers import run_all
+from jobextract.errors import JobextractError
+from jobextract.progress import log, progress_bar
+from jobextract.source import Source
+from jobextract.workspace.raw import DownloadReport, RawStore
+
+SIDE_BY_SIDE = 8  # targets; each host still gets one request at a time
+
+
+def download_targets(source: Source, raw: RawStore, targets: Sequence[str]) -> DownloadReport:
+    """Call `source.download` for each target. Only a full disk or Ctrl-C ends it early, and what arrived is kept."""
+    targets = list(dict.fromkeys(targets))
+    one_host = source.vendor or (source.default_base_url and "{" not in source.default_base_url)
+    workers = 1 if one_host else max(1, min(SIDE_BY_SIDE, len(targets)))
+    problems: dict[str, list[str]] = {target: [] for target in targets}
+    stopped: dict[str, list[str]] = defaultdict(list)
+
+    with (
+        Archive(raw) as archive,
+        Transport(Policy.of(source), named_addresses(source, targets), source.secrets.values()) as transport,
+        progress_bar(f"download {source.name}", len(targets), "target") as advance,
+    ):
+
+        def download(target: str) -> None:
+            http = Recorder(source, target, transport, archive)
+            error = _attempt(source, http, target)
+            http.finish(failed=error is not None)
+            if isinstance(error, Stopped):
+                stopped[str(error)].append(http.target)
+            elif error:
+                problems[target].append(f"{http.target}: {transport.secrets.text(_cause(source, error))}")
+            if http.missing:
+                cause = next(iter(http.missing.values()))
+                problems[target].append(f"{http.target}: no details for {_some(list(http.missing))}. {cause}")
+            if http.partial_because:
+                archive.report.partial.append(f"{http.target}: {http.partial_because}")
+                log.warning("%s %s: the listing is partial: %s", source.name, http.target, http.partial_because)
+            if error or http.missing:
+                archive.report.failed.append(http.target)
+            advance(1)
+
+        run_all(download, targets, workers)
+
+    archive.report.problems += [line for lines in problems.values() for line in lines]
+    archive.report.problems += [f"{_some(names)}: {cause}" for cause, names in stopped.items()]
+    return archive.report
+
+
+def named_addresses(source: Source, targets: Sequence[str]) -> Iterator[str]:
+    """The targets and the `*_url` settings: what the user typed may be a private address."""
+    urls = [value for name, value in msgspec.structs.asdict(source.settings).items() if name.endswith("_url") and value]
+    for target in targets:
+        yield target
+        yield from (url.replace("{target}", target) for url in urls if "{target}" in url)
+    yield from urls
+
+
+def _attempt(source: Source, http: Recorder, target: str) -> Exception | None:
+    try:
+        source.download(http, target)
+    except OSError:  # of the workspace: the network's have become DownloadErrors
+        raise
+    except Exception as error:
+        return error
+    return None
+
+
+def _cause(source: Source, error: Exception) -> str:
+    if isinstance(error, JobextractError):
+        return str(error)
+    what = " ".join(f"{type(error).__name__}: {error}".split())
+    return f"the {source.name} source could not follow the replies ({what}). If it lasts, the service has changed."
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:5]) + (f" and {len(names) - 5:,} more" if len(names) > 5 else "")

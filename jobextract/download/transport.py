@@ -1,0 +1,224 @@
+"""The one way to the network. It saves nothing; `Recorder` does that for sources.
+
+For a fetch that is no raw data (a register, a webhook, the page behind `add URL`):
+
+    with Transport(named=[url]) as web:
+        page = web.get(url)
+        web.post(url, json={"text": "3 new jobs"})
+        web.request("GET", url, sink=lambda: path.open("wb"))  # a large file
+"""
+
+import re
+import threading
+from collections import defaultdict
+from collections.abc import Iterable
+from http.client import responses
+from typing import Self, Unpack
+from urllib.parse import unquote, urljoin, urlsplit
+
+import requests
+from protego import Protego
+
+from jobextract.download.addresses import Guard, host_and_port
+from jobextract.download.exchange import AGENT, NoReply, Session
+from jobextract.download.failures import DownloadError, Garbled, NotAllowed, StatusError, Stopped
+from jobextract.download.pacing import OUTAGES, REFUSALS, Breaker, Gate, jittered, pause, retry_after
+from jobextract.download.request import Options, Policy, Response, Sink
+from jobextract.download.secrets import Secrets
+from jobextract.progress import log
+
+REDIRECTS = (301, 302, 303, 307, 308)
+MOST_REDIRECTS = 10
+PASSING = frozenset({408, 429, 500, 502, 503, 504, 509, 520, 521, 522, 523, 524})  # worth another try
+LONGEST_BACKOFF = 60.0
+LONGEST_WAIT = 300.0  # a host that asks for more is left until the next run
+ROBOTS_BYTES = 500 << 10  # RFC 9309
+
+_HARMLESS = re.compile("accept|if-|content-type", re.IGNORECASE)  # headers that another host may see
+_REFUSED = "It refuses this client for now: wait some hours, or raise `delay`."
+_WAYS_OUT = {
+    400: "Check the target and the settings.",
+    401: "It needs a valid key or token.",
+    403: _REFUSED,
+    404: "Check the name or address.",
+    410: "Check the name or address.",
+    422: "Check the name or address.",
+    429: _REFUSED,
+}
+
+
+class Transport:
+    """Paces, retries and guards requests. Threads may share one.
+
+    `named` are the addresses that the user typed: of private addresses only those can be reached. `secrets` are
+    blanked in errors and logs.
+    """
+
+    def __init__(self, policy: Policy | None = None, named: Iterable[str] = (), secrets: Iterable[str] = ()) -> None:
+        self.policy = policy or Policy()
+        self.secrets = Secrets(secrets)
+        self._stop = threading.Event()
+        self._session = Session(Guard(named), self.policy, self._stop)
+        self._gates: dict[str, Gate] = {}
+        self._refusals: dict[str, Breaker] = defaultdict(lambda: Breaker(REFUSALS))
+        self._outages: dict[str, Breaker] = defaultdict(lambda: Breaker(OUTAGES))
+        self._robots: dict[str, Protego | DownloadError] = {}
+        self._reading_robots: dict[str, threading.Lock] = {}
+        self._crawl_delays: dict[str, float] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        """Requests that other threads still wait on end in `Interrupted`."""
+        self._stop.set()
+        self._session.close()
+
+    def get(self, url: str, **options: Unpack[Options]) -> Response:
+        return self.request("GET", url, **options)
+
+    def post(self, url: str, **options: Unpack[Options]) -> Response:
+        return self.request("POST", url, **options)
+
+    def request(self, method: str, url: str, sink: Sink | None = None, **options: Unpack[Options]) -> Response:
+        """A 2xx or accepted reply, else a `DownloadError`. With a `sink`, a 2xx body goes there."""
+        url = self._address(url, options)
+        for _ in range(MOST_REDIRECTS + 1):
+            if options.get("robots", self.policy.robots):
+                self._obey_robots(url)
+            response = self._persist(method, url, options, sink)
+            if 200 <= response.status < 300 or response.status in options.get("accept", ()):
+                return response
+            if response.status not in REDIRECTS or "location" not in response.headers:
+                way_out = _WAYS_OUT.get(response.status, "Try again later.")
+                raise StatusError(self._about(url, f"{_answered(response)}. {way_out}"), response.status)
+            method, url, options = self._redirected(method, response, options)
+        raise DownloadError(self._about(url, "redirects in a circle. Check the address."))
+
+    def _about(self, url: str, what: str) -> str:
+        return f"{self.secrets.text(url)[:300]} {self.secrets.text(what)}"
+
+    def _address(self, url: str, options: Options, base: str = "") -> str:
+        """The address as it is sent. A user and password in it move to `options`."""
+        prepared = requests.PreparedRequest()
+        try:
+            url = urljoin(base, url) if base else url
+            parts = urlsplit(url)
+            if parts.scheme not in ("http", "https"):
+                raise ValueError
+            if parts.username and not base:
+                options["auth"] = (unquote(parts.username), unquote(parts.password or ""))
+            bare = url.replace(parts.netloc, parts.netloc.rpartition("@")[2], 1).partition("#")[0]
+            prepared.prepare_url(bare, options.pop("params", None))
+        except ValueError:
+            raise DownloadError(self._about(url, "is no http or https address. Check it.")) from None
+        if auth := options.get("auth"):
+            self.secrets.add(auth[1] or auth[0])
+        return prepared.url or ""
+
+    def _redirected(self, method: str, response: Response, options: Options) -> tuple[str, str, Options]:
+        options = options.copy()
+        location = response.headers["location"].encode("latin-1", "replace").decode(errors="replace")
+        url = self._address(location, options, base=response.url)
+        (host, port), (new_host, new_port) = host_and_port(response.url), host_and_port(url)
+        same_host = host == new_host and new_port in (port, 443)
+        follow = options.get("redirects", self.policy.redirects)
+        if follow == "none" or (follow == "host" and not same_host):
+            cause = f"redirects to {url[:300]} instead of answering. It may not exist: check the name."
+            raise StatusError(self._about(response.url, cause), response.status)
+        if not same_host:  # any header of the caller's may be a credential
+            options["auth"] = None
+            options["headers"] = {
+                name: value for name, value in options.get("headers", {}).items() if _HARMLESS.match(name)
+            }
+        if method != "GET" and response.status < 307:
+            method = "GET"
+            options.pop("json", None)
+            options.pop("data", None)
+        return method, url, options
+
+    def _persist(self, method: str, url: str, options: Options, sink: Sink | None) -> Response:
+        """The first reply that another try would not change, or the last one."""
+        host = urlsplit(url).netloc
+        name = self.policy.vendor or host
+        gate = self._gates.get(name) or self._gates.setdefault(name, Gate.of(name, self.policy.connections))
+        refusals, outages = self._refusals[name], self._outages[host]
+        tries = 0
+        while True:
+            tries += 1
+            last = tries > self.policy.retries
+            wait = jittered(min(self.policy.backoff * 2 ** min(tries - 1, 20), LONGEST_BACKOFF))
+            try:
+                refusals.check()
+                outages.check()
+                with gate.turn(max(self.policy.delay, self._crawl_delays.get(host, 0)), self._stop):
+                    refusals.check()
+                    response = self._try(method, url, options, sink)
+                    accepted = response.status in options.get("accept", ())
+                    asked = retry_after(response.headers.get("retry-after"))
+                    if accepted or response.status not in PASSING:
+                        last = True
+                    elif asked and asked > LONGEST_WAIT:
+                        cause = f"{name} asks for a pause of {asked / 60:,.0f} minutes. Run again after that."
+                        refusals.fail(cause, at_once=True)
+                    elif asked or response.status == 429:  # that is meant for every connection
+                        gate.hold(wait := max(wait, asked or 0))
+            except (NoReply, Garbled) as error:
+                cause = str(error)
+                if last:
+                    if isinstance(error, NoReply):
+                        outages.fail(f"{host} {cause}, {OUTAGES} times in a row. Check the network and run again.")
+                    raise DownloadError(self._about(url, f"{cause}. Try again later.")) from None
+            else:
+                outages.succeed()
+                cause = _answered(response)
+                if last:
+                    if response.status in (403, 429) and not accepted:
+                        refusals.fail(f"{name} {cause}, {REFUSALS} times in a row. {_REFUSED}")
+                    elif url.rpartition("/")[2] != "robots.txt":
+                        refusals.succeed()
+                    return response
+            (log.warning if wait >= 2 else log.debug)("%s %s; trying again in %.0f s.", host, cause, wait)
+            pause(wait, self._stop)
+
+    def _try(self, method: str, url: str, options: Options, sink: Sink | None) -> Response:
+        try:
+            response = self._session.exchange(method, url, options, sink)
+        except NotAllowed:
+            raise
+        except DownloadError as error:
+            raise DownloadError(self._about(url, str(error))) from None
+        if 200 <= response.status < 300 and (verify := options.get("verify")):
+            verify(response)
+        return response
+
+    def _obey_robots(self, url: str) -> None:
+        parts = urlsplit(url)
+        site = f"{parts.scheme}://{parts.netloc}"
+        with self._reading_robots.setdefault(site, threading.Lock()):
+            if site not in self._robots:
+                self._robots[site] = self._read_robots(site)
+        rules = self._robots[site]
+        if isinstance(rules, DownloadError):
+            raise DownloadError(str(rules))
+        if parts.path != "/robots.txt" and not rules.can_fetch(url, AGENT):
+            raise NotAllowed(self._about(url, "is barred by the site's robots.txt. Ask its owner for access."))
+        delay = self._crawl_delays[parts.netloc] = rules.crawl_delay(AGENT) or 0
+        if delay > LONGEST_WAIT:
+            raise NotAllowed(f"{site} asks in robots.txt for {delay:,.0f} s between pages. Ask its owner for a feed.")
+
+    def _read_robots(self, site: str) -> Protego | DownloadError:
+        """As RFC 9309 says: without the file all is allowed, and nothing while it cannot be had."""
+        absent = frozenset(range(400, 500)) - PASSING
+        try:
+            response = self.get(f"{site}/robots.txt", robots=False, redirects="any", accept=absent)
+        except (NotAllowed, Stopped):
+            raise
+        except DownloadError as error:
+            return error
+        text = response.body[:ROBOTS_BYTES].decode("utf-8-sig", "replace")
+        return Protego.parse(text if response.status < 300 else "")
+
+
+def _answered(response: Response) -> str:
+    return f"answered {response.status} {responses.get(response.status, '')}".rstrip()
