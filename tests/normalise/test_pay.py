@@ -1,3 +1,4 @@
+import re
 import unicodedata
 from decimal import Decimal
 from pathlib import Path
@@ -41,10 +42,7 @@ def test_pay_strings(country, text, expected):
 def test_running_text(country, text, expected):
     text = text.replace("¶", "\n")
     assert summary(find_salary(text, country), expected) == expected
-    assert summary(find_salary(f"{PROSE}\n{text}\n{PROSE}", country), expected) in (
-        expected,
-        "none" if " - up" in text else expected,
-    )
+    assert summary(find_salary(f"{PROSE}\n{text}\n{PROSE}", country), expected) == expected
 
 
 @pytest.mark.parametrize(
@@ -152,7 +150,10 @@ def test_amounts_formatted_by_babel_parse_back(locale, cents, spread):
     assert parse_salary(f"{format_decimal(low, locale=locale)} {code}").max == float(low)
 
 
-FRAGMENTS = ["$", "€", "kr", "R", "円", "万", "千", "k", "tr", "lpa", "M", "-", "～", "/", "+", "(", ")", ".", ",", ":", "%", "\n", "?", "\\", "0", "1", "9", "000", "15", "1,5", "2.000", "９", "٣", "²", "1e9", "to", "and", "from", "bis", "per", "hour", "p.a.", "month", "salary", "bonus", "budget", "OTE", "est", "grade", "gross", "x", "Pay", "İ", "́", "ำ", "�"]
+FRAGMENTS = [
+    *re.split(" ", "$ € kr R 円 万 千 k tr lpa M - ～ / + ( ) . , : % \n ? \\ 0 1 9 000 15 1,5 2.000 ９ ٣ ² 1e9"),
+    *re.split(" ", "to and from bis per hour p.a. month salary bonus budget OTE est grade gross x Pay İ ำ \ud800"),
+]
 
 
 @settings(max_examples=400)
@@ -185,3 +186,12 @@ def test_no_phrase_has_two_meanings():
     for phrase, meaning in listed_phrases():
         meanings.setdefault(phrase, set()).add(meaning)
     assert [phrase for phrase, found in meanings.items() if len(found) > 1] == []
+
+
+@pytest.mark.parametrize(
+    ("title", "expected"),
+    [("Credit Analyst - up to £52k", "- 52000 GBP year"), ("Welder £17.50", "17.5 17.5 GBP hour")],
+)
+def test_a_bare_amount_is_pay_in_a_title_only(title, expected):
+    assert summary(find_salary(title, "GB")) == expected
+    assert find_salary(f"{PROSE}{title} {PROSE}", "GB") is None

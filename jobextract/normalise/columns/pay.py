@@ -1,13 +1,15 @@
 """The pay columns: from the source's field, else the title, else the text."""
 
+from msgspec.structs import replace
+
 from jobextract.limits import LINE_CHARS
 from jobextract.normalise.pay import annualise, find_salary, to_eur
 from jobextract.normalise.pay.field import as_written, read_field
 from jobextract.normalise.words import as_text
 from jobextract.schema import Evidence, Posting, Row, Salary
 
-# Languages that are spoken in one market settle "kr" and "元" where nothing else gives a country.
-LANGUAGE_COUNTRIES = {"sv": "SE", "da": "DK", "no": "NO", "nb": "NO", "is": "IS", "ja": "JP"}
+# Languages that are spoken in one market settle "kr" where nothing else gives a country.
+LANGUAGE_COUNTRIES = {"sv": "SE", "da": "DK", "no": "NO", "nb": "NO", "is": "IS"}
 
 
 def fill(row: Row, posting: Posting) -> None:
@@ -16,17 +18,28 @@ def fill(row: Row, posting: Posting) -> None:
     salary, flag = read_field(posting.salary, country)
     if flag:
         row.flags.append(flag)
-    is_estimate = bool(salary and (salary.is_estimate or posting.salary_is_estimate))
+    if salary and posting.salary_is_estimate:
+        salary = replace(salary, is_estimate=True)
     origin = posting.tiers.get("salary", posting.tier)
 
-    if (not salary or is_estimate) and (stated := _stated_in_ad(row, country)):
-        if salary:
-            row.flags.append("pay_estimate_replaced")
-        (salary, origin), is_estimate = stated, False
-        row.salary_raw = salary.text
+    is_settled = salary and not salary.is_estimate and salary.currency and salary.period
+    if not is_settled and (found := _stated_in_ad(row, country)):
+        stated, where = found
+        if not salary or (salary.is_estimate and not stated.is_estimate):
+            if salary:
+                row.flags.append("pay_estimate_replaced")
+            salary, origin, row.salary_raw = stated, where, stated.text
+        elif (salary.min, salary.max) == (stated.min, stated.max):
+            salary, origin = _completed(salary, stated), ", ".join(filter(None, [origin, where]))
     if salary:
-        _set_figures(row, salary, is_estimate)
+        _set_figures(row, salary)
         _cite(row, salary, origin)
+
+
+def _completed(given: Salary, stated: Salary) -> Salary:
+    """The field's figures, with the currency or period that only the ad's words give them."""
+    timed = given if given.period else stated
+    return replace(stated, currency=given.currency or stated.currency, period=timed.period, note=timed.note)
 
 
 def _stated_in_ad(row: Row, country: str | None) -> tuple[Salary, str] | None:
@@ -41,9 +54,9 @@ def _says_more(fuller: Salary, brief: Salary) -> bool:
     return brief.min in (None, brief.max) and brief.max in (fuller.min, fuller.max) and brief.max is not None
 
 
-def _set_figures(row: Row, salary: Salary, is_estimate: bool) -> None:
+def _set_figures(row: Row, salary: Salary) -> None:
     row.salary_min, row.salary_max = salary.min, salary.max
-    row.salary_currency, row.salary_period, row.salary_is_estimate = salary.currency, salary.period, is_estimate
+    row.salary_currency, row.salary_period, row.salary_is_estimate = salary.currency, salary.period, salary.is_estimate
     row.salary_annual_min = annualise(salary.min, salary.period)
     row.salary_annual_max = annualise(salary.max, salary.period)
     day = row.posted_at or (row.fetched_at.date() if row.fetched_at else None)
@@ -60,5 +73,4 @@ def _cite(row: Row, salary: Salary, origin: str | None) -> None:
         method = "rule" if salary.note else salary.method
         row.evidence.append(Evidence("salary_period", salary.period, salary.text, method, note))
     if row.salary_is_estimate:
-        note = "the wording says so" if salary.is_estimate else "the source says so"
-        row.evidence.append(Evidence("salary_is_estimate", "True", salary.text, salary.method, note))
+        row.evidence.append(Evidence("salary_is_estimate", "True", salary.text, salary.method, origin))

@@ -53,7 +53,7 @@ def context_of(tokens: Tokens, amount: Amount, wage_sized: bool) -> Context:
         return Context("with_extras", near, first)
     if cue in ("X", "Y") and ("\n" not in gap or (gap[0] == ":" and near)) and not named_after:
         apart = bool(re.search("[w\n&+p]", gap))
-        looks_like_pay = has_extras or (wage_sized and (gross or amount.period == "hour"))
+        looks_like_pay = has_extras or (wage_sized and (gross or amount.period == "hour" or "s" in gap))
         if not (apart and (looks_like_pay or re.search("w[-,][FMt]?\\Z", gap))):  # "Credit Analyst - $80k"
             return Context("other", near, first)
     if cue == "S" and QUALIFIED_SALARY.search(before):

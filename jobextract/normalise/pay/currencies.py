@@ -8,6 +8,7 @@ from jobextract.schema import Period
 
 PERIOD_LETTERS: dict[str, Period] = {"h": "hour", "d": "day", "w": "week"}
 DOLLARS = {"$", "＄", "dollar", "dollars"}  # too widely shared to name a currency without a country
+SKILLED_EUROS = 12_000
 CODES_THAT_ARE_WORDS = {"TRY", "PEN", "COP", "MAD", "RUB", "RON", "DOP", "ARS", "NAD"}
 
 
@@ -25,6 +26,7 @@ class Market(NamedTuple):
 
     low: float
     high: float
+    skilled: float  # skilled jobs in a low-wage market pay many times the ordinary
     periods: list[Period]
 
 
@@ -85,4 +87,4 @@ def market(code: str | None, country: str | None) -> Market | None:
         return None
     elsewhere = currencies()["INR"] if country else currency  # a country that the table lacks may pay little
     levels = [each.ordinary_euros * currency.per_euro for each in (currency, local or elsewhere)]
-    return Market(min(levels), max(levels), currency.periods)
+    return Market(min(levels), max(levels), max(*levels, SKILLED_EUROS * currency.per_euro), currency.periods)

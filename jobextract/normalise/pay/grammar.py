@@ -23,7 +23,7 @@ PER_THING = re.compile(r"G?/[wXxY]")
 # What may precede them.
 PERIOD_BEFORE = re.compile(
     rf"(?P<period>{PERIOD}|(?<=S)U|U(?=S))"
-    r"(?:[Gwg]{0,2}[Ss][^.NPX]{0,14}|[GgSsCFMBTE:()\n,-]{0,7}|(?:(?<=S.)|(?<=S..))[^.NPXY\n]{0,14})\Z"
+    r"(?:[Gwg]{0,2}[Ss][^.NPX&+]{0,14}|[GgSsCFMBTE:()\n,-]{0,7}|(?:(?<=S.)|(?<=S..))[^.NPXY&+\n]{0,14})\Z"
 )
 BOUND_BEFORE = re.compile(
     r"(?P<near>[FM])[-gGP:\n]{0,3}\Z|(?P<far>[FM])[GP]{0,3}S[^.NFM\n]{0,14}\n?\Z|(?P<wave>(?<![NCUKW])~[PS]{0,2}|(?<![^SsG:\n(,-])t[g:-]?)\Z"

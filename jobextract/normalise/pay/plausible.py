@@ -29,7 +29,7 @@ def plausible_periods(figures: list[float], where: Market) -> list[Period]:
     bands = {
         "hour": (USUAL[0], 10),
         "week": (PART_TIME, USUAL[1]),
-        "month": (PART_TIME, USUAL[1]),
+        "month": (PART_TIME, USUAL[1] * where.skilled / where.high),
         "year": (USUAL[0], POSSIBLE[1] / 3),
     }
     return [period for period in where.periods if fits(middle, period, where, bands.get(period, USUAL))]

@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from jobextract.normalise.pay.context import Context, context_of
 from jobextract.normalise.pay.currencies import Market
 from jobextract.normalise.pay.grammar import Amount, find_amounts
@@ -37,6 +39,8 @@ def find_salary(text: object, country: str | None = None) -> Salary | None:
             priced = has_currency(amount, country) and not tokens.kinds.startswith("cw", amount.end - 1)
             if not priced and not _could_be_money(tokens, amount):
                 continue
+            if best and re.search(r"(?:CN|NK|NC)G?/?[PU]?\([gG]?\Z", amount.before):
+                continue  # in brackets after the pay: its part-time share, or the same in other terms
             where = market_of(amount, country)
             context = context_of(tokens, amount, is_wage_sized(amount, where))
             if not priced and not _is_surely_pay(tokens, amount, context):
@@ -45,7 +49,9 @@ def find_salary(text: object, country: str | None = None) -> Salary | None:
             score = _score(amount, context, where, alone)
             if score and score + priced > best_score:
                 salary = settle(amount, country, tokens.words(context.first, amount.last), "rule").salary
-                best, best_score = (salary, score + priced) if salary else (best, best_score)
+                if salary:
+                    by_board = "board" in tokens.values[max(0, context.first - 4) : amount.last + 4]
+                    best, best_score = replace(salary, is_estimate=by_board), score + priced
     return best
 
 
@@ -62,9 +68,10 @@ def _is_surely_pay(tokens: Tokens, amount: Amount, context: Context) -> bool:
         return False
     if context.purpose == "earnings":
         return context.near and amount.has_magnitude and not tokens.kinds.startswith("w", amount.end)
-    is_year = not amount.has_magnitude and all(1900 <= figure <= 2100 for figure in amount.figures)
+    if tokens.words(amount.start, amount.end).isdecimal() and not amount.period:  # may be an id, a postcode or a year
+        return bool(re.search(r"S[^w.L]{0,3}\Z", amount.before)) and not 2000 < amount.figures[0] < 2050
     return context.purpose == "salary" and (
-        (context.near and not is_year) or bool(amount.period) or (amount.has_magnitude and amount.is_range)
+        context.near or bool(amount.period) or (amount.has_magnitude and amount.is_range)
     )
 
 
@@ -76,9 +83,11 @@ def _fills_its_line(tokens: Tokens, amount: Amount) -> bool:
 
 def _score(amount: Amount, context: Context, where: Market | None, alone: bool) -> float:
     """How surely the amount is the job's pay; 0 if it is not."""
+    labelled = context.purpose == "salary" and context.near
+    if amount.period == "piece" and labelled and where and fits(amount.figures, "year", where, (0.4, 8)):
+        amount.period = None  # "$70,000 per union scale"
     if context.purpose not in SURENESS or amount.period == "piece" or not max(amount.figures):
         return 0
-    labelled = context.purpose == "salary" and context.near
     score, band = LABELLED if labelled else SURENESS[context.purpose]
     if not where:
         plausible = labelled or (context.purpose == "salary" and bool(amount.period))
@@ -109,8 +118,8 @@ def _fits_some_period(amount: Amount, context: Context, where: Market, alone: bo
         periods = ["year", "month", "hour"] if context.purpose == "salary" or amount.is_range else ["year", "month"]
         return any(fits(figures, period, where, (0.35, 6)) for period in periods)
     narrow_range = amount.is_range and max(figures) <= 2.5 * min(figures)
-    if context.purpose == "unknown" and not narrow_range and not alone:
-        return False
+    if context.purpose == "unknown" and not alone and (not narrow_range or amount.before.endswith("wg")):
+        return False  # "programs of $100,000 - $200,000"
     periods = ["year", "hour"] if alone and (narrow_range or amount.figures[0] % 5) else ["year"]
     if narrow_range and (alone or "week" not in where.periods):  # one such figure could be a signing bonus
         periods.append("month")

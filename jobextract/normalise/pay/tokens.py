@@ -54,7 +54,7 @@ NUMBER = (
 WORD_PIECE = r"[^\W\d_]+(?:[\u0300-\u036f\u0e31-\u0e3a\u0e47-\u0e4e]+[^\W\d_]*)*"
 LOST_BREAK = r"(?<=[\d€])(?=[A-Z][a-z]{2})(?!Eur|Lak|Lac|Tri|Bir|Mio|Jut)"  # "£50,000Benefits": an empty piece
 BREAK = r"(?<![a-zß-ÿ])\n|\n(?![a-zß-ÿ])"  # not where a sentence was wrapped
-MARK = r"[^\s*_#\u200b?]|\?(?!\w)"
+MARK = r"[^\s*_#\xad\u200b-\u200f\u2060\ufeff?]|\?(?!\w)"
 PIECE = re.compile("|".join([LOST_BREAK, WORD_PIECE, NUMBER, MARK, BREAK]))
 CENTS_AFTER_SIGN = re.compile(r"€(?<=\d€)(\d\d)\b(?![.,]\d)")  # the French 12€50
 GLUED = re.compile(r"(?<=[a-zß-ÿ]{2})(?=[A-ZÄÖÜÉ])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|(?<=^[kK])(?=[A-Z])")
@@ -132,6 +132,8 @@ def tokenise(text: str) -> Tokens:
             meaning = phrases.get(tuple(keys[at:end])) or phrases.get(tuple(pieces[at:end]))
             if meaning and _holds_together(matches, at, end):
                 parts += [(kind, value, start, matches[end - 1].end()) for kind, value in meaning]
+                if keys[end - 1] == "." and meaning[-1][0] in "PU" and "".join(pieces[end : end + 1]).istitle():
+                    parts.append((".", "", matches[end - 1].start(), matches[end - 1].end()))  # "$20/hr. Overtime"
                 done = end
                 break
         else:
