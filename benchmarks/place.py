@@ -73,9 +73,8 @@ def main() -> None:
     )
     print(f"                 {ours * len(places) / count:6.1f} µs a place ({count:,} places)")
     size = sum(map(len, texts)) / len(texts)
-    print(
-        f"work_mode        {microseconds(lambda text: work_mode(text=text), texts):6.1f} µs a text ({size:,.0f} characters)"
-    )
+    reading = microseconds(lambda text: work_mode(text=text), texts)
+    print(f"work_mode        {reading:6.1f} µs a text ({size:,.0f} characters)")
     opening = float(subprocess.run([sys.executable, "-c", FIRST_CALL], capture_output=True, check=True).stdout)
     print(f"opening the index {opening * 1000:5.1f} ms")
 

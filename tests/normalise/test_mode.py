@@ -152,9 +152,28 @@ def test_text(text, expected):
 @pytest.mark.parametrize(
     ("label", "expected"),
     cases(
-        remote="TELECOMMUTE\nRemote - Freelance\nfully_remote\nRemoteOnly\n100% en remoto\npraca zdalna\nhome office work\nAnywhere",
+        remote="""
+        TELECOMMUTE
+        Remote - Freelance
+        fully_remote
+        RemoteOnly
+        100% en remoto
+        praca zdalna
+        home office work
+        Anywhere
+        """,
         hybrid="Hybrid\nHybrid remote\nHíbrido\npraca hybrydowa\nPartially remote\nTeilweise Home-Office\nハイブリッド",
-        onsite="On-site\nOnSite\nON_SITE\nIn office\nPresencial\npraca stacjonarna\nOn-site - Full-time\nNo remote\nOffice",
+        onsite="""
+        On-site
+        OnSite
+        ON_SITE
+        In office
+        Presencial
+        praca stacjonarna
+        On-site - Full-time
+        No remote
+        Office
+        """,
         none="Full-time\nunspecified\nHomeoffice möglich\npraca zdalna, praca hybrydowa\nRemote, On-site\nFalse",
     ),
 )
@@ -165,12 +184,26 @@ def test_label(label, expected):
 @pytest.mark.parametrize(
     ("title", "expected"),
     cases(
-        remote="Remote Payroll Clerk\nEditor (Remote)\nAgent - Work From Home\nTester 100% Homeoffice\nRemote Customer Service Agent\n"
-        "Remote Sales Manager\n【フルリモート】経理",
+        remote="""
+        Remote Payroll Clerk
+        Editor (Remote)
+        Agent - Work From Home
+        Tester 100% Homeoffice
+        Remote Customer Service Agent
+        Remote Sales Manager
+        【フルリモート】経理
+        """,
         hybrid="Buyer - Hybrid\nBuyer (m/w/d) hybrid\nPlanner | Hybrid Working",
         onsite="Chemist (On-site)",
-        none="Remote Sensing Analyst\nHybrid Vehicle Technician\nOnsite Support Engineer\nHome Office Caseworker\n"
-        "Remote Area Nurse\nBuchhalter (Homeoffice möglich)\nVirtual Assistant",
+        none="""
+        Remote Sensing Analyst
+        Hybrid Vehicle Technician
+        Onsite Support Engineer
+        Home Office Caseworker
+        Remote Area Nurse
+        Buchhalter (Homeoffice möglich)
+        Virtual Assistant
+        """,
     ),
 )
 def test_title(title, expected):
@@ -180,7 +213,17 @@ def test_title(title, expected):
 @pytest.mark.parametrize(
     ("location", "expected"),
     cases(
-        remote="Remote\nUS-Remote\nAnywhere\nAnywhere in Spain\nHomeoffice\nHome Office, DE\nRemoto\nHome-based\nTélétravail",
+        remote="""
+        Remote
+        US-Remote
+        Anywhere
+        Anywhere in Spain
+        Homeoffice
+        Home Office, DE
+        Remoto
+        Home-based
+        Télétravail
+        """,
         hybrid="Hybrid remote in Tampa, FL\nGraz (hybrid)\nHibrido",
         onsite="Oslo (On-site)",
         none="Kassel, Home-Office\nKassel\nHead office",

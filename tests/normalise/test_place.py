@@ -106,10 +106,11 @@ def test_written_places(text, expected):
     assert shown(parse_locations(text)) == expected
 
 
-@pytest.mark.parametrize(
-    "text",
-    ["Anywhere", "Homeoffice", "Remote - EMEA", "N/A", "N/D", "12 Locations", "Head Office", "Field Based", "Client Site", "Full Time", "Georgia", "CA", "WA", "Worldwide except US", "55 Water Street", "Acme Distribution Center", "To be confirmed", "Remoto"],
-)
+NO_PLACES = """Anywhere|Homeoffice|Remote - EMEA|N/A|N/D|12 Locations|Head Office|Field Based|Client Site|Full Time
+Georgia|CA|WA|Worldwide except US|55 Water Street|Acme Distribution Center|To be confirmed|Remoto"""
+
+
+@pytest.mark.parametrize("text", NO_PLACES.replace("\n", "|").split("|"))
 def test_no_place(text):
     assert parse_locations(text) == []
 

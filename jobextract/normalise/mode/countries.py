@@ -3,7 +3,10 @@
 import re
 from functools import cache
 
+from ahocorasick_rs import AhoCorasick
+
 from jobextract.limits import LINE_CHARS
+from jobextract.normalise.mode.tags import matches
 from jobextract.normalise.place import country_code, parse_locations, vocabulary
 from jobextract.normalise.words import as_text, as_texts, lowered
 from jobextract.schema import Found, Method
@@ -51,15 +54,14 @@ def _named(words: str, method: Method) -> list[Found[str]]:
 
 
 @cache
-def _residence() -> re.Pattern[str]:
-    return re.compile("|".join(map(re.escape, vocabulary.phrases("residence"))))
+def _residence() -> AhoCorasick:
+    return AhoCorasick([f"{phrase} " for phrase in vocabulary.phrases("residence")])
 
 
 def _in_text(text: str) -> list[Found[str]]:
     lower, found = lowered(text), []
-    for _, phrase in zip(range(MOST_PHRASES), _residence().finditer(lower), strict=False):
-        names = NAMES.match(text, phrase.end() + 1)
-        if names and not NEGATION.search(lower[max(0, phrase.start() - 40) : phrase.start()]):
-            words = text[phrase.start() : names.end()].strip(" ,")
-            found += [Found(each.value, words) for each in _named(names[0], "rule")]
+    for _, start, end in matches(_residence(), lower)[:MOST_PHRASES]:
+        names = NAMES.match(text, end)
+        if names and not NEGATION.search(lower[max(0, start - 40) : start]):
+            found += [Found(each.value, text[start : names.end()].strip(" ,")) for each in _named(names[0], "rule")]
     return found

@@ -64,7 +64,7 @@ RULES: list[tuple[str, Cue | None]] = [
     ),
     # "60% remote", "a mix of home and office", "work from home on Fridays".
     (
-        rf"%[.W]{{0,5}}{AWAY}|{AWAY}[.W:|V]{{0,5}}%|P[.Wo]{{0,5}}{HOME}|{HOME}P|P.{{0,6}}O.{{0,6}}{HOME}",
+        rf"%[.W]{{0,7}}{AWAY}|{AWAY}[.W:|V]{{0,5}}%|P[.Wo]{{0,5}}{HOME}|{HOME}P|P.{{0,6}}O.{{0,6}}{HOME}",
         Cue("hybrid", PLAIN),
     ),
     (rf"^(?!.*f[.|]?f).*{HOME}\.?f|O\.?f.*{HOME}\.?f", Cue("hybrid", PLAIN)),
@@ -72,13 +72,16 @@ RULES: list[tuple[str, Cue | None]] = [
     (rf"V[.W]{{0,3}}F{HOME}|F{HOME}W?V", Cue("remote", WEAK)),
     (rf"F[.W]?{HOME}|{HOME}W?[:|.]?F{END}|{HOME}W?:Y", Cue("remote", FIRM)),
     (r"1", Cue("remote", PLAIN)),
-    (r"I[.x,T]{1,3}[RM],?[.xT]?W", Cue("remote", FIRM)),  # "this is a remote position"
+    (r"I[.x,T]{1,3}[RM],?[.xT]?W|^[^V]*WI[RM]", Cue("remote", FIRM)),  # "this is a remote position"
     # "Possibility of working from home", "remote and on-site".
     (rf"V[.WI,]{{0,5}}{HOME}|{HOME}[.WI:|]{{0,3}}V|{HOME}.{{0,4}}O|O.{{0,4}}{HOME}", PERK),
     # "Location: Remote", "this role is remote".
     (r"L:?.{0,6}[RM]|WI[.x,T]{0,3}[RM]|LI?:G$", Cue("remote", FIRM)),
     # "(Remote)", "Remote in Spain", "you will work remotely", "seeking a remote bookkeeper", "trabajo remoto".
-    (rf"{EDGE}R(?:$|[|,:])|^R\.{{1,3}}$|^W\.?R(?:\.{{0,4}}$|M)|^RW[,|]\.|IW[RM]|S\.{{0,5}}R\.", Cue("remote", PLAIN)),
+    (
+        rf"{EDGE}R(?:$|[|,:])|^R\.{{1,3}}$|^W\.?R(?:\.{{0,4}}$|M)|^R[xT]?W(?:$|[,|.])|IW[RM]|S\.{{0,5}}R\.",
+        Cue("remote", PLAIN),
+    ),
     (HOME, PERK),
     # "Fully on-site", "Work location: in person", "this is an in-office role".
     (rf"F[.W]?O|O[.W]?F{END}|L:?.{{0,8}}O|WI[.x,T]{{0,3}}O|I[.x,T]{{1,3}}O[.xT]?W|3", Cue("onsite", PLAIN)),

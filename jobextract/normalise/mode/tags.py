@@ -20,7 +20,7 @@ SENTENCE_END = re.compile(
 )
 TOKEN = re.compile(r"\d+|[^\W\d_]+|[%/,:|()\[\]+&]|(?<= )[-–—]|[–—]")
 UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7a3]")
-MARKS = {",": ",", ":": ":", "%": "%", "&": ",", "+": ","} | dict.fromkeys("|()[]-–—", "|")
+MARKS = {",": ",", ":": ":", "&": ",", "+": ","} | dict.fromkeys("|()[]-–—", "|")
 
 
 class Lexicon(NamedTuple):
@@ -45,7 +45,7 @@ def _lexicon() -> Lexicon:
     words = tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8"))
     tagged = {_pattern(phrase): tag for tag, text in words["tags"].items() for phrase in _entries(text)}
     tagged |= {_pattern(mark): tag for mark, tag in MARKS.items()}
-    tagged |= {_pattern(f"{share} %"): "%" for share in range(10, 100, 5)}
+    tagged |= {_pattern(f"{share} %"): "%" for share in range(10, 100)}
     return Lexicon(
         AhoCorasick(_entries(words["anchors"]), MatchKind.LeftmostFirst, implementation=Implementation.DFA),
         BytesAhoCorasick(list(tagged), MatchKind.LeftmostLongest, implementation=Implementation.NoncontiguousNFA),
@@ -53,11 +53,15 @@ def _lexicon() -> Lexicon:
     )
 
 
-def _anchors(text: str) -> list[tuple[int, int, int]]:
+def matches(phrases: AhoCorasick, text: str) -> list[tuple[int, int, int]]:
     try:
-        return _lexicon().anchors.find_matches_as_indexes(lowered(text))
+        return phrases.find_matches_as_indexes(text)
     except UnicodeEncodeError:  # half a surrogate pair
-        return _anchors(text.encode(errors="replace").decode())
+        return phrases.find_matches_as_indexes(text.encode(errors="replace").decode())
+
+
+def _anchors(text: str) -> list[tuple[int, int, int]]:
+    return matches(_lexicon().anchors, lowered(text))
 
 
 def has_anchor(text: str) -> bool:

@@ -130,11 +130,16 @@ def _scan_part(part: str, link: Link, mentions: list[Mention]) -> bool:
                 link = "near" if role == "near" else "list"
             unknown, touching = False, None
         else:
-            if touching and not IS_UNSPACED(words[start]) and not (key.isdigit() and end == len(words)):
+            if touching and not IS_UNSPACED(words[start]) and not (end == len(words) and _is_sector(key)):
                 touching.before_unknown = True
             unknown, touching = True, None
         start = end
     return True
+
+
+def _is_sector(key: str) -> bool:
+    """Whether a word only numbers or letters a part of town: "Aarau 1", "Aalborg Ø"."""
+    return key.isdigit() or len(key) == 1
 
 
 def _link(gap: str) -> Link | None:
