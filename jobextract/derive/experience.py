@@ -14,6 +14,7 @@ from jobextract.schema import Found, Row
 _MOST_YEARS = 25
 _LONG = 8  # from here on a figure may be the employer's own age
 _USUAL_MOST = 12  # and past this it more often is
+_BELOW_WORKING_AGE = 15  # above it, a figure without the word "experience" may be an age limit
 _MOST_HITS = 200
 _COUNTING = [
     "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen",
@@ -30,8 +31,8 @@ _COUNTING = [
 ]
 _NUMBERS = {word: float(n) for line in _COUNTING for n, word in enumerate(line.split(), 1)} | {"zero": 0.0}
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)?|[^\W\d_]+|[-–—+/~>≥]")
-_PADDING = frozenset("+ - plus or more full oder mehr of meer ou o más ans years year jahre jaar".split())
-_RANGE = frozenset("- – — / ~ to or and bis oder tot of en à a ou et y o till do".split())
+_PADDING = {"+", "-", "plus", "or", "more", "full", "oder", "mehr", "of", "meer", "ou", "o", "más", "years", "year"}
+_RANGE = {*"-–—/~àayo", "to", "or", "and", "bis", "oder", "tot", "of", "en", "ou", "et", "till", "do"}
 _UNIT_IN_WORD = re.compile(r"y(?:ea)?r|j[aä]h?r|letni|(?<= )an", re.IGNORECASE)
 _RANGE_GOES_ON = re.compile(r" (?:to|-|–) \d\d? y")
 _JAPANESE = re.compile(r"経験[^。\n\d]{0,12}(\d{1,2})\s?年|(\d{1,2})\s?年以上[^。\n]{0,25}経験")
@@ -106,15 +107,18 @@ def _requirements(body: Scan) -> Iterator[tuple[int, Found[Years]]]:
     read_to = 0
     for hit in body.hits("years")[:_MOST_HITS]:
         figure = _figure(text, hit)
-        if not figure or (figure.years.min or 0) > _MOST_YEARS:
+        if not figure or max(figure.years.min or 0, figure.years.max or 0) > _MOST_YEARS:
             continue
         start, end = body.sentence(hit.start)
         end = min(end, hit.end + 90)
         after = load_cues("after_years", folder)(text[hit.end : end])
-        if "other_span" in after:
+        is_plural = text[hit.end - 1] in "sS"
+        if "other_span" in after or (
+            "thing" in after and not (is_plural and ("experience" in after or figure.is_open))
+        ):
             continue
-        if text[max(0, figure.start - 5) : figure.start].rstrip(" \n-*").endswith(":"):
-            start = min(start, max(0, figure.start - 30))  # a form's answer may stand under its question
+        if text[max(0, figure.start - 5) : figure.start].rstrip(" \n-*").endswith((":", "in.", "nd.")):
+            start = min(start, max(0, figure.start - 30))  # after "Experience:" or "min." the thought goes on
         before = load_cues("before_years", folder)(text[max(start, figure.start - 110) : figure.start])
         if "other_span" in before or not _is_asked_for(body, hit, figure, before, after):
             continue
@@ -137,11 +141,18 @@ def _is_asked_for(body: Scan, hit: Hit, figure: _Figure, before: set[str], after
         section = body.section_at(hit.start)
         in_prose = body.text[max(0, figure.start - 3) : figure.start].strip().isalpha()
         unlikely = section in ("about", "benefits") or (figure.years.min or 0) > _USUAL_MOST
-        if "employer" in before | after or (section != "requirements" and in_prose and unlikely):
+        if "employer" in after or (in_prose and ("employer" in before or (unlikely and section != "requirements"))):
             return False
+    if "form" in before:
+        return True
     if "experience" in after or hit.value == "one_year":
         return "not_work" not in before or "experience" in before or at_least or figure.is_open
-    if hit.value == "month" or "not_work" in before or "not_work" in after:
+    if (
+        hit.value == "month"
+        or (figure.years.min or 0) > _BELOW_WORKING_AGE
+        or "not_work" in before
+        or "not_work" in after
+    ):
         return False
     if "experience" in before:
         return True
@@ -160,6 +171,8 @@ def _figure(text: str, unit: Hit) -> _Figure | None:
     end = glued.start() if glued else unit.start
     offset = max(0, end - 36)
     head = text[offset:end].lower()
+    if head.endswith(". "):  # an ordinal, as in "im 2. Jahr"
+        return None
     tokens = _TOKEN.findall(head)
     numbers: list[tuple[float, str]] = []
     is_open = in_range = False

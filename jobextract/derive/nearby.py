@@ -44,7 +44,7 @@ def load_cues(table: str, folder: str | None) -> Cues:
 
 def _split(written: str | list[str]) -> list[str]:
     terms = written.split(",") if isinstance(written, str) else written
-    return [term for term in map(str.strip, terms) if term.strip("<*> ")]
+    return [term for term in map(str.strip, terms) if fold(term).strip()]
 
 
 @lru_cache(maxsize=4)

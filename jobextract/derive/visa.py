@@ -13,12 +13,14 @@ _MOST_HITS = 60
 _LIST_ITEM = 45  # characters: "Visa sponsorship" alone on a line is an offer
 _CLAUSE_END = re.compile(
     r"[;!?|]|\.\s|\b(?:but|however|although|though|while|aber|jedoch|maar|mais)\b"
-    r"|(?:[,:(–—]|\s-|\band|\bso|\bas)\s*(?=(?:and|we|wir|wij|nous)\b)|(?:,|\band)\s*(?=visa \w+ (?:is|will))|\s/\s(?=not)",
+    r"|(?:[,:(–—]|\s-|\band|\bso|\bas)\s*(?=(?:and|we|wir|wij|nous)\b)"
+    r"|(?:,|\band)\s*(?=visa \w+ (?:is|will))|\s/\s(?=not)",
     re.IGNORECASE,
 )
 # A form's answer: "Visa sponsorship available: No".
 _ANSWER = re.compile(
-    r"(?:[ a-z/]{0,35}[:?\n]|[ a-z]{0,25} [-–])\W{0,6}(?:(yes|ja|oui)|no|nein|nee|non|none|not available)[ *]*(?:$|[\n.,;|])",
+    r"(?:[ a-z/]{0,35}[:?\n]|[ a-z]{0,25} [-–])\W{0,6}"
+    r"(?:(yes|ja|oui)|no|nein|nee|non|none|not available)[ *]*(?:$|[\n.,;|])",
     re.IGNORECASE,
 )
 
