@@ -143,13 +143,13 @@ def _clause(text: Scan, first: int, last: int, previous: int, following: int) ->
 
 
 def _mark(text: Scan, start: int, first: int, end: int) -> str | None:
-    """The kind of the clause's cue for nice-to-have or required that stands nearest to the language."""
+    """The kind of the clause's cue for nice-to-have or required that follows the language, else the last before it."""
     marks = [
         hit
         for hit in text.hits("optional")
         if (first <= hit.start < end and hit.value != "before") or max(start, first - _LEVEL_REACH) <= hit.start < first
     ]
-    return min(marks, key=lambda hit: abs(hit.start - first)).value if marks else None
+    return min(marks, key=lambda hit: (hit.start < first, abs(hit.start - first))).value if marks else None
 
 
 def _level(clause: str, folder: str | None) -> str | None:

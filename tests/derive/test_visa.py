@@ -22,6 +22,8 @@ from jobextract.derive import find_visa_sponsorship
         "We sponsor visas. However, we can't guarantee a visa for every role.",
         "We are a recognised sponsor with the IND.",
         "This role is eligible for visa sponsorship.",
+        "We don't just sponsor visas, we also pay for flights.",
+        "We'll take care of your work permit.",
         "Need a visa? We sponsor.",
         "Wir unterstützen dich beim Visum und beim Umzug.",
         "Wij bieden visumsponsoring.",
@@ -36,6 +38,7 @@ def test_offers(text):
     "text",
     [
         "No sponsorship.",
+        "Sponsorship: No",
         "We can't sponsor visas.",
         "We are unable to sponsor at present.",
         "We cannot, for now, provide visa sponsorship.",
