@@ -96,6 +96,10 @@ WRITTEN = """
     Utrecht, Amersfoort => Utrecht/Utrecht/NL; Amersfoort/Utrecht/NL
     Mexico, Colombia, Peru => //MX; //CO; //PE
     Remote (US/Canada) => //US; //CA
+    Shibuya, Tokyo => Tokyo/Tokyo/JP
+    New Delhi, Delhi => New Delhi/Delhi/IN
+    Gräfenberg bei Nagold => /Baden-Wurttemberg/DE
+    9 Elm Ave, 2 FL, Albany NY => Albany/New York/US
     Springfield => Springfield//US
     Cambridge => Cambridge//
 """
@@ -107,7 +111,8 @@ def test_written_places(text, expected):
 
 
 NO_PLACES = """Anywhere|Homeoffice|Remote - EMEA|N/A|N/D|12 Locations|Head Office|Field Based|Client Site|Full Time
-Georgia|CA|WA|Worldwide except US|55 Water Street|Acme Distribution Center|To be confirmed|Remoto"""
+Georgia|CA|WA|Worldwide except US|55 Water Street|Acme Distribution Center|To be confirmed|Remoto
+Vertriebsgebiet Aare (AG, SO)|ELM - Budget Planning"""
 
 
 @pytest.mark.parametrize("text", NO_PLACES.replace("\n", "|").split("|"))

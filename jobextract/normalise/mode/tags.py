@@ -86,7 +86,7 @@ def sentences(text: str) -> Iterator[str]:
 def tagged(sentence: str) -> str:
     """The tags of words.toml, with a full stop for any other word.
 
-    >>> tagged("Berlin: fully remote work")
+    >>> tagged("Berlin: fully remote role")
     '.:FRW'
     """
     lexicon = _lexicon()

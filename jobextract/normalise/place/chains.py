@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from functools import lru_cache
 
+from jobextract.normalise.place import vocabulary
 from jobextract.normalise.place.gazetteer import COUNTRY, COUNTY, REGION, TOWN, Area, Match
 from jobextract.normalise.place.mentions import Mention
 
@@ -16,6 +17,7 @@ ACCENT_FACTOR = 10
 NAME_BEARER = 30_000
 AREA_FACTOR = 0.3  # ads name a town more often than a region with as many people
 PEOPLE_PER_SQUARE_KM = 3000
+NEAR_KM = 60
 LARGE_TOWN = 100_000
 
 Readings = dict[Area, float]  # what a chain may mean, with the weight of each
@@ -92,10 +94,7 @@ def link_up(mentions: list[Mention]) -> list[Chain]:
 
 def _join(chain: Chain, mention: Mention, own: Readings, following: list[Mention]) -> Readings:
     if mention.link == "near":
-        close = {a: w for a, w in chain.readings.items() if any(_distance(a, b) < 60 or b.contains(a) for b in own)}
-        if not close and not names_town(own):
-            return {}
-        return close or (own if names_town(own, LARGE_TOWN) else chain.readings)
+        return _near(chain.readings, own)
     first = chain.mentions[0]
     readings = chain.readings
     if len(chain.mentions) == 1 and any(area.kind != TOWN for area in mention.areas):
@@ -105,7 +104,7 @@ def _join(chain: Chain, mention: Mention, own: Readings, following: list[Mention
         readings = revived | readings
     joined = _qualified(readings, first, mention, own)
     if joined:
-        return joined
+        return _whole_city(joined, own) or joined
     is_town = names_town(readings)
     if districts := _same_town(readings, own, mention, following):
         return districts
@@ -118,6 +117,25 @@ def _join(chain: Chain, mention: Mention, own: Readings, following: list[Mention
     if len(mention.key) <= 3 and any(area.kind == REGION for area in inside):
         return {area: weight for area, weight in inside.items() if area.kind == REGION}
     return inside
+
+
+def _near(readings: Readings, landmark: Readings) -> Readings:
+    """The readings near a landmark. With none, the town is unknown and only the landmark tells where it is."""
+    close = {a: w for a, w in readings.items() if any(_distance(a, b) < NEAR_KM or b.contains(a) for b in landmark)}
+    if close or not names_town(landmark):
+        return close
+    if names_town(landmark, LARGE_TOWN):
+        return landmark
+    return {Area(REGION, a.country, a.region, None, None, a.population, None, None): w for a, w in landmark.items()}
+
+
+def _whole_city(parts: Readings, own: Readings) -> Readings:
+    """What lies in a city that is a region of its own is a district: "Shibuya, Tokyo". New Delhi stays itself."""
+    for city, weight in own.items():
+        name = city.town if city.town in vocabulary.city_regions() else None
+        if name and all(a.town and a.region == city.region and name not in a.town for a in parts):
+            return {city: weight}
+    return {}
 
 
 def _qualified(readings: Readings, first: Mention, mention: Mention, own: Readings) -> Readings:

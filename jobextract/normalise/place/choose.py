@@ -29,7 +29,9 @@ def places_in(found: Scan, hints: Hints, text: str) -> list[Place]:
     trusted = [(chain, readings) for chain in chains if (readings := _trusted(chain, hints, postal))]
     if postal:
         hints = (postal, *hints)
-    if len(trusted) > 1 and any(names_town(readings) for _, readings in trusted):  # "IT/Lüneburg"
+    if found.has_unknown and len(trusted) == 1 and not postal and _is_chance(*trusted[0], hints):
+        return []
+    if len(trusted) > 1 and (found.has_unknown or any(names_town(each) for _, each in trusted)):  # "IT/Lüneburg"
         trusted = [(chain, readings) for chain, readings in trusted if not _is_bare_code(chain)]
     clear = [
         (chain, _shared(a.country for a in _contenders(each)))
@@ -172,6 +174,14 @@ def _is_outlier(chain: Chain, readings: Readings, others: set[str]) -> bool:
     if all(area.match != Match.NAME and area.kind == TOWN and area.population < LARGE_TOWN for area in readings):
         return True
     return bool(others) and max(readings.values()) < SMALL_TOWN / 2
+
+
+def _is_chance(chain: Chain, readings: Readings, hints: Hints) -> bool:
+    """Among unknown words, an acronym or a village's name that nothing confirms is a coincidence."""
+    if len(chain.mentions) > 1 or any(area.country in hint for hint in hints for area in readings):
+        return False
+    size = LARGE_TOWN if chain.mentions[0].text.isupper() else SMALL_TOWN / 2
+    return all(area.kind == TOWN and area.population < size for area in readings)
 
 
 def _is_bare_code(chain: Chain) -> bool:

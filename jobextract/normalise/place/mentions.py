@@ -44,6 +44,7 @@ class Scan:
     mentions: list[Mention]
     postcodes: list[str]
     postcode_country: str | None = None  # where the shape of a postcode leaves no doubt
+    has_unknown: bool = False  # words that are neither names nor known to stand beside them
 
 
 def scan(text: str) -> Scan:
@@ -67,7 +68,7 @@ def scan(text: str) -> Scan:
             link = "list"
         elif part != ",":
             before = len(found.mentions)
-            if not _scan_part(part, link, found.mentions):
+            if not _scan_part(part, link, found):
                 break
             if part is not parts[-1] and (house := HOUSE_NUMBER.search(part)):
                 street = part[: house.start()].strip()
@@ -88,12 +89,12 @@ def _is_city_district(mention: Mention, street: str) -> bool:
     )
 
 
-def _scan_part(part: str, link: Link, mentions: list[Mention]) -> bool:
+def _scan_part(part: str, link: Link, found: Scan) -> bool:
     """Add the names between two commas, longest first. False once the text turns to what is excluded."""
     pieces = WORDS.split(part)
     gaps, words = pieces[::2], pieces[1::2]
     keys = list(map(word_key, words))
-    roles = vocabulary.roles()
+    roles, mentions = vocabulary.roles(), found.mentions
     phrase_start, unknown, in_street = len(mentions), False, False
     touching: Mention | None = None
     start = 0
@@ -132,6 +133,7 @@ def _scan_part(part: str, link: Link, mentions: list[Mention]) -> bool:
         else:
             if touching and not IS_UNSPACED(words[start]) and not (end == len(words) and _is_sector(key)):
                 touching.before_unknown = True
+            found.has_unknown |= not _is_sector(key)
             unknown, touching = True, None
         start = end
     return True
@@ -163,6 +165,8 @@ def _areas(
     if len(key) > 3 or not key.isascii():
         return areas_named(key) if end - start > 1 or len(words[start]) > 1 else ()
     if len(key) == 1 or not key.isalpha() or "/" in gaps[start + 1 : end]:
+        return ()
+    if key == "fl" and start and words[start - 1][0].isdigit():  # a floor
         return ()
     areas = areas_named(key)
     if end - start > 1:  # N.Y. and U.K. are written with stops; other countries' codes are not

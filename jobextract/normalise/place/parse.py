@@ -120,7 +120,7 @@ def _from_address(address: Address, hints: Hints) -> list[Place]:
 def _is_only_region(name: str, place: Place) -> bool:
     """A region field that says "Utrecht" means the province, but one that says "Berlin" or "Leeds" gives the city."""
     named = any(a.kind == REGION and a.region == place.region for a in areas_named(name_key(name[:LINE_CHARS])))
-    return named and place.city not in vocabulary.phrases("city_regions")
+    return named and place.city not in vocabulary.city_regions()
 
 
 def _point(address: Address) -> tuple[float, float] | None:

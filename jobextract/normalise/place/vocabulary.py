@@ -23,6 +23,11 @@ def keys(name: str) -> frozenset[str]:
 
 
 @cache
+def city_regions() -> frozenset[str]:
+    return frozenset(phrases("city_regions"))
+
+
+@cache
 def roles() -> dict[str, str]:
     """The list that each word which is no name belongs to."""
     return {key: name for name in ("filler", "conjunctions", "near", "excluding") for key in keys(name)}
