@@ -15,7 +15,7 @@ from jobextract.schema import Found, Row
 Setting = Literal["tech", "other", "silent"]
 Clue = Match[tuple[Kind, str]]
 
-_TECH_SIGNS_NEEDED = 4
+_TECH_SIGNS_NEEDED = 3
 _TELLING_LENGTH = 400  # a shorter text may be about technology without showing it
 
 
