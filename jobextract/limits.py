@@ -11,3 +11,4 @@ TEXT_CHARS = 1_000_000  # one ad's description, with its markup
 LINE_CHARS = 2_000  # a title, name, place, pay string or date
 URL_CHARS = 16_000  # a web address
 LISTING_PAGES = 20_000  # of one target in one download
+PAY_PASSAGE_CHARS = 30_000  # of the passages around money in one ad; pay is not looked for in later ones
