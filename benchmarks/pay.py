@@ -53,9 +53,8 @@ def microseconds(read, values):
 
 
 def report(name, times):
-    print(
-        f"{name:<36}{len(times):>6} values  mean {statistics.mean(times):6.1f} µs  median {statistics.median(times):6.1f} µs"
-    )
+    mean, median = statistics.mean(times), statistics.median(times)
+    print(f"{name:<30}{len(times):>6} values  mean {mean:6.1f} µs  median {median:6.1f} µs")
 
 
 def first_call_ms(code):
@@ -74,9 +73,8 @@ def main():
         "find_salary, ten times that", microseconds(find_salary, {text * 10: texts[text] for text in list(texts)[::20]})
     )
     for module, name in (("price_parser", "parse_price"), ("jobextract.normalise", "find_salary")):
-        print(
-            f"import and first call, {name}: {first_call_ms(f'from {module} import {name}; {name}(chr(36) + str(30))'):.0f} ms"
-        )
+        code = f"from {module} import {name}; {name}('$30 an hour')"
+        print(f"import and first call, {name}: {first_call_ms(code):.0f} ms")
 
 
 if __name__ == "__main__":

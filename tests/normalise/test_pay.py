@@ -10,7 +10,7 @@ from babel.numbers import format_currency, format_decimal
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from jobextract.limits import LINE_CHARS
+from jobextract.limits import LINE_CHARS, PAY_PASSAGE_CHARS
 from jobextract.normalise import find_salary, parse_salary
 from jobextract.normalise.pay.field import read_field
 from jobextract.normalise.pay.passages import AFTER, BEFORE, money_passages
@@ -173,6 +173,10 @@ def test_no_string_raises_or_gives_an_impossible_salary(text, country):
 @pytest.mark.parametrize("unit", ["9", "1,", "1 000 ", "$", "$1-", "aB", "給", "(", "salary ", "\n", "€5 "])
 def test_long_runs_do_not_stall(unit):
     assert find_salary(f"$2 {unit * 10_000} $2") is None
+
+
+def test_money_talk_past_the_limit_is_not_read():
+    assert sum(map(len, money_passages("$5 " * PAY_PASSAGE_CHARS))) < PAY_PASSAGE_CHARS + AFTER + 40
 
 
 def test_only_the_words_around_money_are_read():

@@ -1,10 +1,13 @@
+import re
 from datetime import UTC, date, datetime
+from pathlib import Path
 
 import pandas as pd
 import pytest
 
 from jobextract.normalise import annualise, to_eur
 from jobextract.normalise.columns.pay import fill
+from jobextract.normalise.pay.annual import PERIODS_A_YEAR
 from jobextract.schema import Pay, Posting, Row
 
 
@@ -85,6 +88,7 @@ def test_the_jobs_country_then_the_boards_then_the_language():
     assert filled("$70,000", country="NZ", posting={"country_hint": "AU"}).salary_currency == "NZD"
     assert filled("$70,000", posting={"country_hint": "AU"}).salary_currency == "AUD"
     assert filled("$70,000", language="en").salary_currency is None
+    assert filled("$70,000", description="We match your 401(k).").salary_currency == "USD"
     assert filled("35 000 kr", language="sv").salary_currency == "SEK"
 
 
@@ -122,3 +126,8 @@ def test_blanks(blank):
     day = date(2024, 1, 2)
     assert annualise(blank, "year") is annualise(10, blank) is None
     assert to_eur(blank, "USD", day) is to_eur(10, blank, day) is to_eur(10, "USD", blank) is None
+
+
+def test_the_docs_show_the_annualising_table():
+    page = (Path(__file__).parents[2] / "docs" / "pay.md").read_text("utf-8")
+    assert {period: int(times) for period, times in re.findall(r"\| (\w+) \| (\d+) \|\n", page)} == PERIODS_A_YEAR

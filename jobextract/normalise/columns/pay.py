@@ -1,5 +1,7 @@
 """The pay columns: from the source's field, else the title, else the text."""
 
+import re
+
 from msgspec.structs import replace
 
 from jobextract.limits import LINE_CHARS
@@ -10,10 +12,11 @@ from jobextract.schema import Evidence, Posting, Row, Salary
 
 # Languages that are spoken in one market settle "kr" where nothing else gives a country.
 LANGUAGE_COUNTRIES = {"sv": "SE", "da": "DK", "no": "NO", "nb": "NO", "is": "IS"}
+US_PENSION = re.compile(r"401(?<![$\d]401) ?(?:\([kK]\)|[kK]\b)")
 
 
 def fill(row: Row, posting: Posting) -> None:
-    country = row.country or posting.country_hint or LANGUAGE_COUNTRIES.get(row.language or "")
+    country = row.country or posting.country_hint or _likely_country(row)
     row.salary_raw = as_written(posting.salary)[:LINE_CHARS] or None
     salary, flag = read_field(posting.salary, country)
     if flag:
@@ -34,6 +37,11 @@ def fill(row: Row, posting: Posting) -> None:
     if salary:
         _set_figures(row, salary)
         _cite(row, salary, origin)
+
+
+def _likely_country(row: Row) -> str | None:
+    """Only to settle a shared sign. It never fills the row's country."""
+    return "US" if US_PENSION.search(row.description or "") else LANGUAGE_COUNTRIES.get(row.language or "")
 
 
 def _completed(given: Salary, stated: Salary) -> Salary:

@@ -12,9 +12,10 @@ Purpose = Literal["salary", "earnings", "with_commission", "with_extras", "other
 CUE_BEFORE = re.compile(r"(?P<cue>[SXO])(?P<gap>[^SXO.\n]*(?:\n+[^SXO.\n]{0,8})?)\n*[-FMBgG,:]{0,3}\Z|S\.(?=\n*\Z)")
 WEAK_CUE_BEFORE = re.compile(r"s(?:[^w.\nN]*w){0,2}[^w.N]{0,4}\Z")
 SALARY_WITH_EXTRAS = re.compile(r"[SsG][^.\n]{0,6}[+p&,][^.\n]{0,6}X[^.N\n]{0,6}[-:)(=,][^N]{0,3}\Z")
+ADDED_TO_SALARY = re.compile(r"[+p&]T?\Z|\n-[^\n:]*S[^\n:]*\n-[^S]*\Z")  # "salary and $500", or the list's next item
 QUALIFIED_SALARY = re.compile(r"X[-g]?S(?!:?\n)[^S]*\Z")  # "overtime rate"
 CUE_AFTER = re.compile(
-    r"[GgPC/U]{0,3}(?:(?P<other>[-wxg/FTt(]{0,3}[XY])|\(?(?P<commission>O)|(?P<salary>[g(]{0,2}w?[SG](?!:)))"
+    r"[GgPC/U]{0,3}(?:(?P<other>(?:[-wxg/FTt(]{0,3}|(?:w-){2,4})[XY])|\(?(?P<commission>O)|(?P<salary>[g(]{0,2}w?[SG](?!:)))"
 )
 EXTRAS_AFTER = re.compile(r"\(?[+p][MN%w]{0,4}[Xx]|s")  # "£40,000 + bonus", "$90k package"
 NEAR = 3  # unknown words between a cue and its amount
@@ -35,7 +36,7 @@ def context_of(tokens: Tokens, amount: Amount, wage_sized: bool) -> Context:
     cue, gap = (before[lead.start()], lead["gap"] or "") if lead else ("", "")
     near = bool(lead) and gap.count("w") + gap.count("N") <= NEAR and not re.search("CN|NC|NK", gap)
     first = min(amount.first, offset + lead.start()) if lead and near else amount.first
-    labelled = cue == "S" and near and not re.search(r"[+p&][^:\nx]{0,3}\Z", gap)
+    labelled = cue == "S" and near and not re.search(r"[+p&][^:\nx]{0,3}\Z", gap) and not ADDED_TO_SALARY.search(before)
     after = CUE_AFTER.match(kinds, amount.last)
     follows = after.lastgroup if after else None
     gross = follows == "salary" or "G" in kinds[max(0, amount.start - 2) : amount.last]
@@ -43,7 +44,10 @@ def context_of(tokens: Tokens, amount: Amount, wage_sized: bool) -> Context:
     has_extras = bool(EXTRAS_AFTER.match(kinds, amount.last))
 
     if after and follows == "other":
-        own_label = labelled and (amount.period or amount.is_range or re.search("[-(]", after[0]))
+        starts_next_item = kinds.startswith(":", after.end()) or (
+            kinds[amount.last] == "w" and ":" in gap and tokens.words(amount.last, amount.last + 1).istitle()
+        )
+        own_label = labelled and (amount.period or amount.is_range or starts_next_item or after[0][0] in "-(")
         is_perk = after[0][-1] == "X" and (len(after[0]) > 1 or amount.period == "hour")
         if not own_label and not (wage_sized and (is_perk or gross)):
             return Context("other", True, first)
@@ -58,7 +62,7 @@ def context_of(tokens: Tokens, amount: Amount, wage_sized: bool) -> Context:
             return Context("other", near, first)
     if cue == "S" and QUALIFIED_SALARY.search(before):
         return Context("other", near, first)
-    if cue == "S" and (near or "\n" not in gap):
+    if cue == "S" and (near or "\n" not in gap) and not ADDED_TO_SALARY.search(before):
         return Context("salary", labelled, first)
     if gross:
         return Context("salary", named_after, amount.first)

@@ -16,9 +16,6 @@ from jobextract.normalise.pay.tokens import Tokens, tokenise
 from jobextract.normalise.words import as_text
 from jobextract.schema import Pay, Salary
 
-# What a wrong encoding leaves of a dash or a currency sign.
-LOST_DASH = re.compile(r"(?<=[\dkK]) ?[?_\ufffd] ?(?=[$£€]?\d)")
-LOST_SIGN = re.compile(r"[?\ufffd](?=\d)")
 RANKS = {"salary": 0, "earnings": 0, "unknown": 0, "with_extras": 1, "with_commission": 2, "other": 3}
 
 
@@ -60,7 +57,7 @@ def as_written(value: object) -> str:
 def _read_string(text: str, country: str | None) -> Reading:
     if len(text) > LINE_CHARS:
         return Reading()
-    tokens = tokenise(LOST_SIGN.sub("", LOST_DASH.sub("-", text.replace("\\", ""))))
+    tokens = tokenise(text.replace("\\", ""))
     amount = _choose(tokens, country)
     if not amount:
         return Reading()
@@ -91,7 +88,10 @@ def _choose(tokens: Tokens, country: str | None) -> Amount | None:
         rank = RANKS[context.purpose]
         if context.purpose == "other" and where and _is_whole_wage(amount, where):
             rank = RANKS["with_commission"]  # "Car, phone and bonus $95k": the field says that it is pay
-        rank = rank * 2 + (not amount.sign and not amount.has_magnitude and not amount.period)
+        is_bare = not amount.sign and not amount.has_magnitude and not amount.period
+        if is_bare and max(amount.figures) < 1000:
+            rank = max(rank, RANKS["with_commission"])  # "OTE $90k in year 1"
+        rank = rank * 2 + is_bare
         if rank < best_rank:
             best, best_rank = amount, rank
     return best

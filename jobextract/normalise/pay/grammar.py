@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from jobextract.normalise.pay.currencies import code_of
 from jobextract.normalise.pay.tokens import Tokens
 
-FIGURE = r"(?:C[G:]?|(?<![NK])C\n){0,2}N(?:(?:W|Kc)N(?![U%]))?(?:[KW]c?)?(?:G?C(?!N)K?|C)?"
+FIGURE = r"(?:C[G:]?|(?<![NK])C\n){0,2}N(?:(?:W|Kc)N(?![U%]))?(?:[KW]c?)?(?:[G\n]?C(?!\n?N)K?|C)?"
 PERIOD = r"(?:/?P|/U)"
 AMOUNT = re.compile(
     rf"(?P<low>{FIGURE})"
@@ -29,7 +29,7 @@ BOUND_BEFORE = re.compile(
     r"(?P<near>[FM])[-gGP:\n]{0,3}\Z|(?P<far>[FM])[GP]{0,3}S[^.NFM\n]{0,14}\n?\Z|(?P<wave>(?<![NCUKW])~[PS]{0,2}|(?<![^SsG:\n(,-])t[g:-]?)\Z"
 )
 # Asides, which hold no cue or period for the amount: "38 hours a week", "2:30pm", "salary (with holiday pay) of".
-ASIDE = re.compile(rf"(?<!C)(?:N[-tT])?N[-w]?U(?:[wg]?{PERIOD})?|(?<!C)NP(?!S)|(?<=S)\([^()S]*[XN][^()S]*\)")
+ASIDE = re.compile(rf"(?<!C)(?:N[-tT])?N[-w]?U(?:[wg]?{PERIOD})?|(?<!C)NP(?!S)|LN(?:-N)?|(?<=S)\([^()S]*[XN][^()S]*\)")
 GRADE_BEFORE = re.compile(r"L:?\Z")
 DIGITS, MARK_IN_NUMBER = re.compile(r"\d+"), re.compile(r"\D(?=\d)")
 LOOK_BACK = 24  # tokens
@@ -99,7 +99,8 @@ def find_amounts(tokens: Tokens) -> Iterator[Amount]:
         _read_surroundings(tokens, amount)
         if held and _continues(tokens, held, amount):
             held.high, held.end, held.last = amount.high, amount.end, amount.last
-            held.period = held.period or amount.period
+            if amount.period and not (held.period and amount.period_is_loose):
+                held.period, held.period_is_loose = amount.period, amount.period_is_loose
             continue
         if held:
             yield held
@@ -110,9 +111,9 @@ def find_amounts(tokens: Tokens) -> Iterator[Amount]:
 
 def _sign_belongs_to_next(tokens: Tokens, match: re.Match[str]) -> bool:
     """As in "G9 $124,000", but not in "1500€ 35h"."""
-    if match[0] != "NC" or tokens.kinds[match.end() : match.end() + 1] != "N":
+    if match[0] not in ("NC", "N-NC") or tokens.kinds[match.end() : match.end() + 1] != "N":
         return False
-    at = match.start()
+    at = match.end() - 2
     return tokens.ends[at + 1] == tokens.starts[at + 2] or len(tokens.values[at]) < len(tokens.values[at + 2])
 
 
@@ -239,16 +240,17 @@ def _is_open_ended(tokens: Tokens, amount: Amount) -> bool:
 
 
 def _continues(tokens: Tokens, first: Amount, second: Amount) -> bool:
-    """ "Minimum €3,000 a month, maximum €4,750", or "€2,900 in the first year, rising to €3,700"."""
+    """ "Minimum €3,000 a month, maximum €4,750", or "between €2,900 in the first year and €3,700"."""
     between = tokens.kinds[first.end : second.start]
+    if first.low is None or first.is_range or second.high is None or second.is_range or len(between) > 16:
+        return False
+    opened = first.high is None or "B" in first.before[-2:]
+    closes = second.low is None or between.endswith(("t", "&") if opened else "t")
     return (
-        second.low is None
-        and first.low is not None
-        and not first.is_range
-        and first.low < second.figures[0] <= first.low * 3
+        closes
+        and first.low < second.high <= first.low * (5 if opened else 3)
         and first.sign == second.sign
-        and (second.period in (None, first.period) or first.period is None)
-        and len(between) <= 16
-        and not re.search("[XYO]" if first.high is None else "[XYO.\n+]", between)
+        and (second.period in (None, first.period) or first.period is None or first.period_is_loose)
+        and not re.search("[XYO]" if opened else "[XYO.\n+]", between)
         and not re.match("[Gw]?[XYO]", tokens.kinds[second.last : second.last + 2])
     )

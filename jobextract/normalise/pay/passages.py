@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from jobextract.limits import PAY_PASSAGE_CHARS
 from jobextract.normalise.pay.tokens import is_money_word
 
 BEFORE, AFTER = 130, 70  # characters around a number
@@ -29,15 +30,18 @@ def money_passages(text: str) -> Iterator[str]:
     text = text.replace("\\", "")  # Markdown's escapes
     if "０" in text or "円" in text:
         text = text.translate(NARROW_DIGITS)
-    start = end = 0
+    start = end = spent = 0
     for number in NUMBER.finditer(text.encode("latin-1", "replace").translate(ZEROS)):
         at, past = number.span()
         if _could_be_money(text, at, past):
             if not end or at - BEFORE > end:
                 if end:
                     yield text[start:end]
+                    spent += end - start
                 start = _start_before(text, at)
             end = _end_after(text, past)
+            if spent + end - start > PAY_PASSAGE_CHARS:
+                break
     if end:
         yield text[start:end]
 

@@ -9,8 +9,7 @@ from jobextract.schema import Method, Period, Salary
 
 # A year's pay, in multiples of what is ordinary in the market.
 POSSIBLE = (0.01, 60)  # outside this, the stated period cannot be right
-USUAL = (0.3, 6)  # inside this, a period is plausible
-PART_TIME = 0.05  # the low end for weekly and monthly pay, which interns and part-timers also get
+USUAL = (0.4, 6)  # inside this, it is a full wage
 WIDEST_RANGE = 100  # top over bottom
 
 
@@ -27,12 +26,13 @@ def fits(figures: list[float], period: str, where: Market, band: tuple[float, fl
 def plausible_periods(figures: list[float], where: Market) -> list[Period]:
     middle = [(min(figures) * max(figures)) ** 0.5]
     bands = {
-        "hour": (USUAL[0], 10),
-        "week": (PART_TIME, USUAL[1]),
-        "month": (PART_TIME, USUAL[1] * where.skilled / where.high),
-        "year": (USUAL[0], POSSIBLE[1] / 3),
+        "hour": (0.3, 10),
+        "day": (0.4, 6),
+        "week": (0.1, 6),  # interns and part-timers get little for a week or a month
+        "month": (0.05, 6 * where.skilled / where.high),
+        "year": (0.3, 20),
     }
-    return [period for period in where.periods if fits(middle, period, where, bands.get(period, USUAL))]
+    return [period for period in where.periods if fits(middle, period, where, bands[period])]
 
 
 def is_placeholder(amount: Amount, where: Market | None) -> bool:
@@ -50,28 +50,39 @@ def settle(amount: Amount, country: str | None, text: str, method: Method, code:
     where = market_of(amount, country, code)
     if is_placeholder(amount, where):
         return Reading(flag="pay_placeholder")
+    read_as_decimals(amount, where)
     low, high = amount.low or None, amount.high or None
     if low and high and low > high:
         low, high = high, low
     figures = [figure for figure in (low, high) if figure]
     period, note, flag = amount.period, None, None
-    if amount.period_is_loose and period in PERIODS_A_YEAR and where and not fits(figures, period, where, POSSIBLE):
-        period = period if amount.may_be_decimal and period == "hour" and code else None
     if period in PERIODS_A_YEAR and where and not fits(figures, period, where, POSSIBLE):
-        if amount.may_be_decimal and period == "hour" and any(figure % 100 for figure in figures):
-            low, high = low and low / 1000, high and high / 1000  # $33.367 an hour
-        elif code or not fits(figures, period, market("USD", country) or where, POSSIBLE):
-            period, flag = None, "pay_period_implausible"
-            note = f"the stated period ({amount.period}) is impossible for this amount"
-    elif not period and code and where and len(periods := plausible_periods(figures, where)) == 1:
+        if amount.period_is_loose:
+            period = None
+        elif code or not fits(figures, period, market("USD", country) or where, POSSIBLE):  # bare dollars are common
+            period, flag = "other", "pay_period_implausible"
+    if not period and code and where and len(periods := plausible_periods(figures, where)) == 1:
         period, note = periods[0], f"period not stated: only {periods[0]} is plausible for this amount in {code}"
     known_period = cast(Period, period) if period in PERIODS_A_YEAR else None
     return Reading(Salary(low, high, code, known_period, text, method, note=note), flag)
 
 
+def read_as_decimals(amount: Amount, where: Market | None) -> None:
+    """In "$33.367 an hour" the dot groups no thousands."""
+    if (
+        where
+        and amount.may_be_decimal
+        and amount.period == "hour"
+        and not fits(amount.figures, "hour", where, POSSIBLE)
+    ):
+        low, high = amount.low and amount.low / 1000, amount.high and amount.high / 1000
+        if fits([figure for figure in (low, high) if figure is not None], "hour", where, USUAL):
+            amount.low, amount.high = low, high
+
+
 def is_wage_sized(amount: Amount, where: Market | None) -> bool:
     """Whether the amount states a period, and is a full wage for it."""
-    return bool(where and amount.period in PERIODS_A_YEAR and fits(amount.figures, amount.period, where, (0.4, 6)))
+    return bool(where and amount.period in PERIODS_A_YEAR and fits(amount.figures, amount.period, where, USUAL))
 
 
 def has_currency(amount: Amount, country: str | None) -> bool:

@@ -8,7 +8,7 @@ from jobextract.normalise.pay.context import Context, context_of
 from jobextract.normalise.pay.currencies import Market
 from jobextract.normalise.pay.grammar import Amount, find_amounts
 from jobextract.normalise.pay.passages import money_passages
-from jobextract.normalise.pay.plausible import fits, has_currency, is_wage_sized, market_of, settle
+from jobextract.normalise.pay.plausible import fits, has_currency, is_wage_sized, market_of, read_as_decimals, settle
 from jobextract.normalise.pay.tokens import Tokens, tokenise
 from jobextract.normalise.words import as_text
 from jobextract.schema import Salary
@@ -42,10 +42,11 @@ def find_salary(text: object, country: str | None = None) -> Salary | None:
             if best and re.search(r"(?:CN|NK|NC)G?/?[PU]?\([gG]?\Z", amount.before):
                 continue  # in brackets after the pay: its part-time share, or the same in other terms
             where = market_of(amount, country)
+            read_as_decimals(amount, where)
             context = context_of(tokens, amount, is_wage_sized(amount, where))
             if not priced and not _is_surely_pay(tokens, amount, context):
                 continue
-            alone = len(text) <= HEADLINE_CHARS or _fills_its_line(tokens, amount)
+            alone = (len(text) <= HEADLINE_CHARS and text[-1] != ".") or _fills_its_line(tokens, amount)
             score = _score(amount, context, where, alone)
             if score and score + priced > best_score:
                 salary = settle(amount, country, tokens.words(context.first, amount.last), "rule").salary
@@ -93,7 +94,11 @@ def _score(amount: Amount, context: Context, where: Market | None, alone: bool) 
         plausible = labelled or (context.purpose == "salary" and bool(amount.period))
     elif amount.period and amount.period != "other":
         plausible = _fits_its_period(amount, amount.period, where, band)
-        if not plausible and amount.period_is_loose and fits(amount.figures, "year", where, (0.3, 8)):
+        if (
+            not plausible
+            and amount.period_is_loose
+            and (amount.last > amount.end or fits(amount.figures, "year", where, (0.3, 8)))
+        ):
             amount.period = None  # "weekly pay, $60,000"
             return _score(amount, context, where, alone)
     else:
@@ -104,8 +109,7 @@ def _score(amount: Amount, context: Context, where: Market | None, alone: bool) 
 def _fits_its_period(amount: Amount, period: str, where: Market, band: tuple[float, float]) -> bool:
     if period in ("hour", "day", "year"):  # a week's or a month's pay is small for interns and part-timers
         band = max(band[0], 0.15), band[1]
-    decimals = [figure / 1000 for figure in amount.figures] if amount.may_be_decimal and period == "hour" else None
-    return fits(amount.figures, period, where, band) or bool(decimals and fits(decimals, period, where, band))
+    return fits(amount.figures, period, where, band)
 
 
 def _fits_some_period(amount: Amount, context: Context, where: Market, alone: bool) -> bool:
@@ -115,7 +119,7 @@ def _fits_some_period(amount: Amount, context: Context, where: Market, alone: bo
     if amount.period:
         return False
     if context.purpose == "salary" or context.near:
-        periods = ["year", "month", "hour"] if context.purpose == "salary" or amount.is_range else ["year", "month"]
+        periods = ["year", "month", "hour"] if "S" in amount.before or amount.is_range else ["year", "month"]
         return any(fits(figures, period, where, (0.35, 6)) for period in periods)
     narrow_range = amount.is_range and max(figures) <= 2.5 * min(figures)
     if context.purpose == "unknown" and not alone and (not narrow_range or amount.before.endswith("wg")):

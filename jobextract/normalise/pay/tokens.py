@@ -54,9 +54,10 @@ NUMBER = (
 WORD_PIECE = r"[^\W\d_]+(?:[\u0300-\u036f\u0e31-\u0e3a\u0e47-\u0e4e]+[^\W\d_]*)*"
 LOST_BREAK = r"(?<=[\d€])(?=[A-Z][a-z]{2})(?!Eur|Lak|Lac|Tri|Bir|Mio|Jut)"  # "£50,000Benefits": an empty piece
 BREAK = r"(?<![a-zß-ÿ])\n|\n(?![a-zß-ÿ])"  # not where a sentence was wrapped
-MARK = r"[^\s*_#\xad\u200b-\u200f\u2060\ufeff?]|\?(?!\w)"
+MARK = r"[^\s*_#\xad\u200b-\u200f\u2060\ufeff\ufffd?]|\?(?!\w)"
 PIECE = re.compile("|".join([LOST_BREAK, WORD_PIECE, NUMBER, MARK, BREAK]))
 CENTS_AFTER_SIGN = re.compile(r"€(?<=\d€)(\d\d)\b(?![.,]\d)")  # the French 12€50
+LOST_DASH = re.compile(r"[?_\ufffd](?:(?<=[\dkK].)|(?<=[\dkK] .))(?= ?[$£€]?\d)")  # left by a wrong encoding
 GLUED = re.compile(r"(?<=[a-zß-ÿ]{2})(?=[A-ZÄÖÜÉ])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|(?<=^[kK])(?=[A-Z])")
 
 Meaning = tuple[tuple[str, str], ...]  # kind and value of each token
@@ -119,7 +120,7 @@ def tokenise(text: str) -> Tokens:
     'PS:MNKC'
     """
     phrases, lengths, _, _ = vocabulary()
-    matches = list(PIECE.finditer(CENTS_AFTER_SIGN.sub(r",\1€", text) if "€" in text else text))
+    matches = list(PIECE.finditer(_mended(text)))
     pieces = [match[0] for match in matches]
     keys = [piece.lower() if piece != "’" else "'" for piece in pieces]
     parts: list[Part] = []
@@ -141,6 +142,13 @@ def tokenise(text: str) -> Tokens:
                 parts.append((kind, value, start + begin, start + end))
     kinds, values, starts, ends = zip(*parts, strict=True) if parts else ((), (), (), ())
     return Tokens(text, "".join(kinds), values, starts, ends)
+
+
+def _mended(text: str) -> str:
+    """Two odd spellings made ordinary, with every offset kept."""
+    if "€" in text:
+        text = CENTS_AFTER_SIGN.sub(r",\1€", text)
+    return LOST_DASH.sub("-", text)
 
 
 def _is_unspaced(word: str) -> bool:
