@@ -8,8 +8,9 @@ from jobextract.normalise.text.characters import encodable
 from jobextract.normalise.words import as_text
 
 # Characters a piece and pieces a sample. The cost grows with the sample, so the larger is read only in doubt.
-SAMPLES = ((50, 3), (110, 9))
-SURE, LIKELY = 0.999, 0.8
+SAMPLES = ((30, 4), (80, 7))
+SURE, LIKELY = 0.9, 0.8
+SHORT = 400  # characters; such a text is read whole
 FEWEST_WORDS = 6
 FEWEST_UNSPACED = 10  # characters of Thai, Chinese, Japanese or Korean
 UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]")
@@ -32,7 +33,7 @@ def detect_language(text: object) -> str | None:
     ('nl', None)
     """
     text = as_text(text)
-    if len(text) < 400 and _is_too_short(text):
+    if len(text) <= SHORT and _is_too_short(text):
         return None
     for size, count in SAMPLES:
         guess = _model().FindLanguage(encodable(_sample(text, size, count)))
@@ -52,7 +53,7 @@ def _is_too_short(text: str) -> bool:
 
 def _sample(text: str, size: int, count: int) -> str:
     """Pieces from all over the text, since an ad may open or close in another language."""
-    if len(text) <= size * count:
+    if len(text) <= max(SHORT, size * count):
         return text
     step = len(text) // count
     return " ".join(text[start : start + size] for start in range((step - size) // 2, step * count, step))

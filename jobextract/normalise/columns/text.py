@@ -32,7 +32,7 @@ def fill(row: Row, posting: Posting) -> None:
 
     row.company = _line(clean_company(posting.company))
     row.company_id = company_id(row.company)
-    row.company_website = canonical_url(posting.company_website, row.fetched_from)
+    row.company_website = canonical_url(posting.company_website)
     row.company_logo = web_address(posting.company_logo, row.fetched_from)
     row.company_industry = _line(posting.company_industry)
     row.company_size = _line(posting.company_size)

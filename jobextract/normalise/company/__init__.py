@@ -66,7 +66,7 @@ def company_id(name: object) -> str | None:
 def _read(written: str) -> tuple[str, str] | tuple[None, None]:
     lines = filter(None, map(clean_line, written.split("\n")))
     name = RATING.sub("", "\n".join(lines)).replace("\n", " ")
-    name = LABEL.sub("", name).strip(" ,;:|·•–-")
+    name = LABEL.sub("", name).strip(" ,;:|·•").removesuffix(" -")
     key = _key(name)
     if not key or key in NOBODY or re.fullmatch(r"-[\d.]+|0|[^@ ]+@[^@ ]+\.\w+", written):
         return None, None

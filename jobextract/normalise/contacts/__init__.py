@@ -35,6 +35,8 @@ NATIONAL = re.compile(
 )
 CUE = re.compile(rf"\b(?:({WORDS['phone']}|[tmp](?= ?[:.] ?$))|{WORDS['other']})(?![^\W\d])|({WORDS['phone_signs']})")
 UNIT = re.compile(rf"[,.]\d\d?\b(?![ .-]?\d)| ?(?:[€$£%円元₫]|(?:{WORDS['units']})\b)", re.I)
+DECIMAL = re.compile(r"(?:0|[1-9]\d{0,2})\.\d{5,}")
+HEXADECIMAL = re.compile(r"-?[a-f]{1,6}[\d-][\da-f-]")
 IN_ADDRESS = re.compile(r"(?:://|www\.)\S*$")
 
 
@@ -103,13 +105,15 @@ def _is_phone(number: str, before: str, after: str, follows_phone: bool) -> bool
     bare = number.lstrip("+＋( ")
     if len(digits) > 24 or AMOUNT.fullmatch(bare) or DATE_OR_TIMES.match(bare) or IN_ADDRESS.search(before):
         return False
+    if DECIMAL.fullmatch(bare) or HEXADECIMAL.match(after):
+        return False
     if "+" in number or "＋" in number:
         return len(digits) >= 8 and not (" " in number[:2] and UNIT.match(after))
     cues = list(CUE.finditer(before, max(0, len(before) - 50)))
     gap = before[cues[-1].end() :] if cues else before
     is_cued = bool(cues and cues[-1].lastindex)
     if cues and len(gap) <= 10 and not follows_phone:
-        return is_cued and not before.rstrip().endswith(tuple("$€£"))
+        return is_cued and not before.rstrip().endswith(tuple("$€£")) and not (len(digits) < 10 and UNIT.match(after))
     if re.search(r"(?:[\d_#=]|\w-|\d[,:]|[$€£¥₹] ?)\Z", before[-2:]) and not follows_phone:
         return False
     if NATIONAL.fullmatch(number) or (follows_phone and len(digits) >= 8):

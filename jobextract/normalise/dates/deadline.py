@@ -12,7 +12,7 @@ from jobextract.schema import Found
 
 CUES = WORDS["deadline"]
 APPLYING, OTHER_DATES, OTHER_ENDS = (re.compile(CUES[name]) for name in ("applying", "other_dates", "other_ends"))
-SENTENCE_END = re.compile(r"[^\W\d]{4}[.!?] |\w.*\n")  # a label alone on its line goes on in the next
+SENTENCE_END = re.compile(r"(?:\A|[^\W\d]{4})[.!?] |\w.*\n")  # a label alone on its line goes on in the next
 CLAUSE_START = re.compile(r"\A(?s:.*)(?:\n|[^\W\d]{3}[.!?] )")
 DIGIT = re.compile(r"\d")
 GAP = {"labels": 60, "limits": 22}  # characters between the cue and its date

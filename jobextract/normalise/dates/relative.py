@@ -16,6 +16,7 @@ LENGTH_OF = {
     "month": timedelta(days=30),
 }
 COUNT = re.compile(r"(?<![\d.,:/–-])(\d{1,4})(?:\.0)? ?\Z")
+BARE_AGE = re.compile(r"\D*\d+(?:\.0)? ?\w+\W*")  # "3d", "Posted: 5 days"
 TWO_NUMBERS = re.compile(r"\d ?(?:[–-]|to|bis|à) ?\d")
 
 
@@ -37,6 +38,8 @@ def offset(lower: str, ahead: bool) -> timedelta | None:
         if name in meanings and "past" not in meanings:
             return timedelta(days)
     directed = "past" in meanings or (ahead and "future" in meanings)
+    if not directed and not BARE_AGE.fullmatch(lower):
+        return None
     lengths = []
     for index, (unit, start, end) in enumerate(found):
         if unit not in LENGTH_OF:

@@ -68,7 +68,7 @@ def _terms(*groups: str) -> Phrases[Term]:
         for types, phrases in WORDS[group].items():
             for phrase in listed(phrases):
                 head, _, last = phrase.rpartition(" ")
-                for joint in (" ", "-", "_", "", "‑", " - ") if head else ("",):
+                for joint in (" ", "-", "_", "", "‑", " - " if last == "time" else " ") if head else ("",):
                     terms[head + joint + last] = Term(types.split(), group)
     for hours in ("full", "part"):  # here "contract" is only the paper
         for phrase in (f"{hours}-time contract", f"{hours} time contract", f"{hours}time contract"):
@@ -85,14 +85,16 @@ def _in_label(label: str) -> tuple[str, ...]:
         if (end - start > 1 or len(lower) == 1) and not NEGATED.search(lower[max(0, start - 10) : start])
         for kind in term.types
     ]
-    if lower.endswith(" contract") and not re.search(r"[,/;|] ?contract| (?:or|and|-) contract|time contract", lower):
-        kinds = [kind for kind in kinds if kind != "contract"] or kinds  # "Fixed-term contract"
     return (*kinds, *(() if HOURS.intersection(kinds) else _workload(lower)))
 
 
 def _workload(lower: str) -> list[str]:
     """Swiss ads give hours as a share of a full week."""
-    if "%" not in lower or not (share := WORKLOAD.search(lower)):
+    if (
+        "%" not in lower
+        or re.search("remot|teletra|télétra|home|zdaln", lower)
+        or not (share := WORKLOAD.search(lower))
+    ):
         return []
     return ["full_time"] * (share[2] == "100") + ["part_time"] * (int(share[1] or share[2]) < 90)
 
@@ -130,15 +132,19 @@ def _in_text(text: str) -> Iterator[Mention]:
             return
         if term.types == ["permanent"]:
             continue
+        noun = JOB_AFTER.match(lower[end : end + 60].partition("\n")[0])
+        if term.group != "plain" and not noun and ":" not in lower[max(0, start - 55) : start]:
+            continue
         window = lower[max(0, start - 90) : start]
         before = SENTENCE_END.split(window)[-1]
         after = SENTENCE_END.split(lower[end : end + 60], 1)[0]
         if after.lstrip().startswith(":") or HEDGE.search(before) or HEDGE.search(after[:30]):
             continue
-        is_label = HEADING.search(window) and (
-            term.group == "plain" or not before[-2:-1].isalpha() or before.endswith("or ")
+        is_label = (
+            (":" in window or "：" in window)
+            and HEADING.search(window)
+            and (term.group == "plain" or not before[-2:-1].isalpha() or before.endswith("or "))
         )
-        noun = JOB_AFTER.match(after)
         if term.group == "plain":
             stands_alone = (
                 len(before) < 25 and len(after) < 25 and not before[-2:-1].isalpha() and not after[1:2].isalpha()

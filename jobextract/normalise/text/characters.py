@@ -10,10 +10,12 @@ MOJIBAKE = re.compile(f"[Â-ð](?:(?<=[Â-ÆÈÎ-Ñ×-Û]){_TAIL}|(?<=[à-ð]){_
 INVISIBLE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u2028-\u202e\u2060\u2066-\u2069\ud800-\udfff\ufeff]"
 )
+PLAIN = bytes([ord("\n"), *range(32, 127)])
 LINE_ENDS = "\r\x0b\x0c\x85\u2028\u2029"
 ENTITY = re.compile(r"&(?:amp;){0,3}(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,9});")
 CODE_POINTS = re.compile(r"(?:\\u[0-9a-fA-F]{4})+")
 ESCAPED_BREAK = re.compile(r"(?:\\r)?\\n")
+LOST_SPACE = re.compile(r"(?<![A-Z])Â ")  # a no-break space whose second byte became a plain one
 PIECE = re.compile(r"[^\n<>]{1,400}[^\n<> ]{0,100}")
 
 
@@ -23,13 +25,19 @@ def mend(text: str) -> str:
     >>> mend("GeschÃ¤fts\u00adfÃ¼hrung")
     'Geschäftsführung'
     """
-    if not text.isascii():
-        if MOJIBAKE.search(text):
-            text = PIECE.sub(_recode, text)
-        text = unicodedata.normalize("NFC", text)
-    if "\r" in text:
-        text = text.replace("\r\n", "\n")
-    return INVISIBLE.sub(_visible, text)
+    if not (rare := unusual(text)):
+        return text
+    if (MOJIBAKE.search(rare) or "Ã" in rare or "Â" in rare) and MOJIBAKE.search(text):
+        text = PIECE.sub(_recode, text)
+        rare = unusual(text)
+    if INVISIBLE.search(rare):
+        text = INVISIBLE.sub(_visible, text.replace("\r\n", "\n"))
+    return unicodedata.normalize("NFC", text)
+
+
+def unusual(text: str) -> str:
+    """The few characters outside plain ASCII. Searching these is far cheaper than searching the text."""
+    return text.encode(errors="surrogatepass").translate(None, PLAIN).decode(errors="surrogatepass")
 
 
 def _recode(piece: re.Match[str]) -> str:
@@ -37,7 +45,7 @@ def _recode(piece: re.Match[str]) -> str:
         return piece[0]
     from ftfy import fix_encoding
 
-    return fix_encoding(piece[0])
+    return LOST_SPACE.sub(" ", fix_encoding(piece[0]))
 
 
 def _visible(match: re.Match[str]) -> str:

@@ -1,32 +1,37 @@
 """Plain text and Markdown, brought to one layout: blank lines between paragraphs, "- " before list items."""
 
 import re
+from collections.abc import Callable
+from operator import itemgetter
+
+from jobextract.normalise.text.characters import unusual
 
 BULLETS = "•·▪▫■□●○◦‣⁃∙⦁►▶▸➢➤➔→✓✔✅☑❖◆◇・\uf0a7\uf0b7\uf0d8\uf0fc\uf076"
 BULLET = re.compile(rf"\n(?:- )?(?:[{BULLETS}]\ufe0f?[ \n]*|[*+–—] |[-*](?=[^\W\d_])|-\n+|- (?=- ))(?:- )?")
+BLANK_LINES = re.compile("\n\n\n\n*")
 LOOSE_ITEM = re.compile(r"(\n- [^\n]*+)\n(?=\n- )")
+SPACES = re.compile("   *")
 ODD_SPACE = re.compile("[\t\xa0\u2000-\u200a\u202f\u205f\u3000]")
 
+INNER: Callable[[re.Match[str]], str] = itemgetter(1)  # several times faster than the template "\1"
+
 # Each rule runs only on a text that holds its first string.
-MARKDOWN = [
-    (sign, re.compile(pattern), replacement)
-    for sign, pattern, replacement in [
-        ("![", r"!\[[^\[\]\n]*\]\([^()\n]*\)", ""),
-        ("](", r"\[([^\[\]]*)\]\((?:https?:|mailto:|tel:|www\.|[/#])(?:[^()\n]|\([^()\n]*\))*\)", r"\1"),
-        ("<http", r"<(https?://[^\s<>]+)>", r"\1"),
-        ("\n#", r"\n#{1,6}(?: +|(?=\n))(?:#+ )*", "\n\n"),
-        ("|", r"\n\|(?: ?:?-{3,}:? ?\|)+(?=\n)", ""),
-        ("\n|", r"\n\| ?([^\n]*)\|(?=\n)", r"\n\1"),
-        ("\n> ", r"\n(?:> )+", "\n"),
-        ("**", r"\n(\* )?\*\*([^*\n]{2,80})\*\*(?=[A-ZÄÖÜ][a-zäöü ])", r"\n\1\2\n"),  # a heading that lost its break
-        ("**", r"\*(?:(?<=[\w.,:;!?)]\*)\*{3,5}(?=\w)|(?<=[a-z.,:;!?]\*)\*(?=[A-Z]))", " "),
-        ("**", r"\*(?<!\\\*)\*+", ""),
-        ("*", r"\*(?<![\w\\*]\*)(?=[^\s*])([^*\n]+)(?<![\s\\])\*(?!\w)", r"\1"),
-        ("_", r"_(?<![\w\\/=]_)_?(?=[^\s_])([^_\n]+)(?<![\s\\])__?(?![\w@])", r"\1"),
-        ("`", r"`(?<!\w`)([^`\n]+)`(?!\w)", r"\1"),
-        ("\\", r"\\+([-!#$%&()*+,./:;<=>?@\[\]^_`{|}~\n])", r"\1"),
-        ("\n", r"\n[-=_*]{3,}(?=\n)", "\n"),
-    ]
+RULES: list[tuple[str, str, str | Callable[[re.Match[str]], str]]] = [
+    ("![", r"!\[[^\[\]\n]*\]\([^()\n]*\)", ""),
+    ("](", r"\[([^\[\]]*)\]\((?:https?:|mailto:|tel:|www\.|[/#])(?:[^()\n]|\([^()\n]*\))*\)", INNER),
+    ("<http", r"<(https?://[^\s<>]+)>", INNER),
+    ("\n#", r"\n#{1,6}(?: +|(?=\n))(?:#+ )*", "\n\n"),
+    ("|", r"\n\|(?: ?:?-{3,}:? ?\|)+(?=\n)", ""),
+    ("\n|", r"\n\| ?([^\n]*)\|(?=\n)", r"\n\1"),
+    ("\n> ", r"\n(?:> )+", "\n"),
+    ("**", r"\n(\* )?\*\*([^*\n]{2,80})\*\*(?=[A-ZÄÖÜ][a-zäöü ])", r"\n\1\2\n"),  # a heading that lost its break
+    ("**", r"\*(?:(?<=[\w.,:;!?)]\*)\*{3,5}(?=\w)|(?<=[a-z.,:;!?]\*)\*(?=[A-Z]))", " "),
+    ("**", r"\*(?<!\\\*)\*+", ""),
+    ("*", r"\*(?<![\w\\*]\*)(?=[^\s*])([^*\n]+)(?<![\s\\])\*(?!\w)", INNER),
+    ("_", r"_(?<![\w\\/=]_)_?(?=[^\s_])([^_\n]+)(?<![\s\\])__?(?![\w@])", INNER),
+    ("`", r"`(?<!\w`)([^`\n]+)`(?!\w)", INNER),
+    ("\\", r"\\\\?([-!#$%&()*+,./:;<=>?@\[\]^_`{|}~\n])", INNER),
+    ("\n", r"\n(?:([.,;:])|[-=_*]{3,})(?=\n)", lambda line: line[1] or "\n"),  # a stray full stop, or a rule
 ]
 # A scraper that drops tags without a space leaves "the team.You will".
 GLUED_SENTENCE = re.compile(
@@ -35,15 +40,15 @@ GLUED_SENTENCE = re.compile(
 
 
 def laid_out(text: str) -> str:
-    text = _squeezed(f"\n{ODD_SPACE.sub(' ', text)}\n")
+    for space in set(ODD_SPACE.findall(unusual(text))):
+        text = text.replace(space, " ")
+    text = _squeezed(f"\n{text}\n")
     before = text
-    for sign, pattern, replacement in MARKDOWN:
+    for sign, pattern, replacement in RULES:
         if sign[-1] in text and sign in text:  # one character is found many times faster than two
-            text = pattern.sub(replacement, text)
+            text = re.sub(pattern, replacement, text)
     text = BULLET.sub("\n- ", text if text is before else _squeezed(text))
-    while "\n\n\n" in text:
-        text = text.replace("\n\n\n", "\n\n")
-    return (LOOSE_ITEM.sub(r"\1", text) if "\n\n- " in text else text).strip()
+    return LOOSE_ITEM.sub(INNER, BLANK_LINES.sub("\n\n", text)).strip()
 
 
 def with_lost_breaks(text: str) -> str:
@@ -55,6 +60,4 @@ def with_lost_breaks(text: str) -> str:
 
 
 def _squeezed(text: str) -> str:
-    while "  " in text:
-        text = text.replace("  ", " ")
-    return "\n".join(map(str.strip, text.split("\n")))
+    return "\n".join(map(str.strip, SPACES.sub(" ", text).split("\n")))

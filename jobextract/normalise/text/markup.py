@@ -16,8 +16,8 @@ _LINES = "div tr dt dd caption center details summary figcaption main nav hgroup
 MARKS = {
     **{slash + tag: PARAGRAPH for tag in _PARAGRAPHS.split() for slash in ("", "/")},
     **{slash + tag: LINE for tag in _LINES.split() for slash in ("", "/")},
-    **{"ul": LINE, "ol": LINE, "/ul": PARAGRAPH, "/ol": PARAGRAPH, "li": ITEM, "/li": ITEM_END},
-    **{"br": BREAK, "td": " ", "th": " ", "label": " ", "/label": " "},
+    "ul": LINE, "ol": LINE, "/ul": PARAGRAPH, "/ol": PARAGRAPH, "li": ITEM, "/li": ITEM_END,
+    "br": BREAK, "td": " ", "th": " ", "label": " ", "/label": " ",
 }
 INLINE = {"a", "b", "strong", "i", "em", "u", "s", "sub", "sup", "code", "thead", "tbody", "tfoot"}
 NOT_TEXT = {"script", "style", "title", "xml", "svg", "template", "noscript", "iframe", "object", "select", "button"}
@@ -66,18 +66,20 @@ def _cleaner() -> nh3.Cleaner:
 
 def sanitised(markup: str) -> str:
     """Only structure, emphasis and web links: no scripts, styles, images, or mailto and tel links."""
-    markup = ESCAPED_ENTITY.sub("&", encodable(markup))
-    markup = markup.replace("<![CDATA[", "").removesuffix("]]>")
+    markup = ESCAPED_ENTITY.sub("&", encodable(markup)) if "&" in markup else encodable(markup)
+    if "[" in markup:
+        markup = markup.replace("<![CDATA[", "").removesuffix("]]>")
     if "\n" in markup and not BLOCK.search(markup, 1):  # typed text with a little emphasis: its lines are meant
         wrapped = BLOCK.match(markup) and "\n\n" not in markup and "\n-" not in markup
         markup = markup if wrapped else markup.replace("\n", "<br>")
     pieces = BATCH.findall(markup) if len(markup) > 20_000 else [markup]
-    return mend("".join(map(_cleaner().clean, pieces)).replace("&nbsp;", "\xa0")).strip()
+    clean = "".join(map(_cleaner().clean, pieces))
+    return mend(clean.replace("&nbsp;", "\xa0") if "&" in clean else clean).strip()
 
 
 def text_of(clean: str) -> str:
     """The text of sanitised HTML, with its breaks."""
-    if "<pre>" in clean:
+    if "\n" in clean:
         clean = PREFORMATTED.sub(lambda block: block[0].replace("\n", "<br>"), clean)
     parts = CLEAN_TAG.split(clean)
     parts[1::2] = map(MARKS.get, parts[1::2], repeat(""))

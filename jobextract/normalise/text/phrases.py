@@ -1,14 +1,19 @@
 """Word lists, and finding their phrases in one pass over a text."""
 
+import re
 import tomllib
 import unicodedata
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
+from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 
 T = TypeVar("T")
+
+_LETTER = "[a-zß-öø-ɏͰ-ԯḀ-ỿ]"  # of the scripts that put spaces between words
+IN_WORD = re.compile(f"(?<={_LETTER}){_LETTER}").match
+ENDING = re.compile(f"{_LETTER}{{1,30}}").match
 
 
 def load_words(module_file: str, name: str = "words.toml") -> dict[str, Any]:
@@ -20,31 +25,25 @@ def listed(words: str) -> list[str]:
     return [entry for word in words.split(",") if (entry := unicodedata.normalize("NFC", word.strip()))]
 
 
-def _in_word(character: str) -> bool:
-    return (
-        character.isalpha() and character < "\u0e00" or "\u1e00" <= character < "\u1f00"
-    )  # Thai and CJK have no spaces
-
-
 class Phrases(Generic[T]):
     """Lower-case phrases with their meanings. They match as whole words, or as a word's start if they end in "*"."""
 
     def __init__(self, meanings: Mapping[str, T]) -> None:
-        self._entries = [(meaning, phrase.endswith("*")) for phrase, meaning in meanings.items()]
-        self._search = AhoCorasick(
-            [phrase.rstrip("*") for phrase in meanings],
+        self._entries = [(phrase.rstrip("*"), meaning, phrase.endswith("*")) for phrase, meaning in meanings.items()]
+        self._search = BytesAhoCorasick(
+            [phrase.encode() for phrase, _, _ in self._entries],
             matchkind=MatchKind.LeftmostLongest,
             implementation=Implementation.DFA,
         ).find_matches_as_indexes
 
     def find(self, lower: str) -> Iterator[tuple[T, int, int]]:
-        for index, start, end in self._search(lower.encode(errors="replace").decode()):
-            meaning, is_stem = self._entries[index]
-            if _in_word(lower[start]) and _in_word(lower[start - 1 : start]):
+        """Each phrase's meaning, start and end."""
+        end = 0
+        for index, _, _ in self._search(lower.encode(errors="replace")):
+            phrase, meaning, is_stem = self._entries[index]
+            start = lower.index(phrase, end)  # the search counts bytes, not characters
+            end = start + len(phrase)
+            if IN_WORD(lower, start) or (not is_stem and IN_WORD(lower, end)):
                 continue
-            if is_stem:
-                while _in_word(lower[end : end + 1]):
-                    end += 1
-            elif _in_word(lower[end - 1]) and _in_word(lower[end : end + 1]):
-                continue
-            yield meaning, start, end
+            ending = ENDING(lower, end) if is_stem else None
+            yield meaning, start, ending.end() if ending else end

@@ -10,8 +10,8 @@ _BAR = r" ?[/|\\,] ?"
 _PAIR = rf"(?:[dx]{_BAR})?(?:{_MAN}{_BAR}(?:[dx]{_BAR})?{_WOMAN}|{_WOMAN}{_BAR}(?:[dx]{_BAR})?{_MAN}|h/m|m/h|l/p)"
 _MARK = rf"{_PAIR}(?:{_BAR}{_LETTER})*\*?|{'|'.join(listed(load_words(__file__)['genders']))}"
 MARK = re.compile(
-    rf"[(\[] ?(?:{_MARK}|gn[*!]?|mwd|wmd|mfd|hf|[mwfhd](?:[ ._:*-][mwfdxv]){{1,2}}\.?|\*|div|alle?|human)[ /]?[)\]]"
-    rf"|(?<![\w/])(?:{_MARK}|mwd)(?![\w/+#])(?:[,;] ?(?=[^()]*\)))?",
+    rf"[(\[] ?(?:{_MARK}|gn[*!]?|(?<= \()(?-i:a)|mwd|wmd|mfd|hf|[mwfhd](?:[ ._:*-][mwfdxv]){{1,2}}\.?|\*|div|alle?|human)[ /]?[)\]]"
+    rf"|(?<![\w/])(?:{_MARK}|mwd)(?![\w/+#])",
     re.I,
 )
 _ENDINGS = "in|innen|r|e|n|es|ne|le|se|euse|trice|rice|ice|ère|ere|ière|ve|ive|fe|enne|a|as|ra|essa|ka|tka|czka|ca|ster|frau|mann"
@@ -19,15 +19,20 @@ ENDING = re.compile(
     rf"(?<=[^\W\d]{{3}})(?:(?:[*:_·•]|/-?| ?/ ?-)(?:{_ENDINGS})(?![\w'-])|\(-?(?:{_ENDINGS})\)|\(st\)(?=er)"
     r"|(?<=[a-zé])(?:[*:_·]|/-)(?:IN|In(?:nen)?)\b|(?:(?<=er)|(?<=nt)|(?<=or)|(?<=st)|(?<=ur))/?In(?:nen)?\b"
     r"|(?<=[A-ZÉ])(?:[*:/](?:IN|A|E|EUSE|TRICE)\b(?![/-])|\((?:E|A|IN|NE|SE|EUSE|TRICE|ERE|ÈRE)\))|(?<=é)\.e\b|\.(?:euse|rice|trice|ne|ère)\b"
-    r"|[*:_]in(?=-))|(?<=[^\W\d]{3}) \((?:a|e)\)"
+    r"|[*:_]in(?=-)| :in\b| \((?:e|se|ve|ne|euse|t?rice|ère)\)|\*(?= |$))"
 )
+# Here the masculine form is not the bare stem: "Technische:r", "Pädagog:in".
+MASCULINE = re.compile(r"(?<=[a-zäöü]{3}e)(?:[*:_]|/-?)([rn])\b|(?:(?<=og)|(?<=päd))[*:_]in\b")
+SIGN = re.compile(r"[(\[/|\\*:_·•.]|gender|geschlecht|genres|sessi|mwd|(?-i:[a-z]In)", re.I)
 # "Vendeur / Vendeuse", "Koch/Köchin", "Kaufmann/Kauffrau", "Specjalistka / Specjalista"
 TWO_FORMS = re.compile(r"\b([^\W\d]{4,30}) ?/ ?([^\W\d]{4,30})\b")
 FEMININE = re.compile(r"(?:in|frau|euse|trice|ère|enne|essa|ka|ée|ante|ente|ive|ora|era|esse|ale)$")
 
 
 def without_gender(title: str) -> str:
-    title = ENDING.sub("", MARK.sub(" ", title))
+    if not SIGN.search(title):
+        return title
+    title = ENDING.sub("", MASCULINE.sub(lambda match: match[1] or "e", MARK.sub(" ", title)))
     return TWO_FORMS.sub(_first_form, title) if "/" in title else title
 
 

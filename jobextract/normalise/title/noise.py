@@ -1,0 +1,80 @@
+"""The parts of a title that are not the job's name: its place, its pay, and calls for attention."""
+
+import re
+from collections.abc import Iterable
+
+from jobextract.normalise.place import parse_location
+from jobextract.normalise.text.phrases import listed, load_words
+from jobextract.normalise.words import as_text
+from jobextract.schema import Place
+
+WORDS = {name: listed(words) for name, words in load_words(__file__).items()}
+PAY_WORDS, MODES, PLACE_WORDS, SMALL_WORDS, OPENERS = (
+    set(WORDS[name]) for name in ("pay_words", "modes", "place_words", "small_words", "tail_openers")
+)
+PAY = re.compile("|".join(WORDS["pay"]), re.I)
+SHOUT = re.compile(rf"\W*(?:{'|'.join(WORDS['shouts'])})\W*", re.I)
+MODE_PHRASE = re.compile(r"\b(?:on.site|from home|home.(?:office|based))\b")
+NOT_PAY = re.compile(r"\d ?(?:m|mn|bn?|million|billion)\b", re.I)  # "$100m Retail Project"
+WORD = re.compile(r"[^\W\d_]+")
+NAME_BREAK = re.compile(r"[,;/|()]| - ")
+ALSO_FIELDS = {"it", "hr", "de", "pr", "ai", "bi", "ml", "qa", "md", "pa", "or"}  # not read as a country or state
+LONGEST_TAIL = 8  # words
+
+
+class Noise:
+    """Tells what to drop from the title of an ad that is set in `places`."""
+
+    def __init__(self, places: Iterable[Place | str]) -> None:
+        given = list(places) if isinstance(places, Iterable) and not isinstance(places, str) else [places]
+        self._places = [place for place in given if isinstance(place, Place)]
+        written = [as_text(place) for place in given if not isinstance(place, Place)]
+        written += [name for at in self._places for name in (at.city, at.region, at.country, at.text) if name]
+        names = {" ".join(WORD.findall(name)) for name in NAME_BREAK.split(",".join(written).lower())}
+        self._names = sorted(names - ALSO_FIELDS - {""}, key=lambda name: (-len(name), name))
+
+    def is_all(self, part: str) -> bool:
+        """Whether a part that stands between separators or in brackets can go."""
+        if not WORD.search(part):
+            return not re.search(r"\d", part) or PAY.search(part) is not None
+        return (
+            self._is_named(part)
+            or self._is_near(part)
+            or (bool(PAY.match(part.lstrip("~ "))) and not NOT_PAY.search(part) and "+" in part)
+        )
+
+    def without_tail(self, part: str) -> str:
+        """Take off pay or a place that follows the name without a separator."""
+        words = part.split(" ")
+        for index in range(max(1, len(words) - LONGEST_TAIL), len(words)):
+            word = words[index].lower()
+            opens = word in OPENERS or not word.isalpha() or any(name.startswith(word) for name in self._names)
+            if not opens or not self._is_named(tail := " ".join(words[index:])):
+                continue
+            if word.isdigit() and (not PAY.search(tail) or re.match(r"\d+ [$€£]\d", tail)):
+                continue  # "Band 5 £30,000" keeps its band
+            is_named_after_it = words[index - 1].lower() in SMALL_WORDS  # "Head of Germany"
+            return part if is_named_after_it else " ".join(words[:index])
+        return part
+
+    def _is_named(self, part: str) -> bool:
+        whole = rest = f" {' '.join(WORD.findall(part.lower()))} "
+        for name in self._names:
+            rest = rest.replace(f" {name} ", " ")
+        rest = MODE_PHRASE.sub("", rest)
+        words = set(rest.split())
+        if not (others := words - MODES - PLACE_WORDS) and (rest != whole or words & MODES):
+            return True
+        return (others <= PAY_WORDS and PAY.search(part) is not None) or SHOUT.fullmatch(part) is not None
+
+    def _is_near(self, part: str) -> bool:
+        """The ad's place under another name, its country, or a town of its region."""
+        if not self._places or part.count(" ") > 2 or len(part) < 4:
+            return False
+        named = parse_location(part, self._places[0].country)
+        if not named or set(WORD.findall(part.lower())) - set(WORD.findall(named.text.lower())) - PLACE_WORDS:
+            return False
+        return any(
+            named.country == place.country and (named.region or named.city) in (None, place.region, place.city)
+            for place in self._places
+        )
