@@ -1,11 +1,14 @@
 """Options that several commands share, and a source's settings as options."""
 
-from typing import TYPE_CHECKING, Any, get_args, get_origin, get_type_hints
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar, get_args, get_origin, get_type_hints
 
 import click
 
 if TYPE_CHECKING:
     from jobextract.library import Workspace
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 workers_option = click.option(
     "--workers",
@@ -62,3 +65,17 @@ def _pairs(_context: click.Context, _option: click.Parameter, values: tuple[str,
     if bad := [value for value in values if "=" not in value]:
         raise click.BadParameter(f"{bad[0]!r} should be KEY=VALUE.")
     return dict(value.split("=", 1) for value in values)
+
+
+def filter_options(command: F) -> F:
+    """The fields of `tables.query.Filters` that choose rows."""
+    options = [
+        click.option("--where", metavar="SQL", help='Only rows that meet this condition: "salary_min > 50000".'),
+        click.option("--country", multiple=True, metavar="CODE", help="Only these countries: DE,AT. Names work too."),
+        click.option("--tech", is_flag=True, help="Only technology roles."),
+        click.option("--live", is_flag=True, help="Only jobs that are open, or were seen lately."),
+        click.option("--new-since", metavar="DATE", help="Only jobs first seen on or after 2026-03-31, or within 7d."),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command

@@ -18,7 +18,7 @@ CORE = Path(__file__).resolve().parents[1]
 STAGE_CODE = {
     "extract": ("extract", "source", "accounts.py", "identity.py", "limits.py", "pipeline/stages.py"),
     "normalise": ("normalise", "schema"),
-    "derive": ("derive", "merge/signature.py"),
+    "derive": ("derive", "merge/signature"),
     "merge": ("merge", "reference"),
 }
 # Libraries whose data ends up in the table: an upgrade brings new towns and new exchange rates.

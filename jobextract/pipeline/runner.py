@@ -10,7 +10,7 @@ from jobextract.pipeline.keys import core_key, key_of, source_key
 from jobextract.pipeline.shards import DamagedShard, Shard, finished, remove_superseded
 from jobextract.pipeline.stages import Task, run_task
 from jobextract.pipeline.workers import Workers
-from jobextract.progress import log, progress_bar
+from jobextract.progress import progress_bar
 from jobextract.source import Piece, Source
 from jobextract.workspace.raw import RawFile, RawStore
 from jobextract.workspace.store import Store
@@ -44,12 +44,15 @@ def update(store: Store, source: Source, last_stage: str, workers: Workers | Non
         try:
             states[stage] = _update_stage(store, source, stage, before, workers)
         except DamagedShard as error:
-            if str(error) in damaged:
-                raise OSError(f"{error} is damaged again after it was made anew") from None
-            damaged.add(str(error))
-            log.info("%s was damaged; making it again.", error)
+            error.note_in(damaged)
             states.popitem()
     return states
+
+
+def last_made(store: Store, source: str) -> dict[str, StageState]:
+    """The shards that a source made when it last could, whatever their code."""
+    shards = {stage: finished(store, stage, source) for stage in STAGES}
+    return {stage: StageState(shards=[found[key] for key in sorted(found)]) for stage, found in shards.items()}
 
 
 def _update_stage(store: Store, source: Source, stage: str, before: list[Shard], workers: Workers | None) -> StageState:

@@ -6,6 +6,8 @@ import msgspec
 from isal.isal_zlib import crc32
 
 from jobextract.accounts import Accounts, Ledger, SetAsideRecord
+from jobextract.errors import JobextractError
+from jobextract.progress import log
 from jobextract.workspace.store import Store
 
 MANIFEST = "manifest.json"
@@ -32,6 +34,13 @@ class Shard(msgspec.Struct, kw_only=True):
 
 class DamagedShard(Exception):
     """A cached file is not what was written. Its manifest is gone by now, so the next pass makes it again."""
+
+    def note_in(self, damaged: set[str]) -> None:
+        """Tell the user, and give up on a file that is damaged a second time."""
+        if str(self) in damaged:
+            raise JobextractError(f"{self} is damaged again, just after it was written. Check the disk.") from None
+        damaged.add(str(self))
+        log.info("%s was damaged; making it again.", self)
 
 
 def folder(stage: str, source: str) -> str:

@@ -138,3 +138,22 @@ class JobRow(Row, kw_only=True):
     urls: Doc[list[str], "Every address as received, for joining back to your own rows."] = []
     posting_ids: Doc[list[str], "The job's postings."] = []
     ad_group_id: Doc[Text, "Shared by the jobs of one ad that runs in several places."] = None
+
+
+class CompanyRow(Struct, kw_only=True):
+    """`companies`: a row per employer."""
+
+    company_id: Doc[str, "As in `jobs`."]
+    name: Doc[str, "The commonest spelling."]
+    spellings: Doc[list[str], "Every spelling seen."]
+    website: Doc[Text, "As last stated."]
+    logo: Doc[Text, "As last stated."]
+    industry: Doc[Text, "As last stated."]
+    size: Doc[Text, "As last stated."]
+    stage: Doc[Text, "As last stated."]
+    countries: Doc[list[str], "Where its jobs are."]
+    jobs: Doc[int, "Its jobs, ended ones included."]
+    live_jobs: Doc[int, "Those that are live."]
+
+
+TABLES: dict[str, type[Struct]] = {"jobs": JobRow, "postings": PostingRow, "companies": CompanyRow}

@@ -1,0 +1,19 @@
+from typing import Any
+
+import click
+
+from jobextract.cli.options import current_workspace, filter_options, given
+
+
+@click.command()
+@click.argument("file")
+@click.option("--table", default="jobs", show_default=True, help="jobs, postings or companies.")
+@filter_options
+@click.option("--columns", multiple=True, metavar="NAMES", help="Only these columns: title,company,city.")
+@click.option("--light", is_flag=True, help="Leave out the description, evidence and other long text.")
+def export(file: str, table: str, **filters: Any) -> None:
+    """Write a table as .csv, .jsonl, .parquet or .xlsx."""
+    from jobextract.progress import log
+
+    count = current_workspace().export(file, table, **given(filters))
+    log.info("%s: %s rows of %s", file, f"{count:,}", table)

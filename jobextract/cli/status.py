@@ -1,0 +1,66 @@
+from typing import Any
+
+import click
+
+from jobextract.cli.options import current_workspace
+from jobextract.cli.output import echo, echo_json, echo_table, json_option
+
+KEY_COLUMNS = ("description", "company", "country", "city", "posted_at", "salary_currency")
+MOST_FIELDS = 12
+
+
+@click.command()
+@click.option("--set-aside", is_flag=True, help="List the records that could not be read. `show ID --raw` prints one.")
+@json_option
+def status(set_aside: bool, as_json: bool) -> None:
+    """Show the accounts and the health of the workspace."""
+    workspace = current_workspace()
+    found: Any = list(workspace.set_aside()) if set_aside else workspace.status()
+    if as_json:
+        echo_json(found)
+    elif set_aside:
+        echo_table(([r["id"], r["reason"], f"{r['fetched_from']} {r['detail']}"] for r in found), widest=200)
+    else:
+        echo(f"Workspace {found['workspace']}")
+        for name, source in found["sources"].items():
+            echo(f"\n{name}")
+            echo_table(_source_lines(source), "  ")
+        echo("\ntables")
+        echo_table(_table_lines(found["tables"]), "  ")
+
+
+def _source_lines(source: dict[str, Any]) -> list[tuple[str, object]]:
+    from jobextract.accounts import Accounts
+
+    saved = f", last on {source['last_download']:%Y-%m-%d %H:%M} UTC" if source["last_download"] else ""
+    lines: list[tuple[str, object]] = [
+        ("raw", f"{source['raw_files']:,} files, {source['raw_bytes'] / 1e6:,.1f} MB{saved}")
+    ]
+    for stage in ("extract", "normalise"):
+        counts = dict(source[stage])
+        lines.append((stage, Accounts(records=counts.pop("in"), **counts)))
+    if source["pending_shards"]:
+        lines.append(("pending", f"{source['pending_shards']:,} shards; `jobextract merge` makes them"))
+    if source["fill"]:
+        lines.append(("filled", ", ".join(f"{name} {source['fill'].get(name, 0):.0%}" for name in KEY_COLUMNS)))
+    for miss in source["missed_floors"]:
+        lines.append(("missed floor", f"{miss['column']} is filled in {miss['filled']:.0%}, below {miss['floor']:.0%}"))
+    if source["unread_fields"]:
+        lines.append(("unread fields", _counts(source["unread_fields"])))
+    return lines + [("problem", problem) for problem in source["problems"]]
+
+
+def _table_lines(tables: dict[str, Any] | None) -> list[tuple[str, object]]:
+    if tables is None:
+        return [("none yet", "`jobextract merge` makes them")]
+    lines: list[tuple[str, object]] = [(name, f"{count:,} rows") for name, count in tables["rows"].items()]
+    if tables["titles_without_role"]:
+        lines.append(("without a role", _counts(tables["titles_without_role"])))
+    if not tables["up_to_date"]:
+        lines.append(("out of date", "`jobextract merge` rebuilds them"))
+    return lines
+
+
+def _counts(counts: dict[str, int]) -> str:
+    more = f", and {len(counts) - MOST_FIELDS} more" if len(counts) > MOST_FIELDS else ""
+    return ", ".join(f"{name} ({count:,})" for name, count in list(counts.items())[:MOST_FIELDS]) + more

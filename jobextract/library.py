@@ -1,0 +1,184 @@
+"""`Workspace`: whatever a command does, as the method of the same name."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from jobextract.errors import JobextractError, UsageError
+from jobextract.pipeline.run import Report, Run, downloader
+from jobextract.pipeline.workers import Workers
+from jobextract.source import Extracted, Json, Reply
+from jobextract.source.settings import checked
+from jobextract.workspace.config import FILE, Config
+from jobextract.workspace.lock import check_format, writing
+from jobextract.workspace.raw import RawStore, raw_sources
+from jobextract.workspace.store import Store
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyRelation
+
+StrPath = str | os.PathLike[str]
+
+SET_ASIDE_ID = re.compile(r"(\w+)/([^/]+)#(\d+)")
+
+
+class Workspace:
+    """A folder of downloads and of the tables made from them: `$JOBEXTRACT_WORKSPACE` or `./data` by default.
+
+    The methods that write go on past a file or source that fails, log it, and list it in their report's `problems`.
+    `settings` are a source's options (`column={"title": "Stelle"}`); `filters` are those of `export` (`live=True`).
+    """
+
+    def __init__(self, path: StrPath | None = None) -> None:
+        self.store = Store(path or os.environ.get("JOBEXTRACT_WORKSPACE") or "data")
+
+    def __repr__(self) -> str:
+        return f"Workspace({str(self.store)!r})"
+
+    def run(self, source: str | None = None, *targets: StrPath, workers: int | None = None, **settings: Any) -> Report:
+        """Download, extract, normalise and merge. Without a source, every one in jobextract.toml."""
+        downloads = self._downloads(source, targets, settings)
+        with self._running(workers) as run:
+            for download in downloads:
+                run.download(*download)
+            run.merge()
+        return run.report
+
+    def plan(self, source: str | None = None, *targets: StrPath, **settings: Any) -> list[str]:
+        """What `run` would download; it changes nothing."""
+        check_format(self.store)
+        return [
+            f"{chosen.name}: {line}"
+            for chosen, wanted in self._downloads(source, targets, settings)
+            for line in chosen.plan(RawStore(self.store, chosen.name), wanted)
+        ]
+
+    def download(self, source: str, *targets: StrPath, **settings: Any) -> Report:
+        [download] = self._downloads(source, targets, settings)
+        with self._running(1) as run:
+            run.download(*download)
+        return run.report
+
+    def extract(self, source: str, workers: int | None = None) -> Report:
+        return self._update(source, "extract", workers)
+
+    def normalise(self, source: str, workers: int | None = None) -> Report:
+        """Extracts first, where that is due."""
+        return self._update(source, "normalise", workers)
+
+    normalize = normalise
+
+    def merge(self, workers: int | None = None) -> Report:
+        """Brings every source's stages up to date first."""
+        self._require()
+        with self._running(workers) as run:
+            run.merge()
+        return run.report
+
+    def load(self, table: str = "jobs", **filters: Any) -> "DuckDBPyRelation":
+        """`jobs`, `postings` or `companies`. `.df()`, `.pl()` and `.to_arrow_table()` give a data frame."""
+        from jobextract.tables.query import Filters, open_tables, select
+
+        return select(open_tables(self.store), table, checked(filters, Filters, "filters"))
+
+    def export(self, path: StrPath, table: str = "jobs", **filters: Any) -> int:
+        """Write a table as .csv, .jsonl, .parquet or .xlsx, and return the number of rows."""
+        from jobextract.tables.export import export_rows
+        from jobextract.tables.query import blaming_the_filter
+
+        with blaming_the_filter():
+            return export_rows(self.load(table, **filters), Path(path).expanduser())
+
+    def status(self) -> Json:
+        from jobextract.pipeline.status import workspace_status
+
+        self._require()
+        return workspace_status(self.store, Config(self.store))
+
+    def set_aside(self) -> Iterator[Json]:
+        """The records that could not be read, and why. `raw(record["id"])` gives one's bytes."""
+        from jobextract.pipeline.status import set_aside
+
+        self._require()
+        return (record for source in raw_sources(self.store) for record in set_aside(self.store, source))
+
+    def show(self, id: str) -> Json:
+        """The job that has a posting with this id or address, with its evidence and its postings."""
+        from jobextract.tables.show import find_job
+
+        return find_job(self.store, id)
+
+    def raw(self, id: str) -> Reply:
+        """The saved record behind a posting or a set-aside record, contact details and all."""
+        from jobextract.tables.show import replies
+
+        if found := SET_ASIDE_ID.fullmatch(id):
+            source, raw_file, position = found[1], found[2], int(found[3])
+        else:
+            posting = next(posting for posting in self.show(id)["postings"] if posting["asked"])
+            source, raw_file, position = posting["source"], posting["raw_file"], posting["raw_position"]
+        with closing(replies(self.store, Config(self.store).source(source), raw_file, position)) as saved:
+            for reply in saved:
+                return reply
+        path = self.store.url(RawStore(self.store, source).path(raw_file))
+        raise JobextractError(f"{id} has no record that can be read on its own. Its file is {path}.")
+
+    def raw_records(self, source: str) -> Iterator[Reply]:
+        """Every reply, page or row that a source has saved."""
+        from jobextract.tables.show import replies
+
+        self._require()
+        return replies(self.store, Config(self.store).source(source))
+
+    def extracted(self, source: str) -> Iterator[Extracted]:
+        """Every ad in its source's own words, extracting first where that is due."""
+        from jobextract.pipeline.stages import read_extracted
+
+        shards = self.extract(source).stages[source]["extract"].shards
+        return (ad for shard in shards for part in shard.parts for ad in read_extracted(self.store, shard, part))
+
+    def sources(self) -> list[Json]:
+        from jobextract.source.catalogue import describe_sources
+
+        return describe_sources(Config(self.store).sources)
+
+    def _downloads(self, source: str | None, targets: tuple[StrPath, ...], settings: Json) -> list[Any]:
+        config = Config(self.store)
+        if source is None and not config.sources:
+            raise UsageError(
+                f"Name a source, as in `jobextract run files PATH` or `jobextract run sample`, "
+                f"or list sources in {self.store.url(FILE)}."
+            )
+        names = [source] if source else list(config.sources)
+        return [downloader(config, name, [os.fspath(target) for target in targets], settings) for name in names]
+
+    def _update(self, source: str, stage: str, workers: int | None) -> Report:
+        Config(self.store).source(source)
+        if source not in raw_sources(self.store):
+            raise JobextractError(
+                f"{self.store} has no raw data of {source}. Run `jobextract download {source}` first."
+            )
+        with self._running(workers) as run:
+            run.update(source, stage)
+        return run.report
+
+    @contextmanager
+    def _running(self, workers: int | None) -> Iterator[Run]:
+        config = Config(self.store)
+        with writing(self.store), Workers(workers) as pool:
+            yield Run(self.store, config, pool)
+
+    def _require(self) -> None:
+        if not check_format(self.store):
+            raise JobextractError(
+                f"There is no workspace at {self.store}. Start one with `jobextract run files PATH` or "
+                "`jobextract run sample`, or name another with -w."
+            )
+
+
+def load(workspace: StrPath | Workspace | None = None, table: str = "jobs", **filters: Any) -> "DuckDBPyRelation":
+    """A workspace's table as a DuckDB relation: `load("data", country="DE").df()`."""
+    return (workspace if isinstance(workspace, Workspace) else Workspace(workspace)).load(table, **filters)

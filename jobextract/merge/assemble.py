@@ -1,0 +1,139 @@
+"""Building the wide rows, a batch of whole jobs at a time: each part from its best version, then its best posting."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from duckdb import DuckDBPyConnection
+
+from jobextract.merge.candidates import Numbers
+from jobextract.merge.invariants import broken_row_rules
+from jobextract.merge.parts import PARTS, part_of
+from jobextract.schema.arrow import arrow_schema
+from jobextract.schema.row import JobRow, PostingRow
+
+BATCH = 4096
+
+
+def assemble(database: DuckDBPyConnection) -> Iterator[tuple[pa.Table, pa.Table]]:
+    """Batches of `postings` and of `jobs`, in the order of import."""
+    posting_facts = database.sql(
+        "SELECT id, job_id, merge_reason, first_seen, last_seen, closed_at, status, live, job_number, "
+        "(status IN ('open', 'unknown'))::INT + (status = 'open')::INT AS standing, "
+        "coalesce(epoch(known_at)::BIGINT, 0) AS known FROM posting_facts ORDER BY posting_number"
+    ).to_arrow_table()
+    job_facts = database.sql("FROM job_facts ORDER BY job_number").to_arrow_table()
+    for versions in _whole_jobs(database.sql(_wide_query()).to_arrow_reader(BATCH)):
+        posting_of = versions["posting_number"].to_numpy()
+        postings = posting_facts.slice(posting_of[0], posting_of[-1] - posting_of[0] + 1)
+        job_of = postings["job_number"].to_numpy()
+        jobs = job_facts.slice(job_of[0], job_of[-1] - job_of[0] + 1)
+        yield _combine(versions, posting_of - posting_of[0], postings, job_of - job_of[0], jobs)
+
+
+def _wide_query() -> str:
+    columns = ", ".join(f"rows.{column}" for part in PARTS for column in part.columns)
+    scores = {
+        name: ", ".join(f"coalesce(({getattr(part, name)})::INT, 0)" for part in PARTS)
+        for name in ("grade", "better", "tie")
+    }
+    return f"""
+        WITH places AS (
+            SELECT version, posting_number, job_number, row_number() OVER (ORDER BY posting_number, recency DESC) AS place
+            FROM needed JOIN posting_facts USING (id)
+        )
+        SELECT {columns}, evidence, flags, own_site OR from_employer AS own, posting_number, job_number,
+            {", ".join(f"[{values}] AS {name}" for name, values in scores.items())}
+        FROM rows JOIN places USING (version)
+        ORDER BY place
+    """
+
+
+def _whole_jobs(batches: pa.RecordBatchReader) -> Iterator[pa.Table]:
+    held: list[pa.RecordBatch] = []
+    for batch in batches:
+        numbers = batch["job_number"].to_numpy()
+        if start_of_last := int(numbers.searchsorted(numbers[-1])):
+            yield pa.Table.from_batches([*held, batch.slice(0, start_of_last)]).combine_chunks()
+            held = []
+        held.append(batch.slice(start_of_last))
+    if held:
+        yield pa.Table.from_batches(held).combine_chunks()
+
+
+def _combine(
+    versions: pa.Table, posting_of: Numbers, postings: pa.Table, job_of: Numbers, jobs: pa.Table
+) -> tuple[pa.Table, pa.Table]:
+    grade, better, tie = (
+        pc.list_flatten(versions[name]).to_numpy().reshape(-1, len(PARTS)).T for name in ("grade", "better", "tie")
+    )
+    evidence, flags = Notes(versions["evidence"].chunk(0)), Notes(versions["flags"].chunk(0))
+    own, structured = versions["own"].to_numpy(), evidence.structured()
+    standing, known = postings["standing"].to_numpy(), postings["known"].to_numpy()
+    for_postings, for_jobs = [], []
+    for part in range(len(PARTS)):
+        rows = _best(posting_of, [grade[part]])  # versions come latest first
+        merits = [grade[part][rows], better[part][rows], standing, own[rows], structured[part][rows], tie[part][rows]]
+        for_postings.append(rows)
+        for_jobs.append(rows[_best(job_of, [*merits, known])])
+    return (
+        _table(PostingRow, versions, np.array(for_postings), posting_of, postings, evidence, flags),
+        _table(JobRow, versions, np.array(for_jobs), job_of[posting_of], jobs, evidence, flags),
+    )
+
+
+def _best(owner: Numbers, merits: Sequence[Numbers]) -> Numbers:
+    """For each owner, its item with the highest merits, taken in turn; the first of equals."""
+    order = np.lexsort([*(-merit.astype(np.int64) for merit in reversed(merits)), owner])
+    return order[np.diff(owner, prepend=-1) != 0]
+
+
+class Notes:
+    """A list column whose items each belong to a part of their row: evidence, or flags."""
+
+    def __init__(self, lists: pa.ListArray) -> None:
+        self.items = lists.flatten()
+        self.row = pc.list_parent_indices(lists).to_numpy()
+        self.row_count = len(lists)
+        names = (self.items.field("field") if pa.types.is_struct(self.items.type) else self.items).dictionary_encode()
+        self.part = np.array(list(map(part_of, names.dictionary.to_pylist())), np.int64)[names.indices.to_numpy()]
+
+    def structured(self) -> Numbers:
+        """By part and row, whether the source gave the value in a field of its own."""
+        found = np.zeros((len(PARTS), self.row_count), np.int64)
+        marked = pc.equal(self.items.field("method"), "structured").to_numpy(zero_copy_only=False)
+        found[self.part[marked], self.row[marked]] = 1
+        return found
+
+    def of_winners(self, winners: Numbers, owner_of: Numbers) -> tuple[pa.Array, Numbers]:
+        """The items that stand in the row which gave their part, and their owners."""
+        owners = owner_of[self.row]
+        kept = winners[self.part, owners] == self.row
+        return self.items.filter(kept), owners[kept]
+
+
+def _table(
+    record: type,
+    versions: pa.Table,
+    winners: Numbers,
+    owner_of: Numbers,
+    facts: pa.Table,
+    evidence: Notes,
+    flags: Notes,
+) -> pa.Table:
+    columns = {
+        name: versions[name].take(rows) for part, rows in zip(PARTS, winners, strict=True) for name in part.columns
+    }
+    columns |= dict(zip(facts.column_names, facts.columns, strict=True))
+    columns["evidence"] = _lists(len(facts), evidence.of_winners(winners, owner_of))
+    columns["flags"] = _lists(len(facts), flags.of_winners(winners, owner_of), *broken_row_rules(columns))
+    schema = arrow_schema(record)
+    return pa.table([columns[name] for name in schema.names], names=schema.names).cast(schema)
+
+
+def _lists(size: int, *groups: tuple[pa.Array, Numbers]) -> pa.ListArray:
+    items = pa.concat_arrays([items for items, _ in groups])
+    owners = np.concatenate([owners for _, owners in groups])
+    offsets = np.concatenate(([0], np.bincount(owners, minlength=size).cumsum())).astype(np.int32)
+    return pa.ListArray.from_arrays(offsets, items.take(owners.argsort(kind="stable")))

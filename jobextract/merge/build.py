@@ -1,0 +1,114 @@
+"""One merge, from the derived shards to a new folder of checked tables."""
+
+import errno
+import tempfile
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, closing
+from datetime import datetime
+from pathlib import Path
+
+import duckdb
+import pyarrow as pa
+import pyarrow.parquet as pq
+from duckdb import DuckDBPyConnection
+
+from jobextract.extract.sightings import Sighting
+from jobextract.merge.assemble import assemble
+from jobextract.merge.corrections import Corrections
+from jobextract.merge.grouping import group_postings
+from jobextract.merge.inputs import DerivedFile, MergeInputs
+from jobextract.merge.invariants import check_tables
+from jobextract.merge.parts import PART_OF, PARTS
+from jobextract.merge.signature import Signature
+from jobextract.progress import progress_bar
+from jobextract.schema import Row
+from jobextract.schema.arrow import arrow_schema
+from jobextract.schema.row import TABLES
+from jobextract.workspace.database import connect, parquet
+from jobextract.workspace.store import Store
+from jobextract.workspace.tables import Tables
+
+MEMORY = "1400MB"  # for the database; beyond it, it spills to disk
+ROWS_A_FILE = 1 << 20  # far above a shard's; it makes a version's number of its file and row
+
+
+def build_tables(store: Store, inputs: MergeInputs, corrections: Corrections, tables: Tables) -> None:
+    """Write and check the files of `tables`, and fill in their sizes."""
+    spill = store.url("cache/spill") if store.is_local else tempfile.mkdtemp()
+    store.remove("cache/spill")
+    Path(spill).mkdir(parents=True, exist_ok=True)
+    try:
+        with closing(connect(store, memory_limit=MEMORY, temp_directory=spill)) as database:
+            _declare_inputs(database, store, inputs, tables)
+            database.execute(_sql("postings") + _sql("lifecycle"))
+            group_postings(database, corrections, inputs.settings.repost_days)
+            database.execute(_sql("jobs"))
+            _write_rows(database, store, tables, corrections.employer_ids())
+            for name in ("postings", "jobs"):
+                database.execute(f"CREATE VIEW published_{name} AS FROM {parquet(store, [tables.path(name)])}")
+            companies = database.sql(_sql("companies")).to_arrow_table().cast(arrow_schema(TABLES["companies"]))
+            with store.open(tables.path("companies"), "wb") as file:
+                pq.write_table(companies, file, compression="zstd")
+            tables.rows["companies"] = len(companies)
+            check_tables(database)
+    except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
+        full = "space" in str(error) or "temp_directory" in str(error)
+        raise OSError(errno.ENOSPC if full else errno.EIO, str(error).splitlines()[0], str(store)) from error
+    tables.sizes = {name: store.size(tables.path(name)) or 0 for name in TABLES}
+
+
+def _sql(name: str) -> str:
+    return (Path(__file__).parent / "sql" / f"{name}.sql").read_text("utf-8")
+
+
+def _declare_inputs(database: DuckDBPyConnection, store: Store, inputs: MergeInputs, tables: Tables) -> None:
+    as_of: datetime | None = tables.as_of
+    database.execute("SET VARIABLE as_of = ?::TIMESTAMPTZ", [as_of and as_of.isoformat()])
+    database.execute(f"SET VARIABLE live_days = {inputs.settings.live_days}; SET VARIABLE versions = {tables.versions}")
+    database.register("no_sightings", arrow_schema(Sighting).empty_table())
+    sightings = parquet(store, inputs.sightings) if inputs.sightings else "no_sightings"
+    database.execute(f"CREATE TABLE sightings AS FROM {sightings}")
+
+    database.register("files", _files(inputs.files))
+    numbering = [("file_index", pa.int64()), ("file_row_number", pa.int64())]
+    database.register("no_rows", pa.schema([*arrow_schema(Row), *arrow_schema(Signature), *numbering]).empty_table())
+    shards = parquet(store, (file.path for file in inputs.files)) if inputs.files else "no_rows"
+    database.execute(f"""
+        CREATE VIEW rows AS
+        SELECT *,
+            hash({", ".join(part.grade for part in PARTS)}) AS grades,
+            {PARTS[PART_OF["description"]].grade} AS text_grade
+        FROM (SELECT *, file_index::BIGINT AS file, file * {ROWS_A_FILE} + file_row_number AS version FROM {shards})
+        JOIN files USING (file)
+    """)
+
+
+def _files(files: Sequence[DerivedFile]) -> pa.Table:
+    return pa.table(
+        {
+            "file": pa.array(range(len(files)), pa.int64()),
+            "saved_at": pa.array([file.saved_at for file in files], pa.timestamp("us", "UTC")),
+            "from_employer": pa.array([file.from_employer for file in files], pa.bool_()),
+        }
+    )
+
+
+def _write_rows(database: DuckDBPyConnection, store: Store, tables: Tables, employer_ids: Mapping[str, str]) -> None:
+    total = database.execute("SELECT count(*) FROM postings").fetchall()[0][0]
+    with ExitStack() as stack:
+        writers = {}
+        for name in ("postings", "jobs"):
+            file = stack.enter_context(store.open(tables.path(name), "wb"))
+            writers[name] = stack.enter_context(pq.ParquetWriter(file, arrow_schema(TABLES[name]), compression="zstd"))
+            tables.rows[name] = 0
+        advance = stack.enter_context(progress_bar("merge", total, "ad"))
+        for batches in assemble(database):
+            for (name, writer), batch in zip(writers.items(), batches, strict=True):
+                writer.write_table(_with_employer_ids(batch, employer_ids))
+                tables.rows[name] += len(batch)
+            advance(len(batches[0]))
+
+
+def _with_employer_ids(batch: pa.Table, kept: Mapping[str, str]) -> pa.Table:
+    ids = pa.array([kept.get(company, company) for company in batch["company_id"].to_pylist()], pa.string())
+    return batch.set_column(batch.schema.get_field_index("company_id"), "company_id", ids)

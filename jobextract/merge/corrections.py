@@ -1,0 +1,62 @@
+"""`corrections.toml`: what the user knows better. Every merge obeys it."""
+
+from collections.abc import Sequence
+
+from duckdb import DuckDBPyConnection
+from msgspec import Struct
+
+from jobextract.errors import UsageError
+from jobextract.normalise.company import company_id, company_key
+from jobextract.normalise.url import canonical_url
+from jobextract.progress import log
+from jobextract.source.settings import checked
+from jobextract.workspace.config import read_toml
+from jobextract.workspace.store import Store
+
+FILE = "corrections.toml"
+
+
+class Corrections(Struct, kw_only=True, forbid_unknown_fields=True):
+    same: list[list[str]] = []  # ids or addresses of one vacancy
+    different: list[list[str]] = []  # of vacancies that all differ
+    employers: list[list[str]] = []  # names of one employer, the one to keep first
+
+    def employer_keys(self) -> dict[str, str]:
+        return {
+            key: kept for name, first in self._names() if (key := company_key(name)) and (kept := company_key(first))
+        }
+
+    def employer_ids(self) -> dict[str, str]:
+        return {key: kept for name, first in self._names() if (key := company_id(name)) and (kept := company_id(first))}
+
+    def _names(self) -> list[tuple[str, str]]:
+        """Each name with the first of its list, or of an earlier list that shares a name with it."""
+        kept: dict[str | None, str] = {}
+        for names in self.employers:
+            firsts = [kept[key] for key in map(company_key, names) if key in kept] or names
+            kept = {key: firsts[0] if first in firsts else first for key, first in kept.items()}
+            kept |= dict.fromkeys(map(company_key, names), firsts[0]) if names else {}
+        return [(name, kept[company_key(name)]) for names in self.employers for name in names]
+
+
+def read_corrections(store: Store) -> Corrections:
+    return checked(read_toml(store, FILE), Corrections, store.url(FILE))
+
+
+def posting_numbers(database: DuckDBPyConnection, lists: Sequence[Sequence[str]]) -> list[list[list[int]]]:
+    """For each entry of each list, the postings that have it as their id or address."""
+    names = {entry: canonical_url(entry) or entry.strip() for entries in lists for entry in entries}
+    if not names:
+        return []
+    query = (
+        "SELECT name, list(n) FROM (SELECT n, unnest([id, url]) AS name FROM postings) WHERE name IN ? GROUP BY name"
+    )
+    found = dict(database.execute(query, [list(names.values())]).fetchall())
+    for entry, name in names.items():
+        if name not in found:
+            log.warning("%s names %s, which is no posting's id or address. Mend or remove it.", FILE, entry)
+    return [[found.get(names[entry], []) for entry in entries] for entries in lists]
+
+
+def contradiction(ids: Sequence[str]) -> UsageError:
+    return UsageError(f"{FILE} makes {' and '.join(ids)} both the same and different. Remove one of the two entries.")

@@ -1,0 +1,27 @@
+"""What a merge is made of. It imports nothing heavy, since a merge with nothing new does not run."""
+
+from datetime import datetime
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+Days = Annotated[int, Meta(ge=0, le=36_500)]
+
+
+class MergeSettings(Struct, kw_only=True, forbid_unknown_fields=True):
+    """The `[merge]` table of jobextract.toml."""
+
+    repost_days: Days = 60
+    live_days: Days = 30
+
+
+class DerivedFile(Struct):
+    path: str
+    saved_at: datetime  # of its raw file; it orders versions that have no fetch time
+    from_employer: bool
+
+
+class MergeInputs(Struct, kw_only=True):
+    files: list[DerivedFile]  # in the order of import
+    sightings: list[str]
+    settings: MergeSettings

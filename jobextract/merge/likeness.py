@@ -1,0 +1,115 @@
+"""Soft comparison of titles, employers and places."""
+
+from enum import IntEnum
+from functools import lru_cache
+from itertools import product
+from math import cos, hypot, radians
+
+from rapidfuzz.fuzz import ratio
+
+from jobextract.merge.ads import Profile, Spot
+
+NEIGHBOUR_KM = 10  # two boards may name a suburb and its town
+KM_A_DEGREE = 111
+COMMON_NAME_WORDS = frozenset(
+    "the and of for de het der van group holding international global national services solutions systems consulting "
+    "recruitment university universiteit universitat bank city council department technology technologies company".split()
+)
+
+
+class Like(IntEnum):
+    NO = 0
+    PARTLY = 1  # one says more than the other
+    SAME = 2
+
+
+@lru_cache(maxsize=65536)
+def titles(first: str, second: str) -> Like:
+    if first == second:
+        return Like.SAME
+    only_first, only_second = set(first.split()) - set(second.split()), set(second.split()) - set(first.split())
+    for one, other in product(sorted(only_first), sorted(only_second)):
+        if _same_word(one, other):
+            only_first.discard(one)
+            only_second.discard(other)
+    if not only_first and not only_second:
+        return Like.SAME
+    if _is_compound(only_first, only_second) or _is_compound(only_second, only_first):
+        return Like.SAME
+    return Like.PARTLY if _within(only_first, only_second) or _within(only_second, only_first) else Like.NO
+
+
+def _same_word(one: str, other: str) -> bool:
+    """A plural, a feminine form or a slip of the pen."""
+    return one.isalpha() and other.isalpha() and one[:3] == other[:3] and len(one) > 4 and ratio(one, other) >= 88
+
+
+def _is_compound(whole: set[str], parts: set[str]) -> bool:
+    return len(whole) == 1 and len(parts) == 2 and min(whole) in (min(parts) + max(parts), max(parts) + min(parts))
+
+
+def _within(fewer: set[str], more: set[str]) -> bool:
+    """Each word begins or ends one of the others, as "Entwickler" does "Softwareentwickler"."""
+    return all(
+        len(word) > 5 and any(word in (long[: len(word)], long[-len(word) :]) for long in more) for word in fewer
+    )
+
+
+def levels_agree(first: str, second: str) -> bool:
+    if "?" not in first + second:
+        return first == second
+    return first.rstrip("?") == second.rstrip("?") or not first or not second
+
+
+@lru_cache(maxsize=65536)
+def employers(first: str | None, second: str | None) -> Like:
+    """SAME for one name key; PARTLY for a brand within a longer name, initials or another spelling."""
+    if not first or not second:
+        return Like.NO
+    if first.replace(" ", "") == second.replace(" ", ""):
+        return Like.SAME
+    short, long = sorted((first.split(), second.split()), key=lambda words: len("".join(words)))
+    own_words = set(short) - COMMON_NAME_WORDS
+    initials = "".join(word[0] for word in long if len(word) > 3 or word not in COMMON_NAME_WORDS)
+    related = (
+        (own_words and own_words <= set(long))
+        or (len("".join(short)) > 5 and "".join(long).startswith("".join(short)))
+        or (len(short) == 1 and len(initials) > 1 and short[0] == initials)
+        or ratio(first, second) >= 92
+    )
+    return Like.PARTLY if related else Like.NO
+
+
+def places(first: Profile, second: Profile) -> Like:
+    """SAME where both name one town, or say the same; PARTLY where one is vaguer or silent."""
+    if first.place_text and first.place_text == second.place_text and first.places == second.places:
+        return Like.SAME
+    one_site = first.host == second.host
+    if one_site and first.place_text and second.place_text and _grain(first) == _grain(second) < 3:
+        # One site spells a place one way, so these are two that the gazetteer lacks.
+        one, other = set(first.place_text.split()), set(second.place_text.split())
+        if one - other and other - one:
+            return Like.NO
+    pairs = product(first.places, second.places)
+    return max((_spots(one, other, one_site) for one, other in pairs), default=Like.PARTLY)
+
+
+def _grain(profile: Profile) -> int:
+    return max((3 if spot.city else 2 if spot.region else 1 for spot in profile.places), default=0)
+
+
+def _spots(one: Spot, other: Spot, one_site: bool) -> Like:
+    if _differ(one.country, other.country):
+        return Like.NO
+    if not one.city or not other.city:
+        return Like.NO if _differ(one.region, other.region) else Like.PARTLY
+    if one.city == other.city and not _differ(one.region, other.region):
+        return Like.SAME
+    if one_site or one.latitude is None or one.longitude is None or other.latitude is None or other.longitude is None:
+        return Like.NO
+    north, east = one.latitude - other.latitude, (one.longitude - other.longitude) * cos(radians(one.latitude))
+    return Like.PARTLY if hypot(north, east) * KM_A_DEGREE <= NEIGHBOUR_KM else Like.NO
+
+
+def _differ(one: str | None, other: str | None) -> bool:
+    return bool(one and other and one != other)

@@ -1,0 +1,112 @@
+"""Whether two postings are one vacancy, and why."""
+
+from functools import lru_cache
+
+from msgspec import Struct
+
+from jobextract.merge import likeness
+from jobextract.merge.ads import Ad, Profile
+from jobextract.merge.likeness import Like
+from jobextract.merge.signature.text import containment
+
+# The share of the shorter text that must be in the longer. The less else agrees, the more it takes.
+SHARED_SAME_TITLE = 0.78
+SHARED_LONGER_TITLE = 0.9
+SHARED_OTHER_EMPLOYER = 0.88
+SHARED_RIVAL_EMPLOYER = 0.97  # each text names its own employer, so both may have filled in one template
+SHARED_AT_LEAST = 0.7  # below this, two whole texts are of two vacancies
+WHOLE_TEXT = 60  # shingles; a shorter text is a snippet
+
+
+class Match(Struct, frozen=True, gc=False):
+    score: float
+    reason: str
+    linked: bool = False  # by an address or number, which outweighs dates and texts
+
+
+@lru_cache(maxsize=65536)
+def same_role(first: Profile, second: Profile) -> Like:
+    if not likeness.levels_agree(first.level, second.level):
+        return Like.NO
+    title = likeness.titles(first.title, second.title)
+    return title if first.level == second.level else min(title, Like.PARTLY)
+
+
+@lru_cache(maxsize=65536)
+def vetoed(first: Profile, second: Profile) -> bool:
+    """They are two vacancies, however alike their texts."""
+    role = same_role(first, second)
+    return (
+        role == Like.NO
+        or (role == Like.PARTLY and first.host == second.host)  # a site that words one vacancy twice is rare
+        or bool(first.requisition and second.requisition and first.requisition != second.requisition)
+        or likeness.places(first, second) == Like.NO
+    )
+
+
+def texts_differ(first: Ad, second: Ad) -> bool:
+    return _comparable(first, second) and containment(first.sketch, second.sketch)[0] < SHARED_AT_LEAST
+
+
+def _comparable(first: Ad, second: Ad) -> bool:
+    """A translation, or a board's snippet beside the whole ad, may share no words with it."""
+    translated = first.language and second.language and first.language != second.language
+    snippet = (first.shingles < WHOLE_TEXT) != (second.shingles < WHOLE_TEXT)
+    return bool(first.shingles and second.shingles) and not translated and not snippet
+
+
+def days_apart(first: Ad, second: Ad) -> int | None:
+    if first.start is None or first.end is None or second.start is None or second.end is None:
+        return None
+    return max(0, first.start - second.end, second.start - first.end)
+
+
+def link(first: Ad, second: Ad) -> Match | None:
+    one, other = first.profile, second.profile
+    if first.link and first.link == second.link:
+        return Match(4, "the same address", linked=True)
+    if one.requisition and one.requisition == other.requisition and likeness.employers(one.employer, other.employer):
+        return Match(3.5, "the same employer and requisition id", linked=True)
+    if first.apply_link and first.apply_link == second.link or second.apply_link and second.apply_link == first.link:
+        return Match(3.5, "one's apply address is the other's page", linked=True)
+    if first.apply_link and first.apply_link == second.apply_link:  # may be one form for all of an employer's jobs
+        return Match(3, "the same apply address")
+    return None
+
+
+def same_ad(first: Ad, second: Ad) -> Match | None:
+    """By title, employer and text, leaving place and date aside."""
+    one, other = first.profile, second.profile
+    role, employer = same_role(one, other), likeness.employers(one.employer, other.employer)
+    if role == Like.NO or not (first.shingles and second.shingles):
+        return None
+    if employer:
+        needed = SHARED_SAME_TITLE if role == Like.SAME else SHARED_LONGER_TITLE
+    elif min(first.shingles, second.shingles) < WHOLE_TEXT:
+        return None
+    elif role == Like.PARTLY or (first.names_employer and second.names_employer):
+        needed = SHARED_RIVAL_EMPLOYER
+    else:
+        needed = SHARED_OTHER_EMPLOYER
+    shared, reverse = containment(first.sketch, second.sketch)
+    if shared < needed:
+        return None
+    title = "the same title" if role == Like.SAME else "a like title"
+    name = ("another or no employer's name", "a like employer's name", "the same employer")[employer]
+    return Match(role + (employer + shared + reverse) / 5, f"{title}, {name} and {shared:.0%} of the text")
+
+
+def same_facts(first: Ad, second: Ad) -> Match | None:
+    """By employer, title, place and date, where the texts cannot be compared."""
+    one, other = first.profile, second.profile
+    employer = likeness.employers(one.employer, other.employer)
+    if _comparable(first, second) or not employer or same_role(one, other) != Like.SAME:
+        return None
+    days, place = days_apart(first, second), likeness.places(one, other)
+    if first.language and second.language and first.language != second.language:
+        return Match(0.9, "the same employer, title and place, in two languages") if place == Like.SAME else None
+    if place != Like.SAME:
+        return None
+    if days is None and one.host and one.host == other.host:  # two addresses on one site, and nothing else to go by
+        return None
+    return Match(0.5 + employer / 10 - (days or 0) / 1000, "the same employer, title and place, at about the same time")

@@ -1,0 +1,53 @@
+"""What matching needs to know of a posting. It is made once, beside the derived fields, and cached with them."""
+
+from collections.abc import Sequence
+
+import pyarrow as pa
+from msgspec import Struct
+
+from jobextract.merge.signature.links import host_of, is_own_site, link_key
+from jobextract.merge.signature.text import block_keys, shingles, sketch
+from jobextract.merge.signature.title import title_words
+from jobextract.normalise.company import company_key
+from jobextract.normalise.words import lowered
+from jobextract.schema import Row
+from jobextract.schema.arrow import to_arrow
+
+
+class Signature(Struct, kw_only=True):
+    title_words: str  # sorted, without level, place or employer
+    title_level: str
+    employer_key: str | None
+    names_employer: bool  # the text does, so it is no other firm's copy
+    host: str | None
+    own_site: bool
+    link: str | None
+    apply_link: str | None
+    text_shingles: int
+    text_sketch: bytes | None
+    text_keys: list[int]
+
+
+def sign(row: Row) -> Signature:
+    employer = company_key(row.company) or None
+    words, level = title_words(row, employer)
+    hashes = shingles(row.description)
+    sample = sketch(hashes)
+    return Signature(
+        title_words=words,
+        title_level=level,
+        employer_key=employer,
+        names_employer=bool(employer and row.description and employer.split()[0] in lowered(row.description)),
+        host=host_of(row.url),
+        own_site=is_own_site(row.url, employer, row.company_website),
+        link=link_key(row.url),
+        apply_link=link_key(row.apply_url),
+        text_shingles=len(hashes),
+        text_sketch=sample.tobytes() or None,
+        text_keys=block_keys(hashes, sample),
+    )
+
+
+def with_signatures(table: pa.Table, rows: Sequence[Row]) -> pa.Table:
+    signatures = to_arrow([sign(row) for row in rows], Signature)
+    return pa.Table.from_arrays(table.columns + signatures.columns, table.column_names + signatures.column_names)

@@ -1,0 +1,36 @@
+"""Addresses, as far as they identify an ad or its publisher."""
+
+import re
+
+ADDRESS = re.compile(r"https?://(?:www\.)?([^/?#:]+)[^/?#]*([^#]*)", re.IGNORECASE)
+COUNTRY_PREFIX = re.compile(r"^[a-z]{2}\.(?=.+\..+)")
+APPLY_STEP = re.compile(r"/(?:apply|application)/?(?=\?|$)|/(?=\?|$)")
+
+
+def host_of(url: str | None) -> str | None:
+    """The site, which is the same for each of its countries.
+
+    >>> host_of("https://nl.board.example/ad/1"), host_of("https://www.board.example/")
+    ('board.example', 'board.example')
+    """
+    found = ADDRESS.match(url or "")
+    return COUNTRY_PREFIX.sub("", found[1].lower()) if found else None
+
+
+def link_key(url: str | None) -> str | None:
+    """The same for an ad's page and its application form; None for a site's front page.
+
+    >>> link_key("http://www.firm.example/jobs/7/apply/"), link_key("https://firm.example/")
+    ('firm.example/jobs/7', None)
+    """
+    found = ADDRESS.match(url or "")
+    path = APPLY_STEP.sub("", found[2]) if found else ""
+    return f"{host_of(url)}{path}" if path else None
+
+
+def is_own_site(url: str | None, employer_key: str | None, website: str | None) -> bool:
+    host, home = host_of(url), host_of(website)
+    if not host or not employer_key:
+        return False
+    names = {employer_key.split()[0], employer_key.replace(" ", "")}
+    return not names.isdisjoint(host.replace("-", "").split(".")[:-1]) or f".{host}".endswith(f".{home}")

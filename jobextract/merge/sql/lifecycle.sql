@@ -1,0 +1,70 @@
+-- Whether each posting is still offered, from `sightings`. Only a whole listing, or a 404 or 410, closes one.
+
+CREATE TABLE listings AS
+SELECT source, target, "at", bool_or(whole) AS whole FROM sightings WHERE kind = 'page' GROUP BY ALL;
+
+CREATE TABLE listed AS
+SELECT posting_id AS id, source, target, min(first_at) AS first_at, max(last_at) AS last_at
+FROM (SELECT DISTINCT posting_id, source, target, page FROM sightings WHERE kind = 'entry')
+LEFT JOIN (
+    SELECT source, target, page, min("at") AS first_at, max("at") AS last_at
+    FROM sightings WHERE kind = 'page' GROUP BY ALL
+) USING (source, target, page)
+GROUP BY ALL;
+
+CREATE TABLE lives AS
+WITH seen AS (
+    SELECT
+        n, id, posted_at, expires_at, listed_until,
+        least(first_fetched, first_at) AS first_seen,
+        greatest(last_fetched, listed_until) AS last_seen
+    FROM postings
+    LEFT JOIN (SELECT id, min(first_at) AS first_at, max(last_at) AS listed_until FROM listed GROUP BY id) USING (id)
+),
+boards AS (
+    SELECT source, target, max("at") AS latest, max("at") FILTER (whole) AS latest_whole FROM listings GROUP BY ALL
+),
+whole_listings AS (SELECT source, target, "at" FROM listings WHERE whole),
+in_boards AS (
+    SELECT id, source, target, last_at, last_seen, latest, latest_whole
+    FROM seen JOIN listed USING (id) JOIN boards USING (source, target)
+),
+verdicts AS (
+    SELECT
+        id,
+        bool_or(last_at >= coalesce(latest_whole, latest)) AS offered,
+        -- A posting on several boards closes when the last of them drops it.
+        CASE WHEN count(lacking."at") = count(latest_whole) THEN max(lacking."at") END AS dropped_at
+    FROM in_boards
+    ASOF LEFT JOIN whole_listings AS lacking
+        ON in_boards.source = lacking.source AND in_boards.target = lacking.target AND last_seen < lacking."at"
+    GROUP BY id
+),
+gone AS (
+    SELECT id, min("at") AS gone_at
+    FROM seen JOIN (
+        SELECT posting_id AS id, "at" FROM sightings WHERE kind = 'gone'
+        UNION
+        SELECT id, "at" FROM sightings JOIN versions ON url = fetched_from WHERE kind = 'gone'
+        UNION
+        SELECT id, "at" FROM sightings JOIN versions ON url = url_raw WHERE kind = 'gone'
+    ) USING (id)
+    WHERE "at" > last_seen
+    GROUP BY id
+),
+judged AS (
+    SELECT
+        n, first_seen, last_seen, listed_until,
+        least(dropped_at, gone_at) AS closed_at,
+        -- An ad was there on the day it was posted, even if nobody says when it was fetched.
+        coalesce(last_seen, posted_at::TIMESTAMPTZ) AS known_at,
+        coalesce(known_at >= getvariable('as_of') - to_days(getvariable('live_days')), false) AS recent,
+        CASE
+            WHEN closed_at IS NOT NULL THEN 'closed'
+            WHEN expires_at < getvariable('as_of')::DATE THEN 'expired'
+            WHEN offered AND recent THEN 'open'
+            ELSE 'unknown'
+        END AS status
+    FROM seen LEFT JOIN verdicts USING (id) LEFT JOIN gone USING (id)
+)
+SELECT * EXCLUDE (recent), status IN ('open', 'unknown') AND recent AS live FROM judged;

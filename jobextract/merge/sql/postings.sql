@@ -1,0 +1,43 @@
+-- From `rows` (every version of every posting, numbered in the order of import) to one row of facts a posting.
+
+CREATE TABLE versions AS
+SELECT
+    id, version, fetched_at, fetched_from, url_raw, grades,
+    row_number() OVER (ORDER BY coalesce(fetched_at, saved_at), version) AS recency
+FROM rows;
+
+-- Of the versions that are filled alike, only the latest can give a value.
+CREATE TABLE needed AS
+SELECT id, arg_max(version, recency) AS version, max(recency) AS recency
+FROM versions
+GROUP BY id, grades;
+
+CREATE TABLE chosen AS
+SELECT
+    id,
+    arg_max(source, recency) AS source,
+    arg_max(attribution, recency) AS attribution,
+    arg_max(title_words, recency) AS title,
+    arg_max(title_level, recency) AS level,
+    arg_max(employer_key, recency) AS employer,
+    arg_max(requisition_id, recency) AS requisition,
+    arg_max(posted_at, recency) AS posted_at,
+    arg_max(expires_at, recency) AS expires_at,
+    arg_max(host, recency) AS host,
+    arg_max(hash(link) >> 1, recency) FILTER (link IS NOT NULL)::BIGINT AS link,
+    arg_max(hash(apply_link) >> 1, recency) FILTER (apply_link IS NOT NULL)::BIGINT AS apply_link,
+    arg_max(url, recency) AS url,
+    arg_max(version, (location_raw IS NOT NULL OR country IS NOT NULL)::INT * (1::BIGINT << 40) + recency) AS place_from,
+    arg_max(version, text_grade * (1::BIGINT << 40) + recency) AS text_from
+FROM rows JOIN needed USING (id, version)
+GROUP BY id;
+
+CREATE TABLE postings AS
+SELECT row_number() OVER (ORDER BY id) - 1 AS n, *
+FROM chosen JOIN (
+    SELECT id, min(version) AS imported, min(fetched_at) AS first_fetched, max(fetched_at) AS last_fetched
+    FROM versions
+    GROUP BY id
+) USING (id);
+
+DROP TABLE chosen;

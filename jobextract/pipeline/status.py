@@ -1,0 +1,102 @@
+"""The accounts and health of a workspace, read without changing it."""
+
+from collections.abc import Iterator
+
+import msgspec
+
+from jobextract.accounts import Accounts
+from jobextract.errors import JobextractError
+from jobextract.pipeline.merging import Merge
+from jobextract.pipeline.runner import StageState, last_made, update
+from jobextract.pipeline.shards import DamagedShard, set_aside_records
+from jobextract.source import Json, Source
+from jobextract.workspace.config import Config
+from jobextract.workspace.lock import FORMAT_VERSION
+from jobextract.workspace.raw import RawStore, raw_sources
+from jobextract.workspace.store import Store
+from jobextract.workspace.tables import published
+
+UNPLACED_TITLES = 10
+
+
+def missed_floors(source: Source, normalised: Accounts) -> list[Json]:
+    fills = {column: normalised.filled.get(column, 0) / normalised.out for column in source.min_fill if normalised.out}
+    return [
+        {"column": column, "filled": round(fill, 4), "floor": source.min_fill[column]}
+        for column, fill in fills.items()
+        if fill < source.min_fill[column]
+    ]
+
+
+def workspace_status(store: Store, config: Config) -> Json:
+    states, sources, broken = {}, {}, set()
+    for name in raw_sources(store):
+        try:
+            source = config.source(name)
+        except JobextractError as error:
+            broken.add(name)
+            states[name] = last_made(store, name)
+            sources[name] = _source_status(store, name, states[name], [], [str(error)])
+        else:
+            states[name] = update(store, source, "derive", None)
+            floors = missed_floors(source, states[name]["normalise"].accounts)
+            sources[name] = _source_status(store, name, states[name], floors, [])
+    tables = published(store)
+    pending = any(state.pending for stages in states.values() for state in stages.values())
+    return {
+        "workspace": str(store),
+        "format": FORMAT_VERSION,
+        "sources": sources,
+        "tables": tables
+        and {
+            "rows": tables.rows,
+            "ads": tables.versions,
+            "as_of": tables.as_of,
+            "files": {name: store.url(tables.path(name)) for name in tables.rows},
+            "up_to_date": not pending and Merge(store, config, states, frozenset(broken)).current() is not None,
+            "titles_without_role": _titles_without_role(store) if tables.is_whole(store) else {},
+        },
+    }
+
+
+def _source_status(
+    store: Store, name: str, states: dict[str, StageState], floors: list[Json], errors: list[str]
+) -> Json:
+    files = RawStore(store, name).files()
+    accounts = {stage: states[stage].accounts for stage in ("extract", "normalise")}
+    normalised = accounts["normalise"]
+    problems = [problem for state in states.values() for shard in state.shards for problem in shard.problems]
+    return {
+        "raw_files": len(files),
+        "raw_bytes": sum(file.size for file in files),
+        "last_download": max((file.saved_at for file in files), default=None),
+        **{
+            stage: {"in": done.records, "out": done.out, "skipped": done.skipped, "set_aside": done.set_aside}
+            for stage, done in accounts.items()
+        },
+        "pending_shards": sum(state.pending for state in states.values()),
+        "fill": {column: round(count / normalised.out, 4) for column, count in normalised.filled.items()},
+        "missed_floors": floors,
+        "unread_fields": dict(sorted(normalised.unread.items(), key=lambda item: (-item[1], item[0]))),
+        "problems": errors + list(dict.fromkeys(problems)),
+    }
+
+
+def _titles_without_role(store: Store) -> dict[str, int]:
+    from jobextract.tables.query import open_tables
+
+    query = "SELECT other_role, count(*) FROM jobs WHERE other_role IS NOT NULL GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT ?"
+    with open_tables(store) as database:
+        return dict(database.execute(query, [UNPLACED_TITLES]).fetchall())
+
+
+def set_aside(store: Store, source: str) -> Iterator[Json]:
+    for stage, state in last_made(store, source).items():
+        for shard in sorted(state.shards, key=lambda shard: shard.raw_file):
+            try:
+                found = set_aside_records(store, shard)
+            except DamagedShard as error:
+                raise JobextractError(f"{error} is damaged. `jobextract merge` makes it again.") from None
+            for record in found:
+                name = f"{source}/{record.raw_file}#{record.position}"
+                yield {"id": name, "source": source, "stage": stage, **msgspec.structs.asdict(record)}

@@ -1,0 +1,28 @@
+"""The sources, described for people."""
+
+from collections.abc import Mapping
+from inspect import getdoc
+
+from jobextract.errors import JobextractError
+from jobextract.source.registry import source_class, source_names
+from jobextract.source.reply import Json
+
+
+def describe_sources(configured: Mapping[str, Json]) -> list[Json]:
+    return [_describe(name) | {"configured": name in configured} for name in source_names()]
+
+
+def _describe(name: str) -> Json:
+    try:
+        source = source_class(name)
+    except JobextractError as error:
+        return {"name": name, "summary": str(error)}
+    return {
+        "name": name,
+        "summary": (getdoc(source) or "").partition("\n")[0],
+        "kind": source.kind,
+        "default_targets": list(source.default_targets),
+        "settings": list(source.settings_type.__struct_fields__),
+        "secrets": list(source.secret_names),
+        "attribution": source.attribution,
+    }

@@ -1,0 +1,1 @@
+"""Reading the published tables: selecting, exporting and explaining rows."""
