@@ -130,4 +130,4 @@ def test_blanks(blank):
 
 def test_the_docs_show_the_annualising_table():
     page = (Path(__file__).parents[2] / "docs" / "pay.md").read_text("utf-8")
-    assert {period: int(times) for period, times in re.findall(r"\| (\w+) \| (\d+) \|\n", page)} == PERIODS_A_YEAR
+    assert {period: int(times) for period, times in re.findall(r"\n\| (\w+) \| (\d+) \|(?=\n)", page)} == PERIODS_A_YEAR

@@ -111,9 +111,9 @@ def _is_money(tokens: Tokens, amount: Amount, country: str | None) -> bool:
         return False
     if kinds[: amount.start + 1].endswith("N-") or (amount.sign and max(amount.figures) < 100):
         return False
-    if amount.period and not amount.period_is_loose and amount.period != "piece":
-        return True
     top = max(amount.figures)
+    if amount.period and not amount.period_is_loose and amount.period != "piece":
+        return amount.period == "hour" or top > 24 or not top  # not "10pm"
     if top >= 1000 and not (1900 <= top <= 2100 and tokens.values[amount.start].isdecimal()):
         return True
     return not re.search("[wLXxY]|^[T&]", tokens.kinds) or (before in "S:" and after != "w" and top > 20)

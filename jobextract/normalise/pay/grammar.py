@@ -73,6 +73,8 @@ def read_number(written: str) -> float | None:
     marks = MARK_IN_NUMBER.findall(written)
     decimals = "0"
     if marks and marks[-1] in ".,，．":
+        if len(marks) > 1 and marks[-1] == marks[-2] and len(groups[-1]) > 3:
+            return None  # a slip such as 5,000,0000
         other_mark = len(marks) > 1 and marks[-1] != marks[-2] and not groups[-1].endswith("00")
         if len(groups[-1]) != 3 or other_mark or groups[0] == "0":
             decimals = groups.pop()
@@ -217,7 +219,7 @@ def _read_surroundings(tokens: Tokens, amount: Amount) -> None:
         return
     if bound := BOUND_BEFORE.search(before):
         amount.first = min(amount.first, offset + bound.start())
-    if (bound and "F" in (bound["near"], bound["far"])) or _is_open_ended(tokens, amount):
+    if "F" in (bound["near"], bound["far"]) if bound else _is_open_ended(tokens, amount):
         amount.high = None
     elif bound or re.match(r"m|M(?![^.,)+\n])", kinds[amount.last : amount.last + 2]):
         amount.low = None
@@ -228,7 +230,7 @@ def _is_open_ended(tokens: Tokens, amount: Amount) -> bool:
     kinds = tokens.kinds + "\n\n"
     for at in (amount.end, amount.last):
         attached = kinds[at] != "\n" and tokens.starts[at] == tokens.ends[at - 1]
-        if kinds[at] == "+" and kinds[at + 1] not in "\n.,)P/+":
+        if kinds[at] == "+" and not re.match(r"[\n.,)+]|(?:P|/U)(?![wSsXx])", kinds[at + 1 : at + 4]):
             spaced = tokens.starts[at + 1] > tokens.ends[at]
             is_open = attached and spaced and not re.match(r"w?[XxO]|N|CN", kinds[at + 1 : at + 3])
         else:
