@@ -41,7 +41,8 @@ def distinct_dates():
         for row in rows_of(path):
             columns = [name for name in row if name and DATE_COLUMN.search(name)] if columns is None else columns
             values.update(str(row[name]) for name in columns if row.get(name))
-    return sorted(values)
+    # A broken row shifts prose into a date column, and dateparser is at its slowest on that.
+    return sorted(value for value in values if len(value) <= 35 and re.search(r"\d", value))
 
 
 def timed(parse, values):
@@ -52,18 +53,20 @@ def timed(parse, values):
     return (time.process_time() - start) / len(values) * 1e6, days
 
 
+def by_dateparser(value):
+    return dateparser.parse(value, settings={"RELATIVE_BASE": NOW})
+
+
 def main():
     groups = defaultdict(list)
     for value in distinct_dates():
         groups["ISO and epoch" if re.match(r"\d{4}-|\d{10}", value) else "other forms"].append(value)
-    print(f"{'':14} {'values':>7} {'dateparser':>11} {'parse_date':>11} {'faster':>7} {'both read':>10} {'agree':>6}")
     for name, values in sorted(groups.items()):
-        theirs, moments = timed(lambda value: dateparser.parse(value, settings={"RELATIVE_BASE": NOW}), values)
+        theirs, moments = timed(by_dateparser, values)
         ours, days = timed(lambda value: parse_date(value, NOW), values)
         same = [moment.date() == day for moment, day in zip(moments, days, strict=True) if moment and day]
-        print(
-            f"{name:14} {len(values):7} {theirs:8.0f} µs {ours:8.1f} µs {theirs / ours:6.0f}x {len(same):10} {sum(same):6}"
-        )
+        print(f"{name}: {len(values)} values, {len(same)} read by both, {sum(same)} alike")
+        print(f"  dateparser {theirs:.0f} µs, parse_date {ours:.1f} µs: {theirs / ours:.0f} times as fast")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """The language of a text, by Google's CLD3."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
@@ -35,8 +36,8 @@ def detect_language(text: object) -> str | None:
     text = as_text(text)
     if len(text) <= SHORT and _is_too_short(text):
         return None
-    for size, count in SAMPLES:
-        guess = _model().FindLanguage(encodable(_sample(text, size, count)))
+    for sample in _samples(text):
+        guess = _model().FindLanguage(encodable(sample))
         if guess.probability >= SURE and guess.language in COMMON:
             break
     code: str = guess.language
@@ -51,9 +52,16 @@ def _is_too_short(text: str) -> bool:
     )
 
 
-def _sample(text: str, size: int, count: int) -> str:
-    """Pieces from all over the text, since an ad may open or close in another language."""
-    if len(text) <= max(SHORT, size * count):
-        return text
-    step = len(text) // count
-    return " ".join(text[start : start + size] for start in range((step - size) // 2, step * count, step))
+def _samples(text: str) -> Iterator[str]:
+    """Ever dearer views of the text. Pieces come from all over it, since an ad may open in another language."""
+    sample = text
+    if len(text) <= SHORT:
+        yield text
+    else:
+        for size, count in SAMPLES:
+            step = len(text) // count
+            starts = range(max(0, step - size) // 2, step * count, step)
+            yield (sample := " ".join(text[start : start + size] for start in starts))
+    words = LOWER_CASE_WORD.findall(sample)  # product names may have drowned the prose
+    if len(words) >= 3 and not UNSPACED.search(sample) and "".join(words).isascii():
+        yield " ".join(words)

@@ -34,7 +34,29 @@ def test_nobody(name):
 
 @pytest.mark.parametrize(
     "form",
-    ["{} Ltd.", "{}, Inc.", "{} GmbH & Co. KG", "{} B.V.", "{} N. V.", "{} S.p.A.", "{} Sp. z o.o. sp.k.", "{} Sp. z.o.o.", "{} (Pty) Ltd", "{} Pvt.Ltd.", "{} AB (publ)", "{} S.A. de C.V.", "{} S.à r.l.", "{} A/S", "{} Sdn. Bhd.", "{} Co.,Ltd", "PT. {} Tbk", "Công ty TNHH {}", "株式会社{}", "The {} Company", "{} GmbH Werk Süd"],
+    [
+        "{} Ltd.",
+        "{}, Inc.",
+        "{} GmbH & Co. KG",
+        "{} B.V.",
+        "{} N. V.",
+        "{} S.p.A.",
+        "{} Sp. z o.o. sp.k.",
+        "{} Sp. z.o.o.",
+        "{} (Pty) Ltd",
+        "{} Pvt.Ltd.",
+        "{} AB (publ)",
+        "{} S.A. de C.V.",
+        "{} S.à r.l.",
+        "{} A/S",
+        "{} Sdn. Bhd.",
+        "{} Co.,Ltd",
+        "PT. {} Tbk",
+        "Công ty TNHH {}",
+        "株式会社{}",
+        "The {} Company",
+        "{} GmbH Werk Süd",
+    ],
 )
 def test_legal_forms(form):
     assert company_key(form.format("Tarnwick Höje")) == "tarnwick hoje"

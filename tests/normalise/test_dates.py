@@ -9,20 +9,40 @@ from hypothesis import strategies as st
 from jobextract.normalise import find_deadline, parse_date, parse_datetime
 
 TODAY = date(2026, 3, 10)
-LOCALES = (
-    ["en_US", "en_GB", "de_DE", "nl_NL", "fr_FR", "es_ES", "it_IT", "pt_BR", "pt_PT", "sv_SE", "pl_PL", "ja_JP", "zh_CN", "th_TH", "ms_MY", "id_ID", "vi_VN"]
-)
+LOCALES = [
+    "en_US",
+    "en_GB",
+    "de_DE",
+    "nl_NL",
+    "fr_FR",
+    "es_ES",
+    "it_IT",
+    "pt_BR",
+    "pt_PT",
+    "sv_SE",
+    "pl_PL",
+    "ja_JP",
+    "zh_CN",
+    "th_TH",
+    "ms_MY",
+    "id_ID",
+    "vi_VN",
+]
 MARCH_3 = """
 2026-03-03T23:30:00-08:00 | 2026-3-3 | 2026/03/03 | 20260303 | 20260303101500 | 1772539200 | 1772539200000.0 | 46084
 /Date(1772539200000)/ | Tue, 03 Mar 2026 10:00:00 GMT | Tue Mar 03 10:00:00 UTC 2026 | 03-MAR-26 | 3rd of March, 2026
-Posted on March 3rd | 3 Mar | 03.03.26 | 03.03. | Online seit 3. März 2026 | le 3 mars | mar. 3 marzo 2026 | 令和8年3月3日
-３月３日 | 3 มี.ค. 2569 | ngày 3 tháng 3 năm 2026 | {'von': '2026-03-03'} | 2026-Mar-03 | 3 марта 2026 | 3. maaliskuuta 2026
+Posted on March 3rd | 3 Mar | 03.03.26 | 03.03.
+Online seit 3. März 2026 | le 3 mars | mar. 3 marzo 2026 | 令和8年3月3日
+３月３日 | 3 มี.ค. 2569 | ngày 3 tháng 3 năm 2026
+{'von': '2026-03-03'} | 2026-Mar-03 | 3 марта 2026 | 3. maaliskuuta 2026
 7d | 1w | a week ago | Reposted 1 week ago | vor einer Woche | Posted 7 Days Ago | seven days ago | il y a une semaine
 tydzień temu | för en vecka sedan | 7日前 | 7 дней назад | 7 days ago in Leeds | 3 March 2026 (7 days ago)
 """
 NO_DAY = """
-to | may | 2026 | March 2026 | 12 | 0 | -1 | 3901234567890123456789 | 1970-01-01 | 9999-12-31 | 0000-00-00 | 2026-02-30 | 04/05/2026
-30+ days ago | vor mehr als 30 Tagen | il y a plus de 30 jours | hace más de 30 días | over 30 days ago | 30日以上前 | 2-3 days ago
+to | may | 2026 | March 2026 | 12 | 0
+-1 | 3901234567890123456789 | 1970-01-01 | 9999-12-31 | 0000-00-00 | 2026-02-30 | 04/05/2026
+30+ days ago | vor mehr als 30 Tagen | il y a plus de 30 jours
+hace más de 30 días | over 30 days ago | 30日以上前 | 2-3 days ago
 last week | weeks ago | 1 year ago | in 3 days | ASAP | Full time | 40 hours per week | 3 positions 2026
 """
 
@@ -69,6 +89,7 @@ def test_relative_dates_need_a_fetch_time():
     assert parse_date("yesterday") is parse_date("3 Mar") is parse_date("today", pd.NaT) is None
     assert parse_date("5 hours ago", pd.Timestamp("2026-03-10 02:00")) == date(2026, 3, 9)
     assert parse_date("5 hours ago", TODAY) == parse_date("a few minutes ago", TODAY) == TODAY
+    assert parse_date("1 month ago", date(2026, 3, 31)) == date(2026, 2, 28)
     assert parse_date("28 Dec", TODAY) == date(2025, 12, 28)
 
 

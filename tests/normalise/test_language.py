@@ -33,5 +33,9 @@ def test_too_little_to_tell(text):
     assert detect_language(text) is None
 
 
+def test_product_names_do_not_drown_the_prose():
+    assert detect_language("Work with Kafka, Flink, Jenkins, Grafana, Istio, Redis and Vue for the team") == "en"
+
+
 def test_the_larger_part_decides():
     assert detect_language(f"{TEXTS['en']} " * 4 + f"{TEXTS['de']} " * 30) == "de"

@@ -11,8 +11,58 @@ from jobextract.errors import SetAside
 from jobextract.normalise.columns import dates, terms, text
 from jobextract.schema import Posting, Row
 
-HELPERS = ["html_to_text", "clean_line", "remove_contacts", "canonical_url", "parse_date", "parse_datetime", "find_deadline", "clean_company", "company_key", "company_id", "clean_title", "employment_types", "detect_language"]
-PIECES = ["<p>", "</p>", "<li>", "&lt;", "&amp;", "\\u", "**", "[", "](", ")", "(", "@", ".", "/", "-", "+", "0", "12", "2026", "99999", "May", "ago", "deadline", "m/w", "€", "%", ":", "\n", "�", "Ã", "©", "İ", "²", "http://", "a"]
+HELPERS = [
+    "html_to_text",
+    "clean_line",
+    "remove_contacts",
+    "canonical_url",
+    "parse_date",
+    "parse_datetime",
+    "find_deadline",
+    "clean_company",
+    "company_key",
+    "company_id",
+    "clean_title",
+    "employment_types",
+    "detect_language",
+]
+PIECES = [
+    "<p>",
+    "</p>",
+    "<li>",
+    "&lt;",
+    "&amp;",
+    "\\u",
+    "**",
+    "[",
+    "](",
+    ")",
+    "(",
+    "@",
+    ".",
+    "/",
+    "-",
+    "+",
+    "0",
+    "12",
+    "2026",
+    "99999",
+    "May",
+    "ago",
+    "deadline",
+    "m/w",
+    "€",
+    "%",
+    ":",
+    "\n",
+    "�",
+    "Ã",
+    "©",
+    "İ",
+    "²",
+    "http://",
+    "a",
+]
 
 
 def filled(**stated):

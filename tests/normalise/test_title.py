@@ -45,8 +45,10 @@ Welder - Greater Munich Area | Hybrid => Welder
 UNCHANGED = """
 UI/UX Designer | Developer (C/C++) | Engineer, R&D | Remote Sensing Analyst | Hybrid Cloud Architect | Urgent Care Nurse
 401k Administrator | Engineer II | HVAC Technician | CEO | Manager - Retail | Head of Munich | Site Manager - Home Care
-Director - $40m Bridge Project | Designer / Developer | SAP FI/CO Consultant | Check-in Agent | Manager (IT) | LinkedIn Marketer
-Engineer - Data | Nurse - Night | Analyst - Finance | Manager - Sales | Driver (Class A) | Tutor - Reading | Remote | Cook/Server
+Director - $40m Bridge Project | Designer / Developer | SAP FI/CO Consultant
+Check-in Agent | Manager (IT) | LinkedIn Marketer
+Engineer - Data | Nurse - Night | Analyst - Finance | Manager - Sales
+Driver (Class A) | Tutor - Reading | Remote | Cook/Server
 """
 
 
@@ -59,6 +61,18 @@ def test_cleaned(case):
 @pytest.mark.parametrize("title", UNCHANGED.strip().replace("\n", " | ").split(" | "))
 def test_the_name_of_the_job_stays(title):
     assert clean_title(title, parse_locations("Munich, Bavaria, DE")) == title
+
+
+@pytest.mark.parametrize(
+    ("title", "place", "clean"),
+    [
+        ("Welder - Tulsa, OK", "Tulsa, Oklahoma", "Welder"),
+        ("Welder - Salford", "Manchester, UK", "Welder"),
+        ("Tutor - Reading", "London, UK", "Tutor - Reading"),
+    ],
+)
+def test_a_place_goes_if_it_is_near(title, place, clean):
+    assert clean_title(title, parse_locations(place)) == clean
 
 
 def test_only_a_whole_place_name_goes():

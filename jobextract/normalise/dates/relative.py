@@ -1,7 +1,8 @@
 """Dates that count from the day of reading: "3 days ago", "gestern", "closes in 2 weeks"."""
 
 import re
-from datetime import timedelta
+from calendar import monthrange
+from datetime import date, timedelta
 from functools import cache
 
 from jobextract.normalise.dates.written import WORDS
@@ -13,7 +14,6 @@ LENGTH_OF = {
     "hour": timedelta(hours=1),
     "day": timedelta(days=1),
     "week": timedelta(weeks=1),
-    "month": timedelta(days=30),
 }
 COUNT = re.compile(r"(?<![\d.,:/–-])(\d{1,4})(?:\.0)? ?\Z")
 BARE_AGE = re.compile(r"\D*\d+(?:\.0)? ?\w+\W*")  # "3d", "Posted: 5 days"
@@ -30,7 +30,7 @@ def is_relative(lower: str) -> bool:
     return any(meaning == "past" for meaning, _, _ in _phrases().find(lower))
 
 
-def offset(lower: str, ahead: bool) -> timedelta | None:
+def offset(lower: str, today: date, ahead: bool) -> timedelta | None:
     """How far from now the words point; None if they name no single day."""
     found = list(_phrases().find(lower))
     meanings = {meaning for meaning, _, _ in found}
@@ -40,25 +40,33 @@ def offset(lower: str, ahead: bool) -> timedelta | None:
     directed = "past" in meanings or (ahead and "future" in meanings)
     if not directed and not BARE_AGE.fullmatch(lower):
         return None
-    lengths = []
+    lengths: list[tuple[int, str]] = []
     for index, (unit, start, end) in enumerate(found):
-        if unit not in LENGTH_OF:
+        if unit not in LENGTH_OF and unit != "month":
             continue
         if unit in ("minute", "hour") and "vague" in meanings and "past" in meanings and not re.search(r"[+>]", lower):
             return timedelta(0)  # "a few minutes ago"
         if count := COUNT.search(lower[:start]):
-            lengths.append(int(count[1]) * LENGTH_OF[unit])
+            lengths.append((int(count[1]), unit))
         elif index and found[index - 1][0].isdigit():
-            lengths.append(int(found[index - 1][0]) * LENGTH_OF[unit])
+            lengths.append((int(found[index - 1][0]), unit))
         elif (
             directed and end - start > 2 and not lengths and not re.search(r"\d", lower) and not _is_plural(lower[:end])
         ):
-            lengths.append(LENGTH_OF[unit])  # "a week ago", "tydzień temu"
+            lengths.append((1, unit))  # "a week ago", "tydzień temu"
     if not lengths or "vague" in meanings or TWO_NUMBERS.search(lower) or re.match(r"(?:\w+ )?over \d.* ago", lower):
         return None
     if not ahead and "future" in meanings and "past" not in meanings:
         return None
-    return sum(lengths[:3], timedelta()) * (1 if ahead and "past" not in meanings else -1)
+    sign = 1 if ahead and "past" not in meanings else -1
+    return sum((_length(sign * count, unit, today) for count, unit in lengths[:3]), timedelta())
+
+
+def _length(count: int, unit: str, today: date) -> timedelta:
+    if unit != "month":
+        return count * LENGTH_OF[unit]
+    year, month = divmod(today.year * 12 + today.month - 1 + count, 12)
+    return date(year, month + 1, min(today.day, monthrange(year, month + 1)[1])) - today
 
 
 def _is_plural(up_to_unit: str) -> bool:

@@ -15,7 +15,8 @@ ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d|(?:19|20)\d{6}(?:T|$)")
 NUMBER = re.compile(r"(?:/Date\()?(\d{5,19}(?:\.\d+)?(?:[eE]\+?\d\d?)?|\d\.\d{6,}[eE]\+?\d\d?)(?:(?:[+-]\d{4})?\)/)?")
 COMPACT = re.compile(r"(20[0-4]\d[01]\d[0-3]\d)([0-2]\d[0-5]\d(?:[0-5]\d)?)")
 CLOCK = re.compile(
-    r"(?<![\d+-])(\d\d?):(\d\d)(?::(\d\d))?(?:\.\d+)? ?(?:([ap])\.?m\b\.?)? ?(?:gmt|utc)?(?:([+-])([01]?\d):?([0-5]\d)?)?"
+    r"(?<![\d+-])(\d\d?):(\d\d)(?::(\d\d))?(?:\.\d+)? ?(?:([ap])\.?m\b\.?)? ?"
+    r"(?:gmt|utc)?(?:([+-])([01]?\d):?([0-5]\d)?)?"
 )
 SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 SPREADSHEET_DAYS = range(36_526, 55_000)  # 2000 to 2050
@@ -54,7 +55,7 @@ def read_date(
     if written and not (written.end - written.start < 10 and relative.is_relative(lower) and not _is_august(lower)):
         until = ahead and re.match(r" ?(?:[–~〜-]|to|bis|au|t/m) ?", lower[written.end :])
         return ((until and first_date(lower[written.end :], context)) or written).value
-    if (offset := relative.offset(lower, ahead)) is not None:
+    if now and (offset := relative.offset(lower, now.date(), ahead)) is not None:
         return _shifted(now, offset, has_time=isinstance(today, datetime))
     words = DAY_WORD_YEAR.search(lower) or (now and OTHER_AGO.search(lower))
     return _in_other_language(words[0], now and now.date()) if words else None
@@ -123,8 +124,8 @@ def _clock(lower: str) -> time:
         return time()
 
 
-def _shifted(now: datetime | None, offset: timedelta, has_time: bool) -> date | None:
-    if not now or abs(offset.days) > 3660:
+def _shifted(now: datetime, offset: timedelta, has_time: bool) -> date | None:
+    if abs(offset.days) > 3660:
         return None
     return (now + (offset if has_time else timedelta(int(offset / timedelta(1))))).date()
 

@@ -19,6 +19,7 @@ HOURS = {"full_time", "part_time"}
 OUTSIDE_TITLES = {"contracts", "contracting", "contractual", "interns", "volunteers", "lehre"}
 # "Stage Manager" and "Referent Ausbildung" are neither internship nor apprenticeship.
 TITLE_OPENERS = {"stage", "ausbildung", "prácticas", "practicas", "praktik", "praktyka", "praktyki"}
+BEFORE_A_NOUN = {"contract", "temporary", "casual", "seasonal", "volunteer", "tijdelijke"}  # "a casual position"
 STAGECRAFT = re.compile(r" (?:manager|hand|crew|technician|door|director|lighting|\d\b)")
 NEGATED = re.compile(r"\b(?:no|not|non|kein\w*|geen|pas de)[ -]\Z")
 WORKLOAD = re.compile(r"(?<![\d.])(?:(\d\d) ?%? ?[–-] ?)?(100|[1-9][05]) ?%(?= *(?:$|[,()/|–-]))")
@@ -35,7 +36,7 @@ Mention = tuple[Term, str]
 
 
 def employment_types(label: object = None, title: object = None, text: object = None) -> list[Found[EmploymentType]]:
-    """Each stated type. The title adds hours or a kind that the label leaves open; the text speaks where both are silent.
+    """Each stated type. The title adds what the label leaves open; the text is read only where the label gives none.
 
     >>> [found.value for found in employment_types("Teilzeit", "Werkstudent Einkauf")]
     ['part_time', 'working_student']
@@ -149,15 +150,8 @@ def _in_text(text: str) -> Iterator[Mention]:
             stands_alone = (
                 len(before) < 25 and len(after) < 25 and not before[-2:-1].isalpha() and not after[1:2].isalpha()
             )
-            is_stated = noun or JOB_BEFORE.search(before[-30:]) or (stands_alone and HOURS.issuperset(term.types))
+            is_stated = bool(noun or JOB_BEFORE.search(before[-30:]) or (stands_alone and HOURS.issuperset(term.types)))
         else:
-            is_stated = noun and lower[start:end] in (
-                "contract",
-                "temporary",
-                "casual",
-                "seasonal",
-                "volunteer",
-                "tijdelijke",
-            )
+            is_stated = bool(noun) and lower[start:end] in BEFORE_A_NOUN
         if is_label or is_stated:
             yield term, text[start : end + (noun.end() if noun else 0)]

@@ -16,8 +16,17 @@ _LINES = "div tr dt dd caption center details summary figcaption main nav hgroup
 MARKS = {
     **{slash + tag: PARAGRAPH for tag in _PARAGRAPHS.split() for slash in ("", "/")},
     **{slash + tag: LINE for tag in _LINES.split() for slash in ("", "/")},
-    "ul": LINE, "ol": LINE, "/ul": PARAGRAPH, "/ol": PARAGRAPH, "li": ITEM, "/li": ITEM_END,
-    "br": BREAK, "td": " ", "th": " ", "label": " ", "/label": " ",
+    "ul": LINE,
+    "ol": LINE,
+    "/ul": PARAGRAPH,
+    "/ol": PARAGRAPH,
+    "li": ITEM,
+    "/li": ITEM_END,
+    "br": BREAK,
+    "td": " ",
+    "th": " ",
+    "label": " ",
+    "/label": " ",
 }
 INLINE = {"a", "b", "strong", "i", "em", "u", "s", "sub", "sup", "code", "thead", "tbody", "tfoot"}
 NOT_TEXT = {"script", "style", "title", "xml", "svg", "template", "noscript", "iframe", "object", "select", "button"}

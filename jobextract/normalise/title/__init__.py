@@ -20,6 +20,7 @@ WORKLOAD = re.compile(
 )
 BRACKETS = re.compile(r"([(\[【（])([^()\[\]【】（）]*)([)\]】）])")
 SEPARATOR = re.compile(r"( [-–—|/·•~]+ ?|[-–—] | ?[|–—] ?(?!\d)|[,:;] )")
+STATE = re.compile("[A-Z]{2}")
 EDGES = " -–—|/,:;·•~*_"
 
 
@@ -41,11 +42,14 @@ def clean_title(title: object, places: Iterable[Place | str] = ()) -> str | None
     text = without_gender(DECORATION.sub(" | ", written))
     text = BRACKETS.sub(aside, WORKLOAD.sub("", text) if "%" in text else text)
     parts = SEPARATOR.split(" ".join(text.split()))
-    kept = ""
+    kept, shortened = "", False
     for index in range(0, len(parts), 2):
         part = parts[index]
         if part.count("(") != part.count(")") or kept.count("(") > kept.count(")"):
             kept += (parts[index - 1] if kept else "") + part
-        elif len(parts) == 1 or not noise.is_all(part):
-            kept += (parts[index - 1] if kept else "") + noise.without_tail(part)
+            continue
+        is_state = shortened and parts[index - 1] == ", " and STATE.fullmatch(part)  # "Austin, TX"
+        name = "" if is_state or (len(parts) > 1 and noise.is_all(part)) else noise.without_tail(part)
+        kept += (parts[index - 1] if kept and name else "") + name
+        shortened = bool(kept) and name != part
     return recased(OPENING_SHOUT.sub("", kept.strip(EDGES)).replace(" ,", ",")) or written

@@ -4,21 +4,23 @@ import re
 
 from jobextract.normalise.text.phrases import listed, load_words
 
-_LETTER = r"(?:[mwfdhvxkniog]|divers|diverse|div\.?|gn|nb|inter|\*)"
+WORDS = load_words(__file__)
+_LETTER = r"(?:[mwfdhvxkniogt]|divers|diverse|div\.?|gn|nb|inter|\*)"
 _MAN, _WOMAN = "[mh]", "[wfvk]"
 _BAR = r" ?[/|\\,] ?"
 _PAIR = rf"(?:[dx]{_BAR})?(?:{_MAN}{_BAR}(?:[dx]{_BAR})?{_WOMAN}|{_WOMAN}{_BAR}(?:[dx]{_BAR})?{_MAN}|h/m|m/h|l/p)"
-_MARK = rf"{_PAIR}(?:{_BAR}{_LETTER})*\*?|{'|'.join(listed(load_words(__file__)['genders']))}"
+_MARK = rf"{_PAIR}(?:{_BAR}{_LETTER})*\*?|{'|'.join(listed(WORDS['genders']))}"
 MARK = re.compile(
     rf"[(\[] ?(?:{_MARK}|gn[*!]?|(?<= \()(?-i:a)|mwd|wmd|mfd|hf|[mwfhd](?:[ ._:*-][mwfdxv]){{1,2}}\.?|\*|div|alle?|human)[ /]?[)\]]"
     rf"|(?<![\w/])(?:{_MARK}|mwd)(?![\w/+#])",
     re.I,
 )
-_ENDINGS = "in|innen|r|e|n|es|ne|le|se|euse|trice|rice|ice|ère|ere|ière|ve|ive|fe|enne|a|as|ra|essa|ka|tka|czka|ca|ster|frau|mann"
+_ENDINGS = "|".join(listed(WORDS["endings"]))
 ENDING = re.compile(
     rf"(?<=[^\W\d]{{3}})(?:(?:[*:_·•]|/-?| ?/ ?-)(?:{_ENDINGS})(?![\w'-])|\(-?(?:{_ENDINGS})\)|\(st\)(?=er)"
     r"|(?<=[a-zé])(?:[*:_·]|/-)(?:IN|In(?:nen)?)\b|(?:(?<=er)|(?<=nt)|(?<=or)|(?<=st)|(?<=ur))/?In(?:nen)?\b"
-    r"|(?<=[A-ZÉ])(?:[*:/](?:IN|A|E|EUSE|TRICE)\b(?![/-])|\((?:E|A|IN|NE|SE|EUSE|TRICE|ERE|ÈRE)\))|(?<=é)\.e\b|\.(?:euse|rice|trice|ne|ère)\b"
+    r"|(?<=[A-ZÉ])(?:[*:/](?:IN|A|E|EUSE|TRICE)\b(?![/-])|\((?:E|A|IN|NE|SE|EUSE|TRICE|ERE|ÈRE)\))"
+    r"|(?<=é)\.e\b|\.(?:euse|rice|trice|ne|ère)\b"
     r"|[*:_]in(?=-)| :in\b| \((?:e|se|ve|ne|euse|t?rice|ère)\)|\*(?= |$))"
 )
 # Here the masculine form is not the bare stem: "Technische:r", "Pädagog:in".

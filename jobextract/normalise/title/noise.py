@@ -1,5 +1,6 @@
 """The parts of a title that are not the job's name: its place, its pay, and calls for attention."""
 
+import math
 import re
 from collections.abc import Iterable
 
@@ -19,6 +20,7 @@ NOT_PAY = re.compile(r"\d ?(?:m|mn|bn?|million|billion)\b", re.I)  # "$100m Reta
 WORD = re.compile(r"[^\W\d_]+")
 NAME_BREAK = re.compile(r"[,;/|()]| - ")
 ALSO_FIELDS = {"it", "hr", "de", "pr", "ai", "bi", "ml", "qa", "md", "pa", "or"}  # not read as a country or state
+NEARBY = 0.3  # degrees, about 30 km
 LONGEST_TAIL = 8  # words
 
 
@@ -68,13 +70,21 @@ class Noise:
         return (others <= PAY_WORDS and PAY.search(part) is not None) or SHOUT.fullmatch(part) is not None
 
     def _is_near(self, part: str) -> bool:
-        """The ad's place under another name, its country, or a town of its region."""
+        """The ad's place under another name, its country, or a town nearby."""
         if not self._places or part.count(" ") > 2 or len(part) < 4:
             return False
         named = parse_location(part, self._places[0].country)
         if not named or set(WORD.findall(part.lower())) - set(WORD.findall(named.text.lower())) - PLACE_WORDS:
             return False
-        return any(
-            named.country == place.country and (named.region or named.city) in (None, place.region, place.city)
-            for place in self._places
-        )
+        return any(_is_part_of(named, place) for place in self._places)
+
+
+def _is_part_of(named: Place, place: Place) -> bool:
+    if named.country != place.country:
+        return False
+    if not named.city:
+        return named.region in (None, place.region)
+    if not place.city:
+        return named.region == place.region
+    points = [(at.latitude or 0, at.longitude or 0) for at in (named, place)]
+    return named.city == place.city or math.dist(*points) < NEARBY
