@@ -19,7 +19,9 @@ def test_ratings_and_labels_go(written):
     assert clean_company(written) == "Tarnwick"
 
 
-@pytest.mark.parametrize("name", ["Werk 4.0", "Studio 54", "3M", "The Limited", "Confidential Shredding Ltd", "K2.5"])
+@pytest.mark.parametrize(
+    "name", ["Werk 4.0", "Studio 54", "3M", "Hidden Ltd", "The Limited", "Confidential Shredding Ltd", "K2.5"]
+)
 def test_names_stay(name):
     assert clean_company(name) == name
 

@@ -6,6 +6,7 @@ CHANGED = """
 Elektriker (w/m/d) im Außendienst => Elektriker im Außendienst
 Elektriker m|w|x => Elektriker
 Tester [gn] => Tester
+Tester (m-w-d) => Tester
 Tester (m/w/divers), 80-100% => Tester
 Tester (nights possible, all genders) => Tester (nights possible)
 Technische:r Zeichner*in => Technischer Zeichner

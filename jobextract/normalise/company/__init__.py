@@ -68,7 +68,7 @@ def _read(written: str) -> tuple[str, str] | tuple[None, None]:
     name = RATING.sub("", "\n".join(lines)).replace("\n", " ")
     name = LABEL.sub("", name).strip(" ,;:|·•").removesuffix(" -")
     key = _key(name)
-    if not key or key in NOBODY or re.fullmatch(r"-[\d.]+|0|[^@ ]+@[^@ ]+\.\w+", written):
+    if not key or _plain(name) in NOBODY or re.fullmatch(r"-[\d.]+|0|[^@ ]+@[^@ ]+\.\w+", written):
         return None, None
     return name, key
 
@@ -99,4 +99,8 @@ def _sizes(words: list[str]) -> range:
     return range(min(LONGEST_FORM, len(words) - 1), 0, -1)
 
 
-NOBODY = set(map(_key, WORDS["nobody"]))
+def _plain(name: str) -> str:
+    return " ".join(WORD.findall(ACCENTS.sub("", unicodedata.normalize("NFD", name.casefold()))))
+
+
+NOBODY = set(map(_plain, WORDS["nobody"]))

@@ -11,7 +11,8 @@ _BAR = r" ?[/|\\,] ?"
 _PAIR = rf"(?:[dx]{_BAR})?(?:{_MAN}{_BAR}(?:[dx]{_BAR})?{_WOMAN}|{_WOMAN}{_BAR}(?:[dx]{_BAR})?{_MAN}|h/m|m/h|l/p)"
 _MARK = rf"{_PAIR}(?:{_BAR}{_LETTER})*\*?|{'|'.join(listed(WORDS['genders']))}"
 MARK = re.compile(
-    rf"[(\[] ?(?:{_MARK}|gn[*!]?|(?<= \()(?-i:a)|mwd|wmd|mfd|hf|[mwfhd](?:[ ._:*-][mwfdxv]){{1,2}}\.?|\*|div|alle?|human)[ /]?[)\]]"
+    rf"[(\[] ?(?:{_MARK}|gn[*!]?|(?<= \()(?-i:a)|mwd|wmd|mfd|hf"
+    r"|[mwfhd](?:[ ._:*-][mwfdxv]){1,2}\.?|\*|div|alle?|human)[ /]?[)\]]"
     rf"|(?<![\w/])(?:{_MARK}|mwd)(?![\w/+#])",
     re.I,
 )
