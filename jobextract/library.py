@@ -145,6 +145,24 @@ class Workspace:
 
         return describe_sources(Config(self.store).sources)
 
+    def site(self, folder: StrPath, **filters: Any) -> int:
+        """Write the dashboard as static files, and return the number of jobs in it."""
+        from jobextract.site import write_site
+
+        return write_site(self, Path(folder).expanduser(), **filters)
+
+    def serve(self, host: str = "127.0.0.1", port: int = 8000) -> None:
+        """Serve the API and the dashboard until interrupted."""
+        from jobextract.serve import serve
+
+        serve(self, host, port)
+
+    def publish(self, url: str, **options: Any) -> Json:
+        """Bring the tables in a PostgreSQL database up to date, and return the changes by table."""
+        from jobextract.publish import publish
+
+        return publish(self, url, **options)
+
     def _downloads(self, source: str | None, targets: tuple[StrPath, ...], settings: Json) -> list[Any]:
         config = Config(self.store)
         if source is None and not config.sources:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, date, datetime, timedelta
 from difflib import get_close_matches
+from typing import Any
 
 import duckdb
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
@@ -24,7 +25,7 @@ class Filters(Struct, kw_only=True, forbid_unknown_fields=True):
     country: str | list[str] = []  # codes or names
     tech: bool = False
     live: bool = False
-    new_since: str | date | None = None  # a date, or days before now: "7d"
+    new_since: Any = None  # a date, its ISO form, or days before now: "7d"
     columns: str | list[str] = []
     light: bool = False
 
