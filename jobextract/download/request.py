@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager
 from typing import Any, BinaryIO, Literal, TypedDict
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from jobextract.source import NetworkSettings, Reply, Source
 
@@ -45,17 +46,22 @@ class Policy(Struct, kw_only=True, frozen=True):
 
     @classmethod
     def of(cls, source: Source) -> "Policy":
-        settings = source.settings if isinstance(source.settings, NetworkSettings) else NetworkSettings()
-        delay = source.default_delay if settings.delay is None else settings.delay
-        usual = cls()
-        return cls(
-            delay=delay,
+        policy = cls(
+            delay=source.default_delay,
             vendor=source.vendor,
-            retries=usual.retries if settings.retries is None else settings.retries,
-            backoff=max(delay, usual.backoff if settings.delay is None else 0.01),
-            timeout=settings.timeout or usual.timeout,
+            backoff=max(1.0, source.default_delay),
             robots=not source.is_api,
             redirects="host" if source.is_api else "any",
+        )
+        return policy.with_settings(source.settings) if isinstance(source.settings, NetworkSettings) else policy
+
+    def with_settings(self, settings: NetworkSettings) -> "Policy":
+        return replace(
+            self,
+            delay=self.delay if settings.delay is None else settings.delay,
+            backoff=self.backoff if settings.delay is None else max(settings.delay, 0.01),
+            retries=self.retries if settings.retries is None else settings.retries,
+            timeout=settings.timeout or self.timeout,
             proxy=settings.proxy,
             contact=settings.contact,
         )

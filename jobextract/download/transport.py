@@ -70,6 +70,9 @@ class Transport:
         return self
 
     def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         """Requests that other threads still wait on end in `Interrupted`."""
         self._stop.set()
         self._session.close()

@@ -7,6 +7,7 @@ import re
 
 from zlib_ng import zlib_ng
 
+from jobextract.extract.warc.stream import ZlibError
 from jobextract.limits import RECORD_BYTES
 
 _CHUNK_SIZE = re.compile(rb"([0-9a-fA-F]{1,8}) *(?:;[^\n]{0,200})?\r?\n")
@@ -41,7 +42,7 @@ def _decompressed(body: bytes, encoding: bytes) -> bytes | None:
             try:
                 inflater = zlib_ng.decompressobj(window)
                 content = inflater.decompress(body, RECORD_BYTES + 1)
-            except zlib_ng.error:
+            except ZlibError:
                 continue
             if inflater.eof or window > 0:  # bare deflate has no signature, so only its end bears it out
                 return content

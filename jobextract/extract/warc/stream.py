@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Generator, Iterator
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from zlib_ng import zlib_ng
 
@@ -13,6 +13,8 @@ GZIP = b"\x1f\x8b\x08"
 READ_BYTES = 64 << 10
 HELD_BYTES = 8 * MIB  # so much of a member waits for its checksum; a longer one is streamed
 PROBE_BYTES = 256 << 10
+
+ZlibError = cast(type[Exception], zlib_ng.error)  # its stub declares an instance
 
 _MEMBER = re.compile(re.escape(GZIP))
 _PLAIN_RECORD = re.compile(rb"WARC/1\.[01]\r\n")
@@ -49,7 +51,7 @@ def whole_members(data: bytes) -> Iterator[tuple[int, bytes]]:
             while not inflater.eof and (block := data[at : at + READ_BYTES]):
                 parts.append(inflater.decompress(block))
                 at += len(block) - len(inflater.unused_data)
-        except zlib_ng.error:
+        except ZlibError:
             return
         if inflater.eof:
             yield at, b"".join(parts)
@@ -93,7 +95,7 @@ def _member(file: BinaryIO, data: bytes, end: int | None) -> Generator[bytes, No
     while data:
         try:
             held.append(inflater.decompress(data))
-        except zlib_ng.error:
+        except ZlibError:
             return held, False
         size += len(held[-1])
         if inflater.eof:
@@ -126,7 +128,7 @@ def _members(file: BinaryIO, start: int, end: int | None) -> Iterator[int]:
         try:
             if RECORD_START.match(zlib_ng.decompressobj(31).decompress(file.read(4096), 4096)):
                 yield offset
-        except zlib_ng.error:
+        except ZlibError:
             continue
 
 
@@ -136,6 +138,6 @@ def _is_all_members(data: bytes) -> bool:
             inflater = zlib_ng.decompressobj(31)
             inflater.decompress(data, HELD_BYTES)
             data = inflater.unused_data
-    except zlib_ng.error:
+    except ZlibError:
         return False
     return True

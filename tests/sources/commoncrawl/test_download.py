@@ -1,0 +1,193 @@
+import gzip
+import json
+import subprocess
+import sys
+import threading
+
+import pytest
+
+from jobextract import Workspace
+from jobextract.errors import UsageError
+from jobextract.extract.warc import read_warc
+from jobextract.sources.commoncrawl import CommonCrawl, CommonCrawlSource, CrawlSettings
+from jobextract.workspace.raw import RawStore
+from jobextract.workspace.store import Store
+from tests.support.crawl import CRAWL, INDEXES, WARC, LocalCrawl
+from tests.support.server import DROP, Answer
+
+PATTERN = "jobs.example.com/job/*"
+
+
+def job_page(number):
+    ad = {"@type": "JobPosting", "title": f"Welder {number}", "description": f"Weld hull {number} in our yard."}
+    return f'<html><script type="application/ld+json">{json.dumps(ad)}</script></html>'.encode()
+
+
+ADS = {f"https://jobs.example.com/job/{number}": job_page(number) for number in (*range(10, 15), *range(30, 45))}
+PAGES = {
+    **ADS,
+    **{f"https://jobs.example.com/job/{number}": (b"moved", 301) for number in range(20, 25)},  # a page of their own
+    "https://jobs.example.com/job/44?again": job_page(44),
+    "https://jobs.example.com/about": b"about us",
+    "https://jobs.example.com/jobs": b"all jobs",
+}
+
+
+@pytest.fixture
+def crawl():
+    with LocalCrawl(PAGES) as running:
+        yield running
+
+
+@pytest.fixture
+def raw(tmp_path):
+    return RawStore(Store(tmp_path), "commoncrawl")
+
+
+def source(crawl, kind=CommonCrawl, **settings):
+    return kind(CrawlSettings(**crawl.settings | settings))
+
+
+def saved(raw):
+    return sorted((reply.url, reply.body) for file in raw.files() for reply in read_warc(raw.piece(file)))
+
+
+def test_every_capture_arrives_once_despite_faults(crawl, raw):
+    size = int(crawl.rows[1][1]["length"])
+
+    def garbled(request):
+        span = request.headers["Range"].removeprefix("bytes=")
+        return Answer(b"x" * size, 206, {"Content-Range": f"bytes {span}/*"})
+
+    crawl.index.on(f"/{CRAWL}-index", Answer(status=503), crawl.answer, DROP, '{"url": "cut', crawl.answer)
+    whole_file, cut = Answer(crawl.warc.body), Answer(crawl.warc.body, ranges=True, cut_at=50)
+    damaged = Answer(bytes(len(crawl.warc.body)), ranges=True)
+    crawl.data.on(f"/{WARC}", Answer(status=503), DROP, whole_file, cut, garbled, damaged, crawl.warc)
+    report = source(crawl).fetch(raw, [PATTERN])
+    assert (saved(raw), report.fetched, report.problems) == (sorted(ADS.items()), 20, [])
+    assert 404 in [request.status for request in crawl.index.requests]
+    assert set(crawl.data.paths) == {f"/{WARC}"}
+
+
+@pytest.mark.parametrize("lose_cache", [False, True])
+def test_a_second_run_fetches_nothing(crawl, raw, lose_cache):
+    source(crawl).fetch(raw, [PATTERN])
+    if lose_cache:
+        raw.store.remove("cache")
+    report = source(crawl).fetch(raw, [PATTERN])
+    assert (report.fetched, report.unchanged, len(crawl.fetches), len(raw.files())) == (0, 20, 20, 1)
+
+
+def test_the_index_is_asked_serially_and_captures_side_by_side(crawl, raw):
+    four = threading.Barrier(4, timeout=5)
+    crawl.data.on(f"/{WARC}", lambda _: (four.wait(), crawl.warc)[1])
+    assert source(crawl, connections=4).fetch(raw, [PATTERN, "jobs.example.com/job/3*"]).fetched == 20
+    asked = crawl.index.requests
+    assert all(first.ended <= second.began for first, second in zip(asked, asked[1:], strict=False))  # noqa: RUF007
+
+
+@pytest.mark.parametrize("good_replies", [0, 2])
+def test_the_index_files_stand_in_for_a_failing_server(crawl, raw, caplog, good_replies):
+    crawl.index.on(f"/{CRAWL}-index", *[crawl.answer] * good_replies, Answer("<h1>Time-out</h1>", 504))
+    assert source(crawl).fetch(raw, [PATTERN]).problems == []
+    assert saved(raw) == sorted(ADS.items())
+    assert "504 Gateway Timeout). Reading the index files" in caplog.text
+
+
+def test_the_latest_crawl_is_found_without_the_server(crawl, raw):
+    crawl.index.on("/collinfo.json", DROP)
+    with pytest.raises(Exception, match="--crawls CC-MAIN"):
+        source(crawl).plan(raw, [PATTERN])
+    crawl.data.on("/crawl-data/index.html", f'<a href="CC-MAIN-2013-20/">old</a> <a href="{CRAWL}/">new</a>')
+    assert source(crawl).fetch(raw, [PATTERN]).fetched == 20
+
+
+def test_an_earlier_list_of_crawls_stands_in(crawl, raw):
+    source(crawl, limit=1).fetch(raw, [PATTERN])
+    crawl.index.on("/collinfo.json", "<h1>Maintenance</h1>")
+    assert source(crawl).fetch(raw, [PATTERN]).fetched == 19
+
+
+def test_an_unknown_crawl_costs_no_other(crawl, raw):
+    report = source(crawl, crawls=f"CC-MAIN-2031-01, {CRAWL}").fetch(raw, [PATTERN])
+    assert (report.fetched, len(report.problems)) == (20, 1)
+    assert "no index files of CC-MAIN-2031-01" in report.problems[0]
+
+
+def test_a_dry_run_counts_and_writes_nothing(crawl, raw):
+    size = sum(int(fields["length"]) for _, fields in crawl.rows if fields["url"] in ADS)
+    assert source(crawl).plan(raw, [PATTERN]) == [f"{PATTERN} in {CRAWL}: 20 captures to fetch ({size:,} bytes)"]
+    assert (raw.store.names(""), crawl.fetches) == ([], [])
+
+
+def test_a_limit_counts_what_is_there(crawl, raw):
+    assert [source(crawl, limit=limit).fetch(raw, [PATTERN]).fetched for limit in (3, 3, 5)] == [3, 0, 2]
+    assert source(crawl).plan(raw, [PATTERN])[0].endswith("5 already here")
+
+
+def test_a_pattern_without_captures_gets_advice(crawl, raw, caplog):
+    assert source(crawl).fetch(raw, ["jobs.example.com"]).problems == []
+    assert "Try 'jobs.example.com/*'" in caplog.text
+
+
+def test_refusals_stop_the_download(crawl, raw):
+    crawl.data.on(f"/{WARC}", crawl.warc, Answer("slow down", 403))
+    report = source(crawl, connections=1).fetch(raw, [PATTERN])
+    assert (len(saved(raw)), len(crawl.fetches)) == (1, 6)
+    assert ["403 Forbidden, 5 times in a row" in problem for problem in report.problems] == [True]
+
+
+def test_an_outage_ends_the_download(crawl, raw):
+    crawl.data.on(f"/{WARC}", Answer(status=503))
+    assert "20 captures in a row" in source(crawl, retries=0).fetch(raw, [PATTERN]).problems[0]
+
+
+def test_a_missed_capture_is_reported_and_fetched_next_time(crawl, raw):
+    crawl.data.on(f"/{WARC}", Answer(status=500), crawl.warc)
+    assert "1 of its captures" in source(crawl, retries=0).fetch(raw, [PATTERN]).problems[0]
+    assert source(crawl).fetch(raw, [PATTERN]).fetched == 1
+
+
+def test_a_damaged_index_file_is_reported(crawl, raw):
+    crawl.data.on(f"/{INDEXES}/cluster.idx", Answer(gzip.compress(b"junk", mtime=0), ranges=True))
+    assert (
+        "no index that can be read" in source(crawl, index_files=True, crawls=CRAWL).fetch(raw, [PATTERN]).problems[0]
+    )
+
+
+@pytest.mark.parametrize("index_files", [False, True])
+def test_a_site_has_its_own_patterns_and_filters(crawl, raw, index_files):
+    class Site(CommonCrawlSource):
+        name = "site"
+        url_patterns = (PATTERN,)
+        url_filters = ("!~url:.*/4",)
+
+    site = source(crawl, Site, filter="!url:/1", crawls=CRAWL, index_files=index_files)
+    assert site.fetch(raw, site.default_targets).fetched == 10
+    assert bool(crawl.index.requests) != index_files
+
+
+@pytest.mark.parametrize(
+    ("pattern", "settings"),
+    [("*", {}), ("*.com", {}), ("my page.html", {}), (PATTERN, {"filter": "200"}), (PATTERN, {"filter": "~url:("})],
+)
+def test_wrong_usage_is_refused_before_any_request(crawl, raw, pattern, settings):
+    with pytest.raises(UsageError):
+        source(crawl, **settings).fetch(raw, [pattern])
+    assert crawl.index.requests == []
+
+
+@pytest.mark.slow
+def test_a_killed_run_goes_on_to_a_table(crawl, tmp_path):
+    def kill(_):
+        process.kill()
+        return DROP
+
+    options = [f"--{name.replace('_', '-')}={value}" for name, value in crawl.settings.items()]
+    command = [sys.executable, "-c", "from jobextract.cli import main; main()", "-w", tmp_path, "run", "commoncrawl"]
+    crawl.data.on(f"/{WARC}", *[crawl.warc] * 12, kill, crawl.warc)
+    process = subprocess.Popen([*command, PATTERN, *options, "--connections=1"])
+    assert process.wait(60) == -9
+    subprocess.run([*command, PATTERN, *options], check=True, timeout=120)
+    assert len(crawl.fetches) == 21
+    assert sorted(url for (url,) in Workspace(tmp_path).load("postings").select("url").fetchall()) == sorted(ADS)
