@@ -102,6 +102,7 @@ def _blockings(ads: list[Ad], text_keys: Numbers) -> Iterator[tuple[Numbers, Num
     yield np.tile(numbers, 2), np.array([ad.link for ad in ads] + [ad.apply_link for ad in ads], np.int64)
     yield numbers, _numbered([profile.requisition and (profile.requisition, profile.employer) for profile in profiles])
     yield numbers, _numbered([brand and (brand, p.title) for brand, p in zip(brands, profiles, strict=True)])
+    yield numbers, _numbered([profile.employer for profile in profiles])
     for keys in text_keys.T:
         yield numbers, keys
 

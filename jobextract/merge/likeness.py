@@ -80,6 +80,12 @@ def employers(first: str | None, second: str | None) -> Like:
     return Like.PARTLY if related else Like.NO
 
 
+def share_a_brand(first: str | None, second: str | None) -> bool:
+    """They begin alike, as two firms of one group do. Only a long text in common makes that count."""
+    brand = (first or "").partition(" ")[0]
+    return len(brand) > 2 and brand not in COMMON_NAME_WORDS and brand == (second or "").partition(" ")[0]
+
+
 def places(first: Profile, second: Profile) -> Like:
     """SAME where both name one town, or say the same; PARTLY where one is vaguer or silent."""
     if first.place_text and first.place_text == second.place_text and first.places == second.places:

@@ -11,11 +11,15 @@ from jobextract.merge.signature.text import containment
 
 # The share of the shorter text that must be in the longer. The less else agrees, the more it takes.
 SHARED_SAME_TITLE = 0.78
+SHARED_ON_ONE_SITE = 0.9  # no board has reworded it, so a passage that differs is another team's
 SHARED_LONGER_TITLE = 0.9
 SHARED_OTHER_EMPLOYER = 0.88
-SHARED_RIVAL_EMPLOYER = 0.97  # each text names its own employer, so both may have filled in one template
+SHARED_RIVAL_EMPLOYER = 0.93  # each text names its own employer, so both may have filled in one template
+SHARED_SHORT_RIVAL = 0.98  # a short template is common property
 SHARED_AT_LEAST = 0.7  # below this, two whole texts are of two vacancies
 WHOLE_TEXT = 60  # shingles; a shorter text is a snippet
+LONG_TEXT = 250
+TRANSLATION_DAYS = 14  # an ad's languages are published together
 
 
 class Match(Struct, frozen=True, gc=False):
@@ -50,9 +54,14 @@ def texts_differ(first: Ad, second: Ad) -> bool:
 
 def _comparable(first: Ad, second: Ad) -> bool:
     """A translation, or a board's snippet beside the whole ad, may share no words with it."""
-    translated = first.language and second.language and first.language != second.language
     snippet = (first.shingles < WHOLE_TEXT) != (second.shingles < WHOLE_TEXT)
-    return bool(first.shingles and second.shingles) and not translated and not snippet
+    return bool(first.shingles and second.shingles) and not _translated(first, second) and not snippet
+
+
+def _translated(first: Ad, second: Ad) -> bool:
+    return bool(first.shingles and second.shingles and first.language and second.language) and (
+        first.language != second.language
+    )
 
 
 def days_apart(first: Ad, second: Ad) -> int | None:
@@ -80,12 +89,17 @@ def same_ad(first: Ad, second: Ad) -> Match | None:
     role, employer = same_role(one, other), likeness.employers(one.employer, other.employer)
     if role == Like.NO or not (first.shingles and second.shingles):
         return None
-    if employer:
+    shortest = min(first.shingles, second.shingles)
+    if not employer and shortest >= LONG_TEXT and likeness.share_a_brand(one.employer, other.employer):
+        employer = Like.PARTLY
+    if employer == Like.SAME and one.host and one.host == other.host:
+        needed = SHARED_ON_ONE_SITE
+    elif employer:
         needed = SHARED_SAME_TITLE if role == Like.SAME else SHARED_LONGER_TITLE
-    elif min(first.shingles, second.shingles) < WHOLE_TEXT:
+    elif shortest < WHOLE_TEXT:
         return None
     elif role == Like.PARTLY or (first.names_employer and second.names_employer):
-        needed = SHARED_RIVAL_EMPLOYER
+        needed = SHARED_RIVAL_EMPLOYER if shortest >= LONG_TEXT else SHARED_SHORT_RIVAL
     else:
         needed = SHARED_OTHER_EMPLOYER
     shared, reverse = containment(first.sketch, second.sketch)
@@ -103,10 +117,11 @@ def same_facts(first: Ad, second: Ad) -> Match | None:
     if _comparable(first, second) or not employer or same_role(one, other) != Like.SAME:
         return None
     days, place = days_apart(first, second), likeness.places(one, other)
-    if first.language and second.language and first.language != second.language:
-        return Match(0.9, "the same employer, title and place, in two languages") if place == Like.SAME else None
     if place != Like.SAME:
         return None
+    if _translated(first, second):
+        together = (days or 0) <= TRANSLATION_DAYS
+        return Match(0.9, "the same employer, title and place, in two languages") if together else None
     if days is None and one.host and one.host == other.host:  # two addresses on one site, and nothing else to go by
         return None
     return Match(0.5 + employer / 10 - (days or 0) / 1000, "the same employer, title and place, at about the same time")
