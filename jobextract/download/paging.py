@@ -1,0 +1,88 @@
+"""The ways in which services page a listing. Each function yields the pages, so a source's `pages` returns one.
+
+    return by_offset(http, lambda offset: http.get(url, params={"offset": offset}), total=lambda page: page["total"])
+
+A page's size is the number of ids that the source's `listed` finds on it, and an empty page is the last. `total` is
+asked of the first page's JSON alone, since some services state it only there. `most` is the number of ads at which
+to stop: the service's cap, or the user's. A listing that stops there, or falls short of its total, is partial.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, TypeVar
+from urllib.parse import urlsplit, urlunsplit
+
+from jobextract.source.reply import Reply
+
+if TYPE_CHECKING:
+    from jobextract.download.recorder import Recorder
+
+T = TypeVar("T")
+Total = Callable[[Any], int | str | None] | None
+
+
+def by_offset(
+    http: "Recorder", ask: Callable[[int], Reply], *, total: Total = None, most: int | None = None
+) -> Iterator[Reply]:
+    """The offset steps by the number received, which may be less than was asked for."""
+    return _walk(http, ask, 0, lambda offset, _, size: offset + size, total, most)
+
+
+def by_number(
+    http: "Recorder", ask: Callable[[int], Reply], *, first: int = 1, total: Total = None, most: int | None = None
+) -> Iterator[Reply]:
+    """A short page is not taken for the last."""
+    return _walk(http, ask, first, lambda number, _, __: number + 1, total, most)
+
+
+def by_cursor(
+    http: "Recorder",
+    ask: Callable[[str], Reply],
+    following: Callable[[Reply], str | None],
+    *,
+    total: Total = None,
+    most: int | None = None,
+) -> Iterator[Reply]:
+    """`ask` gets "" for the first page. Only a page without a cursor is the last, empty or not."""
+    return _walk(http, ask, "", lambda _, page, __: following(page) or None, total, most, ends_when_empty=False)
+
+
+def by_link(
+    http: "Recorder", url: str, following: Callable[[Reply], str | None], *, most: int | None = None
+) -> Iterator[Reply]:
+    """Only the query of each next link is used, so that paging stays on the mirror or host that was asked."""
+
+    def ask(link: str) -> Reply:
+        return http.get(urlunsplit(urlsplit(url)._replace(query=urlsplit(link).query)) if link else url)
+
+    return by_cursor(http, ask, following, most=most)
+
+
+def _walk(
+    http: "Recorder",
+    ask: Callable[[T], Reply],
+    place: T,
+    step: Callable[[T, Reply, int], T | None],
+    total: Total,
+    most: int | None,
+    ends_when_empty: bool = True,
+) -> Iterator[Reply]:
+    http.restart()
+    seen: set[str | int] = set()
+    received, stated = 0, None
+    while True:
+        page = ask(place)
+        ids = list(http.source.listed(page))
+        if total and not received and (figure := total(page.json())) is not None:
+            stated = int(figure)
+        yield page
+        seen.update(ids)
+        received += len(ids)
+        following = step(place, page, len(ids))
+        if following is None or (ends_when_empty and not ids) or (stated is not None and 0 < stated <= received):
+            break
+        if most is not None and received >= most:
+            http.partial(f"it stops at {received:,}{f' of {stated:,}' if stated else ''} ads.")
+            return
+        place = following
+    if http.whole and stated and len(seen) < stated:  # as when ads come and go between two pages
+        http.partial(f"it gave {len(seen):,} of the {stated:,} ads that it counts.")

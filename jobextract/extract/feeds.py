@@ -1,0 +1,109 @@
+"""Reading XML, and the three kinds of feed. Whatever is not what it should be raises `ValueError`."""
+
+from typing import Any
+
+import msgspec
+
+from jobextract.source.reply import Json
+
+# The common name of an item's part, and what RSS, Atom and JSON Feed call it, best first.
+_COMMON = {
+    "id": ("guid", "id"),
+    "url": ("link", "url"),
+    "content": ("content:encoded", "content", "content_html", "content_text", "description", "summary"),
+    "published": ("pubDate", "published", "date_published", "dc:date"),  # never `updated`, which is an edit's date
+}
+
+
+class Feed(msgspec.Struct):
+    """Each item has `id`, `url`, `title`, `content` and `published` where stated, and its other parts as they came."""
+
+    title: str | None
+    items: list[Json]
+    next_url: str | None = None
+
+
+def read_xml(body: bytes, root: str) -> Json:
+    """A document with this root element as plain values. Attributes are left out; a repeated element is a list.
+
+    >>> read_xml(b"<jobs><job><id>1</id></job><job><id>2</id><pay/></job></jobs>", "jobs")
+    {'job': [{'id': '1'}, {'id': '2', 'pay': None}]}
+    """
+    top = _parse(body)
+    if _name(top) != root:
+        raise ValueError(f"<{_name(top)}> where <{root}> belongs")
+    return _children(top)
+
+
+def as_list(value: Any) -> list[Any]:
+    """For an element that may come once, several times or not at all."""
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def read_feed(body: bytes) -> Feed:
+    """RSS 1 or 2, Atom or JSON Feed.
+
+    >>> read_feed(b"<rss><channel><item><guid>7</guid><title>Cook</title><type>Casual</type></item></channel></rss>")
+    Feed(title=None, items=[{'title': 'Cook', 'type': 'Casual', 'id': '7'}], next_url=None)
+    """
+    if body.lstrip().startswith(b"{"):
+        feed = msgspec.json.decode(body)
+        if not isinstance(feed.get("items"), list):
+            raise ValueError("JSON without a list of items")
+        return Feed(feed.get("title"), [_common(item) for item in feed["items"]], feed.get("next_url"))
+    top = _parse(body)
+    channel = top if _name(top) == "feed" else top.find("{*}channel")
+    if channel is None:
+        raise ValueError(f"<{_name(top)}> is no feed")
+    items = [
+        _common(_children(item) | ({"link": link} if (link := _link(item, "alternate")) else {}))
+        for item in (*top.iterfind("{*}entry"), *channel.iterfind("{*}item"), *top.iterfind("{*}item"))
+    ]
+    return Feed(channel.findtext("{*}title"), items, _link(channel, "next"))
+
+
+def _parse(body: bytes) -> Any:
+    from lxml import etree
+
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
+    try:
+        top = etree.fromstring(body.lstrip(), parser)
+    except etree.XMLSyntaxError as error:
+        raise ValueError(f"not well-formed XML: {error.msg}") from None
+    declared = top.getroottree().docinfo.internalDTD
+    if declared is not None and declared.entities():
+        raise ValueError("XML that declares entities")
+    return top
+
+
+def _name(element: Any) -> str:
+    name: str = element.tag.rpartition("}")[2]
+    return f"{element.prefix}:{name}" if element.prefix else name
+
+
+def _children(element: Any) -> Json:
+    values: dict[str, list[Any]] = {}
+    for child in element.iterchildren("{*}*"):
+        values.setdefault(_name(child), []).append(_value(child))
+    return {name: found[0] if len(found) == 1 else found for name, found in values.items()}
+
+
+def _value(element: Any) -> Any:
+    from lxml import etree
+
+    if element.get("type") == "xhtml" or (len(element) and (element.text or "").strip()):  # markup, not escaped
+        return (element.text or "") + "".join(etree.tostring(child, encoding="unicode") for child in element)
+    return _children(element) or (element.text or "").strip() or None
+
+
+def _link(element: Any, relation: str) -> str | None:
+    links = (link for link in element.iterfind("{*}link[@href]") if link.get("rel", "alternate") == relation)
+    return next((link.get("href") for link in links), None)
+
+
+def _common(item: Json) -> Json:
+    for common, names in _COMMON.items():
+        values = [item.pop(name, None) for name in names]
+        if value := next(filter(None, values), None):
+            item[common] = value
+    return item

@@ -1,0 +1,93 @@
+"""Sources that ask an API. They say how to get a listing's pages, where its entries are, and which field is what."""
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from jobextract.errors import Dropped
+from jobextract.source.base import Source
+from jobextract.source.reply import Json, Reply
+
+if TYPE_CHECKING:
+    from jobextract.download.recorder import Recorder
+
+
+class ApiSource(Source):
+    """An API whose listing holds whole ads. Write `pages` and `normalise`, and `entries` if they are not plain JSON."""
+
+    is_api = True
+    entries_at: ClassVar[str] = ""  # the dotted path of a page's list of ads; "" if the page is that list
+    id_field: ClassVar[str] = "id"
+
+    def pages(self, http: "Recorder", target: str) -> Iterable[Reply]:
+        """Ask for the listing: `[http.get(url)]`, or one of the functions in download/paging.py."""
+        raise NotImplementedError
+
+    def entries(self, reply: Reply) -> list[Json]:
+        """The ads on one page. Raises if the page has another shape."""
+        found = reply.json()
+        for key in filter(None, self.entries_at.split(".")):
+            found = found[key]
+        if not isinstance(found, list):
+            raise TypeError("no list of ads")
+        return found
+
+    def entry_id(self, entry: Json) -> str | int | None:
+        """What `normalise` gives as the `source_id`."""
+        return entry.get(self.id_field)
+
+    def download(self, http: "Recorder", target: str) -> None:
+        for _ in self.pages(http, target):
+            pass
+
+    def listed(self, reply: Reply) -> Iterable[str | int]:
+        entries = self.entries(reply)
+        ids = [found for entry in entries if isinstance(entry, dict) and (found := self.entry_id(entry)) is not None]
+        if entries and not ids:  # else a renamed field would close every ad
+            raise KeyError(self.id_field)
+        return ids
+
+    def extract(self, reply: Reply) -> Iterable[Json | Dropped]:
+        return self.entries(reply)
+
+
+class DetailSource(ApiSource):
+    """An API with one more request an ad, made only when the ad is new or its entry has changed.
+
+    `normalise` gets the entry's fields with the detail's laid over them.
+    """
+
+    volatile_fields: ClassVar[tuple[str, ...]] = ()  # change while the ad does not: "3 days ago", a search's score
+    entries_are_ads: ClassVar[bool] = False  # an entry gives a row by itself, so the ad is kept if its detail fails
+    detail_headers: ClassVar[dict[str, str]] = {}
+
+    def detail_url(self, target: str, entry: Json) -> str | None:
+        """None if the entry has no detail."""
+        raise NotImplementedError
+
+    def detail(self, reply: Reply) -> Json:
+        """The ad in a detail reply. Raises if the reply has another shape, so index a key that every ad has."""
+        raise NotImplementedError
+
+    def download(self, http: "Recorder", target: str) -> None:
+        """The listing comes first and quickly, so that few ads come or go between its pages."""
+        entries: dict[Any, Json] = {}
+        try:
+            for page in self.pages(http, target):
+                entries |= {self.entry_id(entry): entry for entry in self.entries(page) if isinstance(entry, dict)}
+        except Exception as error:
+            if not isinstance(error, OSError):  # of the workspace
+                self._details(http, target, entries)
+            raise
+        self._details(http, target, entries)
+
+    def extract(self, reply: Reply) -> Iterator[Json | Dropped]:
+        if reply.role == "ad":
+            yield (reply.context or {}).get("entry", {}) | self.detail(reply)
+        elif self.entries_are_ads:
+            yield from self.entries(reply)
+
+    def _details(self, http: "Recorder", target: str, entries: dict[Any, Json]) -> None:
+        for source_id, entry in entries.items():
+            if source_id is not None and (url := self.detail_url(target, entry)):
+                stable = {key: value for key, value in entry.items() if key not in self.volatile_fields}
+                http.detail(url, source_id, stable, context={"entry": entry}, headers=self.detail_headers)
