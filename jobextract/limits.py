@@ -12,3 +12,4 @@ LINE_CHARS = 2_000  # a title, name, place, pay string or date
 URL_CHARS = 16_000  # a web address
 LISTING_PAGES = 20_000  # of one target in one download
 PAY_PASSAGE_CHARS = 30_000  # of the passages around money in one ad; pay is not looked for in later ones
+WORKBOOK_BYTES = 2 << 30  # an Excel file, unpacked: it is read whole

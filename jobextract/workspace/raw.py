@@ -25,6 +25,7 @@ class RawFile(Struct, kw_only=True):
     saved_at: datetime
     origin: str | None = None  # the user's own path or the address, for a file that was saved as it is
     options: Json = {}  # what the user said of it when importing it
+    members: dict[str, str] = {}  # for small files that were packed into this one: the path and SHA-256 of each
 
 
 class DownloadReport(Struct, kw_only=True):
