@@ -145,6 +145,42 @@ class Workspace:
 
         return describe_sources(Config(self.store).sources)
 
+    def add(self, *addresses: StrPath, **options: Any) -> Json:
+        """Add employers' careers addresses, or files of them, to jobextract.toml."""
+        from jobextract.discover import add
+
+        return add(self, *addresses, **options)
+
+    def reference_download(self, name: str, **options: Any) -> Json:
+        """Fetch a sponsor register or a wage table, and merge again."""
+        from jobextract.reference import download_reference
+
+        return download_reference(self, name, **options)
+
+    def reference_load(self, name: str, path: StrPath, **options: Any) -> Json:
+        """As `reference_download`, from a file."""
+        from jobextract.reference import load_reference
+
+        return load_reference(self, name, Path(path).expanduser(), **options)
+
+    def enrich(self, **options: Any) -> Json:
+        """Have a language model fill what the rules left empty, and merge again."""
+        from jobextract.enrich import enrich
+
+        return enrich(self, **options)
+
+    def sql(self, query: str) -> "DuckDBPyRelation":
+        """Your own query over the tables."""
+        from jobextract.tables.sql import run_sql
+
+        return run_sql(self.store, query)
+
+    def ask(self, question: str, **options: Any) -> Json:
+        """Have a language model write the query; the answer comes with it."""
+        from jobextract.ask import ask
+
+        return ask(self, question, **options)
+
     def site(self, folder: StrPath, **filters: Any) -> int:
         """Write the dashboard as static files, and return the number of jobs in it."""
         from jobextract.site import write_site

@@ -1,7 +1,13 @@
+import json
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
+
+from jobextract import Workspace
+from jobextract.cli import main
+from tests.support.board import night  # noqa: F401
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -16,3 +22,25 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("../shared is absent")
     return SHARED
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    return Workspace(tmp_path / "workspace")
+
+
+@pytest.fixture
+def ads_file(tmp_path):
+    """Write ads as a JSON Lines file."""
+
+    def write(ads, name="ads.jsonl"):
+        (tmp_path / name).write_text("".join(json.dumps(ad) + "\n" for ad in ads), encoding="utf-8")
+        return tmp_path / name
+
+    return write
+
+
+@pytest.fixture
+def command(workspace):
+    """Run the command line in this process, on the `workspace` fixture."""
+    return lambda *args: CliRunner().invoke(main, ["-w", str(workspace.store), *map(str, args)], catch_exceptions=False)

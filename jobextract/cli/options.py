@@ -74,6 +74,7 @@ def filter_options(command: F) -> F:
         click.option("--country", multiple=True, metavar="CODE", help="Only these countries: DE,AT. Names work too."),
         click.option("--tech", is_flag=True, help="Only technology roles."),
         click.option("--live", is_flag=True, help="Only jobs that are open, or were seen lately."),
+        click.option("--sponsor", is_flag=True, help="Only employers on a sponsor register, unless the ad says no."),
         click.option("--new-since", metavar="DATE", help="Only jobs first seen on or after 2026-03-31, or within 7d."),
     ]
     for option in reversed(options):

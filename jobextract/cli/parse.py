@@ -1,3 +1,4 @@
+import sys
 from typing import Any
 
 import click
@@ -27,7 +28,7 @@ def parse(paths: tuple[str, ...], workers: int | None, **options: Any) -> None:
     from jobextract.progress import log, progress_bar
 
     total = Ledger(accounts=Accounts())
-    output = click.get_binary_stream("stdout")
+    output = sys.stdout.buffer
     with progress_bar("parse", 0 if output.isatty() else None, "ad") as advance:
         for lines in parse_batches(paths, given(options), workers, as_json_lines, total):
             output.write(lines)

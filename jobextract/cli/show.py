@@ -1,3 +1,5 @@
+import sys
+
 import click
 
 from jobextract.cli.options import current_workspace
@@ -19,7 +21,7 @@ def show(id: str, raw: bool, as_json: bool) -> None:
 
     workspace = current_workspace()
     if raw:
-        reply, output = workspace.raw(id), click.get_binary_stream("stdout")
+        reply, output = workspace.raw(id), sys.stdout.buffer
         output.write(printable(reply.text()).encode() if output.isatty() else reply.body)
         return
     job = workspace.show(id)

@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, closing
 from datetime import datetime
+from functools import partial, reduce
 from pathlib import Path
 
 import duckdb
@@ -18,6 +19,7 @@ from jobextract.merge.corrections import Corrections
 from jobextract.merge.grouping import group_postings
 from jobextract.merge.inputs import DerivedFile, MergeInputs
 from jobextract.merge.invariants import check_tables
+from jobextract.merge.joins import joiners
 from jobextract.merge.parts import PART_OF, PARTS
 from jobextract.merge.signature import Signature
 from jobextract.progress import progress_bar
@@ -95,6 +97,7 @@ def _files(files: Sequence[DerivedFile]) -> pa.Table:
 
 def _write_rows(database: DuckDBPyConnection, store: Store, tables: Tables, employer_ids: Mapping[str, str]) -> None:
     total = database.execute("SELECT count(*) FROM postings").fetchall()[0][0]
+    joins = [partial(_with_employer_ids, kept=employer_ids), *joiners(store)]
     with ExitStack() as stack:
         writers = {}
         for name in ("postings", "jobs"):
@@ -104,7 +107,7 @@ def _write_rows(database: DuckDBPyConnection, store: Store, tables: Tables, empl
         advance = stack.enter_context(progress_bar("merge", total, "ad"))
         for batches in assemble(database):
             for (name, writer), batch in zip(writers.items(), batches, strict=True):
-                writer.write_table(_with_employer_ids(batch, employer_ids))
+                writer.write_table(reduce(lambda rows, join: join(rows), joins, batch))
                 tables.rows[name] += len(batch)
             advance(len(batches[0]))
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from jobextract.merge.inputs import DerivedFile, MergeInputs, MergeSettings
+from jobextract.merge.joins import join_keys
 from jobextract.pipeline.keys import core_key, key_of
 from jobextract.pipeline.runner import StageState
 from jobextract.pipeline.shards import Shard, read_file
@@ -36,7 +37,7 @@ class Merge:
             settings=config.section("merge", MergeSettings),
         )
         self._as_of = max(saved_at.values(), default=None)
-        self._key = key_of(core_key("merge"), self._inputs, self._as_of, store.read(CORRECTIONS))
+        self._key = key_of(core_key("merge"), self._inputs, self._as_of, store.read(CORRECTIONS), join_keys(store))
 
     def current(self) -> Tables | None:
         """The published tables, if nothing has changed since."""

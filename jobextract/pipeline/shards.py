@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 import msgspec
-from isal.isal_zlib import crc32
+from zlib_ng.zlib_ng import crc32
 
 from jobextract.accounts import Accounts, Ledger, SetAsideRecord
 from jobextract.errors import JobextractError

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import msgspec
-from isal import igzip
+from zlib_ng import zlib_ng
 
 from jobextract.accounts import Accounts, Ledger
 from jobextract.extract.records import extract_piece
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 PART_ADS = 2000
 PART_BYTES = 4 * MIB
+GZIP = 31  # as zlib names the container
 ROWS = "rows.parquet"
 SIGHTINGS = "sightings.parquet"
 
@@ -47,7 +48,7 @@ def _extract(task: Task, piece: Piece, ledger: Ledger) -> None:
     seen: list[Sighting] = []
     for number, lines in enumerate(_parts(extract_piece(task.source, piece, ledger, seen))):
         task.shard.parts.append(f"{number}.jsonl.gz")
-        write_file(task.store, task.shard, task.shard.parts[-1], igzip.compress(lines, 1, mtime=0))
+        write_file(task.store, task.shard, task.shard.parts[-1], zlib_ng.compress(lines, 1, GZIP))
     if seen:
         from jobextract.schema.arrow import to_arrow
 
@@ -70,7 +71,7 @@ def _parts(ads: Iterable[Extracted]) -> Iterator[bytes]:
 
 
 def read_extracted(store: Store, shard: Shard, part: str) -> list[Extracted]:
-    ads = msgspec.json.Decoder(Extracted).decode_lines(igzip.decompress(read_file(store, shard, part)))
+    ads = msgspec.json.Decoder(Extracted).decode_lines(zlib_ng.decompress(read_file(store, shard, part), GZIP))
     context = None
     for ad in ads:
         context = ad.context = context if ad.context is None else ad.context

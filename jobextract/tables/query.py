@@ -18,6 +18,8 @@ from jobextract.workspace.store import Store
 from jobextract.workspace.tables import require_tables
 
 LONG_TEXT = ("description", "description_html", "evidence", "extra", "tasks")
+# A registered employer may still refuse to sponsor one job.
+MAY_SPONSOR = "(len(sponsor_matches) > 0 AND visa_sponsorship IS DISTINCT FROM 'not_offered')"
 
 
 class Filters(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -25,6 +27,7 @@ class Filters(Struct, kw_only=True, forbid_unknown_fields=True):
     country: str | list[str] = []  # codes or names
     tech: bool = False
     live: bool = False
+    sponsor: bool = False
     new_since: Any = None  # a date, its ISO form, or days before now: "7d"
     columns: str | list[str] = []
     light: bool = False
@@ -33,7 +36,7 @@ class Filters(Struct, kw_only=True, forbid_unknown_fields=True):
         conditions = [f"({self.where}\n)"] if self.where else []
         if self.country:
             conditions.append(f"country IN ({', '.join(quoted(_country(name)) for name in _items(self.country))})")
-        conditions += ["is_tech"] * self.tech + ["live"] * self.live
+        conditions += ["is_tech"] * self.tech + ["live"] * self.live + [MAY_SPONSOR] * self.sponsor
         if self.new_since:
             conditions.append(f"coalesce(first_seen, posted_at::TIMESTAMPTZ) >= {quoted(_moment(self.new_since))}")
         return " AND ".join(conditions) or "true"

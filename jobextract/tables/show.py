@@ -23,10 +23,10 @@ def find_job(store: Store, name: str) -> Json:
     """The job that has a posting with this id or address, with `postings`; the one asked for has `asked` true."""
     with closing(open_tables(store)) as database:
         asked = f"id = {quoted(name.strip())} OR url = {quoted(canonical_url(name) or '')}"
-        found = database.sql(f"SELECT job_id, id FROM postings WHERE {asked} LIMIT 1").fetchone()
-        if found is None:
+        found = database.sql(f"SELECT job_id, id FROM postings WHERE {asked} LIMIT 1").fetchall()
+        if not found:
             raise JobextractError(f"No job or posting has the id or address {name!r}. `export` gives the ids.")
-        job_id, posting_id = map(quoted, found)
+        job_id, posting_id = map(quoted, found[0])
         postings = database.sql(
             f"SELECT {POSTING_COLUMNS}, id = {posting_id} AS asked FROM postings WHERE job_id = {job_id}"
         )

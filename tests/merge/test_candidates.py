@@ -1,0 +1,24 @@
+import numpy as np
+
+from jobextract.merge.candidates import NEIGHBOURS, candidate_pairs
+from jobextract.merge.signature.text import containment, shingles, sketch
+from tests.support.ads import prose
+
+
+def test_a_small_block_gives_all_its_pairs_once():
+    ads, keys = np.arange(5), np.array([7, 0, 7, 0, 7])
+    first, second = candidate_pairs([(ads, keys), (ads, keys)], [ads, ads[::-1]])
+    assert list(zip(first, second, strict=True)) == [(0, 2), (0, 4), (2, 4)]
+
+
+def test_a_huge_block_gives_linearly_many():
+    ads = np.arange(20_000)
+    first, _ = candidate_pairs([(ads, np.ones_like(ads))], [ads])
+    assert len(ads) <= len(first) <= NEIGHBOURS * len(ads)
+
+
+def test_sketches_find_a_text_within_a_much_longer_one():
+    whole = prose(1, 900)
+    part, share = containment(sketch(shingles(whole)), sketch(shingles(whole[: whole.index(".", 600)].upper())))
+    assert part == 1 and 0.03 < share < 0.3
+    assert containment(sketch(shingles(whole)), sketch(shingles(prose(2, 900))))[0] < 0.2

@@ -1,0 +1,58 @@
+from datetime import timedelta
+
+from jobextract.workspace.raw import RawStore
+from tests.support.ads import ad, prose, rows
+from tests.support.board import job
+from tests.support.server import Answer
+
+
+def statuses(workspace):
+    return [row["status"] for row in rows(workspace)]
+
+
+def test_a_whole_listing_closes_and_reopens(workspace, night):
+    night([job(1), job(2)])
+    assert statuses(workspace) == ["open", "open"]
+    night([job(1)])
+    kept, dropped = rows(workspace)
+    assert (kept["status"], kept["live"], dropped["status"], dropped["live"]) == ("open", True, "closed", False)
+    assert dropped["last_seen"] < dropped["closed_at"] == kept["last_seen"]
+
+    night([job(1)])  # an unchanged page repeats its sightings, and the time of closing stays
+    assert rows(workspace)[0]["last_seen"] > kept["last_seen"]
+    assert rows(workspace)[1]["closed_at"] == dropped["closed_at"]
+
+    night([job(1), job(2)])
+    assert [(row["status"], row["closed_at"]) for row in rows(workspace)] == [("open", None)] * 2
+    night([])
+    assert statuses(workspace) == ["closed", "closed"]
+
+
+def test_a_failure_or_an_unreadable_ad_closes_nothing(workspace, night):
+    night([job(1), job(2)])
+    assert night(Answer(status=404)).problems and night({"maintenance": True}).problems
+    assert statuses(workspace) == ["open", "open"]
+    night([job(1), job(2, name=None)])
+    assert statuses(workspace) == ["open", "open"]
+
+
+def test_a_board_that_is_no_longer_fetched_becomes_unknown(workspace, night, ads_file):
+    night([job(1)])
+    workspace.download("files", ads_file([ad(1, title="Welder")]))
+    raw = RawStore(workspace.store, "files")
+    [later] = raw.files()
+    later.saved_at += timedelta(days=31)
+    raw.describe(later)
+    workspace.merge()
+    assert [(row["status"], row["live"]) for row in rows(workspace, where="source = 'board'")] == [("unknown", False)]
+
+
+def test_a_job_is_open_while_any_posting_is_and_an_old_copy_does_not_keep_it_open(workspace, night, ads_file):
+    workspace.run("files", ads_file([ad(1, title="Planner 10", description=prose(1), posted=None)]))
+    night([job(1)])
+    night([job(2, name="Planner 10", body=prose(1))])
+    [merged] = rows(workspace)
+    assert [posting["status"] for posting in rows(workspace, "postings")] == ["unknown", "closed", "open"]
+    assert (merged["status"], merged["source_id"], merged["sources"]) == ("open", "2", ["board", "files"])
+    night([])
+    assert statuses(workspace) == ["closed"]

@@ -1,0 +1,129 @@
+"""Which ads are one vacancy. The cases run as one table, each under an employer and a text of its own."""
+
+import json
+import random
+
+import pytest
+
+from jobextract import Workspace
+from tests.support.ads import ad, prose, rows
+
+SITE = "https://careers.example/jobs/"
+
+
+def text(words=150, before="", after=""):
+    return lambda seed: f"{before} {prose(seed, words)} {after}".strip()
+
+
+def other_text(seed):
+    return prose(seed + 1000)
+
+
+def firm(suffix):
+    return lambda seed: f"{employer(seed)} {suffix}"
+
+
+def employer(seed):
+    return "".join(random.Random(seed).choices("bcdfghjklmnpqrstvwz", k=9)).title()
+
+
+def on_site(number, **fields):
+    return {"url": lambda seed: f"{SITE}{seed}-{number}", **fields}
+
+
+GERMAN = "Sie planen den Einsatz unserer Fahrzeuge und sprechen jeden Tag mit den Kunden über ihre Aufträge. " * 9
+
+# Name: (what differs in each ad, the groups)
+CASES = {
+    "cross-posted": ([{}, {}], [[0, 1]]),
+    "cut to its opening": ([{}, {"description": lambda seed: prose(seed)[:400]}], [[0, 1]]),
+    "a board's lines around it": ([{}, {"description": text(before=prose(-1, 40), after=prose(-2, 20))}], [[0, 1]]),
+    "no text on one side": ([{}, {"description": None}], [[0, 1]]),
+    "no text, another town": ([{}, {"description": None, "location": "York, UK"}], [[0], [1]]),
+    "translated": ([{}, {"description": GERMAN}], [[0, 1]]),
+    "abbreviated level": ([{"title": "Senior Buyer"}, {"title": "Snr. Buyer (m/f/d)"}], [[0, 1]]),
+    "words in another order": ([{"title": "Engineer, Machine Learning"}, {"title": "ML Engineer"}], [[0, 1]]),
+    "written as one word": ([{"title": "Project Manager"}, {"title": "Projectmanager"}], [[0, 1]]),
+    "brand within a longer name": ([{}, {"company": firm("Logistics GmbH")}], [[0, 1]]),
+    "an agency's copy": ([{}, {"company": "Parwick Staffing"}], [[0, 1]]),
+    "vaguer place": ([{}, {"location": "United Kingdom"}], [[0, 1]]),
+    "repost": ([on_site(1), on_site(2, posted="2026-04-28")], [[0, 1]]),
+    "a season later": ([on_site(1), on_site(2, posted="2026-05-04")], [[0], [1]]),
+    "reposts do not chain": (
+        [on_site(1), on_site(2, posted="2026-04-10"), on_site(3, posted="2026-05-30")],
+        None,
+    ),
+    "another level": ([{"title": "Buyer II"}, {"title": "Buyer III"}], [[0], [1]]),
+    "a level and none": ([{"title": "Buyer"}, {"title": "Senior Buyer"}], [[0], [1]]),
+    "another team": ([{"title": "Buyer, Frames"}, {"title": "Buyer, Wheels"}], [[0], [1]]),
+    "a team and none, on one site": ([on_site(1, title="Buyer"), on_site(2, title="Buyer, Wheels")], [[0], [1]]),
+    "a language's name in a sign": ([{"title": "C Developer"}, {"title": "C# Developer"}], [[0], [1]]),
+    "another city": ([{}, {"location": "Bradford, UK"}], [[0], [1]]),
+    "another requisition": ([{"requisition_id": "R-1"}, {"requisition_id": "R-2"}], [[0], [1]]),
+    "one requisition, reworded": (
+        [{"requisition_id": "R-1"}, {"requisition_id": "R-1", "description": other_text, "posted": "2026-08-01"}],
+        [[0, 1]],
+    ),
+    "an apply address": (
+        [on_site(1), {"apply_url": lambda seed: f"{SITE}{seed}-1/apply", "description": other_text}],
+        [[0, 1]],
+    ),
+    "one form for all jobs": (
+        [{"apply_url": SITE + "form"}, {"apply_url": SITE + "form", "description": other_text}],
+        [[0], [1]],
+    ),
+    "other duties": ([{}, {"description": other_text}], [[0], [1]]),
+    "another employer": ([{}, {"company": "Parwick Staffing", "description": other_text}], [[0], [1]]),
+    "a vague place is no bridge": ([{}, {"location": "York, UK"}, {"location": "UK"}], None),
+    "a vague title is no bridge": ([{"title": "Buyer, Frames"}, {"title": "Buyer, Wheels"}, {"title": "Buyer"}], None),
+    "a stub is no bridge": ([{}, {"description": other_text}, {"description": None}], None),
+}
+
+
+def ads_of(name):
+    seed = list(CASES).index(name)
+    usual = {"company": employer(seed), "description": prose(seed)}
+    return [
+        ad(seed * 10 + n, **usual | {key: value(seed) if callable(value) else value for key, value in changes.items()})
+        for n, changes in enumerate(CASES[name][0])
+    ]
+
+
+def merged(folder, batches):
+    workspace = Workspace(folder / "workspace")
+    for number, batch in enumerate(batches):
+        (folder / f"{number}.jsonl").write_text("".join(json.dumps(ad) + "\n" for ad in batch))
+        assert not workspace.run("files", folder / f"{number}.jsonl").problems
+    return rows(workspace)
+
+
+ALL = [ad for name in CASES for ad in ads_of(name)]
+
+
+@pytest.fixture(scope="module")
+def jobs(tmp_path_factory):
+    return merged(tmp_path_factory.mktemp("matching"), [ALL])
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_groups(jobs, name):
+    urls = [ad["url"] for ad in ads_of(name)]
+    groups = sorted(sorted(map(urls.index, job["urls"])) for job in jobs if set(job["urls"]) & set(urls))
+    if expected := CASES[name][1]:
+        assert groups == expected
+    else:  # the third ad fits either, and must join exactly one
+        assert sorted(map(len, groups)) == [1, 2]
+
+
+def test_order_and_batching_do_not_matter(jobs, tmp_path):
+    shuffled = random.Random(1).sample(ALL, len(ALL))
+    again = merged(tmp_path, [shuffled[start::3] for start in range(3)])
+    assert sorted(job["urls"] for job in again) == sorted(job["urls"] for job in jobs)
+
+
+def test_one_ad_in_many_cities_is_many_jobs_of_one_group(tmp_path):
+    cities = ["Leeds", "York", "Bath", "Derby", "Exeter", "Norwich", "Dundee", "Cardiff", "Swindon", "Oxford", "Carlisle", "Ipswich", "Luton", "Hull"]
+    ads = [ad(n, location=f"{city}, UK", title=f"Stock Controller - {city}") for n, city in enumerate(cities)]
+    *spread, alone = merged(tmp_path, [[*ads, ad(99, title="Welder")]])
+    assert [job["ad_group_id"] for job in spread] == [spread[0]["id"]] * len(cities)
+    assert alone["ad_group_id"] is None

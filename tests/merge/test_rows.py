@@ -1,0 +1,129 @@
+"""The merged row, ids, corrections and invariants."""
+
+from datetime import UTC, date, datetime, timedelta
+from pathlib import Path
+
+import pytest
+
+from jobextract import JobextractError
+from jobextract.merge import invariants
+from jobextract.merge.parts import PARTS
+from jobextract.schema import Row
+from tests.support.ads import ad, prose, rows
+
+SPANNING = {"id", "first_seen", "last_seen", "closed_at", "status", "live", "evidence", "flags"}
+
+
+def settings(workspace, name, text):
+    Path(workspace.store.url(name)).write_text(text)
+
+
+def test_every_column_is_in_one_part():
+    columns = [column for part in PARTS for column in part.columns]
+    assert sorted(columns) == sorted(set(Row.__struct_fields__) - SPANNING)
+
+
+def test_each_part_comes_from_the_best_posting_with_its_evidence(workspace, ads_file):
+    board = ad(1, title="STOCK CONTROLLER", description=prose(0)[:400] + "…", salary="£30,000 - £34,000 a year")
+    own = ad(2, url="https://jobs.quennell.example/7", location="UK", posted="2026-03-09", salary="Competitive")
+    workspace.run("files", ads_file([board, own]))
+    [job], postings = rows(workspace), rows(workspace, "postings")
+    assert (job["id"], job["url"], job["title"]) == (postings[0]["id"], own["url"], own["title"])
+    assert (job["description"], job["city"], job["posted_at"]) == (prose(0), "Leeds", date(2026, 3, 2))
+    assert (job["salary_raw"], job["salary_min"], job["salary_max"]) == (board["salary"], 30_000, 34_000)
+    assert {e["text"] for e in job["evidence"] if e["field"] in ("city", "country")} == {"Leeds, UK"}
+    assert any("34,000" in e["text"] for e in job["evidence"] if e["field"].startswith("salary"))
+    assert job["urls"] == sorted([board["url"], own["url"]]) and job["posting_ids"] == [p["id"] for p in postings]
+    assert postings[1]["merge_reason"].startswith(f"with {job['id']}: the same title, the same employer")
+
+
+def test_the_latest_version_wins_but_a_blank_erases_nothing(workspace, ads_file):
+    new = ad(1, title="Stock Planner", description=None, fetched_at="2026-03-20T00:00:00Z")
+    old = ad(1, salary="£15 an hour", fetched_at="2026-03-05T00:00:00Z")
+    workspace.run("files", ads_file([new], "new.jsonl"))
+    workspace.run("files", ads_file([old], "old.jsonl"))
+    [posting] = rows(workspace, "postings")
+    assert (posting["title"], posting["salary_min"], posting["description"]) == ("Stock Planner", 15, prose(0))
+    assert (posting["first_seen"].day, posting["last_seen"].day) == (5, 20)
+
+
+def test_ids_stay_and_any_postings_id_finds_the_job(workspace, ads_file):
+    workspace.run("files", ads_file([ad(5)], "a.jsonl"))
+    [before] = rows(workspace)
+    workspace.run("files", ads_file([ad(n) for n in range(1, 5)], "b.jsonl"))
+    [job] = rows(workspace)
+    assert job["id"] == before["id"] and len(job["posting_ids"]) == 5
+    assert {workspace.show(name)["id"] for name in (*job["posting_ids"], ad(2)["url"] + "?utm_source=x")} == {job["id"]}
+
+
+def test_corrections_are_obeyed(workspace, ads_file):
+    ads = [ad(1), ad(2), ad(3, title="Welder", description=prose(3)), ad(4, title="Fitter", company="QC Group")]
+    workspace.run("files", ads_file(ads))
+    one, two, three, four = (ad["url"] for ad in ads)
+    assert [job["urls"] for job in rows(workspace)] == [[one, two], [three], [four]]
+    text = f"same = [{[three, four]}]\ndifferent = [{[one, two]}]\nemployers = [['Quennell Cycles', 'QC Group']]"
+    settings(workspace, "corrections.toml", text)
+    workspace.merge()
+    assert [job["urls"] for job in rows(workspace)] == [[one], [two], [three, four]]
+    [company] = rows(workspace, "companies")
+    assert (company["name"], company["spellings"], company["jobs"]) == (
+        "Quennell Cycles",
+        ["Quennell Cycles", "QC Group"],
+        3,
+    )
+
+    settings(workspace, "corrections.toml", f"same = [{[one, two]}]\ndifferent = [{[one, two]}]")
+    with pytest.raises(JobextractError, match="both the same and different"):
+        workspace.merge()
+
+
+def test_the_repost_window_is_a_setting(workspace, ads_file):
+    workspace.run("files", ads_file([ad(1), ad(2, posted="2026-04-01")]))
+    assert len(rows(workspace)) == 1
+    settings(workspace, "jobextract.toml", "[merge]\nrepost_days = 14")
+    workspace.merge()
+    assert len(rows(workspace)) == 2
+
+
+def test_a_file_closes_nothing_and_deadlines_expire(workspace, ads_file):
+    def days_ago(days):
+        return (datetime.now(UTC) - timedelta(days=days)).isoformat()
+
+    ads = [
+        ad(1, title="Fresh", fetched_at=days_ago(29)),
+        ad(2, title="Stale", fetched_at=days_ago(31)),
+        ad(3, title="Past", fetched_at=days_ago(5), expires_at=days_ago(2)[:10]),
+    ]
+    workspace.run("files", ads_file(ads))
+    workspace.run("files", ads_file(ads[1:]))
+    assert [(job["status"], job["live"]) for job in rows(workspace)] == [
+        ("unknown", True),
+        ("unknown", False),
+        ("expired", False),
+    ]
+
+
+def test_a_broken_table_rule_keeps_the_previous_tables(workspace, ads_file, monkeypatch):
+    workspace.run("files", ads_file([ad(1)]))
+    monkeypatch.setitem(invariants.TABLE_RULES, "one job", "SELECT count(*) - 1 FROM published_jobs")
+    with pytest.raises(JobextractError, match='"one job" in 1 rows, so the previous tables stay'):
+        workspace.run("files", ads_file([ad(2, title="Welder")]))
+    assert len(rows(workspace)) == 1
+
+
+def test_a_broken_row_rule_is_flagged():
+    import pyarrow as pa
+
+    columns = {name: pa.chunked_array([[1, None, 5]]) for pair in invariants.ROW_RULES.values() for name in pair}
+    columns["salary_max"] = pa.chunked_array([[2, 2, 2]])
+    found = {tuple(flags.to_pylist()): list(rows) for flags, rows in invariants.broken_row_rules(columns)}
+    assert found == {("salary_min_above_max",): [2], (): []}
+
+
+def test_a_reader_keeps_its_tables_across_a_merge_and_older_ones_go(workspace, ads_file):
+    workspace.run("files", ads_file([ad(1)]))
+    reader = workspace.load()
+    workspace.run("files", ads_file([ad(2, title="Welder")]))
+    assert (len(reader), len(workspace.load())) == (1, 2)
+    workspace.run("files", ads_file([ad(3, title="Fitter")]))
+    assert workspace.store.names("tables") == ["000002", "000003", "current.json"]

@@ -1,0 +1,33 @@
+"""Invented ads, and reading tables back."""
+
+import random
+
+from jobextract.tables.export import records
+
+WORDS = ["team", "plan", "report", "build", "check", "supply", "order", "review", "customer", "record", "weekly", "parts", "safety", "training", "schedule", "budget", "design", "repair", "stock", "quality", "route", "survey", "contract", "meeting", "project", "tools", "data", "deliver", "support", "improve", "measure", "the", "and", "with", "for", "our", "you", "will", "each", "of", "to", "in", "every", "new", "local"]
+
+
+def prose(seed, words=150):
+    """English-looking text that shares next to nothing with that of another seed."""
+    chosen = random.Random(seed).choices(WORDS, k=words)
+    return " ".join("You will " + " ".join(chosen[start : start + 10]) + "." for start in range(0, words, 10))
+
+
+def ad(number, **fields):
+    usual = {
+        "url": f"https://board{number}.example/ad/{number}",
+        "title": "Stock Controller",
+        "company": "Quennell Cycles",
+        "location": "Leeds, UK",
+        "posted": "2026-03-02",
+        "description": prose(0),
+    }
+    return {name: value for name, value in (usual | fields).items() if value is not None}
+
+
+def distinct_ads(count):
+    return [ad(n, title=f"Planner {n}0", company=f"Firm {n}", description=prose(n, 30)) for n in range(count)]
+
+
+def rows(workspace, table="jobs", **filters):
+    return list(records(workspace.load(table, **filters)))
