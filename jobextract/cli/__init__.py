@@ -21,6 +21,14 @@ COMMANDS = {
     "status": "status",
     "show": "show",
     "sources": "sources",
+    "add": "add",
+    "reference": "reference",
+    "enrich": "enrich",
+    "sql": "sql",
+    "ask": "ask",
+    "site": "site",
+    "serve": "serve",
+    "publish": "publish",
 }
 ALIASES = {"normalize": "normalise"}
 INTERRUPTED = 130
@@ -52,7 +60,7 @@ class Commands(click.Group):
         except KeyboardInterrupt:
             message, status = "Interrupted. Finished work is kept: run the same command to go on.", INTERRUPTED
         click.echo(f"Error: {message}", err=True)
-        ctx.exit(status)
+        raise click.exceptions.Exit(status)
 
 
 class StandardError(logging.Handler):

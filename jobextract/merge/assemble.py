@@ -40,7 +40,8 @@ def _wide_query() -> str:
     }
     return f"""
         WITH places AS (
-            SELECT version, posting_number, job_number, row_number() OVER (ORDER BY posting_number, recency DESC) AS place
+            SELECT version, posting_number, job_number,
+                row_number() OVER (ORDER BY posting_number, recency DESC) AS place
             FROM needed JOIN posting_facts USING (id)
         )
         SELECT {columns}, evidence, flags, own_site OR from_employer AS own, posting_number, job_number,

@@ -47,8 +47,8 @@ def _enum_rules() -> Iterator[tuple[str, str]]:
         for kind in (hint, *get_args(hint)):
             if get_origin(kind) is Literal:
                 values = f"unnest({column})" if get_origin(hint) is list else column
-                query = f"SELECT count(*) FROM (SELECT {values} AS v FROM published_postings) WHERE v NOT IN {get_args(kind)}"
-                yield f"{column} has only known values", query
+                unknown = f"FROM (SELECT {values} AS value FROM published_postings) WHERE value NOT IN {get_args(kind)}"
+                yield f"{column} has only known values", f"SELECT count(*) {unknown}"
 
 
 def check_tables(database: DuckDBPyConnection) -> None:

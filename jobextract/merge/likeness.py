@@ -12,7 +12,11 @@ from jobextract.merge.ads import Profile, Spot
 NEIGHBOUR_KM = 10  # two boards may name a suburb and its town
 KM_A_DEGREE = 111
 COMMON_NAME_WORDS = frozenset(
-    ["the", "and", "of", "for", "de", "het", "der", "van", "group", "holding", "international", "global", "national", "services", "solutions", "systems", "consulting", "recruitment", "university", "universiteit", "universitat", "bank", "city", "council", "department", "technology", "technologies", "company"]
+    """
+    the and of for de het der van group holding international global national services solutions systems
+    consulting recruitment university universiteit universitat bank city council department technology
+    technologies company
+    """.split()
 )
 
 

@@ -76,7 +76,7 @@ def link(first: Ad, second: Ad) -> Match | None:
         return Match(4, "the same address", linked=True)
     if one.requisition and one.requisition == other.requisition and likeness.employers(one.employer, other.employer):
         return Match(3.5, "the same employer and requisition id", linked=True)
-    if (first.apply_link and first.apply_link == second.link) or (second.apply_link and second.apply_link == first.link):
+    if any(ad.apply_link and ad.apply_link == page.link for ad, page in ((first, second), (second, first))):
         return Match(3.5, "one's apply address is the other's page", linked=True)
     if first.apply_link and first.apply_link == second.apply_link:  # may be one form for all of an employer's jobs
         return Match(3, "the same apply address")

@@ -58,7 +58,8 @@ PARTS = (
     _part("seniority seniority_raw", "(seniority IS NOT NULL)::INT * 2 + (seniority_raw IS NOT NULL)::INT"),
     _part(
         "experience_years_min experience_years_max experience_raw",
-        "(coalesce(experience_years_min, experience_years_max) IS NOT NULL)::INT * 2 + (experience_raw IS NOT NULL)::INT",
+        "(coalesce(experience_years_min, experience_years_max) IS NOT NULL)::INT * 2 "
+        "+ (experience_raw IS NOT NULL)::INT",
         words="experience years",
     ),
     _part("education education_raw", "(education IS NOT NULL)::INT * 2 + (education_raw IS NOT NULL)::INT"),

@@ -15,7 +15,8 @@ def python(code):
 
 def test_help_imports_only_click():
     code = (
-        "import sys; before = set(sys.modules); from jobextract.cli import main; main(['--help'], standalone_mode=False);"
+        "import sys; before = set(sys.modules); from jobextract.cli import main;"
+        "main(['--help'], standalone_mode=False);"
         "print({name.partition('.')[0] for name in set(sys.modules) - before} - sys.stdlib_module_names)"
     )
     assert eval(python(code).splitlines()[-1]) == {"click", "jobextract"}

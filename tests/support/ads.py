@@ -4,7 +4,11 @@ import random
 
 from jobextract.tables.export import records
 
-WORDS = ["team", "plan", "report", "build", "check", "supply", "order", "review", "customer", "record", "weekly", "parts", "safety", "training", "schedule", "budget", "design", "repair", "stock", "quality", "route", "survey", "contract", "meeting", "project", "tools", "data", "deliver", "support", "improve", "measure", "the", "and", "with", "for", "our", "you", "will", "each", "of", "to", "in", "every", "new", "local"]
+WORDS = """
+    team plan report build check supply order review customer record weekly parts safety training schedule budget
+    design repair stock quality route survey contract meeting project tools data deliver support improve measure
+    the and with for our you will each of to in every new local
+    """.split()
 
 
 def prose(seed, words=150):
