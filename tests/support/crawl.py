@@ -10,6 +10,7 @@ from base64 import b32encode
 from hashlib import sha1
 
 from jobextract.sources.commoncrawl.query import Query, url_key
+
 from tests.support.server import Answer, Server
 
 CRAWL = "CC-MAIN-2025-33"

@@ -35,7 +35,7 @@ def programs():
 
 def index_lines(warc, root):
     """Sorted index lines for a WARC file, with keys and digests as pywb makes them."""
-    command = [programs() / "cdx-indexer", "--sort", "--cdxj", "--dir-root", root, "-", warc]
+    command = [programs() / "cdx-indexer", "--sort", "--cdxj", "--dir-root", root, warc]
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout.splitlines()
 
 

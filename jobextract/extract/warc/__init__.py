@@ -1,7 +1,7 @@
 """Reading web archives: any tool's WARC or ARC, plain, gzipped by record or gzipped as one stream.
 
 FastWARC and warcio end a cut-off file without a word, and either stop at damage or pass it in silence. So the
-records are cut from the stream here, at no cost in speed: nearly all the time goes to zlib-ng.
+records are cut from the stream here, at little cost: most of the time goes to zlib-ng.
 """
 
 from collections.abc import Iterator

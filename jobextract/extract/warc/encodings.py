@@ -4,6 +4,7 @@ Some crawlers decode a body and keep the headers; others cut it off in the middl
 """
 
 import re
+from contextlib import suppress
 
 from zlib_ng import zlib_ng
 
@@ -14,17 +15,19 @@ _CHUNK_SIZE = re.compile(rb"([0-9a-fA-F]{1,8}) *(?:;[^\n]{0,200})?\r?\n")
 _LINE_END = re.compile(rb"\r?\n")
 
 
-def decoded(body: bytes, headers: dict[bytes, bytes]) -> bytes | None:
-    """None if the result would be over the limit."""
+def decoded(body: bytes, headers: dict[bytes, bytes]) -> tuple[bytes, bool]:
+    """The content, a little over the limit at most, and whether its encodings came to their ends."""
+    whole = True
     if b"chunked" in headers.get(b"transfer-encoding", b"").lower() or body.endswith(b"\r\n0\r\n\r\n"):
-        body = _unchunked(body)
+        body, whole = _unchunked(body)
     if claimed := headers.get(b"content-encoding"):
         for encoding in reversed(claimed.lower().split(b",")[:4]):
-            body = _decompressed(body, encoding.strip()) or body
-    return body if len(body) <= RECORD_BYTES else None
+            if undone := _decompressed(body, encoding.strip()):
+                body, whole = undone
+    return body, whole
 
 
-def _unchunked(body: bytes) -> bytes:
+def _unchunked(body: bytes) -> tuple[bytes, bool]:
     parts, at = [], 0
     while (line := _CHUNK_SIZE.match(body, at)) and (size := int(line[1], 16)):
         at = line.end() + size
@@ -32,32 +35,31 @@ def _unchunked(body: bytes) -> bytes:
         if line_end := _LINE_END.match(body, at):
             at = line_end.end()
         elif at + 1 < len(body):
-            return body
-    return b"".join(parts) if parts or line else body
+            return body, True
+    return (b"".join(parts), bool(line)) if parts or line else (body, True)
 
 
-def _decompressed(body: bytes, encoding: bytes) -> bytes | None:
+def _decompressed(body: bytes, encoding: bytes) -> tuple[bytes, bool] | None:
+    """None if the bytes are not so encoded. Bare deflate and Brotli have no signature: only their ends tell."""
     if encoding in (b"gzip", b"x-gzip", b"deflate"):
         for window in (47, -15) if encoding == b"deflate" else (47,):  # gzip or zlib, then bare deflate
-            try:
-                inflater = zlib_ng.decompressobj(window)
+            inflater = zlib_ng.decompressobj(window)
+            with suppress(ZlibError):
                 content = inflater.decompress(body, RECORD_BYTES + 1)
-            except ZlibError:
-                continue
-            if inflater.eof or window > 0:  # bare deflate has no signature, so only its end bears it out
-                return content
+                if inflater.eof or (content and window > 0):
+                    return content, inflater.eof
     elif encoding == b"br":
         import brotli
 
-        try:
-            return bytes(brotli.Decompressor().process(body, output_buffer_limit=RECORD_BYTES + 1))
-        except brotli.error:
-            return None
+        reader = brotli.Decompressor()
+        with suppress(brotli.error):
+            content = reader.process(body, output_buffer_limit=RECORD_BYTES + 1)
+            if reader.is_finished() or len(content) > len(body):
+                return content, reader.is_finished()
     elif encoding == b"zstd" and body.startswith(b"\x28\xb5\x2f\xfd"):
         from backports import zstd
 
-        try:
-            return zstd.ZstdDecompressor().decompress(body, RECORD_BYTES + 1)
-        except zstd.ZstdError:
-            return None
+        frame = zstd.ZstdDecompressor()
+        with suppress(zstd.ZstdError):
+            return frame.decompress(body, RECORD_BYTES + 1), frame.eof
     return None

@@ -15,6 +15,7 @@ RECORD_START = re.compile(_WARC + b"|" + _ARC)
 _WARC_START = re.compile(_WARC)
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 _SEPARATOR = re.compile(rb"[\s\0]*")
+_PROPER_END = re.compile(rb"\r\n\r\n(?:WARC/|\Z)")
 _LOOKAHEAD = 8192  # holds any first line
 
 # No page is a thousandth of this, and passing over it would take seconds.
@@ -28,7 +29,7 @@ class Break(Enum):
 
 class Record(NamedTuple):
     headers: dict[bytes, bytes]  # names in lower case
-    block: bytes
+    block: memoryview  # saves a copy of each page
     oversized: bool = False  # `block` is only its beginning
 
 
@@ -135,15 +136,21 @@ class _Window:
             return self._pass_over(cut=not head_size)
         if length > RECORD_BYTES:
             return self._oversized(headers, head_size, length)
-        self.fill(head_size + length + 2)
-        begin = self.at + head_size
-        end = begin + length
-        if end > len(self.data):
+        if not self.fill(head_size + length):
             return self._pass_over(cut=True)
-        if not self.data.startswith((b"\r\n", b"\n"), end) and _WARC_START.search(self.data, begin, end):
-            return self._pass_over(cut=False)  # it was cut short, and its length reaches into the next
-        self.at = end
-        return Record(headers, self.data[begin:end])
+        if self._reaches_into_the_next(head_size, length):
+            return self._pass_over(cut=False)
+        self.at += head_size + length
+        return Record(headers, memoryview(self.data)[self.at - length : self.at])
+
+    def _reaches_into_the_next(self, head_size: int, length: int) -> bool:
+        """Whether the record is shorter than it claims, as when a crawler was killed and started again."""
+        if _PROPER_END.match(self.data, self.at + head_size + length):
+            return False
+        self.fill(head_size + length + _LOOKAHEAD)
+        end = self.at + head_size + length
+        inner = _WARC_START.search(self.data, self.at + head_size, end + 16)
+        return bool(inner and inner.start() < end and not _PROPER_END.match(self.data, end))
 
     def _warc_headers(self) -> tuple[dict[bytes, bytes], int]:
         while not (blank := _BLANK_LINE.search(self.data, self.at)):
@@ -166,7 +173,7 @@ class _Window:
             )
         self.fill(head_size + _LOOKAHEAD)
         self.at += head_size
-        record = Record(headers, self.data[self.at : self.at + _LOOKAHEAD], oversized=True)
+        record = Record(headers, memoryview(self.data[self.at : self.at + _LOOKAHEAD]), oversized=True)
         while length and self.fill(1):
             step = min(length, len(self.data) - self.at)
             self.at += step

@@ -47,16 +47,16 @@ def note_of(record: Record) -> Note:
     return _NO_NOTE
 
 
-def http_message(block: bytes) -> tuple[int, dict[bytes, bytes], bytes]:
+def http_message(block: memoryview) -> tuple[int, dict[bytes, bytes], bytes]:
     """The final status, its headers and the body as stored. A block without a status line is all body."""
     status, headers, at = 200, {}, 0
     while line := _STATUS.match(block, at):
         blank = _BLANK_LINE.search(block, at)
         head_end, body_start = blank.span() if blank else (len(block), len(block))
-        status, headers, at = int(line[1]), header_lines(block[at:head_end]), body_start
+        status, headers, at = int(line[1]), header_lines(bytes(block[at:head_end])), body_start
         if status >= 200:
             break
-    return status, headers, block[at:]
+    return status, headers, bytes(block[at:])
 
 
 def to_reply(record: Record) -> Reply | Dropped | None:
@@ -68,10 +68,10 @@ def to_reply(record: Record) -> Reply | Dropped | None:
         return None
     note = note_of(record)
     url = note.path or record.headers.get(b"warc-target-uri", b"").strip(b"<>").decode(errors="replace")
-    status, headers, stored = http_message(record.block) if kind == b"response" else (200, {}, record.block)
+    status, headers, stored = http_message(record.block) if kind == b"response" else (200, {}, bytes(record.block))
     content_type = (headers if len(stored) < len(record.block) else record.headers).get(b"content-type", b"")
-    body = None if record.oversized else decoded(stored, headers)
-    if body is None:
+    body, whole = decoded(stored, headers)
+    if record.oversized or len(body) > RECORD_BYTES:
         return _too_large(url, content_type.decode("latin-1"))
     return Reply(
         url=url,
@@ -82,7 +82,7 @@ def to_reply(record: Record) -> Reply | Dropped | None:
         target=note.target,
         role=note.role,
         digest=note.digest,
-        truncated=b"warc-truncated" in record.headers or _is_short(stored, body, headers),
+        truncated=b"warc-truncated" in record.headers or not whole or _is_short(stored, body, headers),
         context=note.context,
     )
 

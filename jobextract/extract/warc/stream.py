@@ -24,9 +24,11 @@ def chunks(file: BinaryIO, start: int = 0, end: int | None = None) -> Iterator[b
     """The content between two offsets, with a `Break` wherever some of it is lost."""
     file.seek(start)
     first = _read(file, end)
-    if first.startswith(GZIP[:2]):
-        return _inflate(file, first, end)
-    return _plain(file, first, end)
+    zipped = first.startswith(GZIP[:2])
+    if not zipped and not RECORD_START.match(first):  # its beginning may be damaged
+        zipped = next(_members(file, start, start + MIB), None) is not None
+        file.seek(start + len(first))
+    return (_inflate if zipped else _plain)(file, first, end)
 
 
 def next_boundary(file: BinaryIO, start: int, end: int) -> int | None:
@@ -102,7 +104,7 @@ def _member(file: BinaryIO, data: bytes, end: int | None) -> Generator[bytes, No
             yield b"".join(held)
             return inflater.unused_data
         if size > HELD_BYTES:
-            yield held.pop() if len(held) == 1 else b"".join(held)
+            yield b"".join(held)
             held.clear()
         data = _read(file, end)
     return held, True

@@ -5,11 +5,11 @@ import sys
 import threading
 
 import pytest
+from jobextract.sources.commoncrawl import CommonCrawl, CommonCrawlSource, CrawlSettings
 
 from jobextract import Workspace
 from jobextract.errors import UsageError
 from jobextract.extract.warc import read_warc
-from jobextract.sources.commoncrawl import CommonCrawl, CommonCrawlSource, CrawlSettings
 from jobextract.workspace.raw import RawStore
 from jobextract.workspace.store import Store
 from tests.support.crawl import CRAWL, INDEXES, WARC, LocalCrawl

@@ -2,13 +2,13 @@ import json
 import random
 
 import pytest
-
-from jobextract.errors import UsageError
-from jobextract.extract.warc import read_warc
 from jobextract.sources.commoncrawl import CommonCrawl, CrawlSettings, index_files
 from jobextract.sources.commoncrawl.crawls import Crawl, choose_crawls
 from jobextract.sources.commoncrawl.index import Index
 from jobextract.sources.commoncrawl.query import url_key
+
+from jobextract.errors import UsageError
+from jobextract.extract.warc import read_warc
 from jobextract.workspace.raw import RawStore
 from jobextract.workspace.store import Store
 from tests.support.crawl import CRAWL, INDEXES, LocalCrawl

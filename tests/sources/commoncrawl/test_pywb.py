@@ -4,10 +4,10 @@ import gzip
 import json
 
 import pytest
-
-from jobextract.extract.warc import read_warc
 from jobextract.sources.commoncrawl import CommonCrawl, CrawlSettings
 from jobextract.sources.commoncrawl.index import Index
+
+from jobextract.extract.warc import read_warc
 from jobextract.workspace.raw import RawStore
 from jobextract.workspace.store import Store
 from tests.support import pywb
