@@ -1,77 +1,85 @@
-"""Your own files: saved pages, WARC archives and tables of ads."""
+"""A user's own files. `reading` turns them into records, and `normalise` maps a table's columns."""
 
-import csv
-import gzip
-import io
-import shutil
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import msgspec
-
-from jobextract.errors import BadInput, Dropped
-from jobextract.source import Fields, Json, Piece, Posting, Reply, Settings
+from jobextract.errors import BadInput, Dropped, UsageError, explain
+from jobextract.source import Fields, Json, Piece, Posting, Reply
 from jobextract.source.page import PageSource
-from jobextract.workspace.raw import DownloadReport, RawStore
 
-ROW = "application/x-table-row+json"
+from .paths import find_files, origin_of
+from .reading import ROW, is_warc, read_piece
+from .settings import FileSettings, merged_options
+
+if TYPE_CHECKING:
+    from jobextract.workspace.raw import DownloadReport, RawStore
+
+MAPPING_OPTIONS = ("column", "fetched_at", "pay_is_estimate", "day_first")
 
 
 class Files(PageSource):
     """Your own files: saved pages, WARC archives and tables of ads."""
 
     name = "files"
-    settings_type = Settings
+    settings_type = FileSettings
+    parsing_settings = MAPPING_OPTIONS
     any_site = True
 
-    def pieces(self, paths: Sequence[str]) -> Iterator[Piece | BadInput]:
-        for path in map(Path, paths):
-            if not path.exists():
-                yield BadInput("missing_file", f"{path} does not exist. Check the path.")
-                continue
-            for file in sorted(path.rglob("*.*")) if path.is_dir() else [path]:
-                yield Piece(location=str(file), size=file.stat().st_size, origin=str(file))
+    @cached_property
+    def import_options(self) -> Json:
+        """What is saved with each file: this call's options, and the encoding, which reading needs."""
+        options = {name: value for name, value in self.overrides.items() if name in MAPPING_OPTIONS}
+        options["encoding"] = getattr(self.settings, "encoding", None)
+        return {name: value for name, value in options.items() if value is not None and value != {}}
 
-    def fetch(self, raw: RawStore, targets: Sequence[str]) -> DownloadReport:
-        report = DownloadReport()
-        for piece in self.pieces(targets):
-            if isinstance(piece, BadInput):
-                report.problems.append(piece.detail)
-                continue
-            name = raw.new_name("".join(Path(piece.origin).suffixes))
-            with piece.open() as original, raw.store.open(raw.path(name), "wb") as copy:
-                shutil.copyfileobj(original, copy)
-            raw.seal(name, piece.origin)
-            report.fetched += 1
-            report.raw_files.append(name)
-        return report
+    def pieces(self, paths: Sequence[str]) -> Iterator[Piece | BadInput]:
+        """The files to read where they are, for `parse`."""
+        for file in find_files(paths):
+            yield file if isinstance(file, BadInput) else self._piece(file)
+
+    def _piece(self, file: Path) -> Piece | BadInput:
+        try:
+            size = file.stat().st_size
+        except OSError as error:
+            return BadInput("unreadable_file", explain(error))
+        return Piece(location=str(file), size=size, origin=origin_of(file), options=self.import_options)
+
+    def plan(self, raw: "RawStore", targets: Sequence[str]) -> list[str]:
+        return [str(file) if isinstance(file, BadInput) else f"import {file}" for file in find_files(targets)]
+
+    def fetch(self, raw: "RawStore", targets: Sequence[str]) -> "DownloadReport":
+        from .importing import Importer
+
+        if not targets and not raw.files():
+            raise UsageError("Name the files or folders to read: `jobextract run files ads.csv pages/`.")
+        return Importer(raw, self.import_options).run(find_files(targets))
+
+    def split(self, whole: Piece) -> list[Piece]:
+        """A table stays whole: reading it is cheap, and its rows are normalised in parts, side by side."""
+        from jobextract.extract.warc import PIECE_BYTES, split_warc
+
+        return split_warc(whole) if whole.size > PIECE_BYTES and is_warc(whole) else [whole]
 
     def read(self, piece: Piece) -> Iterator[Reply | Dropped]:
-        if ".warc" in piece.origin:
-            yield from super().read(piece)
-            return
-        with piece.open() as file:
-            content = gzip.GzipFile(fileobj=file) if piece.origin.endswith(".gz") else file
-            if ".htm" in piece.origin:
-                yield Reply(url=piece.origin, body=content.read(), content_type="text/html")
-            elif ".json" in piece.origin:
-                yield from (Reply(url=piece.origin, body=line, content_type=ROW) for line in content if line.strip())
-            else:
-                for row in csv.DictReader(io.TextIOWrapper(content, "utf-8-sig", newline="")):
-                    yield Reply(url=piece.origin, body=msgspec.json.encode(row), content_type=ROW)
+        return read_piece(piece)
 
     def extract(self, reply: Reply) -> Iterable[Json | Dropped]:
-        return [{"row": reply.json()}] if reply.content_type == ROW else super().extract(reply)
+        return [reply.json()] if reply.content_type == ROW else super().extract(reply)
 
     def normalise(self, ad: Fields) -> Posting:
-        if (row := ad.get("row")) is None:
-            return super().normalise(ad)
-        from jobextract.normalise.dates import parse_datetime
+        configured = {name: getattr(self.settings, name, None) for name in MAPPING_OPTIONS}
+        options = merged_options(configured, ad.context.get("options", {}))
+        if "_row" in ad.data:
+            from .normalise import row_posting
 
-        names = ("title", "url", "company", "description", "location", "salary", "posted", "employment_type")
-        return Posting(
-            **{name: row.get(name) for name in names},
-            source_id=row.get("id"),
-            identity=row.get("url") or str(row),
-            fetched_at=parse_datetime(row.get("fetched_at")),
-        )
+            return row_posting(ad, options)
+        posting = super().normalise(ad)
+        if options["fetched_at"] and not ad.fetched_at:
+            from jobextract.normalise.dates import parse_datetime
+
+            posting.fetched_at = parse_datetime(options["fetched_at"])
+        if options["pay_is_estimate"] is not None:
+            posting.salary_is_estimate = options["pay_is_estimate"]
+        return posting

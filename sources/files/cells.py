@@ -1,0 +1,85 @@
+"""Reading one cell: markers for nothing, and values nested in it."""
+
+import ast
+import json
+import re
+import warnings
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+LONGEST_MARKER = 50
+LONGEST_NESTED = 200_000
+MARKERS = frozenset(["", *Path(__file__).with_name("nulls.txt").read_text(encoding="utf-8").splitlines()])
+WORDED_MARKER = re.compile(
+    r"no [\w ]{2,20} (?:found|available|provided|listed|specified|given|mentioned)\b[\w .]*"
+    r"|(?:\w+ ){0,2}not (?:found|available|provided|listed|specified|given|mentioned|disclosed)(?: by \w+)?\.?"
+    r"|no (?:title|company|location|description|salary|date|link|url)(?: \w+)?"
+)
+NESTED_START = re.compile(r"""[\[{]\s*(?:['"]|[\]}]$)|\[\s*\{""")
+
+
+def content(cell: Any) -> Any:
+    """Stripped text, a number, a flag, a list or a dict; None where the cell says nothing.
+
+    >>> content(" N/A "), content("{'nom': 'Four & Fils'}"), content("[Remote] Baker"), content(-1)
+    (None, {'nom': 'Four & Fils'}, '[Remote] Baker', None)
+    """
+    if type(cell) is not str:
+        return None if cell == -1 or cell != cell or (not cell and isinstance(cell, list | dict)) else cell
+    text = cell.strip()
+    if len(text) <= LONGEST_MARKER and _is_marker(text):
+        return None
+    if text[-1] in "]}" and len(text) <= LONGEST_NESTED and NESTED_START.match(text):
+        return _nested(text) or None
+    return text
+
+
+@lru_cache(maxsize=4096)
+def _is_marker(text: str) -> bool:
+    lower = " ".join(text.lower().replace("_", " ").split())
+    return lower in MARKERS or bool(WORDED_MARKER.fullmatch(lower))
+
+
+@lru_cache(maxsize=64)
+def _nested(text: str) -> Any:
+    """JSON, or a Python value as `str` prints it."""
+    try:
+        if re.match(r'[\[{\s]*"', text):
+            return json.loads(text, strict=False)
+    except (ValueError, RecursionError):
+        pass
+    try:
+        with warnings.catch_warnings(action="ignore"):  # of unknown escapes
+            value = ast.literal_eval(re.sub(r"(?<=': )nan(?=[,}])", "None", text))
+    except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+        return text
+    return value if isinstance(value, list | dict) else text
+
+
+def at_path(value: Any, path: list[str]) -> Any:
+    """What lies under these keys. A list on the way gives a list, with None for each item that has nothing."""
+    for depth, key in enumerate(path):
+        if isinstance(value, list):
+            found = [at_path(item, path[depth:]) if isinstance(item, dict) else None for item in value]
+            return found if any(item is not None for item in found) else None
+        if not isinstance(value, dict):
+            return None
+        value = content(value.get(key))
+    return value
+
+
+def flat_texts(value: Any) -> list[str]:
+    """Every text and number in a value, in order."""
+    if type(value) is str:
+        return [value]
+    texts, stack = [], [value]
+    while stack:
+        item = stack.pop()
+        if isinstance(item, dict | list | tuple):
+            stack += reversed(item.values() if isinstance(item, dict) else item)
+        elif isinstance(item, str):
+            texts += [item.strip()] if len(item) > LONGEST_MARKER or not _is_marker(item.strip()) else []
+        elif item is not None and item == item:
+            texts.append(str(int(item) if isinstance(item, float) and item.is_integer() else item))
+    return texts

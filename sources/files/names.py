@@ -1,0 +1,166 @@
+"""What a column's name says that it holds. Reading needs this to find the header; normalising, to map the columns."""
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+STRONG, WEAK, DOUBTFUL = 0, 1, 2
+INEXACT = 1000  # added to the rank of a name that needed mending
+LONGEST_NAME = 80
+SHORTEST_MISSPELT = 7
+ADDRESS_PARTS = ("city", "region", "country", "postcode", "latitude", "longitude")
+CURRENCIES = frozenset(["usd", "eur", "gbp", "chf", "cad", "aud", "nzd", "inr", "pln", "sek", "brl", "jpy", "sgd"])
+SIGNS = str.maketrans({"€": " eur ", "£": " gbp ", "đ": "d", "ł": "l", "ø": "o", "ı": "i"})
+WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[a-zA-Z])(?=\d)")
+
+
+class Meaning(NamedTuple):
+    field: str
+    tier: int = STRONG
+    rank: int = 0
+    period: str | None = None  # what the name of a pay column says besides
+    currency: str | None = None
+    is_estimate: bool = False
+
+
+def fold(text: str) -> str:
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold())).translate(SIGNS)
+
+
+def words_of(name: str) -> list[str]:
+    """
+    >>> words_of("est_minSalary (€)"), words_of("Fecha publicación")
+    (['est', 'min', 'salary', 'eur'], ['fecha', 'publicacion'])
+    """
+    return re.findall(r"[^\W_]+", fold(WORD_BREAK.sub(" ", name[:LONGEST_NAME])))
+
+
+def squashed(name: str) -> str:
+    return "".join(words_of(name))
+
+
+@cache
+def _data() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("names.toml").read_text(encoding="utf-8"))
+
+
+def _items(listed: str) -> list[str]:
+    return re.sub(r"[^\w,]", "", fold(listed)).split(",") if listed else []
+
+
+@cache
+def word_list(*keys: str) -> frozenset[str]:
+    value = _data()
+    for key in keys:
+        value = value[key]
+    return frozenset(_items(str(value)))
+
+
+def fields() -> list[str]:
+    return list(_data()["fields"])
+
+
+@cache
+def _known() -> dict[str, tuple[Meaning, ...]]:
+    known: dict[str, tuple[Meaning, ...]] = {}
+    for tier, key in enumerate(("names", "weak", "doubtful")):
+        for field, lists in _data()["fields"].items():
+            for rank, name in enumerate(_items(lists.get(key, ""))):
+                known[name] = (*known.get(name, ()), Meaning(field, tier, rank))
+    return known
+
+
+@cache
+def _with_a_letter_missing() -> dict[str, str]:
+    return {short: name for name in _known() if len(name) > SHORTEST_MISSPELT for short in _shortened(name)}
+
+
+def _shortened(name: str) -> list[str]:
+    return [name[:at] + name[at + 1 :] for at in range(1, len(name))]
+
+
+@lru_cache(maxsize=4096)
+def meanings(name: str) -> tuple[Meaning, ...]:
+    """What a column of this name may hold, likeliest first.
+
+    >>> meanings("Job_Titles")[0].field, meanings("posDate")[0].field, meanings("searchTitle")
+    ('title', 'posted', ())
+    """
+    words = words_of(name)
+    whole = "".join(words)
+    if exact := _known().get(whole) or _pay(words):
+        return exact
+    filler = word_list("words", "filler")
+    core = "".join(word for word in words if word not in filler and not word.isdecimal())
+    spellings = [core, whole.removeprefix("job"), whole.removesuffix("s"), core.removesuffix("s"), core + "s"]
+    if len(words) > 1 and words[0] in ("benefit", "detected", "extensions", "basic"):  # scrapers' prefixes
+        spellings.append("".join(words[1:]))
+    if len(whole) >= SHORTEST_MISSPELT:
+        spellings += [_with_a_letter_missing().get(whole, ""), *(s for s in _shortened(whole) if len(s) > 6)]
+    alone = word_list("words", "alone") - {whole.removeprefix("job").removesuffix("name").removesuffix("s")}
+    found = next((_known()[spelling] for spelling in spellings if spelling in _known() and spelling not in alone), ())
+    return tuple(meaning._replace(rank=meaning.rank + INEXACT) for meaning in found)
+
+
+def _pay(words: list[str]) -> tuple[Meaning, ...]:
+    if len(words) == 1:  # "minsalary"
+        glued = re.fullmatch(r"(min|max|minimum|maximum)?(salary|pay|gehalt)(min|max|from|to|range)?", words[0])
+        words = list(filter(None, glued.groups())) if glued else words
+    rest = set(words) - word_list("words", "filler") - word_list("pay", "plain")
+    periods = [period for period in _data()["pay"]["periods"] if rest & word_list("pay", "periods", period)]
+    if not rest & word_list("pay", "salary") and not (periods and "rate" in words):
+        return ()
+    parts = [p for p in ("salary_currency", "salary_period", "salary_min", "salary_max") if rest & word_list("pay", p)]
+    known = [word_list("pay", key) for key in ("salary", "estimate", *parts)]
+    if rest.difference(CURRENCIES, *known, *(word_list("pay", "periods", period) for period in periods)):
+        return ()
+    currency = next((code.upper() for code in sorted(rest & CURRENCIES)), None)
+    is_estimate = bool(rest & word_list("pay", "estimate"))
+    rank = 100 + 10 * (bool(periods) + bool(currency) + is_estimate)  # a converted figure comes after the stated one
+    return (Meaning(parts[0] if parts else "salary", STRONG, rank, next(iter(periods), None), currency, is_estimate),)
+
+
+def path_meanings(path: Sequence[str]) -> tuple[Meaning, ...]:
+    """As `meanings`, for a value within nested cells, or a column that was flattened to `company.name`."""
+    steps = [step for key in path for step in re.split(r"[./]|__", key) if step and not step.isdecimal()]
+    if whole := meanings(" ".join(steps)):
+        return whole
+    while len(steps) > 1 and squashed(steps[0]) in word_list("words", "wrappers"):
+        steps = steps[1:]
+    if (unwrapped := meanings(" ".join(steps))) or len(steps) < 2:
+        return unwrapped
+    parent = {meaning.field for meaning in meanings(steps[0])}
+    leaf = meanings(steps[-1]) or meanings(" ".join(steps[-2:]))
+    if "location" in parent:
+        return tuple(meaning for meaning in leaf if meaning.field in ADDRESS_PARTS)
+    if "company" in parent:
+        return meanings(f"company {steps[-1]}")
+    if parent or is_personal(steps[0]):
+        return ()
+    return tuple(m._replace(tier=max(m.tier, WEAK), rank=m.rank + 2 * INEXACT) for m in leaf if m.field != "id")
+
+
+@lru_cache(maxsize=4096)
+def is_personal(name: str) -> bool:
+    words = words_of(name)
+    pairs = map("".join, zip(words, words[1:], strict=False))
+    people = word_list("words", "people")
+    return not people.isdisjoint([*words, *pairs]) or any(w.startswith(("contact", "kontakt")) for w in words)
+
+
+def names_title(name: str) -> bool:
+    return any(meaning.field == "title" and meaning.tier != DOUBTFUL for meaning in meanings(name))
+
+
+@cache
+def _occupation() -> re.Pattern[str]:
+    words = [fold(word.strip()) for word in _data()["words"]["occupations"].split(",")]
+    return re.compile("|".join(re.escape(word) + r"(?:s|e|a|in)?\b" * word.isascii() for word in words))
+
+
+def names_occupation(text: str) -> bool:
+    return bool(_occupation().search(fold(text)))

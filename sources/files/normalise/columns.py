@@ -1,0 +1,188 @@
+"""Which column holds which field: by the user's word, else by its name, else by its values."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from jobextract.errors import BadInput, Dropped, Skip
+
+from ..names import DOUBTFUL, STRONG, Meaning, is_personal, path_meanings, squashed
+from ..reading.profile import Column, Profile
+from ..settings import ALIASES
+from . import shapes
+
+SECTIONS = ("about", "description", "tasks", "requirements", "nice_to_have", "benefits", "more_text")
+# Of these every column counts. Of the others, each row's first that is filled.
+JOINED = (*SECTIONS[2:], "employment_type", "skills")
+FEWEST_ROWS = 10  # to judge a column by how its values vary
+
+
+class Choice(NamedTuple):
+    column: Column
+    meaning: Meaning
+
+
+Choices = dict[str, list[Choice]]
+
+
+def choose_columns(profile: Profile, chosen: dict[str, str], required: dict[str, str]) -> Choices:
+    """`chosen` is the user's word, by field; a column of `required` must exist. Raises if there is no title."""
+    fixed = dict(_chosen(profile, chosen, required))
+    taken = [choice.column for choices in fixed.values() for choice in choices]
+    named: Choices = defaultdict(list)
+    for column in profile.columns if profile.has_header else ():
+        if column not in taken:
+            for meaning in _meanings(column, profile):
+                named[meaning.field].append(Choice(column, meaning))
+    choices = {field: _best(field, found, profile.rows) for field, found in named.items()} | fixed
+    _drop_shared_links(choices, fixed)
+    if not (profile.is_among_others and profile.has_header and "title" not in choices):
+        _guess(profile, choices)
+    if not choices.get("title"):
+        raise _no_title(profile)
+    return {field: found for field, found in choices.items() if found}
+
+
+def _chosen(profile: Profile, chosen: dict[str, str], required: dict[str, str]) -> Iterator[tuple[str, list[Choice]]]:
+    for key, wanted in chosen.items():
+        field = ALIASES.get(key, key)
+        names = [wanted] if _find(profile, wanted) else [name for name in wanted.split("+") if name.strip()]
+        columns = [column for name in names if (column := _find(profile, name))]
+        if len(columns) == len(names):
+            meanings = [next((m for m in path_meanings(c.path) if m.field == field), Meaning(field)) for c in columns]
+            yield field, list(map(Choice, columns, meanings))
+        elif key in required and not profile.is_among_others:
+            raise BadInput(
+                "unknown_column", f"it has no column {wanted!r} for --column {key}. Its columns: {_names(profile)}."
+            )
+
+
+def _find(profile: Profile, name: str) -> Column | None:
+    top = [column for column in profile.columns if len(column.path) == 1]
+    exact = (column for column in profile.columns if column.name == name)
+    alike = (column for column in profile.columns if squashed(column.name) == squashed(name) != "")
+    numbered = top[int(name) - 1] if name.isdecimal() and 0 < int(name[:9]) <= len(top) else None
+    return next(exact, None) or next(alike, None) or numbered
+
+
+def _meanings(column: Column, profile: Profile) -> Iterator[Meaning]:
+    for meaning in path_meanings(column.path):
+        if column.in_list and (meaning.tier != STRONG or meaning.field in ("title", "id")):
+            continue
+        if meaning.field == "remote" and column.values and not shapes.is_flag(column):
+            meaning = meaning._replace(field="work_mode", rank=meaning.rank + 100)
+        elif meaning.field == "skills" and _is_prose(column):
+            meaning = meaning._replace(field="requirements")
+        elif meaning.field == "experience" and shapes.share(column, _is_level) > 0.5:
+            meaning = meaning._replace(field="seniority", rank=meaning.rank + 100)
+        elif meaning.field == "posted" and shapes.share(column, lambda v: v.isdecimal() and len(v) < 4) == 1:
+            continue
+        if meaning.tier == DOUBTFUL and shapes.title_score(column) < 0.2 and not _is_bare(column, profile):
+            continue
+        if shapes.fits(column, meaning):
+            yield meaning
+            if meaning.field != "id":  # an id may be the address too
+                return
+
+
+def _is_bare(column: Column, profile: Profile) -> bool:
+    """`name` is the title in a table that has a column for the employer."""
+    return (
+        column.name.lower() == "name"
+        and not profile.is_among_others
+        and any(meaning.field == "company" for other in profile.columns for meaning in path_meanings(other.path))
+    )
+
+
+def _is_prose(column: Column) -> bool:
+    """Sentences, where a list of skills has a word or three between its commas."""
+    is_long = column.length > 200 and not column.in_list
+    return is_long and shapes.share(column, lambda value: re.search(r"(?:[^\s,;|]+ ){5}", value)) > 0.6
+
+
+def _is_level(value: str) -> bool:
+    words = ("entry", "junior", "senior", "mid", "associate", "director", "executive", "intern", "lead")
+    return not shapes.has_digit(value) and value.lower().startswith(words)
+
+
+def _best(field: str, found: list[Choice], rows: int) -> list[Choice]:
+    """Those of the best tier that has values, best first."""
+    tier = min((choice.meaning.tier for choice in found if choice.column.filled), default=STRONG)
+    if field == "location" and sum(c.column.filled for c in found if c.meaning.tier == STRONG) < rows / 2:
+        return sorted(found, key=lambda choice: choice.meaning[1:3])
+    kept = sorted((choice for choice in found if choice.meaning.tier <= tier), key=lambda choice: choice.meaning[1:3])
+    roots = [choice.column.path for choice in kept if choice.column.is_object]
+    kept = [choice for choice in kept if not any(choice.column.path[:-1] == root for root in roots)]
+    if field == "description":  # a summary may have the better name
+        longest = max(choice.column.length for choice in kept)
+        kept.sort(key=lambda choice: choice.column.length < longest * 0.7)
+    if tier != STRONG and field not in JOINED:
+        return [choice for choice in kept if choice.meaning.tier == STRONG or choice is _first_filled(kept)]
+    return kept
+
+
+def _first_filled(choices: list[Choice]) -> Choice | None:
+    return next((choice for choice in choices if choice.column.filled), None)
+
+
+def _drop_shared_links(choices: Choices, fixed: Choices) -> None:
+    """A link that many different ads share is that of a search or a site. One to apply by may be an ad's only one."""
+    titles = max((choice.column.distinct for choice in choices.get("title", [])), default=0)
+    if "url" not in fixed:
+        links = choices.get("url") or [choice for choice in choices.get("apply_url", []) if choice.column.filled]
+        choices["url"] = [
+            choice
+            for choice in links
+            if choice.column.filled < FEWEST_ROWS or choice.column.distinct > min(titles, choice.column.filled) / 4
+        ]
+        if not choices["url"]:
+            del choices["url"]
+
+
+def _guess(profile: Profile, choices: Choices) -> None:
+    """Where the names are known, a column with another name is something else: only a title is then sought."""
+    used = [choice.column for found in choices.values() for choice in found]
+    fields = list(shapes.GUESSES) if len(choices) < 3 and "title" not in choices else ["title"]
+    if "title" in choices and len(choices) == 1:
+        fields = ["url", "description"]
+    free = [
+        column
+        for column in profile.columns
+        if column.values and not column.is_object and not column.in_list and column not in used
+        if not is_personal(column.name) and not _is_about_the_search(column)
+    ]
+    for field in fields:
+        if field in choices or not free:
+            continue
+        score, least = shapes.GUESSES[field]
+        scored = sorted(((score(column), -at) for at, column in enumerate(free)), reverse=True)
+        if field == "title":  # a category has such words too, but repeats itself
+            scored = sorted(
+                ((value * _variety(free[-at]) ** 0.5, at) for value, at in scored if value >= least), reverse=True
+            )
+            if len(scored) > 1 and scored[1][0] > 0.9 * scored[0][0]:
+                continue
+        if scored and (field == "title" or scored[0][0] >= least):
+            choices[field] = [Choice(free.pop(-scored[0][1]), Meaning(field, DOUBTFUL))]
+
+
+def _variety(column: Column) -> float:
+    return column.distinct / column.filled
+
+
+def _is_about_the_search(column: Column) -> bool:
+    return any(word in squashed(column.name) for word in ("search", "query", "keyword", "categor", "department"))
+
+
+def _names(profile: Profile) -> str:
+    top = [column for column in profile.columns if not column.is_object][:40]
+    if profile.has_header:
+        return ", ".join(f"{column.name:.40}" for column in top)
+    return ", ".join(f"{n} ({column.values[0]!r:.30})" for n, column in enumerate(top, 1) if column.values)
+
+
+def _no_title(profile: Profile) -> Dropped:
+    way_out = f"Say which with --column title={'NAME' if profile.has_header else 'NUMBER'}."
+    detail = f"cannot tell which column holds the job title, among: {_names(profile)}. {way_out}"
+    return Skip("other_table", detail) if profile.is_among_others else BadInput("no_title_column", detail)

@@ -1,0 +1,99 @@
+"""A row's pay, from one column or several, and whether it is a board's estimate."""
+
+import re
+from typing import Any
+
+from jobextract.schema import Pay
+
+from ..cells import flat_texts
+from ..reading.profile import LONG_TEXT, Profile
+from . import shapes
+from .columns import Choice, Choices
+from .reader import Cells, RowReader
+
+FEWEST_ROWS = 20
+NEARLY_ALL, HARDLY_ANY = 0.9, 0.05
+EMPLOYERS_OWN = re.compile(r"employer[ -](?:provided|est)|arbeitgeber|fourni par l|werkgever", re.I)
+DECIMAL = re.compile(r"\d+\.(?:\d\d?|\d{4,})")
+FIGURES = ("salary_min", "salary_max", "salary")
+
+
+class PayReader:
+    def __init__(self, reader: RowReader, choices: Choices, profile: Profile, is_estimate: bool | None) -> None:
+        self.reader = reader
+        self.said = is_estimate
+        self.figures = [choice for field in FIGURES for choice in choices.get(field, [])]
+        # A range takes both ends from columns that are named alike: never a stated low and a converted high.
+        kinds = sorted(
+            {_kind(choice) for choice in self.figures}, key=lambda kind: (kind[0], bool(kind[1]), bool(kind[2]))
+        )
+        self.groups = [
+            (kind, [[c for c in choices.get(field, []) if _kind(c) == kind] for field in FIGURES]) for kind in kinds
+        ]
+        self.has_decimals = any(DECIMAL.fullmatch(value) for choice in self.figures for value in choice.column.values)
+        self.looks_estimated = is_estimate is None and _looks_estimated(self.figures, choices, profile)
+
+    def read(self, cells: Cells) -> tuple[str | Pay | None, bool]:
+        for (named_estimate, period, currency), (lows, highs, singles) in self.groups:
+            low, high = self._figure(cells, lows), self._figure(cells, highs)
+            single = self._figure(cells, singles)
+            if low is None and high is None and single is None:
+                continue
+            if self.reader.text(cells, "salary_source") == "description" and self.reader.value(cells, "description"):
+                break  # a scraper's reading of the text, which the shared rules read better
+            period = period or self.reader.text(cells, "salary_period")
+            currency = currency or self.reader.text(cells, "salary_currency")
+            return _pay(low, high, single, currency, period), self._is_estimate(cells, single, named_estimate)
+        return None, False
+
+    def _figure(self, cells: Cells, choices: list[Choice]) -> Any:
+        for choice in choices:
+            if (value := cells.get(choice.column.name)) is None or isinstance(value, bool):
+                continue
+            if isinstance(value, list | dict):
+                return " - ".join(flat_texts(value)[:2])
+            if self.has_decimals and isinstance(value, str) and re.fullmatch(r"\d{1,12}\.\d+", value):
+                return float(value)  # in such a column, 23.125 is no thousands
+            return value
+        return None
+
+    def _is_estimate(self, cells: Cells, single: Any, named_estimate: bool) -> bool:
+        if self.said is not None:
+            return self.said
+        if (flag := self.reader.flag(cells, "salary_is_estimate")) is not None:
+            return flag
+        source = f"{single} {self.reader.text(cells, 'salary_source')}".lower()
+        is_marked = named_estimate or self.looks_estimated or "estimat" in source or "predict" in source
+        return is_marked and not EMPLOYERS_OWN.search(source)
+
+
+def _kind(choice: Choice) -> tuple[bool, str | None, str | None]:
+    return choice.meaning.is_estimate, choice.meaning.period, choice.meaning.currency
+
+
+def _pay(low: Any, high: Any, single: Any, currency: str | None, period: str | None) -> str | Pay:
+    is_worded = isinstance(single, str) and shapes.has_digit(single) and not shapes.NUMBER.fullmatch(single)
+    if (low is not None or high is not None) and (period or not is_worded):
+        return Pay(min=low, max=high, value=None if is_worded else single, currency=currency, period=period)
+    if isinstance(single, str) and all(not unit or unit.lower() in single.lower() for unit in (currency, period)):
+        return single
+    return Pay(value=single, currency=currency, period=period)
+
+
+def _looks_estimated(figures: list[Choice], choices: Choices, profile: Profile) -> bool:
+    """Boards guess a figure for every ad. Employers leave pay out of many, and repeat it in the text of others."""
+    if not figures or profile.rows < FEWEST_ROWS or choices.keys() & {"salary_is_estimate", "salary_source"}:
+        return False
+    fullest = max(figures, key=lambda choice: choice.column.filled)
+    column = fullest.column
+    if column.filled < NEARLY_ALL * profile.rows or shapes.share(column, shapes.has_digit) < NEARLY_ALL:
+        return False
+    if fullest.meaning.is_estimate:
+        return False
+    if texts := [choice.column for choice in choices.get("description", [])]:
+        has_texts = any(text.length > LONG_TEXT and text.filled > profile.rows / 2 for text in texts)
+        is_in_most = column.figures >= NEARLY_ALL * max(text.filled for text in texts) * 0.8
+        return has_texts and is_in_most and column.quoted <= HARDLY_ANY * column.figures
+    # A result list has no text. There a guess is a bare range, where an employer's figure comes with its unit.
+    has_unit = "salary_period" in choices or "salary_currency" in choices or fullest.meaning.period
+    return {"salary_min", "salary_max"} <= choices.keys() and not has_unit

@@ -1,0 +1,140 @@
+"""From lists of cells to rows with named cells: finding the header among titles and notes, or that there is none."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+from jobextract.errors import BadInput, Dropped, SetAside, Skip
+from jobextract.source import Json
+
+from ..names import DOUBTFUL, meanings, names_occupation, squashed
+from .streams import until_damage
+
+Line = tuple[int, list[Any]]  # its number, and its cells
+
+HEAD_ROWS = 60
+LATEST_HEADER = 30
+LONGEST_LABEL = 80
+VALUE = re.compile(r"\d\d|://")
+NO_ROW = re.compile(r"```\w*|sep=.?|\x1a")
+
+
+class Grid:
+    """Can be read several times, as `lines` must."""
+
+    def __init__(self, lines: Iterable[Line], chosen: Collection[str] = ()) -> None:
+        self.lines = lines
+        filled = ((number, _texts(cells)) for number, cells in until_damage(lines) if not _is_blank(cells))
+        head = list(islice(filled, HEAD_ROWS))
+        rows = [cells for _, cells in head]
+        at = _named_header(rows, {squashed(name) for name in chosen})
+        self.has_header = at is not None
+        if at is None:
+            at = _first_full_row(rows)
+            self.has_header = bool(rows) and _looks_like_header(rows[at], rows[at + 1 :])
+        self.header = rows[at] if self.has_header else []
+        self.first_line = head[at][0] + self.has_header if head else 0
+        self.names = _names(self.header, rows[at + self.has_header :])
+
+    def __iter__(self) -> Iterator[Json | Dropped]:
+        names, width = self.names, len(self.names)
+        repeated = self.header[-1] if self.header else None
+        short: Line | None = None  # held back: as the last row, it shows that the file is cut off
+        whole_rows = short_rows = 0
+        for number, cells in self.lines:
+            if number < self.first_line:
+                continue
+            if _is_blank(cells):
+                yield Skip("empty_row")
+                continue
+            if short:
+                yield dict(zip(names, short[1], strict=False))
+                short = None
+            if len(cells) > width and any(_texts(cells[width:])):
+                yield SetAside("too_many_cells", f"line {number} has {len(cells)} cells for {width} columns")
+            elif repeated in cells and _texts(cells) == self.header:
+                yield Skip("repeated_header")
+            elif len(cells) < len(self.header):
+                short, short_rows = (number, cells), short_rows + 1
+            else:
+                whole_rows += 1
+                yield dict(zip(names, cells, strict=False))
+        if short and short_rows == 1 and whole_rows and not _is_footer(short[1]):
+            yield BadInput(
+                "cut_off_file",
+                f"its last row, at line {short[0]}, has {len(short[1])} of {width} cells, so the file seems cut off; "
+                "the rows before were read. Complete that row or export the table again.",
+            )
+        elif short:
+            yield dict(zip(names, short[1], strict=False))
+
+
+def _is_footer(cells: list[Any]) -> bool:
+    return bool(re.fullmatch(r"\(?\d+ rows?\b.*|#.*|total\b.*", str(cells[0]), re.I))
+
+
+def _texts(cells: list[Any]) -> list[str]:
+    """Without the empty ones at the end."""
+    texts = [str(cell).strip().strip("\ufeff") for cell in cells]
+    while texts and not texts[-1]:
+        texts.pop()
+    return texts
+
+
+def _is_blank(cells: list[Any]) -> bool:
+    for cell in cells:
+        if text := str(cell).strip():
+            return bool(NO_ROW.fullmatch(text)) and not any(cells[1:])
+    return True
+
+
+def _named_header(rows: list[list[str]], chosen: set[str]) -> int | None:
+    """The row that names the most fields. One name is enough only in the first row of full width."""
+
+    def known(cells: list[str]) -> int:
+        labels = [cell for cell in cells if 0 < len(cell) <= LONGEST_LABEL and not VALUE.search(cell)]
+        fields = {found[0].field for cell in labels if (found := meanings(cell)) and found[0].tier != DOUBTFUL}
+        return len(fields) + sum(squashed(cell) in chosen for cell in labels)
+
+    first = _first_full_row(rows)
+    counts = [known(cells) for cells in rows[: min(first + 3, LATEST_HEADER)]]
+    if not any(counts):
+        return None
+    best = counts.index(max(counts))
+    if counts[best] > 2 or _looks_like_header(rows[best], rows[best + 1 :], is_named=True):
+        return best if counts[best] > 1 or best <= first else None
+    return None
+
+
+def _first_full_row(rows: list[list[str]]) -> int:
+    counts = [sum(map(bool, cells)) for cells in rows]
+    usual = sorted(counts)[len(counts) * 3 // 4] if counts else 0
+    return next((at for at, count in enumerate(counts) if count > usual / 2), 0)
+
+
+def _looks_like_header(cells: list[str], below: list[list[str]], is_named: bool = False) -> bool:
+    labels = [cell for cell in cells if cell]
+    if labels == [str(number) for number in range(len(labels))]:  # as pandas writes a table without names
+        return True
+    values = sum(len(cell) > LONGEST_LABEL or bool(VALUE.search(cell)) or names_occupation(cell) for cell in labels)
+    recurs = any(
+        cell and cell == other for row in below if row != cells for cell, other in zip(cells, row, strict=False)
+    )
+    return not recurs and values <= (len(labels) // 4 if is_named else len(labels) // 8)
+
+
+def _names(header: list[str], rows: list[list[str]]) -> list[str]:
+    """A distinct name for each column: `column 3` for one that has none."""
+    if header and len(rows) > 1 and all(len(row) == len(header) + 1 and row[0].isdecimal() for row in rows):
+        if len({row[0] for row in rows}) == len(rows) and not any(m.field == "id" for m in meanings(header[0])):
+            header = ["", *header] if header[0] else header  # R leaves its row numbers without a name
+    lengths = sorted(map(len, rows))
+    width = max(len(header), lengths[len(lengths) * 2 // 3 if header else -1] if rows else 0)
+    names, seen = [], Counter[str]()
+    for number, label in enumerate(header + [""] * (width - len(header)), 1):
+        name = " ".join(label.split()) or f"column {number}"
+        seen[name] += 1
+        names.append(name if seen[name] == 1 else f"{name} {seen[name]}")
+    return names

@@ -1,0 +1,160 @@
+"""JSON in any arrangement: lines, an array, a saved API reply, a pandas frame."""
+
+import json
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any, BinaryIO, TextIO
+
+from jobextract import limits
+from jobextract.errors import BadInput, Dropped, SetAside
+from jobextract.source import Json
+
+from ..names import names_title, squashed, word_list
+from .streams import as_text, too_large
+
+READ_CHARS = 256 * 1024
+WRAPPER_DEPTH = 4
+# What may stand between values: commas, the outer array's brackets, comments and a Markdown fence.
+BETWEEN = re.compile(r"(?:[\s,\[\]\ufeff\x1e\0]++|(?://|#|```)[^\n]*+)*+")
+FIRST_OF_LIST = re.compile(r'"\s*:\s*\[\s*(?=\{)')
+DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)  # Python writes NaN and Infinity
+
+
+class JsonRows:
+    def __init__(self, file: BinaryIO, encoding: str) -> None:
+        self.file = file
+        self.encoding = encoding
+
+    def __iter__(self) -> Iterator[Json | Dropped]:
+        with as_text(self.file, self.encoding) as text:
+            for value in _Values(text):
+                if isinstance(value, dict):
+                    yield from _rows_in(value, WRAPPER_DEPTH) or [value]
+                elif value is not None:
+                    yield value if isinstance(value, Dropped) else SetAside("not_an_object", f"{value!r:.80}")
+
+
+class _Values:
+    """The outermost objects, one in memory at a time. After a broken one it goes on with the next."""
+
+    def __init__(self, text: TextIO) -> None:
+        self.text = text
+        self.buffer = ""
+        self.at = 0
+        self.line = 1  # of the buffer's start
+        self.damage: BadInput | None = None
+        self.open_lists = 0
+        self.is_unwrapped = False
+
+    def __iter__(self) -> Iterator[Any]:
+        while True:
+            between = found[0] if (found := BETWEEN.match(self.buffer, self.at)) else ""
+            if self.at + len(between) + 3 >= len(self.buffer) and self._read_on():
+                continue
+            self.at += len(between)
+            self.open_lists += between.count("[") - between.count("]")
+            if self.at == len(self.buffer) or (self.is_unwrapped and "]" in between):
+                break
+            try:
+                value, self.at = DECODER.raw_decode(self.buffer, self.at)
+            except RecursionError:
+                yield self._pass_over(f"is nested more than {limits.NESTING_DEPTH} levels deep")
+            except ValueError as error:
+                yield from self._recover(error)
+            else:
+                yield value
+        if self.damage:
+            raise self.damage
+        if self.open_lists > 0:
+            raise BadInput(
+                "cut_off_file", "its list never ends, so it is cut off; what came before was read. Save it again."
+            )
+
+    def _recover(self, error: ValueError) -> Iterator[BadInput]:
+        place = getattr(error, "pos", self.at)
+        may_go_on = "Unterminated" in str(error) or place + 16 > len(self.buffer)
+        is_long = len(self.buffer) - self.at > limits.RECORD_BYTES
+        if may_go_on and not is_long and self._read_on():
+            return
+        inner = may_go_on and not self.is_unwrapped and FIRST_OF_LIST.search(self.buffer, self.at, self.at + 2000)
+        if inner and not self.open_lists and (is_long or (self.line == 1 and not self.buffer[: self.at].strip())):
+            self.at, self.is_unwrapped, self.open_lists = inner.end(), True, 1  # one object round all the ads
+        elif may_go_on and is_long:
+            raise too_large(f"the value at line {self._line()}")
+        elif may_go_on and self.damage:
+            raise self.damage
+        else:
+            yield self._pass_over("is cut off" if may_go_on else f"is not valid JSON ({getattr(error, 'msg', error)})")
+
+    def _pass_over(self, cause: str) -> BadInput:
+        """Go to the next object that is indented as this one."""
+        problem = BadInput("bad_json", f"the value at line {self._line()} {cause}. Mend it or save the file again.")
+        before = self.buffer[self.buffer.rfind("\n", 0, self.at) + 1 : self.at]
+        start = "\n" + (before if before.isspace() else "") + "{"
+        while (found := self.buffer.find(start, self.at)) < 0:
+            self.at = max(self.at, len(self.buffer) - len(start))
+            if not self._read_on():
+                found, self.open_lists = len(self.buffer), 0
+                break
+        self.at = found
+        return problem
+
+    def _line(self) -> int:
+        return self.line + self.buffer.count("\n", 0, self.at)
+
+    def _read_on(self) -> bool:
+        parts, wanted = [], max(READ_CHARS, len(self.buffer) - self.at)
+        try:
+            while wanted > 0 and not self.damage and (part := self.text.readline(wanted)):
+                parts.append(part)
+                wanted -= len(part)
+        except BadInput as error:
+            self.damage = error
+        if parts:
+            self.line, self.buffer, self.at = self._line(), "".join([self.buffer[self.at :], *parts]), 0
+        return bool(parts)
+
+
+def _rows_in(value: Json, depth: int) -> list[Json] | None:
+    """The ads that an object wraps; None if it may be an ad itself."""
+    title = _title_key(tuple(value))
+    if title and isinstance(value[title], str | None) and not isinstance(value.get("jobs"), list):
+        return None
+    if "@type" in value or "@graph" in value or not depth:
+        return None
+    if rows := _frame_rows(value, title):
+        return rows
+    children = [child for child in value.values() if isinstance(child, dict)]
+    if len(children) > len(value) / 2 and all(
+        isinstance(child.get(_title_key(tuple(child))), str) for child in children
+    ):
+        if len(children) > 1 and len({frozenset(child) for child in children}) <= len(children) / 2:  # keyed by id
+            return children
+    lists = [
+        child
+        for key, child in value.items()
+        if isinstance(child, list) and child and all(isinstance(item, dict) for item in child)
+        if squashed(key) in word_list("words", "wrappers") or (len(child[0]) > 2 and _title_key(tuple(child[0])))
+    ]
+    if not lists and any(_title_key(tuple(child)) for child in children):
+        return None
+    return max(lists or [_rows_in(child, depth - 1) or [] for child in children], key=len, default=None)
+
+
+def _frame_rows(value: Json, title: str) -> list[Json] | None:
+    """pandas writes a table by columns, or as names and lists of cells."""
+    names, cells = value.get("columns"), value.get("data")
+    if isinstance(names, list) and isinstance(cells, list) and all(isinstance(row, list) for row in cells):
+        return [dict(zip(map(str, names), row, strict=False)) for row in cells]
+    index = value[title].keys() if isinstance(value.get(title), dict) else None
+    if index and all(isinstance(column, dict) and column.keys() == index for column in value.values()):
+        return [{name: column[key] for name, column in value.items()} for key in value[title]]
+    if title and all(isinstance(column, list) for column in value.values()):
+        return [dict(zip(value, row, strict=True)) for row in zip(*value.values(), strict=False)]
+    return None
+
+
+@lru_cache(maxsize=256)
+def _title_key(keys: tuple[str, ...]) -> str:
+    return next((key for key in keys[:200] if names_title(key)), "")

@@ -1,0 +1,140 @@
+"""A small description of a table, made from its first rows and passed along with every row."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+from msgspec import Struct
+
+from jobextract.errors import Dropped
+from jobextract.source import Json
+
+from ..cells import content, flat_texts
+from .streams import until_damage
+
+HEAD_ROWS = 1000
+ALL_ROWS_UP_TO, THEN_EVERY = 50, 10
+MOST_COLUMNS = 2000
+KEPT_VALUES, KEPT_CHARS = 24, 120
+DEPTH = 4
+LONG_TEXT = 300
+NUMERIC_DATE = re.compile(r"\D{0,30}?(\d\d?)([./-])(\d\d?)\2(?:\d\d){1,2}(?!\d)")
+FIGURE = re.compile(r"[1-9]\d*(?:[.,' \xa0\u202f]\d{3})*")
+IN_NUMBER = re.compile(r"(?<=\d)[.,'’ \xa0\u202f](?=\d{3})")
+
+
+class Column(Struct, omit_defaults=True):
+    path: list[str]  # the column's name, then the keys within its nested cells
+    filled: int = 0  # of the sampled rows, as all counts here
+    distinct: int = 0
+    length: int = 0  # of its values, on average
+    values: list[str] = []  # some of the distinct ones, cut short
+    is_object: bool = False  # its values have keys, each of which is a column too
+    in_list: bool = False
+    figures: int = 0  # rows in which it holds a number, beside a long text
+    quoted: int = 0  # those whose text has that number too
+
+    @property
+    def name(self) -> str:
+        return ".".join(self.path)
+
+
+class Profile(Struct, omit_defaults=True):
+    columns: list[Column] = []
+    rows: int = 0
+    day_first: dict[str, bool] = {}  # by separator, where the table's dates show it
+    has_header: bool = True
+    part: str | None = None  # the sheet, or the member of an archive
+    is_among_others: bool = False  # in an archive of several tables, not all of which need hold ads
+    options: Json = {}
+
+
+def profile_of(table: Iterable[Json | Dropped]) -> Profile:
+    """Reads the first rows; and the rest, only as far as it takes to tell days from months."""
+    rows = (row for row in until_damage(table) if isinstance(row, dict))
+    columns: dict[tuple[str, ...], Column] = {}
+    values: dict[tuple[str, ...], list[str]] = {}
+    orders, count = _Orders(), 0
+    for number, row in enumerate(islice(rows, HEAD_ROWS)):
+        if number < ALL_ROWS_UP_TO or not number % THEN_EVERY:
+            count += 1
+            orders.find_columns(row)
+            _sample(row, columns, values)
+        orders.add(row)
+    while orders.is_open() and (later := next(rows, None)) is not None:
+        orders.add(later)
+    for path, texts in values.items():
+        distinct = list(dict.fromkeys(texts))
+        column = columns[path]
+        column.filled, column.distinct, column.length = len(texts), len(distinct), sum(map(len, texts)) // len(texts)
+        column.values = [text[:KEPT_CHARS] for text in distinct[:: max(1, len(distinct) // KEPT_VALUES)][:KEPT_VALUES]]
+    return Profile(columns=list(columns.values()), rows=count, day_first=orders.settled())
+
+
+def _sample(row: Json, columns: dict[tuple[str, ...], Column], values: dict[tuple[str, ...], list[str]]) -> None:
+    texts: dict[tuple[str, ...], str] = {}
+    for path, value, in_list in _leaves(row, (), False):
+        if path not in columns and len(columns) >= MOST_COLUMNS:
+            continue
+        column = columns.get(path) or columns.setdefault(path, Column(list(path)))
+        column.in_list |= in_list
+        column.is_object |= isinstance(value[0] if isinstance(value, list) else value, dict)
+        if value is not None and path not in texts and (text := "; ".join(flat_texts(value))):
+            texts[path] = text
+    prose = " ".join(text[:20_000] for text in texts.values() if len(text) > LONG_TEXT)
+    for path, text in texts.items():
+        values.setdefault(path, []).append(text)
+        if prose and len(text) < KEPT_CHARS and (figure := FIGURE.search(text)):
+            columns[path].figures += 1
+            columns[path].quoted += _is_quoted(IN_NUMBER.sub("", figure[0]), prose)
+
+
+def _is_quoted(digits: str, prose: str) -> bool:
+    """In any grouping, or in thousands."""
+    if len(digits) < 4:
+        return digits in prose
+    at = prose.find(thousands := digits[:-3])
+    while at >= 0:
+        after = prose[at + len(thousands) : at + len(digits) + 1]
+        if digits[-3:] in after or after[:1] in ("k", "K") or after[1:2] in ("k", "K"):
+            return True
+        at = prose.find(thousands, at + 1)
+    return False
+
+
+def _leaves(row: Json, above: tuple[str, ...], in_list: bool) -> Iterator[tuple[tuple[str, ...], Any, bool]]:
+    for key, cell in islice(row.items(), MOST_COLUMNS):
+        path, value = (*above, str(key)), content(cell)
+        yield path, value, in_list
+        if len(path) < DEPTH and isinstance(value, dict | list):
+            for item in value[:3] if isinstance(value, list) else [value]:
+                if isinstance(item, dict):
+                    yield from _leaves(item, path, in_list or item is not value)
+
+
+class _Orders:
+    """Which of day and month comes first, as shown by numbers over 12."""
+
+    def __init__(self) -> None:
+        self.columns: set[str] = set()
+        self.seen: Counter[tuple[str, bool | None]] = Counter()
+
+    def find_columns(self, row: Json) -> None:
+        dated = (key for key, cell in row.items() if type(cell) is str and len(cell) < 60 and NUMERIC_DATE.match(cell))
+        self.columns.update(dated)
+
+    def add(self, row: Json) -> None:
+        for key in self.columns:
+            if type(cell := row.get(key)) is str and (found := NUMERIC_DATE.match(cell)):
+                low, high = sorted(numbers := (int(found[1]), int(found[3])))
+                if 0 < low <= 12 and high <= 31:
+                    self.seen[found[2], numbers[0] > 12 if high > 12 else None] += 1
+
+    def is_open(self) -> bool:
+        return bool(self.seen) and all(order is None for _, order in self.seen)
+
+    def settled(self) -> dict[str, bool]:
+        shown = [(separator, order) for separator, order in self.seen if order is not None]
+        return {separator: order for separator, order in shown if (separator, not order) not in self.seen}

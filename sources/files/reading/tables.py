@@ -1,0 +1,123 @@
+"""A table's rows as records."""
+
+import json
+from collections.abc import Iterable, Iterator
+
+import msgspec
+
+from jobextract import limits
+from jobextract.errors import BadInput, Dropped, Skip
+from jobextract.source import Json, Reply
+
+from ..names import meanings, names_title
+from . import ROW
+from .delimited import Delimited
+from .formats import not_text
+from .grid import Grid
+from .json_rows import JsonRows
+from .profile import MOST_COLUMNS, Column, Profile, profile_of
+from .streams import Entry, encoding_of, random_access
+from .typed import ParquetRows, sheets
+
+REMEMBERED_IDS = 500_000
+ENCODER = msgspec.json.Encoder(enc_hook=str)
+
+
+def read_tables(kind: str, entry: Entry) -> Iterator[Reply | Dropped]:
+    chosen = entry.options.get("column", {}).values()
+    if kind in ("workbook", "parquet"):
+        with random_access(entry.file) as file:
+            if kind == "parquet":
+                yield from _records(ParquetRows(file), entry)
+            else:
+                yield from _sheet_records({name: Grid(lines, chosen) for name, lines in sheets(file)}, entry)
+    elif not (encoding := entry.options.get("encoding") or encoding_of(entry.file)):
+        raise not_text()
+    elif kind == "json":
+        yield from _records(JsonRows(entry.file, encoding), entry)
+    else:
+        yield from _records(Grid(Delimited(entry.file, encoding), chosen), entry)
+
+
+def _sheet_records(grids: dict[str, Grid], entry: Entry) -> Iterator[Reply | Dropped]:
+    """The sheets that name a title, and are no summary of another; else the largest."""
+    chosen = entry.options.get("column", {}).get("title")
+    titled = {name: grid for name, grid in grids.items() if chosen in grid.names or any(map(names_title, grid.names))}
+    widest = max((len(grid.names) for grid in titled.values()), default=0)
+    wanted = [name for name, grid in titled.items() if len(grid.names) >= min(widest, 3)]
+    wanted = wanted or sorted(grids, key=lambda name: -sum(len(cells) for _, cells in grids[name].lines))[:1]
+    if not wanted:
+        raise BadInput("empty_file", "its sheets are empty. Check the export that made it.")
+    for name, grid in grids.items():
+        if name not in wanted:
+            yield Skip("other_sheet")
+        elif len(wanted) == 1:
+            yield from _records(grid, entry)
+        else:
+            yield from _records(grid, entry._replace(part=name, is_among_others=True))
+
+
+def _records(table: Iterable[Json | Dropped], entry: Entry) -> Iterator[Reply | Dropped]:
+    profile = profile_of(table)
+    profile.has_header = not isinstance(table, Grid) or table.has_header
+    profile.part, profile.is_among_others, profile.options = entry.part, entry.is_among_others, entry.options
+    context: Json = msgspec.to_builtins(profile)
+    known = {column.path[0] for column in profile.columns}
+    ids = _Ids(profile)
+    is_empty = True
+    for row in table:
+        is_empty = is_empty and isinstance(row, Dropped) and row.reason == "empty_row"
+        if isinstance(row, Dropped):
+            yield row
+            continue
+        if "@type" in row or "@graph" in row:
+            if marked_up := list(_marked_up(row, entry)):
+                yield from marked_up
+                continue
+        if not known.issuperset(row) and len(known) < MOST_COLUMNS:  # JSON objects may differ in their keys
+            profile.columns += [Column([key]) for key in row if key not in known]
+            known.update(row)
+            context = msgspec.to_builtins(profile)
+        try:
+            body = _encoded({"_row": row})
+            if ids.is_taken(row, body):
+                body = _encoded({"_row": row, "_id_is_taken": True})
+        except RecursionError:
+            yield BadInput("too_deep", f"a row is nested more than {limits.NESTING_DEPTH} levels deep. Remove it.")
+        else:
+            yield Reply(url=entry.path, body=body, content_type=ROW, context=context)
+    if is_empty and not profile.is_among_others:
+        yield BadInput("empty_file", "it holds no rows of data. Check the export that made it.")
+
+
+def _marked_up(row: Json, entry: Entry) -> Iterator[Reply]:
+    """schema.org's JobPosting objects have a normaliser of their own."""
+    from jobextract.extract.pages.shape import job_postings
+
+    for ad in job_postings([row]):
+        yield Reply(url=entry.path, body=_encoded(ad), content_type=ROW, context={"options": entry.options})
+
+
+def _encoded(record: Json) -> bytes:
+    try:
+        return ENCODER.encode(record)
+    except UnicodeEncodeError:  # half of an emoji, which JSON's escapes allow
+        return json.dumps(record, ensure_ascii=False, default=str).encode(errors="ignore")
+
+
+class _Ids:
+    """Tells a row from an earlier, different one with the same id, in a table without addresses."""
+
+    def __init__(self, profile: Profile) -> None:
+        names = [column.path[0] for column in profile.columns if len(column.path) == 1]
+        self.keys = [name for name in names if any(meaning.field == "id" for meaning in meanings(name))]
+        self.keys += [name for field, name in profile.options.get("column", {}).items() if field in ("id", "source_id")]
+        self.first: dict[int, int] = {}
+
+    def is_taken(self, row: Json, body: bytes) -> bool:
+        if not self.keys:
+            return False
+        if len(self.first) > REMEMBERED_IDS:
+            self.first.clear()
+        cells = hash(body)
+        return self.first.setdefault(hash(str([row.get(key) for key in self.keys])), cells) != cells
