@@ -45,6 +45,6 @@ def sightings(source: Source, reply: Reply) -> Iterator[Sighting]:
             entry = posting_id(name, board, source_id)
             yield Sighting(kind="entry", source=name, target=target, page=reply.digest, posting_id=entry)
     elif reply.role == "ad" and reply.status in (404, 410):
-        source_id = (reply.context or {}).get("source_id")
-        gone = posting_id(name, board, source_id) if source_id else None
+        asked_for = (reply.context or {}).get("source_id")
+        gone = posting_id(name, board, asked_for) if asked_for else None
         yield Sighting(kind="gone", source=name, target=target, posting_id=gone, url=reply.url, at=at)

@@ -86,8 +86,8 @@ def _combine(
 
 def _best(owner: Numbers, merits: Sequence[Numbers]) -> Numbers:
     """For each owner, its item with the highest merits, taken in turn; the first of equals."""
-    order = np.lexsort([*(-merit.astype(np.int64) for merit in reversed(merits)), owner])
-    return order[np.diff(owner, prepend=-1) != 0]
+    order: Numbers = np.lexsort([*(-merit.astype(np.int64) for merit in reversed(merits)), owner])
+    return order[np.flatnonzero(np.diff(owner, prepend=-1))]
 
 
 class Notes:

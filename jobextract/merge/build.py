@@ -19,7 +19,7 @@ from jobextract.merge.corrections import Corrections
 from jobextract.merge.grouping import group_postings
 from jobextract.merge.inputs import DerivedFile, MergeInputs
 from jobextract.merge.invariants import check_tables
-from jobextract.merge.joins import joiners
+from jobextract.merge.joins import Joiner, joiners
 from jobextract.merge.parts import PART_OF, PARTS
 from jobextract.merge.signature import Signature
 from jobextract.progress import progress_bar
@@ -97,7 +97,7 @@ def _files(files: Sequence[DerivedFile]) -> pa.Table:
 
 def _write_rows(database: DuckDBPyConnection, store: Store, tables: Tables, employer_ids: Mapping[str, str]) -> None:
     total = database.execute("SELECT count(*) FROM postings").fetchall()[0][0]
-    joins = [partial(_with_employer_ids, kept=employer_ids), *joiners(store)]
+    joins: list[Joiner] = [partial(_with_employer_ids, kept=employer_ids), *joiners(store)]
     with ExitStack() as stack:
         writers = {}
         for name in ("postings", "jobs"):

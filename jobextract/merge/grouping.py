@@ -59,7 +59,7 @@ def group_postings(database: DuckDBPyConnection, corrections: Corrections, repos
     )
     reasons = list(zip(*clustering.reasons(database.sql(firsts).fetchnumpy()["n"].tolist()), strict=True))
     schema = pa.schema([("n", pa.int64()), ("through", pa.int64()), ("reason", pa.string())])
-    database.register("reasons", pa.table(reasons or [[], [], []], schema=schema))
+    database.register("reasons", pa.table(reasons or [(), (), ()], schema=schema))
 
 
 def _read_ads(database: DuckDBPyConnection, employer_keys: Mapping[str, str]) -> list[Ad]:

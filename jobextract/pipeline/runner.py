@@ -1,6 +1,5 @@
 """Bringing a source's stages up to date."""
 
-import hashlib
 from collections.abc import Iterator
 
 import msgspec
@@ -108,10 +107,8 @@ def _parts(source: Source, stage: str, before: list[Shard], store: Store) -> Ite
 
 def _damage(raw: RawStore, file: RawFile) -> str | None:
     path = raw.path(file.name)
-    if raw.store.exists(path):
-        with raw.store.open(path) as content:
-            if hashlib.file_digest(content, "sha256").hexdigest() == file.sha256:  # type: ignore[arg-type]
-                return None
+    if raw.store.exists(path) and raw.sha256(file.name) == file.sha256:
+        return None
     again = f"jobextract download {raw.source}" + (f" {file.origin}" if file.origin else "")
     return (
         f"{raw.store.url(path)} is missing or not as it was saved, so its ads are left out. Restore it from a backup, "

@@ -7,6 +7,8 @@ after that. Numbers rise across the workspace, so names sort in the order of imp
 import hashlib
 import threading
 from datetime import UTC, datetime
+from io import BufferedReader
+from typing import cast
 
 from msgspec import Struct
 
@@ -84,14 +86,16 @@ class RawStore:
 
     def seal(self, name: str, origin: str | None = None, options: Json | None = None) -> RawFile:
         self.store.sync(self.path(name))
-        with self.store.open(self.path(name)) as content:
-            sha256 = hashlib.file_digest(content, "sha256").hexdigest()  # type: ignore[arg-type]
-            size = content.tell()
+        size, sha256 = self.store.size(self.path(name)) or 0, self.sha256(name)
         file = RawFile(
             name=name, size=size, sha256=sha256, saved_at=datetime.now(UTC), origin=origin, options=options or {}
         )
         self.describe(file)
         return file
+
+    def sha256(self, name: str) -> str:
+        with self.store.open(self.path(name)) as content:
+            return hashlib.file_digest(cast(BufferedReader, content), "sha256").hexdigest()
 
     def describe(self, file: RawFile) -> None:
         """Write a file's manifest, as when the user imports it again with other options."""

@@ -47,8 +47,9 @@ def block_keys(hashes: Hashes, sample: Hashes) -> list[int]:
     minhash = _minhash()
     minhash.clear()
     minhash.update_batch(hashes[:OPENING].tolist())
-    values = minhash.hashvalues.tolist()
-    return [(values[band] << 31) ^ values[band + BANDS] for band in range(BANDS)] + sample[:LOWEST].tolist()
+    values: list[int] = minhash.hashvalues.tolist()
+    lowest: list[int] = sample[:LOWEST].tolist()
+    return [(values[band] << 31) ^ values[band + BANDS] for band in range(BANDS)] + lowest
 
 
 @cache

@@ -1,0 +1,96 @@
+"""The manual's examples run, its commands and links exist, and its generated pages are current."""
+
+import doctest
+import re
+import shlex
+import shutil
+import tomllib
+from pathlib import Path
+
+import click
+import pytest
+
+from docs import generate
+from jobextract import Workspace
+from jobextract.cli import main
+from jobextract.workspace.config import Config
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
+
+
+def pages_with(language):
+    return pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, language)], ids=lambda p: p.stem)
+
+
+def command_lines(page):
+    lines = "".join(blocks(page, "sh")).replace("\\\n", " ").splitlines()
+    for words in (shlex.split(line, comments=True) for line in lines if line.startswith("jobextract ")):
+        yield words[1 : next((i for i, word in enumerate(words) if word in ("|", ">", "&&", "||")), None)]
+
+
+@pytest.fixture(scope="module")
+def sample(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("docs")
+    Workspace(folder / "data").run("sample")
+    return folder / "data"
+
+
+@pytest.fixture
+def beside_the_sample(sample, tmp_path, monkeypatch):
+    shutil.copytree(sample, tmp_path / "data")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("JOBEXTRACT_WORKSPACE", raising=False)
+
+
+@pytest.mark.parametrize("name", generate.PAGES)
+def test_generated_page_is_current(name):
+    def words(text):  # click's versions wrap lines differently
+        return text.split()
+
+    assert words((ROOT / "docs" / name).read_text("utf-8")) == words(generate.PAGES[name]()), "run docs/generate.py"
+
+
+@pages_with("pycon")
+def test_python_examples(page, beside_the_sample):
+    examples = doctest.DocTestParser().get_doctest("\n".join(blocks(page, "pycon")), {}, page.name, str(page), 0)
+    result = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE).run(examples)
+    assert result.attempted and not result.failed
+
+
+@pages_with("sh")
+def test_shell_examples_are_real_commands(page):
+    for args in command_lines(page):
+        command, context = main, None
+        while True:
+            context = command.make_context("jobextract", [arg for arg in args if arg != "--help"] or ["-q"], context)
+            rest = click.Command.parse_args(command, click.Context(command), args) if "--help" not in args else []
+            if not isinstance(command, click.Group) or not rest:
+                break
+            _, command, args = command.resolve_command(context, rest)
+            if not args:
+                break
+
+
+@pages_with("toml")
+def test_settings_examples_are_valid(page, workspace):
+    for block in blocks(page, "toml"):
+        if "sources" in tomllib.loads(block):
+            workspace.store.write("jobextract.toml", block.encode())
+            config = Config(workspace.store)
+            assert [config.source(name) for name in config.sources]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_links_lead_somewhere(page):
+    text = re.sub(r"(?ms)^```.*?^```|`[^`\n]*`", "", page.read_text("utf-8"))
+    for path, _, anchor in (link.partition("#") for link in re.findall(r"\]\((?!https?:)([^)]+)\)", text)):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.+)", target.read_text("utf-8"))
+            assert anchor in {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
