@@ -4,6 +4,7 @@ Some crawlers decode a body and keep the headers; others cut it off in the middl
 """
 
 import re
+import sys
 from contextlib import suppress
 
 from zlib_ng import zlib_ng
@@ -57,7 +58,10 @@ def _decompressed(body: bytes, encoding: bytes) -> tuple[bytes, bool] | None:
             if reader.is_finished() or len(content) > len(body):
                 return content, reader.is_finished()
     elif encoding == b"zstd" and body.startswith(b"\x28\xb5\x2f\xfd"):
-        from backports import zstd
+        if sys.version_info >= (3, 14):
+            from compression import zstd
+        else:
+            from backports import zstd
 
         frame = zstd.ZstdDecompressor()
         with suppress(zstd.ZstdError):
