@@ -1,5 +1,6 @@
 """What a column's name says that it holds. Reading needs this to find the header; normalising, to map the columns."""
 
+import itertools
 import re
 import tomllib
 import unicodedata
@@ -147,7 +148,7 @@ def path_meanings(path: Sequence[str]) -> tuple[Meaning, ...]:
 @lru_cache(maxsize=4096)
 def is_personal(name: str) -> bool:
     words = words_of(name)
-    pairs = map("".join, zip(words, words[1:], strict=False))
+    pairs = map("".join, itertools.pairwise(words))
     people = word_list("words", "people")
     return not people.isdisjoint([*words, *pairs]) or any(w.startswith(("contact", "kontakt")) for w in words)
 

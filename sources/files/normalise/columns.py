@@ -36,6 +36,8 @@ def choose_columns(profile: Profile, chosen: dict[str, str], required: dict[str,
             for meaning in _meanings(column, profile):
                 named[meaning.field].append(Choice(column, meaning))
     choices = {field: _best(field, found, profile.rows) for field, found in named.items()} | fixed
+    if profile.is_whole and not any(choice.column.filled for choice in choices.get("title", [])):
+        choices.pop("title", None)
     _drop_shared_links(choices, fixed)
     if not (profile.is_among_others and profile.has_header and "title" not in choices):
         _guess(profile, choices)
@@ -178,7 +180,7 @@ def _is_about_the_search(column: Column) -> bool:
 def _names(profile: Profile) -> str:
     top = [column for column in profile.columns if not column.is_object][:40]
     if profile.has_header:
-        return ", ".join(f"{column.name:.40}" for column in top)
+        return ", ".join(f"{column.name:.40}" + " (empty)" * (not column.filled) for column in top)
     return ", ".join(f"{n} ({column.values[0]!r:.30})" for n, column in enumerate(top, 1) if column.values)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from typing import Any
+from unicodedata import normalize
 
 from jobextract.schema import Pay
 
@@ -15,6 +16,7 @@ FEWEST_ROWS = 20
 NEARLY_ALL, HARDLY_ANY = 0.9, 0.05
 EMPLOYERS_OWN = re.compile(r"employer[ -](?:provided|est)|arbeitgeber|fourni par l|werkgever", re.I)
 DECIMAL = re.compile(r"\d+\.(?:\d\d?|\d{4,})")
+EXPONENT = re.compile(r"\d(?:\.\d+)?[eE]\+?0?\d")
 FIGURES = ("salary_min", "salary_max", "salary")
 
 
@@ -42,7 +44,7 @@ class PayReader:
             if self.reader.text(cells, "salary_source") == "description" and self.reader.value(cells, "description"):
                 break  # a scraper's reading of the text, which the shared rules read better
             period = period or self.reader.text(cells, "salary_period")
-            currency = currency or self.reader.text(cells, "salary_currency")
+            currency = currency or normalize("NFKC", self.reader.text(cells, "salary_currency") or "") or None
             return _pay(low, high, single, currency, period), self._is_estimate(cells, single, named_estimate)
         return None, False
 
@@ -54,7 +56,7 @@ class PayReader:
                 return " - ".join(flat_texts(value)[:2])
             if self.has_decimals and isinstance(value, str) and re.fullmatch(r"\d{1,12}\.\d+", value):
                 return float(value)  # in such a column, 23.125 is no thousands
-            return value
+            return float(value) if isinstance(value, str) and EXPONENT.fullmatch(value) else value
         return None
 
     def _is_estimate(self, cells: Cells, single: Any, named_estimate: bool) -> bool:
@@ -90,10 +92,6 @@ def _looks_estimated(figures: list[Choice], choices: Choices, profile: Profile) 
         return False
     if fullest.meaning.is_estimate:
         return False
-    if texts := [choice.column for choice in choices.get("description", [])]:
-        has_texts = any(text.length > LONG_TEXT and text.filled > profile.rows / 2 for text in texts)
-        is_in_most = column.figures >= NEARLY_ALL * max(text.filled for text in texts) * 0.8
-        return has_texts and is_in_most and column.quoted <= HARDLY_ANY * column.figures
-    # A result list has no text. There a guess is a bare range, where an employer's figure comes with its unit.
-    has_unit = "salary_period" in choices or "salary_currency" in choices or fullest.meaning.period
-    return {"salary_min", "salary_max"} <= choices.keys() and not has_unit
+    texts = [choice.column for choice in choices.get("description", [])]
+    beside_text = max((text.filled for text in texts if text.length > LONG_TEXT), default=0)
+    return min(beside_text, column.figures) > profile.rows / 2 and column.quoted <= HARDLY_ANY * column.figures

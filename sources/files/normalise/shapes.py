@@ -17,7 +17,8 @@ FLAGS = {
 }
 LEGAL_FORM = re.compile(
     r"\b(?:gmbh|ag|kg|inc|llc|ltd|limited|plc|corp|corporation|group|company|b\.?v|n\.?v|s\.?a\.?[sr]?l?|s\.?l|s\.?r\.?l|"
-    r"s\.?p\.?a|ab|oy|aps|pty|pvt|ltda|sp\. z o|bhd|tnhh|ооо|pt|university|bank|solutions|technologies)\b|会社|公司|\(주\)",
+    r"s\.?p\.?a|ab|oy|aps|pty|pvt|ltda|sp\. z o|bhd|tnhh|ооо|pt|"
+    r"university|bank|solutions|technologies)\b|会社|公司|\(주\)",
     re.I,
 )
 PAY_SIGN = re.compile(

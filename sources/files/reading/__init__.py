@@ -125,7 +125,7 @@ def _zip(entry: Entry) -> Records:
         if {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}.intersection(names):
             if sum(member.file_size for member in archive.infolist()) > limits.WORKBOOK_BYTES:
                 raise BadInput("too_large", "the workbook unpacks to over 2 GB, the limit. Save its sheets as CSV.")
-            yield from _table("workbook", entry._replace(file=file))
+            yield from _table("xlsx" if "xl/workbook.xml" in names else "workbook", entry._replace(file=file))
             return
         if "datapackage.json" in names and entry.path.lower().endswith(".wacz"):
             names = [name for name in names if name.startswith("archive/")]

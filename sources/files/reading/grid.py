@@ -127,9 +127,8 @@ def _looks_like_header(cells: list[str], below: list[list[str]], is_named: bool 
 
 def _names(header: list[str], rows: list[list[str]]) -> list[str]:
     """A distinct name for each column: `column 3` for one that has none."""
-    if header and len(rows) > 1 and all(len(row) == len(header) + 1 and row[0].isdecimal() for row in rows):
-        if len({row[0] for row in rows}) == len(rows) and not any(m.field == "id" for m in meanings(header[0])):
-            header = ["", *header] if header[0] else header  # R leaves its row numbers without a name
+    if header and header[0] and _start_with_row_numbers(rows, len(header) + 1):
+        header = ["", *header]
     lengths = sorted(map(len, rows))
     width = max(len(header), lengths[len(lengths) * 2 // 3 if header else -1] if rows else 0)
     names, seen = [], Counter[str]()
@@ -138,3 +137,8 @@ def _names(header: list[str], rows: list[list[str]]) -> list[str]:
         seen[name] += 1
         names.append(name if seen[name] == 1 else f"{name} {seen[name]}")
     return names
+
+
+def _start_with_row_numbers(rows: list[list[str]], width: int) -> bool:
+    """R's `write.table` gives them no place in the header."""
+    return len(rows) > 1 and all(len(row) == width and row[0] == str(n) for n, row in enumerate(rows, 1))

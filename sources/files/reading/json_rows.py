@@ -85,7 +85,8 @@ class _Values:
         elif may_go_on and self.damage:
             raise self.damage
         else:
-            yield self._pass_over("is cut off" if may_go_on else f"is not valid JSON ({getattr(error, 'msg', error)})")
+            is_cut = "Unterminated" in str(error) or not self.buffer[place : place + 17].strip()
+            yield self._pass_over("is cut off" if is_cut else f"is not valid JSON ({getattr(error, 'msg', error)})")
 
     def _pass_over(self, cause: str) -> BadInput:
         """Go to the next object that is indented as this one."""
@@ -126,11 +127,8 @@ def _rows_in(value: Json, depth: int) -> list[Json] | None:
     if rows := _frame_rows(value, title):
         return rows
     children = [child for child in value.values() if isinstance(child, dict)]
-    if len(children) > len(value) / 2 and all(
-        isinstance(child.get(_title_key(tuple(child))), str) for child in children
-    ):
-        if len(children) > 1 and len({frozenset(child) for child in children}) <= len(children) / 2:  # keyed by id
-            return children
+    if len(children) > max(1, len(value) / 2) and _are_alike_ads(children):  # keyed by their ids
+        return children
     lists = [
         child
         for key, child in value.items()
@@ -140,6 +138,11 @@ def _rows_in(value: Json, depth: int) -> list[Json] | None:
     if not lists and any(_title_key(tuple(child)) for child in children):
         return None
     return max(lists or [_rows_in(child, depth - 1) or [] for child in children], key=len, default=None)
+
+
+def _are_alike_ads(objects: list[Json]) -> bool:
+    have_titles = all(isinstance(each.get(_title_key(tuple(each))), str) for each in objects)
+    return have_titles and len(set(map(frozenset, objects))) <= len(objects) / 2
 
 
 def _frame_rows(value: Json, title: str) -> list[Json] | None:

@@ -43,12 +43,16 @@ class Column(Struct, omit_defaults=True):
 
 class Profile(Struct, omit_defaults=True):
     columns: list[Column] = []
-    rows: int = 0
+    rows: int = 0  # how many were sampled
     day_first: dict[str, bool] = {}  # by separator, where the table's dates show it
     has_header: bool = True
     part: str | None = None  # the sheet, or the member of an archive
     is_among_others: bool = False  # in an archive of several tables, not all of which need hold ads
     options: Json = {}
+
+    @property
+    def is_whole(self) -> bool:
+        return self.rows < ALL_ROWS_UP_TO
 
 
 def profile_of(table: Iterable[Json | Dropped]) -> Profile:

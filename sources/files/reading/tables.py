@@ -25,12 +25,13 @@ ENCODER = msgspec.json.Encoder(enc_hook=str)
 
 def read_tables(kind: str, entry: Entry) -> Iterator[Reply | Dropped]:
     chosen = entry.options.get("column", {}).values()
-    if kind in ("workbook", "parquet"):
+    if kind in ("xlsx", "workbook", "parquet"):
         with random_access(entry.file) as file:
             if kind == "parquet":
                 yield from _records(ParquetRows(file), entry)
             else:
-                yield from _sheet_records({name: Grid(lines, chosen) for name, lines in sheets(file)}, entry)
+                grids = {name: Grid(lines, chosen) for name, lines in sheets(file, kind == "xlsx")}
+                yield from _sheet_records(grids, entry)
     elif not (encoding := entry.options.get("encoding") or encoding_of(entry.file)):
         raise not_text()
     elif kind == "json":
@@ -70,10 +71,9 @@ def _records(table: Iterable[Json | Dropped], entry: Entry) -> Iterator[Reply | 
         if isinstance(row, Dropped):
             yield row
             continue
-        if "@type" in row or "@graph" in row:
-            if marked_up := list(_marked_up(row, entry)):
-                yield from marked_up
-                continue
+        if ("@type" in row or "@graph" in row) and (marked_up := list(_marked_up(row, entry))):
+            yield from marked_up
+            continue
         if not known.issuperset(row) and len(known) < MOST_COLUMNS:  # JSON objects may differ in their keys
             profile.columns += [Column([key]) for key in row if key not in known]
             known.update(row)

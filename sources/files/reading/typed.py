@@ -1,30 +1,50 @@
 """Tables whose cells have types: workbooks and Parquet."""
 
 from collections.abc import Iterator
-from typing import BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from jobextract.errors import BadInput
 from jobextract.source import Json
 
 from .grid import Line
 
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
+
 BATCH_ROWS = 256
 
 
-def sheets(file: BinaryIO) -> Iterator[tuple[str, list[Line]]]:
+def sheets(file: BinaryIO, is_xlsx: bool) -> Iterator[tuple[str, list[Line]]]:
     """Each visible sheet that has cells, by name."""
     from python_calamine import CalamineError, PasswordError, SheetTypeEnum, SheetVisibleEnum, load_workbook
 
     try:
         workbook = load_workbook(file)
         for sheet in workbook.sheets_metadata:
-            if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible:
-                if rows := workbook.get_sheet_by_name(sheet.name).to_python():
-                    yield sheet.name, list(enumerate(rows, 1))
+            if sheet.typ != SheetTypeEnum.WorkSheet or sheet.visible != SheetVisibleEnum.Visible:
+                continue
+            cells = workbook.get_sheet_by_name(sheet.name, load_merged_cells=False, load_hyperlinks=is_xlsx)
+            if rows := cells.to_python():
+                yield sheet.name, list(enumerate(_with_links(cells, rows) if is_xlsx else rows, 1))
     except PasswordError as error:
         raise BadInput("unreadable_file", "it has a password. Save a copy without one.") from error
     except CalamineError as error:
         raise BadInput("unreadable_file", f"it is no readable workbook ({error}). Save it again as .xlsx.") from error
+
+
+def _with_links(sheet: "CalamineSheet", rows: list[list[Any]]) -> list[list[Any]]:
+    """A cell that shows "View" or a title, and links to the ad, gives its address to a last column."""
+    top, left = sheet.start or (0, 0)
+    links: dict[int, dict[int, str]] = {}
+    for link in sheet.hyperlinks:
+        row, column = link.range[0][0] - top, link.range[0][1] - left
+        if 0 < row < len(rows) and 0 <= column < len(rows[row]) and (link.target or "").startswith("http"):
+            links.setdefault(column, {})[row] = link.target or ""
+    targets = max(links.values(), key=lambda found: len(set(found.values())), default={})
+    if not targets or any(target in rows[row] for row, target in targets.items()):
+        return rows
+    header = max(range(min(targets)), key=lambda row: (sum(cell != "" for cell in rows[row]), -row))
+    return [[*cells, "href" if row == header else targets.get(row, "")] for row, cells in enumerate(rows)]
 
 
 class ParquetRows:
