@@ -1,0 +1,104 @@
+"""Adzuna's search API. Descriptions are snippets, and much of the pay is Adzuna's own estimate."""
+
+import re
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+from typing import Annotated as Doc
+
+from jobextract.download.failures import DownloadError
+from jobextract.download.paging import by_number
+from jobextract.source import Fields, Pay, Posting, Reply
+from jobextract.source.board import ALL, BoardSettings, BoardSource, Calls, Days, Distance, Locations, MaxAds
+
+if TYPE_CHECKING:
+    from jobextract.download.recorder import Recorder
+
+CURRENCIES = dict.fromkeys(("at", "be", "de", "es", "fr", "it", "nl"), "EUR") | {
+    "au": "AUD",
+    "br": "BRL",
+    "ca": "CAD",
+    "ch": "CHF",
+    "gb": "GBP",
+    "in": "INR",
+    "mx": "MXN",
+    "nz": "NZD",
+    "pl": "PLN",
+    "ru": "RUB",
+    "sg": "SGD",
+    "us": "USD",
+    "za": "ZAR",
+}
+LEAST_YEARLY = 1000  # a smaller figure is a rate whose period the reply does not give
+
+
+class AdzunaSettings(BoardSettings, kw_only=True):
+    country: Doc[str | None, "The country of a target that names none: gb, us, de."] = None
+    location: Locations = []
+    distance: Distance = None
+    days: Days = None
+    max_ads: MaxAds = 500
+    quota: Calls = {}
+
+
+class Adzuna(BoardSource):
+    """Adzuna's search in 19 countries. Needs a free key.
+
+    A target is a country and keywords, as in "gb:data engineer" or "de:all". Adzuna's terms allow personal research
+    and publishing its listings with credit; other uses need its consent.
+    """
+
+    name = "adzuna"
+    settings_type = AdzunaSettings
+    settings: AdzunaSettings
+    default_base_url = "https://api.adzuna.com"
+    default_delay = 2.5
+    quota = {"minute": 25, "day": 250, "week": 1000, "month": 2500}
+    secret_names = ("ADZUNA_APP_ID", "ADZUNA_APP_KEY")
+    key_help = "Both are free at https://developer.adzuna.com/signup."
+    ways_out = {401: f"Check ADZUNA_APP_ID and ADZUNA_APP_KEY. {key_help}"}
+    attribution = "Jobs by Adzuna (https://www.adzuna.com)"
+    entries_at = "results"
+    min_fill = {"description": 0.95, "country": 0.95, "posted_at": 0.95}
+    ignored_fields = ("__CLASS__", "adref", "category", "latitude", "longitude")
+
+    def search(self, http: "Recorder", keywords: str | None, place: str | None) -> Iterable[Reply]:
+        named = re.fullmatch(r"([A-Za-z]{2}):\s*(.*)", keywords or "")
+        country, keywords = named.groups() if named else (self.settings.country or "", keywords)
+        if (country := country.lower().replace("uk", "gb")) not in CURRENCIES:
+            raise DownloadError(f'Name a country, as in "gb:nurse" or --country gb: {" ".join(sorted(CURRENCIES))}.')
+        query = {
+            "app_id": self.secrets["ADZUNA_APP_ID"].strip(),
+            "app_key": self.secrets["ADZUNA_APP_KEY"].strip(),
+            "what": None if keywords in (ALL, "") else keywords,
+            "where": place,
+            "distance": self.settings.distance,
+            "max_days_old": self.settings.days,
+            "sort_by": "date",
+            "results_per_page": 50,
+        }
+
+        def ask(page: int) -> Reply:
+            return self.get(http, f"/v1/api/jobs/{country}/search/{page}", query, context={"country": country})
+
+        return by_number(http, ask, total=lambda page: page.get("count"), most=self.settings.max_ads)
+
+    def normalise(self, ad: Fields) -> Posting:
+        area, link, snippet = ad.get("location.area") or [], ad.require("redirect_url"), ad.get("description") or ""
+        country = ad.context.get("country") or "".join(area[:1]).lower().replace("uk", "gb")
+        low, high = ad.get("salary_min") or None, ad.get("salary_max") or None
+        period = "year" if float(high or low or 0) >= LEAST_YEARLY else None
+        return Posting(
+            source_id=ad.require("id"),
+            url=link.partition("?")[0],  # the query names the caller and the search
+            apply_url=link,
+            title=ad.require("title"),
+            description=snippet,
+            company=re.sub(r" - Glassdoor\W+[\d.]+$", "", ad.get("company.display_name") or ""),
+            posted=ad.get("created"),
+            location=", ".join(reversed(area)) or ad.get("location.display_name"),
+            salary=Pay(min=low, max=high, currency=CURRENCIES.get(country), period=period) if low or high else None,
+            salary_is_estimate=str(ad.get("salary_is_predicted")) == "1",
+            employment_type=[ad.get("contract_time"), ad.get("contract_type")],
+            flags=["description_snippet"] if snippet.rstrip().endswith(("…", "...")) else [],
+            country_hint=country.upper() if country in CURRENCIES else None,
+        )

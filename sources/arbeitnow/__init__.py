@@ -1,0 +1,61 @@
+"""Arbeitnow's job board API: recent ads, newest first, many of them copied from employers' own boards."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from jobextract.download.paging import by_number
+from jobextract.source import Fields, Posting, Reply
+from jobextract.source.board import ALL, BoardSettings, BoardSource, MaxAds
+
+if TYPE_CHECKING:
+    from jobextract.download.recorder import Recorder
+
+# `job_types` mixes the contract with the level. "Experienced" spans several of our levels.
+LEVELS = {"entry": "entry level", "berufseinstieg": "entry level", "executive": "executive"}
+
+
+class ArbeitnowSettings(BoardSettings, kw_only=True):
+    max_ads: MaxAds = 10_000
+
+
+class Arbeitnow(BoardSource):
+    """Arbeitnow's recent ads, mostly in Germany.
+
+    It needs no target. The service asks for a link back, and its site's terms may allow personal use only.
+    """
+
+    name = "arbeitnow"
+    settings_type = ArbeitnowSettings
+    settings: ArbeitnowSettings
+    default_base_url = "https://www.arbeitnow.com"
+    default_targets = (ALL,)
+    default_delay = 3.0
+    takes_keywords = False
+    attribution = "Arbeitnow (https://www.arbeitnow.com)"
+    entries_at = "data"
+    id_field = "slug"
+    min_fill = {"description": 0.95, "company": 0.95, "posted_at": 0.95}
+    ignored_fields = ("tags",)
+
+    def search(self, http: "Recorder", keywords: str | None, place: str | None) -> Iterable[Reply]:
+        def ask(page: int) -> Reply:  # not by `links.next`, which has been seen to carry a stranger's search
+            return self.get(http, "/api/job-board-api", {"page": page})
+
+        return by_number(http, ask, most=self.settings.max_ads)
+
+    def normalise(self, ad: Fields) -> Posting:
+        types = ad.get("job_types") or []
+        types = list(types.values()) if isinstance(types, dict) else types  # how PHP writes a list with a gap
+        return Posting(
+            source_id=ad.require("slug"),
+            url=ad.require("url"),
+            title=ad.require("title"),
+            description=ad.get("description"),
+            company=ad.get("company_name"),
+            posted=ad.get("created_at"),
+            location=ad.get("location"),
+            remote_guess=ad.get("remote"),
+            employment_type=types,
+            seniority=next(filter(None, (LEVELS.get(str(label).lower()) for label in types)), None),
+            country_hint="DE",
+        )

@@ -1,0 +1,74 @@
+"""Jobicy's remote jobs API: the newest hundred ads that match, without paging."""
+
+from collections.abc import Iterable
+from html import unescape
+from typing import TYPE_CHECKING
+from typing import Annotated as Doc
+
+from jobextract.download.failures import DownloadError
+from jobextract.source import Fields, Pay, Posting, Reply
+from jobextract.source.board import ALL, BoardSettings, BoardSource, Calls
+
+if TYPE_CHECKING:
+    from jobextract.download.recorder import Recorder
+
+SLUGS = "https://jobicy.com/api/v2/remote-jobs?get="
+
+
+class JobicySettings(BoardSettings, kw_only=True):
+    location: Doc[list[str], "Only ads open to this country or region, by Jobicy's slug: usa, emea."] = []
+    industry: Doc[str | None, "Only this job category, by Jobicy's slug: dev, marketing."] = None
+    quota: Calls = {}
+
+
+class Jobicy(BoardSource):
+    """Jobicy's newest hundred remote jobs.
+
+    A target is keywords; by default there are none. Jobicy allows one call an hour, so a run makes one search.
+    Credit Jobicy, link to each ad, and do not pass the ads to other aggregators.
+    """
+
+    name = "jobicy"
+    settings_type = JobicySettings
+    settings: JobicySettings
+    default_base_url = "https://jobicy.com"
+    default_targets = (ALL,)
+    quota = {"hour": 1}
+    ways_out = {400: f"`location` must be a slug from {SLUGS}locations, and `industry` one from {SLUGS}industries."}
+    attribution = "Jobicy (https://jobicy.com)"
+    entries_at = "jobs"
+    min_fill = {"description": 0.95, "company": 0.95, "posted_at": 0.95}
+    ignored_fields = ("jobSlug", "jobExcerpt", "jobIndustry")  # the last is the job's field, not the employer's
+
+    def search(self, http: "Recorder", keywords: str | None, place: str | None) -> Iterable[Reply]:
+        if keywords and not 3 <= len(keywords) <= 50:
+            raise DownloadError("Jobicy takes keywords of 3 to 50 characters. Change the target.")
+        if len(self.settings.location) > 1 and not self.settings.quota:
+            raise DownloadError("Jobicy's one call an hour covers one location. Name a region, such as emea, or none.")
+        query = {"count": 100, "tag": keywords, "geo": _slug(place), "industry": _slug(self.settings.industry)}
+        page = self.get(http, "/api/v2/remote-jobs", query, accept=(404,))
+        if page.status == 404 and b'"jobs"' not in page.body:  # with an empty list it means "no match"
+            raise DownloadError(f"{page.url} answered 404. Check `base_url`; if it is right, the service has moved.")
+        return [page]
+
+    def normalise(self, ad: Fields) -> Posting:
+        low, high, level = ad.get("salaryMin") or None, ad.get("salaryMax") or None, ad.get("jobLevel")
+        pay = Pay(min=low, max=high, currency=ad.get("salaryCurrency"), period=ad.get("salaryPeriod"))
+        return Posting(
+            source_id=ad.require("id"),
+            url=ad.require("url"),
+            title=ad.require("jobTitle"),
+            description=ad.get("jobDescription"),
+            company=ad.get("companyName"),
+            company_logo=ad.get("companyLogo"),
+            posted=ad.get("pubDate"),
+            work_mode="remote",
+            remote_in=None if (geo := ad.get("jobGeo")) == "Anywhere" else geo and unescape(geo),
+            salary=pay if low or high else None,
+            employment_type=ad.get("jobType"),
+            seniority=None if level == "Any" else level,
+        )
+
+
+def _slug(name: str | None) -> str | None:
+    return name and "-".join(name.lower().split())

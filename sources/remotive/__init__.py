@@ -1,0 +1,55 @@
+"""Remotive's public API: one reply with the whole free list. It ignores its documented filters."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from jobextract.source import Fields, Posting, Reply
+from jobextract.source.board import ALL, BoardSettings, BoardSource, Calls
+
+if TYPE_CHECKING:
+    from jobextract.download.recorder import Recorder
+
+
+class RemotiveSettings(BoardSettings, kw_only=True):
+    quota: Calls = {}
+
+
+class Remotive(BoardSource):
+    """Remotive's free list of remote jobs.
+
+    It needs no target. Name Remotive, link to each ad, and do not pass the ads to other aggregators.
+    """
+
+    name = "remotive"
+    settings_type = RemotiveSettings
+    default_base_url = "https://remotive.com"
+    default_targets = (ALL,)
+    default_delay = 31.0  # also before a retry
+    quota = {"minute": 2, "day": 4}
+    takes_keywords = False
+    lists_all = True
+    attribution = "Remotive (https://remotive.com)"
+    entries_at = "jobs"
+    min_fill = {"description": 0.95, "company": 0.95, "posted_at": 0.95}
+    ignored_fields = ("category", "company_logo_url", "tags")  # tags are found by keyword, and often wrongly
+
+    def search(self, http: "Recorder", keywords: str | None, place: str | None) -> Iterator[Reply]:
+        yield (page := self.get(http, "/api/remote-jobs"))
+        given, counted = len(self.entries(page)), page.json().get("total-job-count") or 0
+        if given < counted:
+            http.partial(f"it gave {given:,} of the {counted:,} ads that it counts.")
+
+    def normalise(self, ad: Fields) -> Posting:
+        return Posting(
+            source_id=ad.require("id"),
+            url=ad.require("url"),
+            title=ad.require("title"),
+            description=ad.get("description"),
+            company=ad.get("company_name"),
+            company_logo=ad.get("company_logo"),
+            posted=ad.get("publication_date"),
+            work_mode="remote",
+            remote_in=ad.get("candidate_required_location"),
+            salary=ad.get("salary"),
+            employment_type=ad.get("job_type"),
+        )

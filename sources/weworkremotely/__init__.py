@@ -1,0 +1,72 @@
+"""We Work Remotely's RSS feeds. A category's feed is whole; the general one has about ten ads of each."""
+
+import re
+from collections.abc import Iterable
+from html import unescape
+from typing import TYPE_CHECKING
+
+from jobextract.extract.feeds import read_feed
+from jobextract.source import Fields, Json, Posting, Reply
+from jobextract.source.board import ALL, BoardSource
+
+if TYPE_CHECKING:
+    from jobextract.download.recorder import Recorder
+
+# The board puts the employer's logo, seat and site before the ad, and a link to itself after it.
+HEAD = r'(?s)\s*(?:<img src="([^"]*)"[^>]*>\s*)?(?:<p>\s*<strong>Headquarters:</strong>(.*?)</p>)?'
+FOOT = r'<p><strong>To apply:</strong> <a href="https://weworkremotely\.com/[^>]*>[^<]*</a></p>\s*$'
+UNKNOWN = "It has no such category. Try design, back-end-programming, full-stack-programming or all."
+
+
+class WeWorkRemotely(BoardSource):
+    """We Work Remotely's feeds of remote jobs.
+
+    A target is a category as in its feed's address, such as "design" or "back-end-programming"; by default it is
+    the newest ads of all categories. Attribute the links to We Work Remotely.
+    """
+
+    name = "weworkremotely"
+    default_base_url = "https://weworkremotely.com"
+    default_targets = (ALL,)
+    ways_out = {301: UNKNOWN, 404: UNKNOWN}
+    attribution = "We Work Remotely (https://weworkremotely.com)"
+    min_fill = {"description": 0.95, "company": 0.95, "posted_at": 0.95}
+    ignored_fields = ("category", "state")  # `state` is that of the employer's seat
+
+    def search(self, http: "Recorder", keywords: str | None, place: str | None) -> Iterable[Reply]:
+        if not keywords:
+            return [self.get(http, "/remote-jobs.rss")]
+        words = "-".join(re.findall(r"[a-z0-9]+", keywords.lower().rpartition("/categories/")[2]))
+        category = words.removeprefix("remote-").removesuffix("-rss").removesuffix("-jobs")
+        name = "all-other-remote" if category in ("all-other", "all-other-remote") else f"remote-{category}"
+        http.whole = True
+        return [self.get(http, f"/categories/{name}-jobs.rss", redirects="none")]
+
+    def entries(self, reply: Reply) -> list[Json]:
+        return read_feed(reply.body).items
+
+    def normalise(self, ad: Fields) -> Posting:
+        company, colon, title = ad.require("title").partition(": ")
+        content = ad.get("content") or ""
+        head = re.match(HEAD, content)
+        assert head  # every part is optional
+        website = re.search(r'href="([^"]+)"', head[2] or "")
+        region = ad.get("region") or ""  # says "Anywhere in the World" even beside a list of countries
+        countries = re.findall(r"[\U0001f1e6-\U0001f1ff]{2} *([^\U0001f1e6-\U0001f1ff]+)", ad.get("country") or "")
+        return Posting(
+            source_id=ad.require("id"),
+            url=ad.require("url"),
+            title=title if colon else company,
+            description=re.sub(FOOT, "", content[head.end() :]),
+            company=company if colon else None,
+            company_website=website and unescape(website[1]),
+            company_logo=head[1] and unescape(head[1]),
+            posted=ad.get("published"),
+            expires=ad.get("expires_at"),
+            work_mode="remote",
+            remote_in=[re.sub(r",? (?:and )?$", "", name) for name in countries]
+            or ad.get("country")
+            or (None if region.startswith("Anywhere") else region.removesuffix(" Only")),
+            employment_type=ad.get("type"),
+            skills=ad.get("skills"),
+        )

@@ -1,0 +1,93 @@
+"""Y Combinator's job pages. There is no API: each page holds its data as JSON in a `data-page` attribute."""
+
+import re
+from collections.abc import Iterable
+from html import unescape
+from typing import TYPE_CHECKING
+from typing import Annotated as Doc
+
+import msgspec
+
+from jobextract.source import Fields, Json, Posting, Reply
+from jobextract.source.api import DetailSource
+from jobextract.source.board import ALL, BoardSettings, BoardSource
+
+if TYPE_CHECKING:
+    from jobextract.download.recorder import Recorder
+
+SITE = "https://www.ycombinator.com"
+SPONSORSHIP = {"Will sponsor": "available", "US citizen/visa only": "not available"}
+
+
+class YCombinatorSettings(BoardSettings, kw_only=True):
+    location: Doc[list[str], "A place as in the site's addresses: remote, new-york. Repeat it for one page each."] = []
+
+
+class YCombinator(BoardSource, DetailSource):
+    """Jobs at Y Combinator's startups, up to about 50 for each role and place.
+
+    A target is a role as in the site's addresses, such as "software-engineer" or "designer"; by default it is the
+    front page of jobs. Each new ad costs one more page.
+    """
+
+    name = "ycombinator"
+    settings_type = YCombinatorSettings
+    is_api = False  # so robots.txt governs
+    default_base_url = SITE
+    default_targets = (ALL,)
+    default_delay = 2.0
+    ways_out = {404: f"It has no page for this role and place. The links on {SITE}/jobs show the names."}
+    attribution = f"Y Combinator ({SITE}/jobs)"
+    entries_are_ads = True
+    volatile_fields = ("createdAt", "lastActive", "companyLogoUrl", "hiringManager")
+    min_fill = {"company": 0.95, "location_raw": 0.8}
+    ignored_fields = ("hiringManager", "role", "prettyRole", "roleSpecificType", "lastActive", "askUs", "isIncomplete")
+    ignored_fields += ("companyUrl", "companyOneLiner", "minSchoolYear", "applyUrl", "ctaUrl", "interview_process")
+
+    def search(self, http: "Recorder", keywords: str | None, place: str | None) -> Iterable[Reply]:
+        role, where = ("-".join(re.findall(r"\w+", (words or "").lower())) for words in (keywords, place))
+        path = f"/role/{role}/{where}" if role else f"/location/{where}" if where else ""
+        return [self.get(http, f"/jobs{path}".rstrip("/"))]
+
+    def download(self, http: "Recorder", target: str) -> None:
+        for entry in [entry for page in self.pages(http, target) for entry in self.entries(page)]:
+            if re.match(r"/\w", entry.get("url") or ""):
+                stable = {key: value for key, value in entry.items() if key not in self.volatile_fields}
+                http.detail(
+                    self.base_url + entry["url"], entry["id"], stable, context={"entry": entry}, expect=self.detail
+                )
+
+    def entries(self, reply: Reply) -> list[Json]:
+        return list(_props(reply)["jobPostings"])
+
+    def detail(self, reply: Reply) -> Json:
+        return {key: value for key, value in _props(reply)["job"].items() if value is not None}
+
+    def normalise(self, ad: Fields) -> Posting:
+        description, age = ad.get("description"), ad.get("createdAt") or ""
+        if description and (sponsorship := SPONSORSHIP.get(ad.get("visa"))):
+            description += f"\n\nVisa sponsorship is {sponsorship}."
+        extra = {"visa": ad.get("visa"), "equity": ad.get("equityRange"), "batch": ad.get("companyBatchName")}
+        return Posting(
+            source_id=ad.require("id"),
+            url=SITE + link if (link := ad.require("url")).startswith("/") else link,
+            title=ad.require("title"),
+            description=description,
+            company=ad.get("companyName"),
+            company_logo=ad.get("companyLogoUrl"),
+            # "About 2 months" names no day.
+            posted=f"{exact[0]} ago" if (exact := re.search(r"\d+ (?:minute|hour|day)s?", age)) else None,
+            location=(ad.get("location") or "").split(" / "),
+            salary=ad.get("salaryRange"),
+            employment_type=ad.get("type"),
+            experience=ad.get("minExperience"),
+            skills=[skill.get("name") if isinstance(skill, dict) else skill for skill in ad.get("skills") or []],
+            extra={name: value for name, value in extra.items() if value},
+        )
+
+
+def _props(reply: Reply) -> Json:
+    for attribute in re.finditer(r'data-page="(\{[^"]*)"', reply.body.decode(errors="replace")):
+        props: Json = msgspec.json.decode(unescape(attribute[1]))["props"]
+        return props
+    raise ValueError("no data-page attribute")
