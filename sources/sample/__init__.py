@@ -21,6 +21,7 @@ class Sample(Files):
     name = "sample"
     settings_type = Settings  # type: ignore[assignment]
     parsing_settings = ()  # type: ignore[assignment]
+    default_targets = ("ads",)
     any_site = False
     attribution = "Invented sample ad: the employer and the job do not exist."
     min_fill = {"title": 1, "company": 1, "description": 1, "country": 1, "posted_at": 1}
@@ -31,7 +32,7 @@ class Sample(Files):
     def fetch(self, raw: "RawStore", targets: Sequence[str]) -> "DownloadReport":
         from jobextract.workspace.raw import DownloadReport
 
-        if targets:
+        if set(targets) - set(self.default_targets):
             raise UsageError("The sample source takes no targets. For your own files: `jobextract run files PATH`.")
         have = {file.origin: file.name for file in raw.files()}
         report = DownloadReport(unchanged=len(have), raw_files=list(have.values()))
