@@ -1,0 +1,186 @@
+"""The catalogue: each chart is a title, a statistic and a picture of its rows."""
+
+from msgspec import Struct
+
+from jobextract.analysis import marks
+from jobextract.analysis.facts import FROM_TEXT, PERSONAS
+from jobextract.analysis.marks import Spec
+from jobextract.analysis.names import NAMES
+from jobextract.analysis.selection import Selection
+from jobextract.analysis.statistics import MIN_SAMPLE, Histogram, Pay, Share, Statistic, Trend
+
+VERDICTS = {
+    "too few": f"Too few jobs to tell: a figure needs at least {MIN_SAMPLE}.",
+    "not comparable": "Not comparable: no source is present in two months, so a change would measure the collection.",
+}
+
+
+class Chart(Struct):
+    title: str
+    statistic: Statistic
+    picture: Spec
+    about: str = ""  # how to read it
+
+    @property
+    def caption(self) -> str:
+        """The sample behind the chart, with gaps for a result's `sample`, `unknown` and `currency`."""
+        statistic = self.statistic
+        if isinstance(statistic, Pay | Histogram):
+            kind = "estimated" if isinstance(statistic, Pay) and statistic.estimates else "stated"
+            return f"{{sample}} jobs with {kind} pay, in {{currency}} a year · {{unknown}} unknown or not comparable"
+        if isinstance(statistic, Trend):
+            return "{sample} jobs from sources present in every month shown · {unknown} left out"
+        return (
+            f"{{sample}} jobs {'with usable text' if statistic.by in FROM_TEXT else 'that say'} · {{unknown}} unknown"
+        )
+
+
+def _bars(title: str, by: str, top: int | None = 10, about: str = "") -> Chart:
+    return Chart(title, Share(by=by, top=top), marks.bars(by), about)
+
+
+def _by_role(title: str, by: str, top: int = 14) -> Chart:
+    statistic = Share(by=by, top=top, within="role", top_within=12)
+    return Chart(title, statistic, marks.heatmap(), "Per cent of each role's jobs.")
+
+
+def _split(title: str, by: str, within: str) -> Chart:
+    return Chart(title, Share(by=by, within=within, top_within=10), marks.stacked(by))
+
+
+def _pay(title: str, by: str, top: int = 10) -> Chart:
+    return Chart(title, Pay(by=by, top=top), marks.ranges(by), _RANGES)
+
+
+def _trend(title: str, by: str) -> Chart:
+    return Chart(title, Trend(by=by), marks.lines(), "The share of each month's jobs.")
+
+
+_RANGES = "The dot is the median, the dark bar the middle half, the pale one the 10th to 90th percentile."
+_REQUIRED = "Dark where it is required, pale where it is nice to have."
+
+TOPICS: dict[str, dict[str, Chart]] = {
+    "overview": {
+        "top_roles": _bars("Most advertised roles", "role"),
+        "jobs_over_time": Chart(
+            "Jobs by month posted",
+            Share(by="month"),
+            marks.months(),
+            "This shows what was collected. It is no measure of growth.",
+        ),
+        "roles_over_time": _trend("Roles over time", "role"),
+        "employment_types": _bars("Kinds of employment", "employment_types"),
+        "sources": _bars("Sources", "sources"),
+    },
+    "skills": {
+        "top_skills": _bars("Most wanted skills", "skills", 15),
+        "required_skills": Chart(
+            "Required against optional",
+            Share(by="skills", top=15, part="skills_optional"),
+            marks.split_bars(part_is_required=False),
+            _REQUIRED,
+        ),
+        "skills_by_role": _by_role("Skills by role", "skills", 18),
+        "skills_together": Chart(
+            "Skills that go together",
+            Share(by="skills", top=14, within="skills", top_within=14),
+            marks.heatmap(),
+            "Of the jobs that name the skill on the left, the per cent that also name the one above.",
+        ),
+        "skills_over_time": _trend("Skills over time", "skills"),
+        "top_soft_skills": _bars("Most wanted soft skills", "soft_skills"),
+        "soft_skills_by_role": _by_role("Soft skills by role", "soft_skills"),
+    },
+    "salary": {
+        "pay_distribution": Chart(
+            "What jobs pay",
+            Histogram(),
+            marks.histogram(),
+            "Midpoints of stated ranges. The last band has no upper end.",
+        ),
+        "pay_by_role": _pay("Pay by role", "role"),
+        "pay_by_city": _pay("Pay by city", "city"),
+        "pay_by_level": _pay("Pay by level", "seniority"),
+        "pay_by_experience": _pay("Pay by experience asked for", "experience"),
+        "skill_premium": Chart(
+            "The premium of a skill",
+            Pay(by="skills", top=12, relative=True),
+            marks.premiums(),
+            "How far pay lies above the median for the same role, level and country. It shows no cause.",
+        ),
+        "pay_by_skill": _pay("Pay by skill", "skills", 12),
+        "pay_by_skill_pair": Chart("Pay by skill pair", Pay(by="skills", pairs=30, top=12), marks.ranges(), _RANGES),
+        "pay_disclosure": _bars("How many ads give pay", "pay_disclosure"),
+        "estimated_pay_by_role": Chart(
+            "Boards' estimates by role",
+            Pay(by="role", top=5, estimates=True),
+            marks.ranges(),
+            "Guesses by job boards. No other chart includes them.",
+        ),
+    },
+    "location": {
+        "map": Chart("Where the jobs are", Share(by="place", top=400), marks.places(), "A circle's area is its jobs."),
+        "top_cities": _bars("Cities", "city"),
+        "top_regions": _bars("Regions", "region"),
+        "top_countries": _bars("Countries", "country"),
+        "cities_by_role": _by_role("Cities by role", "city"),
+    },
+    "remote": {
+        "work_modes": _bars("On site, hybrid or remote", "work_mode"),
+        "pay_by_work_mode": _pay("Pay by work mode", "work_mode"),
+        "work_mode_by_role": _split("Work mode by role", "work_mode", "role"),
+        "work_mode_by_city": _split("Work mode by city", "work_mode", "city"),
+        "work_mode_over_time": _trend("Work mode over time", "work_mode"),
+        "remote_countries": _bars("Where remote workers may live", "remote_countries", 8),
+    },
+    "seniority": {
+        "levels": _bars("Levels", "seniority"),
+        "experience": _bars("Experience asked for", "experience", about="The low end of what an ad asks."),
+        "levels_by_role": _split("Levels by role", "seniority", "role"),
+        "skills_by_level": Chart(
+            "Skills by level",
+            Share(by="skills", top=16, within="seniority"),
+            marks.heatmap(),
+            "Per cent of each level's jobs.",
+        ),
+    },
+    "benefits": {
+        "top_benefits": _bars("Most offered benefits", "benefits", 12),
+        "benefit_categories": _bars("Kinds of benefit", "benefit_categories", 12),
+        "benefits_by_role": _by_role("Benefits by role", "benefits"),
+    },
+    "languages": {
+        "languages_asked": Chart(
+            "Languages asked for",
+            Share(by="languages_named", top=8, part="languages_required"),
+            marks.split_bars(part_is_required=True),
+            _REQUIRED,
+        ),
+        "ad_languages": _bars("Languages the ads are written in", "language", 8),
+        "cefr_levels": _bars("CEFR levels", "cefr_levels"),
+        "language_levels": _bars("Commonest language and level", "language_levels", 6),
+        "languages_by_role": _by_role("Required languages by role", "languages_required", 8),
+    },
+    "education": {
+        "education": _bars("Education asked for", "education", about="The lowest that an ad accepts."),
+        "pay_by_education": _pay("Pay by education", "education"),
+        "education_by_role": _by_role("Education by role", "education"),
+    },
+    "companies": {
+        "top_companies": _bars("Who hires most", "company_id", 12),
+        "pay_by_company": _pay("Pay by employer", "company_id", 12),
+        "industries": _bars("Industries", "company_industry", 8),
+        "visa_sponsorship": _bars("What ads say of visas", "visa_sponsorship"),
+    },
+    "personas": {
+        f"roadmap_{persona}": Chart(
+            f"Skills roadmap: {NAMES['personas'][persona].lower()}",
+            Share(by="skills", top=12, where=Selection(persona=persona)),
+            marks.roadmap(),
+            "What these jobs name most comes first.",
+        )
+        for persona in PERSONAS
+    },
+}
+
+CHARTS = {name: chart for charts in TOPICS.values() for name, chart in charts.items()}

@@ -1,0 +1,65 @@
+"""Every rule about one job, as columns added to `jobs`."""
+
+from duckdb import DuckDBPyRelation
+
+_MIDPOINT = "(salary_annual_min + salary_annual_max) / 2"  # null for a one-sided figure
+_DAY = "coalesce(posted_at, (first_seen AT TIME ZONE 'UTC')::DATE)"
+_USABLE = "coalesce(description_quality IN ('clean', 'glued'), false)"
+
+PERSONAS = {
+    "junior": "seniority IN ('intern', 'junior') OR (seniority IS NULL AND experience_years_min <= 1)",
+    "senior": "seniority IN ('senior', 'lead') OR (seniority IS NULL AND experience_years_min >= 5)",
+    "remote": "work_mode = 'remote'",
+    "career_changer": f"""{_USABLE}
+        AND coalesce(seniority, 'junior') IN ('intern', 'junior')
+        AND coalesce(experience_years_min <= 1, seniority IS NOT NULL)
+        AND coalesce(education, 'secondary') IN ('secondary', 'vocational')""",
+}
+
+FACTS = {
+    "usable": _USABLE,
+    "pay": f"CASE WHEN salary_currency IS NOT NULL AND salary_is_estimate IS NOT true THEN {_MIDPOINT} END",
+    "estimated_pay": f"CASE WHEN salary_currency IS NOT NULL AND salary_is_estimate THEN {_MIDPOINT} END",
+    "pay_disclosure": """CASE
+        WHEN coalesce(salary_min, salary_max) IS NULL THEN 'none'
+        WHEN salary_is_estimate THEN 'estimate'
+        WHEN salary_min IS NULL OR salary_max IS NULL THEN 'one_sided'
+        ELSE 'stated' END""",
+    "day": _DAY,
+    "month": f"strftime({_DAY}, '%Y-%m')",
+    # One source can cover many countries in turn, as a user's files do; each is a collection of its own.
+    "feeds": "[name || '/' || coalesce(country, '') FOR name IN sources]",
+    "sponsor": "coalesce(len(sponsor_matches) > 0, false) AND visa_sponsorship IS DISTINCT FROM 'not_offered'",
+    "languages_named": "list_distinct([need.code FOR need IN languages])",
+    "cefr_levels": "list_distinct([need.level FOR need IN languages])",
+    "language_levels": "list_distinct([need.code || ' ' || need.level FOR need IN languages])",
+    # Null where nobody can tell, so that "does not need Dutch" leaves the job out.
+    "languages_needed": f"""CASE WHEN {_USABLE} AND language IS NOT NULL
+        THEN list_distinct(list_append(languages_required, language)) END""",
+    "experience": """CASE
+        WHEN experience_years_min < 1 THEN '0' WHEN experience_years_min < 3 THEN '1-2'
+        WHEN experience_years_min < 5 THEN '3-4' WHEN experience_years_min < 8 THEN '5-7'
+        WHEN experience_years_min >= 8 THEN '8+' END""",
+    "place": "round(longitude, 2) || '|' || round(latitude, 2) || '|' || city",
+    "personas": "list_filter([{}], lambda name: name IS NOT NULL)".format(
+        ", ".join(f"CASE WHEN {rule} THEN '{name}' END" for name, rule in PERSONAS.items())
+    ),
+}
+
+LISTS = frozenset(
+    {"sources", "employment_types", "remote_countries", "skills", "skills_optional", "languages_required"}
+    | {"soft_skills", "soft_skill_categories", "benefits", "benefit_categories"}
+    | {"feeds", "languages_named", "cefr_levels", "language_levels", "languages_needed", "personas"}
+)
+
+# What only an ad's text can tell. Silence there is an answer, so a share divides by the jobs with usable text.
+FROM_TEXT = frozenset(
+    {"skills", "skills_optional", "soft_skills", "soft_skill_categories", "benefits", "benefit_categories"}
+    | {"languages_named", "languages_required", "cefr_levels", "language_levels"}
+    | {"education", "experience", "visa_sponsorship"}
+)
+
+
+def facts(jobs: DuckDBPyRelation) -> DuckDBPyRelation:
+    """`jobs` with the columns of `FACTS`. DuckDB computes only those that a query uses."""
+    return jobs.select(", ".join(["*", *(f'{rule} AS "{name}"' for name, rule in FACTS.items())]))

@@ -1,0 +1,284 @@
+"""Vega-Lite pictures of a statistic's rows. They lay out and format; they compute no figure."""
+
+from typing import Any
+
+from jobextract.analysis.names import NAMES
+from jobextract.analysis.theme import ACCENT, INK, LAND, MUTED, PALE, PAPER, SERIES, SOFT, TRACK, WARM, WATER
+
+Spec = dict[str, Any]
+
+_ROW = 38  # a label above its bar, which reads as well on a phone as on a desk
+_JOBS = {"field": "jobs", "title": "Jobs", "format": ","}
+_SHARE = {"field": "share", "title": "Share", "format": ".1%"}
+_BASE = {"field": "base", "title": "Out of", "format": ","}
+_LABEL = {"field": "label", "title": "Name"}
+_GROUP = {"field": "group_label", "title": "Among"}
+_MONTH = {
+    "field": "start",
+    "type": "temporal",
+    "scale": {"type": "utc"},
+    "axis": {"format": "%b %Y", "tickCount": 5, "grid": False},
+}
+
+
+def _percent(value: str) -> str:
+    return f"format({value}, {value} < 0.095 ? '.1%' : '.0%')"
+
+
+def _money(value: str) -> str:
+    return f"replace(format({value}, '.3~s'), 'G', 'B')"
+
+
+def _order(column: str | None) -> list[str] | None:
+    return list(NAMES[column]) if column in NAMES and column != "employment_types" else None
+
+
+def _ranked(sort: Any, value: str, layers: list[Spec], tooltip: list[Spec], first: list[Spec] | None = None) -> Spec:
+    name = {"type": "text", "align": "left", "dy": -9, "color": INK, "limit": {"expr": "width - 135"}}
+    figure = {"type": "text", "align": "right", "dy": -9, "color": MUTED}
+    track = {"type": "bar", "size": 8, "yOffset": 7, "cornerRadius": 4, "color": TRACK}
+    return {
+        "height": {"step": _ROW},
+        "transform": [*(first or []), {"calculate": value, "as": "figure"}],
+        "encoding": {"y": {"field": "key", "type": "nominal", "sort": sort, "axis": None}, "tooltip": tooltip},
+        "layer": [
+            {"mark": track, "encoding": {"x": {"value": 0}, "x2": {"value": "width"}}},
+            *layers,
+            {"mark": name, "encoding": {"x": {"value": 0}, "text": {"field": "label"}}},
+            {"mark": figure, "encoding": {"x": {"value": "width"}, "text": {"field": "figure"}}},
+        ],
+    }
+
+
+def _bar(field: str, colour: Any, to: str | None = None, axis: Spec | None = None, size: int = 8) -> Spec:
+    x = {"field": field, "type": "quantitative", "axis": axis, "stack": None, "scale": {"nice": False}}
+    return {
+        "mark": {"type": "bar", "size": size, "yOffset": 7, "cornerRadius": 4, "color": colour},
+        "encoding": {"x": x} | ({"x2": {"field": to}} if to else {}),
+    }
+
+
+def bars(column: str | None = None) -> Spec:
+    """Commonest first, or in the column's own order where it has one."""
+    value = f"{_percent('datum.share')} + '  ·  ' + format(datum.jobs, ',')"
+    return _ranked(_order(column), value, [_bar("share", ACCENT)], [_LABEL, _JOBS, _BASE, _SHARE])
+
+
+def split_bars(part_is_required: bool) -> Spec:
+    """Dark where required, pale where only wished for."""
+    required = "datum.part" if part_is_required else "datum.jobs - datum.part"
+    first = [
+        {"calculate": required, "as": "required"},
+        {"calculate": "datum.required / datum.base", "as": "required_share"},
+        {"calculate": "datum.jobs - datum.required", "as": "optional"},
+    ]
+    value = f"{_percent('datum.required_share')} + ' + ' + {_percent('datum.optional / datum.base')}"
+    tooltip = [_LABEL, *({"field": name, "title": name.title(), "format": ","} for name in ("required", "optional"))]
+    return _ranked(None, value, [_bar("share", SOFT), _bar("required_share", ACCENT)], [*tooltip, _BASE], first)
+
+
+def roadmap() -> Spec:
+    """Skills in three steps, by how often each is named beside the commonest."""
+    step = "datum.share >= datum.most * 0.6 ? 0 : datum.share >= datum.most * 0.3 ? 1 : 2"
+    first: list[Spec] = [
+        {"joinaggregate": [{"op": "max", "field": "share", "as": "most"}]},
+        {"calculate": step, "as": "step"},
+    ]
+    value = f"['Start here', 'Next', 'Later'][datum.step] + '  ·  ' + {_percent('datum.share')}"
+    colour = {"expr": f"['{ACCENT}', '{SOFT}', '{MUTED}'][datum.step]"}
+    return _ranked(None, value, [_bar("share", colour)], [_LABEL, _JOBS, _BASE, _SHARE], first)
+
+
+def _by_median(column: str | None) -> Any:
+    return _order(column) or {"field": "p50", "op": "max", "order": "descending"}
+
+
+def ranges(column: str | None = None) -> Spec:
+    """The 10th to the 90th percentile, the middle half darker, the median a dot."""
+    axis = {"labelExpr": _money("datum.value"), "tickCount": 5, "grid": False}
+    dot = {"type": "circle", "size": 130, "yOffset": 7, "color": PAPER, "stroke": ACCENT, "strokeWidth": 3}
+    median = {"mark": dot, "encoding": {"x": {"field": "p50", "type": "quantitative"}}}
+    names = {"p10": "10th percentile", "p25": "25th", "p50": "Median", "p75": "75th", "p90": "90th"}
+    tooltip = [_LABEL, _JOBS, *({"field": key, "title": name, "format": ",.0f"} for key, name in names.items())]
+    value = f"{_money('datum.p50')} + '  ·  ' + format(datum.jobs, ',') + ' jobs'"
+    layers = [_bar("p10", SOFT, "p90", axis), _bar("p25", ACCENT, "p75", axis), median]
+    return _ranked(_by_median(column), value, layers, tooltip)
+
+
+def premiums() -> Spec:
+    value = "format(datum.p50, '+.0%') + '  ·  ' + format(datum.jobs, ',') + ' jobs'"
+    tooltip = [_LABEL, _JOBS, {"field": "p50", "title": "Median premium", "format": "+.1%"}]
+    bar = _bar("p50", {"expr": f"datum.p50 < 0 ? '{WARM}' : '{ACCENT}'"}, axis={"format": "+.0%", "tickCount": 4})
+    return _ranked(_by_median(None), value, [bar], tooltip)
+
+
+def heatmap() -> Spec:
+    """A row for each group, a column for each key."""
+    shade = {"field": "share", "type": "quantitative", "legend": None}
+    ink = {"expr": f"datum.share > datum.most * 0.55 ? '{PAPER}' : datum.jobs ? '{INK}' : '{MUTED}'"}
+    columns = {"orient": "top", "labelAngle": -40, "labelLimit": 130, "labelColor": INK, "labelOverlap": False}
+    return {
+        "height": {"step": 32},
+        "usermeta": {"least_width": 680},
+        "transform": [
+            {"filter": "datum.key !== datum.group"},
+            {"joinaggregate": [{"op": "max", "field": "share", "as": "most"}]},
+            {
+                "calculate": "datum.jobs ? (datum.share < 0.005 ? '<1' : format(datum.share * 100, '.0f')) : '·'",
+                "as": "figure",
+            },
+        ],
+        "encoding": {
+            "x": {"field": "label", "sort": {"field": "rank", "op": "min"}, "axis": columns},
+            "y": {"field": "group_label", "sort": None, "axis": {"labelLimit": 190, "labelColor": INK}},
+            "tooltip": [_LABEL, _GROUP, _JOBS, _BASE, _SHARE],
+        },
+        "layer": [
+            {
+                "mark": {"type": "rect", "cornerRadius": 5, "stroke": PAPER, "strokeWidth": 3},
+                "encoding": {"color": shade | {"scale": {"range": [PALE, ACCENT], "zero": True, "interpolate": "rgb"}}},
+            },
+            {"mark": {"type": "text", "fontSize": 12, "color": ink}, "encoding": {"text": {"field": "figure"}}},
+        ],
+    }
+
+
+def stacked(column: str) -> Spec:
+    """A bar for each group, split by the values of a column that has an order."""
+    order = list(NAMES[column].values())
+    scale = {"domain": order, "range": SERIES[: len(order)]}
+    share = {"field": "share", "type": "quantitative", "axis": {"format": ".0%", "tickCount": 4, "grid": False}}
+    once = [{"aggregate": [{"op": "max", "field": "base", "as": "base"}], "groupby": ["group_label"]}]
+    text = {"type": "text", "dy": -9}
+    return {
+        "height": {"step": _ROW},
+        "encoding": {
+            "y": {"field": "group_label", "sort": {"field": "base", "op": "max", "order": "descending"}, "axis": None}
+        },
+        "layer": [
+            {
+                "transform": [{"calculate": f"indexof({list(NAMES[column])}, datum.key)", "as": "position"}],
+                "mark": {"type": "bar", "size": 11, "yOffset": 7, "stroke": PAPER, "strokeWidth": 1},
+                "encoding": {
+                    "x": share | {"scale": {"nice": False}},
+                    "color": {"field": "label", "scale": scale},
+                    "order": {"field": "position", "type": "quantitative"},
+                    "tooltip": [_LABEL, _GROUP, _JOBS, _BASE, _SHARE],
+                },
+            },
+            {
+                "transform": once,
+                "mark": text | {"align": "left", "color": INK, "limit": {"expr": "width - 80"}},
+                "encoding": {"x": {"value": 0}, "text": {"field": "group_label"}},
+            },
+            {
+                "transform": [*once, {"calculate": "format(datum.base, ',') + ' jobs'", "as": "figure"}],
+                "mark": text | {"align": "right", "color": MUTED},
+                "encoding": {"x": {"value": "width"}, "text": {"field": "figure"}},
+            },
+        ],
+    }
+
+
+def histogram() -> Spec:
+    band = f"{_money('datum.low')} + (datum.open ? ' or more' : ' to ' + {_money('datum.high')})"
+    axis = {"labelExpr": _money("datum.value"), "grid": False, "tickCount": 7}
+    return {
+        "height": 260,
+        "transform": [{"calculate": band, "as": "band"}],
+        "mark": {"type": "bar", "color": ACCENT, "cornerRadiusTopLeft": 3, "cornerRadiusTopRight": 3, "binSpacing": 2},
+        "encoding": {
+            "x": {"field": "low", "type": "quantitative", "bin": "binned", "axis": axis},
+            "x2": {"field": "high"},
+            "y": {"field": "jobs", "type": "quantitative", "stack": None, "axis": {"tickCount": 4, "tickMinStep": 1}},
+            "tooltip": [{"field": "band", "title": "Pay"}, _JOBS, _SHARE],
+        },
+    }
+
+
+def months() -> Spec:
+    """Jobs in each month."""
+    return {
+        "height": 220,
+        "transform": [
+            {"calculate": "toDate(datum.key + '-01')", "as": "start"},
+            {"calculate": "utcOffset('month', datum.start, 1)", "as": "end"},
+        ],
+        "mark": {"type": "rect", "color": ACCENT, "stroke": PAPER, "strokeWidth": 0.6},
+        "encoding": {
+            "x": _MONTH,
+            "x2": {"field": "end"},
+            "y": {"field": "jobs", "type": "quantitative", "axis": {"tickCount": 4, "tickMinStep": 1}},
+            "y2": {"datum": 0},
+            "tooltip": [{"field": "key", "title": "Month"}, _JOBS],
+        },
+    }
+
+
+def lines() -> Spec:
+    """A line for each key, over the months."""
+    return {
+        "height": 280,
+        "transform": [{"calculate": "toDate(datum.group + '-01')", "as": "start"}],
+        "mark": {"type": "line", "strokeWidth": 2.5, "point": {"size": 45}},
+        "encoding": {
+            "x": _MONTH,
+            "y": {"field": "share", "type": "quantitative", "axis": {"format": ".0%", "tickCount": 4}},
+            "color": {"field": "label", "sort": None, "scale": {"range": SERIES}},
+            "tooltip": [_LABEL, {"field": "group", "title": "Month"}, _JOBS, _BASE, _SHARE],
+        },
+    }
+
+
+def places() -> Spec:
+    """A circle for each city, on a map that is fitted to them. The data set `outlines` holds land and borders."""
+    corners = "[[east[0] - 1.2, north[0] - 1.2], [east[1] + 1.2, north[1] + 1.2]]"
+    position = {"longitude": {"field": "longitude"}, "latitude": {"field": "latitude"}}
+    located = [
+        {"calculate": "toNumber(split(datum.key, '|')[0])", "as": "longitude"},
+        {"calculate": "log(tan((90 + toNumber(split(datum.key, '|')[1])) * PI / 360)) * 180 / PI", "as": "latitude"},
+    ]
+    fill = {"expr": f"datum.id === 'land' ? '{LAND}' : datum.id === 'lakes' ? '{WATER}' : 'transparent'"}
+    return {
+        "height": 480,
+        "usermeta": {"outlines": True},
+        "view": {"fill": WATER, "cornerRadius": 8},
+        "projection": {
+            "type": "identity",  # the outlines come projected, which draws them many times faster
+            "reflectY": True,
+            "fit": {"expr": f"{{type: 'Feature', geometry: {{type: 'MultiPoint', coordinates: {corners}}}}}"},
+            "extent": {"expr": "[[24, 24], [width - 24, height - 24]]"},
+        },
+        "layer": [
+            {
+                "data": {"name": "outlines"},
+                "mark": {
+                    "type": "geoshape",
+                    "clip": True,
+                    "fill": fill,
+                    "stroke": MUTED,
+                    "strokeWidth": 0.4,
+                    "strokeOpacity": 0.6,
+                    "aria": False,
+                },
+            },
+            {
+                "transform": [
+                    *located,
+                    {"extent": "longitude", "param": "east"},
+                    {"extent": "latitude", "param": "north"},
+                ],
+                "mark": {"type": "circle", "color": ACCENT, "opacity": 0.65, "stroke": PAPER, "strokeWidth": 0.8},
+                "encoding": position
+                | {
+                    "size": {
+                        "field": "jobs",
+                        "type": "quantitative",
+                        "legend": None,
+                        "scale": {"range": [14, {"expr": "width"}]},
+                    },
+                    "tooltip": [_LABEL, _JOBS, _SHARE],
+                },
+            },
+        ],
+    }

@@ -1,0 +1,39 @@
+"""The table's values as people read them."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+
+from babel import Locale
+
+from jobextract.derive import list_roles
+
+_SAME_AS = {"languages_named": "language", "languages_required": "language", "languages_needed": "language"}
+
+NAMES: dict[str, dict[str, str]] = tomllib.loads(Path(__file__).with_name("names.toml").read_text("utf-8"))
+
+
+def label(column: str, key: str) -> str:
+    """
+    >>> label("country", "NL"), label("language_levels", "de B2"), label("skills", "dbt")
+    ('Netherlands', 'German B2', 'dbt')
+    """
+    if column == "language_levels":
+        code, _, level = key.partition(" ")
+        return f"{label('language', code)} {level}"
+    if column == "place":
+        return key.split("|", 2)[2]
+    if column == "role":
+        return _names(column).get(key) or key.replace("_", " ").capitalize()  # one of the user's own
+    return _names(_SAME_AS.get(column, column)).get(key, key)
+
+
+@cache
+def _names(column: str) -> dict[str, str]:
+    if column == "role":
+        return {role.id: role.name for role in list_roles()}
+    if column in ("country", "remote_countries"):
+        return dict(Locale("en").territories)
+    if column == "language":
+        return dict(Locale("en").languages)
+    return NAMES.get(column, {})

@@ -1,0 +1,67 @@
+"""Windows of time, and the sources over which two of them can be compared.
+
+Functions take all of `facts`, not a selection: a source that has no nursing jobs this month is still present.
+"""
+
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from duckdb import DuckDBPyRelation
+
+from jobextract.analysis.selection import literals
+from jobextract.analysis.statistics import MIN_SAMPLE
+
+WINDOWS = {"7d": 7, "30d": 30, "90d": 90, "365d": 365}
+
+
+class Period(NamedTuple):
+    """From the first day to the last, both included."""
+
+    first: date
+    last: date
+
+    def earlier(self, days: int) -> "Period":
+        return Period(self.first - timedelta(days), self.last - timedelta(days))
+
+    def condition(self) -> str:
+        return f"day BETWEEN DATE '{self.first}' AND DATE '{self.last}'"
+
+
+def newest_day(facts: DuckDBPyRelation) -> date | None:
+    day: date | None = facts.aggregate("max(day)").fetchall()[0][0]
+    return day
+
+
+def window(newest: date, days: int) -> Period:
+    """The days that end at the newest ad, never at the clock.
+
+    >>> window(date(2026, 3, 31), 7).condition()
+    "day BETWEEN DATE '2026-03-25' AND DATE '2026-03-31'"
+    """
+    return Period(newest - timedelta(days - 1), newest)
+
+
+def common_feeds(facts: DuckDBPyRelation, *periods: Period) -> list[str]:
+    """The sources, by country, that are present in every period. With none, a change is "not comparable"."""
+    present = " AND ".join(f"count(*) FILTER ({period.condition()}) >= {MIN_SAMPLE}" for period in periods)
+    rows = facts.select("unnest(feeds) AS feed, day").aggregate(f"feed, {present} AS present", "feed")
+    return [feed for (feed,) in rows.filter("present").select("feed").order("feed").fetchall()]
+
+
+def from_feeds(feeds: list[str]) -> str:
+    """SQL for the jobs that one of these gave."""
+    return f"list_has_any(feeds, [{literals(feeds)}])" if feeds else "false"
+
+
+def comparable_months(facts: DuckDBPyRelation, chosen: DuckDBPyRelation, most: int) -> tuple[list[str], list[str]]:
+    """The latest months of the chosen jobs' largest lasting source, and the sources present in all of them."""
+    months: dict[str, list[str]] = {}
+    dated = facts.filter("month IS NOT NULL").select("unnest(feeds) AS feed, month")
+    for feed, month, jobs in dated.aggregate("feed, month, count(*)", "feed, month").order("month").fetchall():
+        if jobs >= MIN_SAMPLE:
+            months.setdefault(feed, []).append(month)
+    sizes = chosen.select("unnest(feeds) AS feed").aggregate("feed, count(*) AS jobs", "feed").order("jobs DESC, feed")
+    for feed, _ in sizes.fetchall():
+        if len(shown := months.get(feed, [])[-most:]) > 1:
+            return shown, sorted(other for other, present in months.items() if set(shown) <= set(present))
+    return [], []

@@ -1,0 +1,52 @@
+"""The charts' colours and type."""
+
+from typing import Any
+
+INK, MUTED, PAPER, TRACK = "#17212b", "#64717f", "#ffffff", "#edf0f3"
+ACCENT, SOFT, PALE, WARM = "#0b7a75", "#8fd0c8", "#f0f7f6", "#d9730d"
+LAND, WATER = "#fbfaf7", "#e3edf2"
+SERIES = ["#31568f", "#e5a23a", ACCENT, "#c8553d", "#8a6bbf", "#7d8b99"]
+
+# What each colour becomes on a dark page.
+DARK = {
+    INK: "#e7ecf0",
+    MUTED: "#94a1ae",
+    PAPER: "#161d25",
+    TRACK: "#242e39",
+    ACCENT: "#3cc2b4",
+    SOFT: "#24706b",
+    PALE: "#1a262d",
+    LAND: "#232c36",
+    WATER: "#11171e",
+    SERIES[0]: "#6b97dd",
+}
+
+FONT = "Inter, system-ui, -apple-system, 'Segoe UI', Roboto, Arial, sans-serif"
+
+CONFIG: dict[str, Any] = {
+    "font": FONT,
+    "background": PAPER,
+    "view": {"stroke": None},
+    "text": {"fontSize": 13},
+    "circle": {"opacity": 1},
+    "title": {"anchor": "start", "color": INK, "fontSize": 16, "subtitleColor": MUTED, "offset": 14},
+    "axis": {
+        "title": None,
+        "domain": False,
+        "ticks": False,
+        "gridColor": TRACK,
+        "labelColor": MUTED,
+        "labelFontSize": 12,
+        "labelPadding": 8,
+        "labelSeparation": 10,
+    },
+    "legend": {
+        "title": None,
+        "orient": "top",
+        "columns": {"expr": "width < 480 ? 2 : 3"},
+        "labelColor": INK,
+        "labelFontSize": 12,
+        "labelLimit": 135,
+        "symbolType": "circle",
+    },
+}
