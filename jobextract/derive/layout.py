@@ -1,16 +1,27 @@
-"""An ad's sections and sentences."""
+"""An ad's lines, sentences and sections."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
 
 from msgspec import Struct
 
 from jobextract.derive.vocabulary import Hit
 
+BULLETS = "•·▪●◦■➢►✓✔"
 _REACH = 300
-_BREAK = r"\n|[•·▪●]|[.!?](?=\s+[A-ZÀ-Ý])"
+_BREAK = rf"[\n{BULLETS}]|[.!?](?=\s+[A-ZÀ-Ý])(?<!\b[a-zA-Z]\.)(?<!bzw\.)(?<!incl\.)(?<!inkl\.)(?<!ggf\.)(?<!\d\.)"
 _NEXT_BREAK = re.compile(_BREAK)
 _LAST_BREAK = re.compile(rf"(?s:.*)(?:{_BREAK})")
+
+_HEADING_LENGTH = 70
+_DECORATION = " *#_"
+_LIST_ITEM = re.compile(rf"\s*(?:[-*] |[{BULLETS}])")
+_COLON = re.compile(r"[ *]*:")
+_RUN_ON = re.compile(rf"[?!.…* ]+(?:[A-ZÄÖÜÉ\d{BULLETS}]|- )")
+_LIST_END = re.compile(rf"\n(?=[^-*\s{BULLETS}])")
+# What follows these sections often has no heading of its own.
+_LONGEST = {"optional": 800, "about": 1200, "benefits": 2500, "application": 1500}
 
 
 class Section(Struct, frozen=True, gc=False):
@@ -19,15 +30,79 @@ class Section(Struct, frozen=True, gc=False):
     body: int  # where the heading ends
 
 
-def find_sections(text: str, headings: Sequence[Hit]) -> list[Section]:
-    sections = [Section("", 0, 0)]
-    for hit in headings:
-        if text[hit.start].isupper() and text[hit.end : hit.end + 1] in ":\n":
-            sections.append(Section(hit.value, hit.start, hit.end))
-    return sections
+class Layout:
+    def __init__(self, text: str, seams: list[int], headings: Sequence[Hit]) -> None:
+        self.text = text
+        self.seams = seams
+        self.sections = [Section("", 0, 0)]
+        for hit in headings:
+            if hit.start >= self.sections[-1].body and (section := self._section(hit)):
+                self._close(section.start)
+                self.sections.append(section)
+        self._close(len(text))
+        self._starts = [section.start for section in self.sections]
 
+    def section_at(self, position: int) -> str:
+        return self.sections[bisect_right(self._starts, position) - 1].name
 
-def sentence(text: str, position: int) -> tuple[int, int]:
-    low, high = max(0, position - _REACH), min(len(text), position + _REACH)
-    before, after = _LAST_BREAK.match(text, low, position + 1), _NEXT_BREAK.search(text, position, high)
-    return min(position, before.end()) if before else low, after.start() if after else high
+    def line(self, position: int) -> tuple[int, int]:
+        """The bounds of the line around a position, at most 300 characters each way."""
+        low, high = max(0, position - _REACH), min(len(self.text), position + _REACH)
+        start, end = self.text.rfind("\n", low, position) + 1 or low, self.text.find("\n", position, high)
+        if end < 0:
+            end = high
+        if self.seams:
+            index = bisect_right(self.seams, position)
+            start = max(start, self.seams[index - 1]) if index else start
+            end = min(end, self.seams[index]) if index < len(self.seams) else end
+        return start, end
+
+    def sentence(self, position: int) -> tuple[int, int]:
+        low, high = self.line(position)
+        before, after = _LAST_BREAK.match(self.text, low, position + 1), _NEXT_BREAK.search(self.text, position, high)
+        return min(position, before.end()) if before else low, after.start() if after else high
+
+    def _section(self, hit: Hit) -> Section | None:
+        """The section that a heading's words open, if they stand as a heading does."""
+        text = self.text
+        start, end = self.line(hit.start)
+        is_capital = text[hit.start].isupper()
+        if not is_capital and end - start > _HEADING_LENGTH and ":" not in text[end - 3 : end]:
+            return None
+        if _LIST_ITEM.match(text, start) and text[end - 1] != ":":
+            return None
+        line = text[start:end].strip(_DECORATION)
+        if line.endswith(":"):
+            stands_alone = len(line) <= _HEADING_LENGTH or end - hit.end < 5 or (not hit.doubtful and len(line) < 160)
+        else:
+            share = 0.75 if hit.doubtful else 0.3 if is_capital else 0.45
+            stands_alone = hit.end - hit.start >= share * len(line) and line[-1] not in ",;" and not line[0].islower()
+        if stands_alone:
+            return Section(hit.value, start, end)
+        if not is_capital:
+            return None
+        before = text[max(start, hit.start - 4) : hit.start].strip(_DECORATION)
+        opens_sentence = not before or before[-1] in ".!?:"
+        if colon := _COLON.match(text, hit.end):
+            return Section(hit.value, hit.start, colon.end()) if opens_sentence or not hit.doubtful else None
+        if hit.doubtful or not (hit.end == end or _RUN_ON.match(text, hit.end)):
+            return None
+        words = text[hit.start : hit.end]
+        is_distinct = opens_sentence or " " in words or words.isupper()
+        return Section(hit.value, hit.start, hit.end) if is_distinct and end - start > _HEADING_LENGTH else None
+
+    def _close(self, before: int) -> None:
+        """End the last section where its content does, if that comes before the next heading."""
+        section, text = self.sections[-1], self.text
+        if section.name not in _LONGEST:
+            return
+        end, resumed = section.body + _LONGEST[section.name], ""
+        line_end = text.find("\n", section.body, end)
+        if line_end > 0 and text[section.body : line_end].strip(_DECORATION):
+            if section.name != "about":  # a label and its value: "Desirable: Docker"
+                end, resumed = line_end, self.sections[-2].name
+        elif section.name == "optional" and (item := _LIST_ITEM.match(text, section.body)):
+            after_list = _LIST_END.search(text, item.end(), before)
+            end = after_list.start() if after_list else before
+        if end < before:
+            self.sections.append(Section(resumed, end, end))

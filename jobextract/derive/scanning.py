@@ -4,11 +4,14 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 from msgspec import Struct
 
-from jobextract.derive import layout
 from jobextract.derive.folding import fold
+from jobextract.derive.layout import Layout, Section
+from jobextract.derive.optional import optional_spans
+from jobextract.derive.seams import find_seams
 from jobextract.derive.vocabulary import Hit, Term, Vocabulary, load_vocabulary
 from jobextract.normalise.words import as_text
 
@@ -19,7 +22,8 @@ class Scan:
     def __init__(self, text: str, vocabulary: Vocabulary) -> None:
         self.text = text
         self.vocabulary = vocabulary
-        self._hits = _find_hits(text, vocabulary)
+        self.seams = find_seams(text, vocabulary)
+        self._hits = _find_hits(text, self.seams, vocabulary)
 
     def hits(self, kind: str) -> Sequence[Hit]:
         """The hits of the terms in `words/<kind>`, in the text's order."""
@@ -30,25 +34,34 @@ class Scan:
         return self.text[hit.start : hit.end]
 
     @cached_property
-    def sections(self) -> list[layout.Section]:
-        return layout.find_sections(self.text, self.hits("headings"))
+    def layout(self) -> Layout:
+        return Layout(self.text, self.seams, self.hits("headings"))
 
-    @cached_property
-    def _section_starts(self) -> list[int]:
-        return [section.start for section in self.sections]
+    @property
+    def sections(self) -> list[Section]:
+        return self.layout.sections
 
     def section_at(self, position: int) -> str:
-        """One of duties, requirements, optional, benefits, about and application; "" under no known heading."""
-        return self.sections[bisect_right(self._section_starts, position) - 1].name
+        """One of role, duties, requirements, optional, benefits, about and application; "" under no known heading."""
+        return self.layout.section_at(position)
 
     def sentence(self, position: int) -> tuple[int, int]:
         """The bounds of the sentence or list item around a position, at most 300 characters each way."""
-        return layout.sentence(self.text, position)
+        return self.layout.sentence(position)
 
     def is_optional(self, position: int) -> bool:
         """Whether a heading or a cue ("is a plus") makes what stands here nice to have."""
-        start, end = self.sentence(position)
-        return self.section_at(position) == "optional" or any(start <= h.start < end for h in self.hits("optional"))
+        return self._optional[position] == 1
+
+    @cached_property
+    def _optional(self) -> bytearray:
+        """1 for each character of what is nice to have."""
+        marks = bytearray(len(self.text) + 1)
+        bounds = pairwise([*self.sections, Section("", len(self.text), 0)])
+        headed = [(section.start, following.start) for section, following in bounds if section.name == "optional"]
+        for start, end in headed + optional_spans(self.layout, self.hits("optional")):
+            marks[start:end] = b"\1" * (end - start)
+        return marks
 
 
 class Ad(Struct, frozen=True):
@@ -58,13 +71,17 @@ class Ad(Struct, frozen=True):
 
 def scan(text: object, vocabulary_folder: str | None = None) -> Scan:
     """Scan any cell's text; a recent one is not scanned again."""
-    return _scan(as_text(text), load_vocabulary(vocabulary_folder))
+    return scan_with(as_text(text), load_vocabulary(vocabulary_folder))
 
 
-_scan = lru_cache(maxsize=256)(Scan)
+scan_with = lru_cache(maxsize=64)(Scan)
 
 
-def _find_hits(text: str, vocabulary: Vocabulary) -> dict[str, list[Hit]]:
+def _find_hits(text: str, seams: list[int], vocabulary: Vocabulary) -> dict[str, list[Hit]]:
+    # Seams are opened with a space while matching, and the offsets taken back afterwards.
+    spaces = [seam + count for count, seam in enumerate(seams)]
+    if seams:
+        text = " ".join(text[start:end] for start, end in pairwise([0, *seams, len(text)]))
     folded = b" " + fold(text) + b" "
     terms = vocabulary.terms
     found: dict[str, list[Hit]] = defaultdict(list)
@@ -76,13 +93,18 @@ def _find_hits(text: str, vocabulary: Vocabulary) -> dict[str, list[Hit]]:
                 start, end = bounds
             else:
                 continue
+            if spaces:
+                shift = bisect_right(spaces, start)
+                if shift < len(spaces) and spaces[shift] < end:
+                    continue
+                start, end = start - shift, end - shift
             hits = found[term.kind]
             if hits and hits[-1].end > start:
                 if hits[-1].start <= start and hits[-1].end >= end:
                     continue
                 while hits and hits[-1].start >= start:
                     hits.pop()
-            hits.append(Hit(start, end, term.value, term.group, term.doubtful))
+            hits.append(Hit(start, end, term.value, term.doubtful))
     return found
 
 
@@ -92,7 +114,7 @@ def _confirm(term: Term, text: str, folded: bytes, left: int, right: int) -> tup
     end = max(folded.find(b" ", right - 1, right + 60), right - 1) - 1
     spelling = term.spelling
     if not spelling[0].isalnum():
-        start -= 1
+        start -= len(spelling) - len(fold(spelling).lstrip())
     if not (spelling[0].isalnum() and spelling[-1].isalnum()):
         end = start + len(spelling)
         if start < 0 or text[start:end].lower() != spelling.lower():

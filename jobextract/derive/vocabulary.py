@@ -1,50 +1,36 @@
-"""Word lists, ours and the user's, and the one automaton over them all.
+"""Word lists, ours and the user's, and the one automaton over them all. `word_files.py` has their format."""
 
-A file `<kind>.txt` or `<kind>/<any name>.txt` holds one entry a line:
-
-    # A comment.
-    [Databases]                   the group of the entries below
-    PostgreSQL, postgres, psql    the first term is also the entry's value
-    required: must have, muss     a value that is not itself a term
-
-Terms match whole words. Case, accents and the kind of separator are ignored: "node.js" matches "Node JS".
-Marks on a term:
-
-    entwickl*   *kenntnisse       the word may go on at that end
-    ^Go                           only as written here, or in capitals
-    Swift?                        doubtful: the field decides from the context
-
-Within a kind, a hit inside a longer one is dropped, so a longer term under another value blocks a false one.
-"""
-
+import os
+from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 from msgspec import Struct
 
 from jobextract.derive.folding import fold
+from jobextract.derive.word_files import Entry, bad_line, read_entries
+from jobextract.errors import JobextractError
 
 OUR_FOLDER = Path(__file__).with_name("words")
+DEFAULT_GROUP = "Other"
 
 
 class Term(Struct, frozen=True, gc=False):
     kind: str
-    group: str
     value: str
     spelling: str  # without its marks
-    cased: bool
-    doubtful: bool
-    plain: bool  # a match of the folded text is a hit as it stands
+    doubtful: int = 0
+    cased: bool = False
+    plain: bool = True  # a match of the folded text is a hit as it stands
 
 
 class Hit(Struct, frozen=True, gc=False):
     start: int
     end: int
     value: str
-    group: str
-    doubtful: bool
+    doubtful: int  # the number of its term's question marks
 
 
 class Vocabulary:
@@ -52,37 +38,92 @@ class Vocabulary:
 
     def __init__(self, folder: str | None) -> None:
         self.folder = folder
-        self.groups: dict[str, dict[str, str]] = {}  # by kind and value
-        by_key: dict[bytes, list[Term]] = {}
-        for root in [OUR_FOLDER, *([Path(folder)] if folder else [])]:
-            for path in sorted(root.rglob("*.txt")):
-                kind = path.relative_to(root).parts[0].removesuffix(".txt")
-                groups = self.groups.setdefault(kind, {})
-                for group, value, written in _entries(path):
-                    groups[value] = group
-                    for marked in written:
-                        spelling = marked.strip("^*?")
-                        key = fold(spelling).strip()
-                        cased, star = marked[0] == "^", "*" in marked
-                        plain = not (cased or star) and len(key) == len(spelling)
-                        key = b" " * (marked[0] != "*") + key + b" " * (marked.rstrip("?")[-1] != "*")
-                        term = Term(kind, group, value, spelling, cased, marked[-1] == "?", plain)
-                        by_key.setdefault(key, []).append(term)
-        self.terms = list(by_key.values())
-        self.automaton = BytesAhoCorasick(list(by_key), implementation=Implementation.ContiguousNFA)
+        self.groups: dict[str, dict[str, str]] = defaultdict(dict)  # by kind and value
+        self.by_key: dict[bytes, list[Term]] = {}
+        for kind, path in _files(OUR_FOLDER):
+            self._add(kind, list(read_entries(path)))
+        for kind, path in _files(Path(folder)) if folder else ():
+            self._add_users(kind, path)
+        self.terms = list(self.by_key.values())
+        self.automaton = BytesAhoCorasick(list(self.by_key), implementation=Implementation.ContiguousNFA)
+
+    @cached_property
+    def words(self) -> frozenset[bytes]:
+        """Each folded word of any term."""
+        return frozenset(b"".join(self.by_key).split())
+
+    def _add(self, kind: str, entries: list[Entry]) -> None:
+        groups, by_key = self.groups[kind], self.by_key
+        keys = iter(_folded([marked for entry in entries for marked in entry.terms]))
+        for entry in entries:
+            value = entry.value
+            groups[value] = entry.group or groups.get(value, DEFAULT_GROUP)
+            for marked in entry.terms:
+                key = next(keys)
+                if len(key) == len(marked):
+                    key, term = b" %b " % key, Term(kind, value, marked)
+                else:
+                    key, term = _marked_term(kind, value, marked, key)
+                by_key.setdefault(key, []).insert(0, term)  # of two with one spelling, the later wins
+
+    def _add_users(self, kind: str, path: Path) -> None:
+        if kind not in self.groups:
+            kinds = ", ".join(f"{known}.txt" for known in sorted(self.groups))
+            raise JobextractError(f"{path}: no vocabulary has this name. Name it one of {kinds}.")
+        values = {value.casefold(): value for value in self.groups[kind]}
+        for entry in read_entries(path):
+            value = values.setdefault(entry.value.casefold(), entry.value)
+            if not all(_folded(entry.terms)):
+                raise bad_line(path, entry.line, "each term needs a Latin letter or a digit")
+            if entry.terms:
+                self._add(kind, [Entry(entry.line, entry.group, value, entry.terms)])
+            elif self.groups[kind].pop(value, None) is None:
+                raise bad_line(path, entry.line, f"there is no {value!r} to forget; use the name that the table shows")
+            else:
+                for terms in self.by_key.values():
+                    terms[:] = [term for term in terms if term.value != value or term.kind != kind]
 
 
-def _entries(path: Path) -> Iterator[tuple[str, str, list[str]]]:
-    group = ""
-    for line in map(str.strip, path.read_text("utf-8").splitlines()):
-        if line.startswith("["):
-            group = line.strip("[]")
-        elif line and line[0] != "#":
-            value, _, rest = line.rpartition(": ")
-            terms = [term for term in map(str.strip, rest.split(",")) if term]
-            yield group, value or terms[0].strip("^*?"), terms
+def _folded(terms: list[str]) -> list[bytes]:
+    """Each term folded and stripped. One call for all is several times quicker than one each."""
+    whole, end = fold("".join(terms)), 0
+    return [whole[end : (end := end + length)].strip() for length in map(len, terms)]
+
+
+def _marked_term(kind: str, value: str, marked: str, key: bytes) -> tuple[bytes, Term]:
+    spelling, sure = marked.strip("^*?"), marked.rstrip("?")
+    cased = marked[0] == "^"
+    plain = not cased and len(key) == len(sure)
+    key = b" " * (marked[0] != "*") + key + b" " * (sure[-1] != "*")
+    return key, Term(kind, value, spelling, len(marked) - len(sure), cased, plain)
+
+
+def _files(root: Path) -> Iterator[tuple[str, Path]]:
+    for path in sorted(root.rglob("*.[tT][xX][tT]")):
+        parts = path.relative_to(root).parts
+        kind = parts[0].lower().removesuffix(".txt")
+        if kind != "readme" and not any(part.startswith((".", "~")) for part in parts):
+            yield kind, path
+
+
+def _stamps(folder: str) -> Iterator[tuple[str, int, int]]:
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.is_dir(follow_symlinks=False):
+                yield from _stamps(entry.path)
+            elif entry.is_file():
+                yield entry.path, entry.stat().st_mtime_ns, entry.stat().st_size
+
+
+def load_vocabulary(folder: str | None) -> Vocabulary:
+    """Built once a process, and again when a file in the user's folder changes."""
+    try:
+        stamps = tuple(_stamps(folder)) if folder else ()
+    except OSError as error:
+        raise JobextractError(f"{folder}: cannot read this vocabulary folder ({error.strerror}).") from error
+    return _load(folder, stamps)
 
 
 @lru_cache(maxsize=4)
-def load_vocabulary(folder: str | None) -> Vocabulary:
+def _load(folder: str | None, stamps: object) -> Vocabulary:
     return Vocabulary(folder)

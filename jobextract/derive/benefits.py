@@ -1,0 +1,69 @@
+"""The benefits that an ad offers."""
+
+import re
+
+from jobextract.derive.scanning import Ad, Scan, scan
+from jobextract.derive.vocabulary import Hit, load_vocabulary
+from jobextract.normalise.words import as_text
+from jobextract.schema import Found, Row
+
+_NEAR = 50
+_DENIED_BEFORE = re.compile(
+    r"\b(?:no|not|without|cannot|unable to|kein\w*|ohne|geen|zonder|pas de|sans)"
+    r"(?: (?:offer\w*|provid\w+|eligible for|include|any|an?))* $",
+    re.IGNORECASE,
+)
+_DENIED_AFTER = re.compile(
+    r"(?: \w+){0,3}? (?:not (?:be )?(?:offered|provided|available|possible|included)|nicht möglich|niet mogelijk)"
+    r"|\s?[:?]\s?(?:no|none|nein|nee|non)\b",
+    re.IGNORECASE,
+)
+
+
+def find_benefits(text: object, vocabulary_folder: str | None = None) -> list[Found[str]]:
+    """Each benefit offered, once.
+
+    >>> [found.value for found in find_benefits("30 Tage Urlaub, Gleitzeit und Jobrad, aber kein Homeoffice.")]
+    ['Paid leave', 'Flexible hours', 'Bike scheme']
+    """
+    return _benefits(scan(text, vocabulary_folder))
+
+
+def benefit_category(name: object, vocabulary_folder: str | None = None) -> str | None:
+    return load_vocabulary(vocabulary_folder).groups["benefits"].get(as_text(name))
+
+
+def fill_benefits(row: Row, ad: Ad) -> None:
+    found = _benefits(ad.body)
+    categories = ad.body.vocabulary.groups["benefits"]
+    row.benefits = [benefit.value for benefit in found]
+    row.benefit_categories = list(dict.fromkeys(categories[name] for name in row.benefits))
+    for benefit in found:
+        row.cite("benefits", benefit)
+
+
+def _benefits(body: Scan) -> list[Found[str]]:
+    hits = body.hits("benefits")
+    found: dict[str, Found[str]] = {}
+    for index, hit in enumerate(hits):
+        if hit.value in found:
+            continue
+        section = body.section_at(hit.start)
+        if section != "benefits":
+            neighbours = hits[max(0, index - 2) : index + 3]
+            in_company = any(_vouches(other, hit) for other in neighbours)
+            # Among duties and requirements, a lone pension scheme or company car is what the work is about.
+            if not in_company and (hit.doubtful or section in ("duties", "requirements", "optional")):
+                continue
+        if not _is_denied(body.text, hit):
+            found[hit.value] = Found(hit.value, body.words(hit))
+    return list(found.values())
+
+
+def _vouches(other: Hit, hit: Hit) -> bool:
+    distance = max(other.start - hit.end, hit.start - other.end)
+    return not other.doubtful and other.value != hit.value and distance < (_NEAR if hit.doubtful else 3 * _NEAR)
+
+
+def _is_denied(text: str, hit: Hit) -> bool:
+    return bool(_DENIED_BEFORE.search(text, max(0, hit.start - 24), hit.start) or _DENIED_AFTER.match(text, hit.end))

@@ -1,0 +1,43 @@
+"""How far a cue such as "ideally" or "is a plus" reaches."""
+
+import re
+from collections.abc import Sequence
+
+from jobextract.derive.layout import Layout
+from jobextract.derive.vocabulary import Hit
+
+_OPENS = re.compile(r"\s*:|\s+(?:if|when|is|are|sind|ist|wären?|wenn|als|om|si|to have|would be)\b", re.IGNORECASE)
+_CLAUSE_START = re.compile(
+    r"(?s:.*)(?:;|\s[-–]\s|\b(?:but|while|whereas|aber|wobei|maar|mais)\b(?! (?:not|nicht|kein|niet|geen))"
+    r"|,\s+(?:and |with |und |en )?(?=(?:\w+ )?(?:experience|knowledge|familiarity|erfahrung|kenntnis|ervaring|kennis)))",
+    re.IGNORECASE,
+)
+_CLAUSE_END = re.compile(r";|\b(?:as well as|sowie)\b|\band (?:\w+ )?(?:experience|knowledge)\b")
+_FEW_WORDS = 12  # characters: "(is a plus)" names nothing itself
+
+
+def optional_spans(layout: Layout, cues: Sequence[Hit]) -> list[tuple[int, int]]:
+    text, spans, required_end = layout.text, [], 0
+    for cue in cues:
+        if cue.value == "required":
+            required_end = cue.end
+            continue
+        start, end = layout.sentence(cue.start)
+        opened = text.rfind("(", start, cue.start)
+        in_brackets = opened > text.rfind(")", start, cue.start)
+        if in_brackets and (closed := text.find(")", cue.end, end)) > 0:
+            end = closed
+        is_last = not text[cue.end : end].strip(" .;!*")
+        if cue.doubtful and not (is_last or text[cue.end] in ",;"):
+            continue
+        if not is_last and (cue.value == "before" or cue.start - start < 4 or _OPENS.match(text, cue.end)):
+            stop = _CLAUSE_END.search(text, cue.end, end)
+            spans.append((cue.start, stop.start() if stop else end))
+        elif in_brackets and cue.start - opened > _FEW_WORDS:
+            spans.append((opened, cue.end))
+        else:
+            if in_brackets:
+                start = max(start, text.rfind(",", start, opened))
+            clause = _CLAUSE_START.match(text, start, max(start, cue.start - 4))
+            spans.append((max(clause.end() if clause else start, required_end), cue.end))
+    return spans

@@ -1,0 +1,76 @@
+"""Whether an ordinary word (Go, Spark, design) is meant as a skill where it stands."""
+
+import re
+from bisect import bisect_right
+
+from jobextract.derive.scanning import Scan
+from jobextract.derive.vocabulary import Hit
+
+_AND = r"(?:and/or|and|or|und/oder|und|oder|sowie|bzw\.?|en/of|en|et|ou|och|eller|lub|oraz|y)"
+_LIST_GAP = re.compile(rf"[ ,/&|+()*]*(?:\d[\d.]*[ ,]+)?(?:{_AND} )?|;? ?\n(?:[-*•] )?| [-–•·] |; ")
+_ITEM_ENDS = re.compile(rf" ?(?:[,/&|()*;:\n]|[.!?](?!\w)|$)| (?:{_AND}|etc|is|are|ist|sind|\d[\d.]*)\b")
+_PREPOSITIONS = ("in", "with", "of", "using", "as", "like", "including", "mit", "im", "von", "wie", "met", "van", "en")
+_LEAD_IN = re.compile(
+    r"(?: \w+){0,2}? ?(?: (?:in|with|of|using|within|such as|like|including|mit|im|von|wie|met|van|als|en|de|du|avec"
+    r"|inom|av|med)(?: the| der| dem| la)?|[:(]) ?",
+    re.IGNORECASE,
+)
+_NEXT_WORD = re.compile(r" (\w)")
+_EMPLOYER_CUES = (" at ", "\nat ", " join ", " joining ", "\nabout ", " bei ", " bij ", " chez ")
+_NEAR = 80
+
+
+def has_cue(text: Scan, hit: Hit, cue_starts: list[int]) -> bool:
+    """As in "experience with X" and "X skills"."""
+    cues = text.hits("skill_context")
+    index = bisect_right(cue_starts, hit.start)
+    if index < len(cues) and cues[index].start == hit.end + 1 and text.text[hit.end] in " -":
+        role = cues[index].value
+        if role == "knowing" or (role == "after" and hit.doubtful < 2 and text.text[hit.start].isupper()):
+            return True
+    if not index or (cue := cues[index - 1]).value not in ("knowing", "before") or hit.start - cue.end > 40:
+        return False
+    return _LEAD_IN.fullmatch(text.text, cue.end, hit.start) is not None
+
+
+def follows_employer_cue(text: Scan, hit: Hit) -> bool:
+    """As in "at Oracle" and "join Snowflake"."""
+    return text.text[max(0, hit.start - 9) : hit.start].lower().endswith(_EMPLOYER_CUES)
+
+
+def are_listed(text: Scan, first: Hit, second: Hit) -> bool:
+    """Whether two hits are neighbours in an enumeration."""
+    if second.start - first.end > 12 or not _LIST_GAP.fullmatch(text.text, first.end, second.start):
+        return False
+    side_by_side = text.text[first.end : second.start] == " "
+    return not side_by_side or (text.text[first.start].isupper() and text.text[second.start].isupper())
+
+
+def ends_item(text: Scan, hit: Hit) -> bool:
+    """Whether the phrase stops here, unlike that of "and design new tools"."""
+    return bool(_ITEM_ENDS.match(text.text, hit.end)) or (
+        bool(text.seams) and text.layout.line(hit.start)[1] == hit.end
+    )
+
+
+def reads_as_name(text: Scan, hit: Hit, beside_skill: bool) -> bool:
+    """Whether a capital letter marks a name: it neither opens a sentence nor belongs to a longer name."""
+    words = text.text
+    if not words[hit.start].isupper():
+        return False
+    before = words[max(0, hit.start - 24) : hit.start]
+    previous = before.rpartition("\n")[2].split()[-1:]
+    in_sentence = bool(previous) and previous[0][-1].isalpha()
+    if hit.end - hit.start <= 2:
+        is_whole = ends_item(text, hit) or (words[hit.end] == " " and beside_skill)
+        return is_whole and (
+            previous[0] in _PREPOSITIONS if in_sentence else beside_skill and words[hit.end : hit.end + 1] != ")"
+        )
+    following = _NEXT_WORD.match(words, hit.end)
+    if not in_sentence:
+        return ends_item(text, hit) or (beside_skill and bool(previous) and previous[0][-1] in ",(")
+    return beside_skill or (previous[0].islower() and not (following and following[1].isupper()))
+
+
+def is_near(first: Hit, second: Hit) -> bool:
+    return second.start - first.end < _NEAR

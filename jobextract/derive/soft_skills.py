@@ -1,0 +1,63 @@
+"""The personal qualities that an ad asks for."""
+
+import re
+
+from jobextract.derive.scanning import Ad, Scan, scan
+from jobextract.derive.vocabulary import Hit, load_vocabulary
+from jobextract.normalise.words import as_text
+from jobextract.schema import Found, Row
+
+_PERSON = re.compile(
+    r"\b(?:you are|you're|you’re|you have|skills|abilit|able to|candidate|mindset|attitude|du bist|sie sind|arbeitsweise"
+    r"|zeichne|je bent|jij bent|ben je|ben jij|vous êtes|tu es|preuve d)"
+)
+# "an autonomous vehicle", "analytical tools", "creative assets": the word describes a thing.
+_THING = re.compile(
+    r"\w*\W(?:\w+ )?(?:team|environment|culture|compan|tool|model|method|solution|system|vehicle|driving|platform|cloud"
+    r"|suite|asset|data|software|engineering|protocol|technolog|chemi|position|role|umfeld|arbeitszeit|omgeving)",
+    re.IGNORECASE,
+)
+
+
+def find_soft_skills(text: object, vocabulary_folder: str | None = None) -> list[Found[str]]:
+    """Each quality asked for, once.
+
+    >>> [found.value for found in find_soft_skills("Sie sind teamfähig und belastbar.")]
+    ['Teamwork', 'Resilience']
+    """
+    return _soft_skills(scan(text, vocabulary_folder))
+
+
+def soft_skill_category(name: object, vocabulary_folder: str | None = None) -> str | None:
+    return load_vocabulary(vocabulary_folder).groups["soft_skills"].get(as_text(name))
+
+
+def fill_soft_skills(row: Row, ad: Ad) -> None:
+    found = _soft_skills(ad.body)
+    categories = ad.body.vocabulary.groups["soft_skills"]
+    row.soft_skills = [quality.value for quality in found]
+    row.soft_skill_categories = list(dict.fromkeys(categories[name] for name in row.soft_skills))
+    for quality in found:
+        row.cite("soft_skills", quality)
+
+
+def _soft_skills(body: Scan) -> list[Found[str]]:
+    found: dict[str, Found[str]] = {}
+    for hit in body.hits("soft_skills"):
+        if hit.value not in found and _is_asked(body, hit):
+            found[hit.value] = Found(hit.value, body.words(hit))
+    return list(found.values())
+
+
+def _is_asked(body: Scan, hit: Hit) -> bool:
+    section = body.section_at(hit.start)
+    if section in ("about", "benefits", "application"):
+        return False
+    if not hit.doubtful:
+        return True
+    if section == "duties" or _THING.match(body.text, hit.end):
+        return False
+    if section in ("requirements", "optional"):
+        return True
+    start, end = body.sentence(hit.start)
+    return bool(_PERSON.search(body.text[max(start, hit.start - 70) : min(end, hit.end + 30)].lower()))

@@ -1,0 +1,72 @@
+"""Up to ten items from an ad's duties."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from jobextract.derive.layout import BULLETS
+from jobextract.derive.scanning import Ad, Scan, scan
+from jobextract.schema import Row
+
+MOST_TASKS = 10
+_LONGEST_TASK = 400
+_LONGEST_SECTION = 4000
+_MARKER = re.compile(rf"\s*(?:[-*–+o] |[{BULLETS}]|\d\d?[.)] )\s*")
+_INLINE_MARKER = re.compile(rf"(?=[{BULLETS}])| (?=[-*] [A-ZÄÖÜÉ])")
+_SENTENCE_END = re.compile(r"(?<=[a-zäöüé)]{3}[.;!])\s+(?=[A-ZÄÖÜÉ])")
+_ASKS = re.compile(r"experience|degree|knowledge|years|erfahrung|kenntnis|studium|ervaring|expérience", re.IGNORECASE)
+
+
+def find_tasks(text: object, vocabulary_folder: str | None = None) -> list[str]:
+    r"""The first ten items of the duties section, in the ad's own words; none if the ad has no such section.
+
+    >>> find_tasks("Your tasks\n\n- Plan the weekly routes\n- Brief the drivers\n\nYour profile\n\n- Two years in freight")
+    ['Plan the weekly routes', 'Brief the drivers']
+    """
+    return _tasks(scan(text, vocabulary_folder))
+
+
+def fill_tasks(row: Row, ad: Ad) -> None:
+    row.tasks = _tasks(ad.body)
+
+
+def _tasks(body: Scan) -> list[str]:
+    """A list is better than prose, and a duties heading better than "About the role"."""
+    duties = list(_section_lines(body, "duties"))
+    items = [item for lines in duties for item in _list_items(lines)]
+    if not items:
+        listed = (_list_items(lines) for lines in _section_lines(body, "role"))
+        items = next((found for found in listed if _reads_as_duties(found)), [])
+    if not items:
+        items = [part for lines in duties for line in lines for part in _SENTENCE_END.split(line)]
+    tasks: dict[str, None] = {}
+    for item in items:
+        if len(item) > _LONGEST_TASK:
+            item = _SENTENCE_END.split(item, 1)[0]
+        task = item.replace("**", "").strip(" ;,.*#")
+        if 8 <= len(task) <= _LONGEST_TASK and " " in task and task[-1] not in ":?":
+            tasks[task] = None
+            if len(tasks) == MOST_TASKS:
+                break
+    return list(tasks)
+
+
+def _section_lines(body: Scan, name: str) -> Iterator[list[str]]:
+    ends = [section.start for section in body.sections[1:]] + [len(body.text)]
+    bounds = [(section.body, end) for section, end in zip(body.sections, ends, strict=True) if section.name == name]
+    for start, end in bounds[:MOST_TASKS]:
+        end = min(end, start + _LONGEST_SECTION)
+        cuts = [start, *(seam for seam in body.seams if start < seam < end), end]
+        lines = [line for low, high in pairwise(cuts) for line in body.text[low:high].split("\n") if line]
+        yield lines if len(lines) > 2 else [part for line in lines for part in _INLINE_MARKER.split(line)]
+
+
+def _list_items(lines: list[str]) -> list[str]:
+    items = [line[marker.end() :] for line in lines if (marker := _MARKER.match(line))]
+    return items if len(items) > 1 or len(lines) == 1 else []
+
+
+def _reads_as_duties(items: list[str]) -> bool:
+    """Under a vague heading, a list may as well hold requirements, or facts such as "Location: Leeds"."""
+    others = sum(len(item) < 30 or ":" in item[:25] or bool(_ASKS.search(item)) for item in items)
+    return len(items) > 2 and others * 4 <= len(items)
