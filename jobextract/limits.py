@@ -14,3 +14,4 @@ LISTING_PAGES = 20_000  # of one target in one download
 PAY_PASSAGE_CHARS = 30_000  # of the passages around money in one ad; pay is not looked for in later ones
 WORKBOOK_BYTES = 2 << 30  # an Excel file, unpacked: it is read whole
 SITE_JOBS = 100_000  # in one dashboard, which computes in the browser
+REFERENCE_BYTES = 256 * MIB  # a sponsor register or wage table, unpacked: it is read whole
