@@ -1,0 +1,27 @@
+"""Public reference data that a workspace keeps: sponsor registers, and US wages by occupation.
+
+    download_reference(workspace, name), load_reference(workspace, name, path), list_references(workspace)
+    role_wages(store, role)     a role's US percentiles as `Wages` (title, soc_code, year, p10 ... p90), or None
+
+`join.py` gives a merge the `sponsor_matches` column, by the rules in `matching.py`.
+"""
+
+from typing import TYPE_CHECKING
+
+from jobextract.lazy import lazy_exports
+
+if TYPE_CHECKING:
+    from jobextract.reference.contents import Wages as Wages
+    from jobextract.reference.updating import download_reference as download_reference
+    from jobextract.reference.updating import list_references as list_references
+    from jobextract.reference.updating import load_reference as load_reference
+    from jobextract.reference.wages import role_wages as role_wages
+
+__getattr__, __all__ = lazy_exports(
+    __name__,
+    {
+        "contents": ["Wages"],
+        "updating": ["download_reference", "list_references", "load_reference"],
+        "wages": ["role_wages"],
+    },
+)

@@ -1,0 +1,58 @@
+"""The registers and tables that can be kept, and where their publishers put them."""
+
+from typing import NamedTuple
+
+from jobextract.errors import UsageError
+
+
+class Reference(NamedTuple):
+    name: str
+    title: str
+    site: str
+    path: str  # of the file, or of the page that links to it
+    link: str | None = None  # a pattern for the file's address on that page; of several, the greatest group wins
+    country: str | None = None  # of a sponsor register
+    years: tuple[int, ...] = ()  # where each year has a file, and all count: those fetched by default
+
+
+REFERENCES = {
+    reference.name: reference
+    for reference in (
+        Reference(
+            "nl-ind",
+            "Dutch recognised sponsors (IND)",
+            "https://ind.nl",
+            "/en/public-register-recognised-sponsors/public-register-work",
+            country="NL",
+        ),
+        Reference(
+            "uk-sponsors",
+            "UK licensed sponsors (Home Office)",
+            "https://www.gov.uk",
+            "/government/publications/register-of-licensed-sponsors-workers",
+            link=r"/media/\w+/([^/]+)\.csv$",
+            country="GB",
+        ),
+        Reference(
+            "us-h1b",
+            "Past H-1B petitions, not a licence (USCIS)",
+            "https://www.uscis.gov",
+            "/sites/default/files/document/data/h1b_datahubexport-{year}.csv",
+            country="US",
+            years=(2022, 2023),  # the last in this form, which is said to cover part of its year
+        ),
+        Reference(
+            "bls-oews",
+            "US wage percentiles (BLS)",
+            "https://www.bls.gov",
+            "/oes/tables.htm",
+            link=r"/oesm(\d\d)nat\.zip$",
+        ),
+    )
+}
+
+
+def reference_named(name: str) -> Reference:
+    if name not in REFERENCES:
+        raise UsageError(f"There is no reference table named {name!r}. Choose one of: {', '.join(REFERENCES)}.")
+    return REFERENCES[name]

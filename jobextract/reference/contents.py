@@ -1,0 +1,137 @@
+"""What each reference file says: sponsors, or wages."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import date, datetime
+
+from msgspec import Struct
+
+from jobextract.errors import BadInput
+from jobextract.reference.rows import Row, find_rows
+
+NAME = r"(?:organi[sz]ation|organisatie|employer|company|sponsor)(?:petitioner)?(?:name)?|name|naam"
+PERCENTILES = {"p10": "apct10", "p25": "apct25", "p50": "amedian", "p75": "apct75", "p90": "apct90"}
+WHOLE_NUMBER = re.compile(r"\$? ?(\d{1,3}(?:[,. ']\d{3})+|\d{1,12})(?:[.,]\d\d?)?")
+UPDATED = re.compile(r"last updated on (\d\d? [A-Z][a-z]+ \d{4})")
+
+
+class Sponsor(Struct, frozen=True, array_like=True, gc=False):
+    name: str
+    number: str | None = None
+    note: str = ""  # what the entry amounts to: routes, or petitions
+
+
+class Wages(Struct, frozen=True):
+    """An occupation's annual wages in US dollars. A percentile is None where BLS withholds it, as it does high ones."""
+
+    title: str
+    soc_code: str
+    year: int | None
+    p10: int | None
+    p25: int | None
+    p50: int | None
+    p75: int | None
+    p90: int | None
+
+
+class Contents(Struct):
+    sponsors: list[Sponsor] = []
+    wages: list[Wages] = []
+    date: str | None = None  # as far as the file itself says: a day, or a year
+    years: list[int] = []  # of petitions
+
+
+def read_contents(name: str, data: bytes) -> Contents:
+    contents = READERS[name](data)
+    if not contents.sponsors and not contents.wages:
+        raise BadInput("empty_file", "its table has no entries. Check that it is the right file.")
+    return contents
+
+
+def _ind(data: bytes) -> Contents:
+    fields = {"name": NAME, "number": r"kvk.*|.*chamberofcommerce.*"}
+    caption, rows = find_rows(data, fields, {"name": "Organisation", "number": "KVK number"})
+    sponsors = (
+        Sponsor(name.replace('""', '"'), _kvk(_cell(row, "number")), "recognised sponsor")
+        for row in rows
+        if (name := _cell(row, "name"))
+    )
+    contents = Contents(sponsors=list(dict.fromkeys(sponsors)))
+    if updated := UPDATED.search(" ".join(caption.split())):
+        with suppress(ValueError):
+            contents.date = datetime.strptime(updated[1], "%d %B %Y").date().isoformat()  # noqa: DTZ007
+    return contents
+
+
+def _kvk(cell: str) -> str | None:
+    """Eight digits, also where a spreadsheet has dropped the zeros in front."""
+    if re.fullmatch(r"\d[.,]\d+[Ee]\+?\d+", cell):
+        raise BadInput("bad_number", f"a spreadsheet has rounded the KvK number {cell}. Save that column as text.")
+    number = _whole_number(cell.lstrip("'=").strip('"'))
+    return f"{number:08}" if number else None
+
+
+def _uk(data: bytes) -> Contents:
+    fields = {"name": NAME, "rating": r"type(?:and)?rating", "route": r"routes?|subtier"}
+    _, rows = find_rows(data, fields, {"name": "Organisation Name", "route": "Route"})
+    routes: dict[str, dict[str, None]] = defaultdict(dict)
+    for row in rows:
+        if name := _cell(row, "name"):
+            routes[name][_cell(row, "route") + " (B rating)" * ("B rating" in _cell(row, "rating"))] = None
+    return Contents(sponsors=[Sponsor(name, None, f"licensed for {', '.join(its)}") for name, its in routes.items()])
+
+
+def _h1b(data: bytes) -> Contents:
+    fields = {"name": NAME, "year": r"fiscalyear", "approved": r".*approvals?"}
+    _, rows = find_rows(data, fields, {"name": "Employer", "year": "Fiscal Year", "approved": "Initial Approvals"})
+    approved = Counter[tuple[str, int]]()
+    for row in rows:
+        if (name := _cell(row, "name")) and (year := _whole_number(_cell(row, "year"))):
+            approved[name, year] += sum(_whole_number(cell) or 0 for cell in row["approved"])
+    years = sorted({year for _, year in approved})
+    sponsors = [Sponsor(name, None, f"{count:,} approved in {year}") for (name, year), count in approved.items()]
+    return Contents(sponsors=sponsors, years=years, date=str(years[-1]) if years else None)
+
+
+def _oews(data: bytes) -> Contents:
+    fields = {"code": "occcode", "title": "occtitle", "area": "area", "industry": "naics", **PERCENTILES}
+    caption, rows = find_rows(data, fields, {"code": "OCC_CODE", "title": "OCC_TITLE", "p50": "A_MEDIAN"})
+    wages = {}
+    for row in rows:
+        is_national = _whole_number(_cell(row, "area")) in (None, 99) and not _cell(row, "industry").strip("0.")
+        if is_national and re.fullmatch(r"\d\d-\d{4}", code := _cell(row, "code")):
+            figures = {field: _whole_number(_cell(row, field)) for field in PERCENTILES}
+            wages[code] = Wages(_cell(row, "title"), code, None, **figures)
+    return Contents(wages=list(wages.values()), date=date_in_name(caption))
+
+
+def date_in_name(name: str) -> str | None:
+    """The day or survey year in a file's name.
+
+    >>> date_in_name("2026-07-24_Workers.csv"), date_in_name("national_M2024_dl.xlsx"), date_in_name("2026-19-01")
+    ('2026-07-24', '2024', None)
+    """
+    if day := re.search(r"(?<!\d)(20\d\d)[-_.]?(\d\d)[-_.]?(\d\d)(?!\d)", name):
+        with suppress(ValueError):
+            return date(*map(int, day.groups())).isoformat()
+    year = re.search(r"(?:_M20|oesm)(\d\d)(?!\d)", name)
+    return year and f"20{year[1]}"
+
+
+def _cell(row: Row, field: str) -> str:
+    return row[field][0] if row[field] else ""
+
+
+def _whole_number(cell: str) -> int | None:
+    found = WHOLE_NUMBER.fullmatch(cell)
+    return int(re.sub(r"\D", "", found[1])) if found else None
+
+
+READERS: dict[str, Callable[[bytes], Contents]] = {
+    "nl-ind": _ind,
+    "uk-sponsors": _uk,
+    "us-h1b": _h1b,
+    "bls-oews": _oews,
+}

@@ -1,0 +1,117 @@
+"""Bringing a reference file into the workspace. Nothing replaces a kept copy until it has been read to its end."""
+
+import hashlib
+import re
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from urllib.parse import unquote
+
+import msgspec
+
+from jobextract import limits
+from jobextract.errors import BadInput, JobextractError, UsageError
+from jobextract.progress import log
+from jobextract.reference.catalogue import REFERENCES, Reference, reference_named
+from jobextract.reference.kept import MANIFEST, Copy, keep, kept_copies
+from jobextract.source import Json, NetworkSettings
+from jobextract.source.settings import checked
+from jobextract.workspace.lock import check_format, writing
+from jobextract.workspace.raw import raw_sources
+from jobextract.workspace.store import Store
+
+if TYPE_CHECKING:
+    from jobextract.library import Workspace
+
+LEAST_SHARE = 0.8  # of the kept copy's entries; registers move by a few percent between issues
+SMALL = 100  # entries; so short a list is the user's own, and may shrink freely
+
+
+def download_reference(
+    workspace: "Workspace", name: str, *, years: list[int] | None = None, force: bool = False, **network: Any
+) -> Json:
+    """`network` takes a source's settings: `base_url`, `proxy`, `contact`, `retries`, `delay`, `timeout`."""
+    from jobextract.reference.fetching import fetch
+
+    reference = reference_named(name)
+    if years and not reference.years:
+        raise UsageError(f"{name} has one current file, not one a year. Leave out --year.")
+    replies = fetch(reference, checked(network, NetworkSettings, name), years or [])
+    files = [(reply.body, _checked(reference, reply.body, reply.url.partition("?")[0], None)) for reply in replies]
+    return _update(workspace, reference, files, force)
+
+
+def load_reference(
+    workspace: "Workspace", name: str, path: Path, *, date: str | None = None, force: bool = False
+) -> Json:
+    """`date` is that of the publisher's issue, for a file that does not say."""
+    reference = reference_named(name)
+    if date and not re.fullmatch(r"20\d\d(?:-(?:0\d|1[0-2])-[0-3]\d)?", date):
+        raise UsageError(f"--date must be a day or a year, such as 2026-07-01 or 2024, not {date!r}.")
+    with path.open("rb") as file:
+        data = file.read(limits.REFERENCE_BYTES + 1)
+    return _update(workspace, reference, [(data, _checked(reference, data, str(path.absolute()), date))], force)
+
+
+def list_references(workspace: "Workspace") -> list[Json]:
+    """Every reference table, with the copies of it that the workspace keeps."""
+    check_format(workspace.store)
+    return [_described(workspace.store, reference) for reference in REFERENCES.values()]
+
+
+def _described(store: Store, reference: Reference) -> Json:
+    copies = msgspec.to_builtins(kept_copies(store, reference.name))
+    return {"name": reference.name, "title": reference.title, "country": reference.country, "copies": copies}
+
+
+def _checked(reference: Reference, data: bytes, source: str, date: str | None) -> Copy:
+    from jobextract.reference.contents import date_in_name, read_contents
+    from jobextract.reference.rows import too_large
+
+    source = source.encode(errors="replace").decode()
+    try:
+        if len(data) > limits.REFERENCE_BYTES:
+            raise too_large()
+        contents = read_contents(reference.name, data)
+    except BadInput as error:
+        cause = re.sub("; [^.;]+ read(?=\\.)", "", str(error))  # the readers say that ads before damage are kept
+        raise JobextractError(f"{source} is not usable as {reference.name}: {cause} Nothing was changed.") from error
+    file_name = re.sub(r"[^\w.-]+", "_", unquote(re.split(r"[/\\]", source)[-1]), flags=re.ASCII)[-80:]
+    sha256 = hashlib.sha256(data).hexdigest()
+    return Copy(
+        file=f"{sha256[:12]}-{file_name}",
+        sha256=sha256,
+        source=source,
+        date=date or contents.date or date_in_name(file_name),
+        saved_at=datetime.now(UTC).replace(microsecond=0),
+        entries=len(contents.sponsors or contents.wages),
+        years=contents.years,
+    )
+
+
+def _update(workspace: "Workspace", reference: Reference, files: list[tuple[bytes, Copy]], force: bool) -> Json:
+    store, name = workspace.store, reference.name
+    with writing(store):
+        for _, copy in [] if force else files:
+            _refuse_if_shrunk(name, copy, _parted(store, name, copy)[1])
+        for data, copy in files:
+            keep(store, name, copy, data, *_parted(store, name, copy))
+            log.info("%s: %s entries, dated %s", name, f"{copy.entries:,}", copy.date or "unknown")
+    problems = workspace.merge().problems if reference.country and raw_sources(store) else []
+    return _described(store, reference) | {"problems": problems}
+
+
+def _parted(store: Store, name: str, new: Copy) -> tuple[list[Copy], list[Copy]]:
+    """The kept copies that stay, since they have other years, and those that the new one replaces."""
+    copies = store.read_json(f"reference/{name}/{MANIFEST}", list[Copy]) or []  # a damaged manifest is replaced
+    others = [copy for copy in copies if not set(copy.years) <= set(new.years)]
+    return others, [copy for copy in copies if copy not in others]
+
+
+def _refuse_if_shrunk(name: str, new: Copy, replaced: list[Copy]) -> None:
+    before = sum(copy.entries for copy in replaced)
+    if before > SMALL and new.entries < before * LEAST_SHARE:
+        raise JobextractError(
+            f"{new.source} has {new.entries:,} entries and the kept {name} has {before:,}, so it looks incomplete. "
+            "Nothing was changed. If it is right, add --force."
+        )
