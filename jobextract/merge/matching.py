@@ -19,6 +19,7 @@ SHARED_SHORT_RIVAL = 0.98  # a short template is common property
 SHARED_AT_LEAST = 0.7  # below this, two whole texts are of two vacancies
 WHOLE_TEXT = 60  # shingles; a shorter text is a snippet
 LONG_TEXT = 250
+CROSS_POSTING_DAYS = 7  # within these, two sites' ads are one though a place is vague
 TRANSLATION_DAYS = 14  # an ad's languages are published together
 
 
@@ -117,7 +118,7 @@ def same_facts(first: Ad, second: Ad) -> Match | None:
     if _comparable(first, second) or not employer or same_role(one, other) != Like.SAME:
         return None
     days, place = days_apart(first, second), likeness.places(one, other)
-    if place != Like.SAME:
+    if place != Like.SAME and not (one.host != other.host and days is not None and days <= CROSS_POSTING_DAYS):
         return None
     if _translated(first, second):
         together = (days or 0) <= TRANSLATION_DAYS

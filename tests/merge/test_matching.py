@@ -40,6 +40,8 @@ CASES = {
     "a board's lines around it": ([{}, {"description": text(before=prose(-1, 40), after=prose(-2, 20))}], [[0, 1]]),
     "no text on one side": ([{}, {"description": None}], [[0, 1]]),
     "no text, another town": ([{}, {"description": None, "location": "York, UK"}], [[0], [1]]),
+    "no text, a vaguer place": ([{}, {"description": None, "location": "UK"}], [[0, 1]]),
+    "the same, weeks later": ([{}, {"description": None, "location": "UK", "posted": "2026-03-30"}], [[0], [1]]),
     "translated": ([{}, {"description": GERMAN}], [[0, 1]]),
     "abbreviated level": ([{"title": "Senior Buyer"}, {"title": "Snr. Buyer (m/f/d)"}], [[0, 1]]),
     "words in another order": ([{"title": "Engineer, Machine Learning"}, {"title": "ML Engineer"}], [[0, 1]]),
