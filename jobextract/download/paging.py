@@ -20,6 +20,11 @@ T = TypeVar("T")
 Total = Callable[[Any], int | str | None] | None
 
 
+def one_page(http: "Recorder", ask: Callable[[], Reply], *, total: Total) -> Iterator[Reply]:
+    """For a service that gives all at once, and says how many that is."""
+    return _walk(http, lambda _: ask(), 0, lambda *_: None, total, None)
+
+
 def by_offset(
     http: "Recorder", ask: Callable[[int], Reply], *, total: Total = None, most: int | None = None
 ) -> Iterator[Reply]:

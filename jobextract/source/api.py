@@ -68,6 +68,10 @@ class DetailSource(ApiSource):
         """The ad in a detail reply. Raises if the reply has another shape, so index a key that every ad has."""
         raise NotImplementedError
 
+    def detail_context(self, http: "Recorder", target: str) -> Json:
+        """What `normalise` needs besides the entry. Asked once, and only if a detail is due."""
+        return {}
+
     def download(self, http: "Recorder", target: str) -> None:
         """The listing comes first and quickly, so that few ads come or go between its pages."""
         entries: dict[Any, Json] = {}
@@ -87,7 +91,11 @@ class DetailSource(ApiSource):
             yield from self.entries(reply)
 
     def _details(self, http: "Recorder", target: str, entries: dict[Any, Json]) -> None:
+        shared = None
         for source_id, entry in entries.items():
             if source_id is not None and (url := self.detail_url(target, entry)):
                 stable = {key: value for key, value in entry.items() if key not in self.volatile_fields}
-                http.detail(url, source_id, stable, context={"entry": entry}, headers=self.detail_headers)
+                if shared is None and not http.has(source_id, stable):
+                    shared = self.detail_context(http, target)
+                context = {**(shared or {}), "entry": entry}
+                http.detail(url, source_id, stable, context=context, headers=self.detail_headers)

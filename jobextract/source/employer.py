@@ -1,0 +1,111 @@
+"""Employers' own systems, where a target is one employer's board, given by its name or its address."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, ClassVar
+from urllib.parse import quote, unquote
+
+from jobextract.download.failures import DownloadError
+from jobextract.limits import URL_CHARS
+from jobextract.progress import log
+from jobextract.source.api import ApiSource
+from jobextract.source.reply import Json, Reply
+
+if TYPE_CHECKING:
+    from jobextract.download.recorder import Recorder
+    from jobextract.workspace.raw import DownloadReport, RawStore
+
+SUBDOMAIN = r"[a-z0-9][\w-]{0,62}"
+SEGMENT = r"\w[\w.&+' -]{0,99}"
+HOST = r"(?:[a-z0-9][a-z0-9-]{0,62}\.)+[a-z][a-z0-9-]{1,30}"
+
+_SCHEME = re.compile(r"^(?:https?:)?//", re.I)
+# A vendor's own hosts and paths, which stand where a board's name would.
+_RESERVED = re.compile(r"www|api|apps?|cdn|static|assets(?:-cdn)?|embed|help|support|docs|robots\.txt|\w+\.(?:ico|xml)")
+_NO_NAME = re.compile(r"[|–—]| - |\b(?:careers?|jobs|not found|error|just a moment|attention required)\b", re.I)
+
+
+class EmployerSource(ApiSource):
+    kind = "employer"
+    ids_within_target = lists_all = True
+    min_fill = {"title": 0.99, "url": 0.99, "description": 0.9, "posted_at": 0.9}
+
+    board_patterns: ClassVar[tuple[str, ...]] = ()  # where Common Crawl's index has this system's boards
+    # Regular expressions for the addresses that name a board, without their scheme. {board} is its name.
+    addresses: ClassVar[tuple[str, ...]] = ()
+    example: ClassVar[str] = ""  # of an address, if the first of `board_patterns` does not show it
+    board_name: ClassVar[str] = SEGMENT
+    keeps_case: ClassVar[bool] = False  # the service tells Acme from acme
+    own_domains: ClassVar[bool] = False  # a target may also be the employer's own careers host
+
+    @classmethod
+    def board_at(cls, url: str) -> str | None:
+        """The target for the address of one of this system's boards, ads, embeds or API calls."""
+        plain = _SCHEME.sub("", unquote(url.strip()[:URL_CHARS]))
+        for address in cls.addresses:
+            pattern = address.replace("{board}", f"(?P<board>{cls.board_name})") + r"(?=[/?#&]|$)"
+            if (found := re.match(pattern, plain, re.I)) and not _RESERVED.fullmatch(found["board"].lower()):
+                board = cls.board_in(found)
+                return board if cls.keeps_case else board.lower()
+        return None
+
+    @classmethod
+    def board_in(cls, address: re.Match[str]) -> str:
+        """The target, from a match of one of `addresses`."""
+        return address["board"].strip()
+
+    @classmethod
+    def board(cls, target: str) -> str | None:
+        """The one spelling of a name or address, under which the board's ads get their ids."""
+        if board := cls.board_at(target):
+            return board
+        name = unquote(target).strip().rstrip("/")
+        if re.fullmatch(cls.board_name, name, re.I):
+            return name if cls.keeps_case else name.lower()
+        host = re.match(rf"({HOST})(?=[/?#]|$)", _SCHEME.sub("", name), re.I) if cls.own_domains else None
+        return host[1].lower() if host else None
+
+    def plan(self, raw: "RawStore", targets: Sequence[str]) -> list[str]:
+        return super().plan(raw, list(dict.fromkeys(self.board(target) or target for target in targets)))
+
+    def fetch(self, raw: "RawStore", targets: Sequence[str]) -> "DownloadReport":
+        return super().fetch(raw, [self.board(target) or target for target in targets])
+
+    def host(self, target: str) -> str:
+        """The start of a board's addresses. It refuses a target that is no board, so none reaches an address."""
+        if self.board(target) != target:
+            example = self.example or self.board_patterns[0].replace("*", "acme")
+            raise DownloadError(f"this is no {self.name} board. Give its address, such as https://{example}.")
+        if self.base_url == self.default_base_url:
+            return self.default_host(target)
+        return self.base_url.replace("{target}", quote(target))
+
+    def default_host(self, target: str) -> str:
+        if self.own_domains and not re.fullmatch(self.board_name, target):
+            return f"https://{target}"
+        return self.default_base_url.replace("{target}", target)
+
+    def ask_employer(self, http: "Recorder", url: str, read: Callable[[Reply], str | None], page: bool = True) -> Json:
+        """A context with the employer's name, for replies that lack it. The ads do not depend on it.
+
+        Only the name is saved: a board's page is large, and differs every night.
+        """
+        try:
+            name = read(http.transport.get(url, robots=page, redirects="none"))
+        except (DownloadError, ValueError, LookupError, TypeError) as error:
+            log.debug("%s %s: no employer's name: %s", self.name, http.target, error)
+            return {}
+        return {"employer": name} if name else {}
+
+
+def titled(pattern: str) -> Callable[[Reply], str | None]:
+    """Reads the name that is the pattern's group in a page's title. A slogan or an error page gives none."""
+
+    def read(page: Reply) -> str | None:
+        from selectolax.lexbor import LexborHTMLParser
+
+        title = LexborHTMLParser(page.text()).css_first("head > title")
+        found = re.fullmatch(pattern, " ".join(title.text().split())[:200]) if title else None
+        return found[1] if found and len(found[1]) <= 60 and not _NO_NAME.search(found[1]) else None
+
+    return read

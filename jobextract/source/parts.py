@@ -1,0 +1,53 @@
+"""Small steps that several API sources share in putting a `Posting` together."""
+
+import re
+from collections.abc import Iterable, Sequence
+from html import escape
+from typing import Any
+
+from jobextract.schema import Address
+
+_MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>")
+_REMOTE = re.compile(r"remote|home|virtual", re.I)
+_WIDE = re.compile(r"world|global|international|anywhere|europe|america|asia|\b(?:eu|emea|apac|latam|dach)\b", re.I)
+
+
+def sections(parts: Iterable[tuple[str | None, str | None]]) -> str | None:
+    """One description from headings and their texts.
+
+    >>> sections([(None, "<p>Hello</p>"), ("Tasks", "Peel"), ("Perks", "")])
+    '<div><p>Hello</p></div><h3>Tasks</h3><div>Peel</div>'
+    """
+    joined = ""
+    for heading, text in parts:
+        if text and text.strip():
+            joined += f"<h3>{escape(heading, quote=False)}</h3>" if heading else ""
+            joined += "<div>" + (text if _MARKUP.search(text) else text.strip().replace("\n", "<br>")) + "</div>"
+    return joined or None
+
+
+def placed(label: str | None, address: Address) -> Sequence[str | Address | None]:
+    """The place that the ad shows, and the address on file if that says nothing. A remote ad takes only its country."""
+    if wants_address(label, address.country):
+        return [label, address]
+    return [label] if _names_area(label, address.country) else [label, Address(country=address.country)]
+
+
+def wants_address(label: str | None, country: str | None = None) -> bool:
+    """Whether the ad shows only a name such as "Head office"."""
+    return not _REMOTE.search(label or "") and not _names_area(label, country)
+
+
+def _names_area(label: str | None, country: str | None) -> bool:
+    from jobextract.normalise.place import parse_locations
+
+    return bool(label and (_WIDE.search(label) or parse_locations(label, country)))
+
+
+def reference(value: Any) -> str | None:
+    """A requisition id, unless the employer filled the field with words.
+
+    >>> reference("R-204"), reference("See opening ID"), reference("0")
+    ('R-204', None, None)
+    """
+    return str(value) if re.search("[1-9]", str(value or "")) else None

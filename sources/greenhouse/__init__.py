@@ -1,0 +1,80 @@
+import re
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from jobextract.download.paging import one_page
+from jobextract.source import Fields, Json, Pay, Posting, Reply
+from jobextract.source.employer import EmployerSource
+from jobextract.source.parts import reference, wants_address
+
+if TYPE_CHECKING:
+    from jobextract.download.recorder import Recorder
+
+MODE_FIELD = re.compile(r"(?:location|work ?place|remote|work) ?(?:type|status|model|mode|arrangement)", re.I)
+TERMS_FIELD = re.compile(r"(?:employment|job|time|worker|contract) ?(?:type|status)|full.?time", re.I)
+PERIOD = re.compile(
+    r"\b(?:(?:hour|dai|week|month|year)ly|annual(?:ly)?|per (?:hour|day|week|month|year|annum))\b", re.I
+)
+PERIOD_OF_PAY = re.compile(rf"({PERIOD.pattern}) (?:base |gross )?(?:salary|pay|rate|wage|compensation|range)", re.I)
+NOT_BASE_PAY = re.compile(r"bonus|equity|stock|commission|variable|\bOTE\b|on.target", re.I)
+WITHOUT_CENTS = ("JPY", "KRW", "VND", "CLP", "ISK")  # the unit of their "cents" is not documented: the text is read
+
+
+class Greenhouse(EmployerSource):
+    """Boards on Greenhouse. A target is a board's name or address: acme, or job-boards.greenhouse.io/acme."""
+
+    name = "greenhouse"
+    default_base_url = "https://boards-api.greenhouse.io"
+    board_patterns = tuple(f"{host}.greenhouse.io/*" for host in ("job-boards", "boards", "job-boards.eu", "boards.eu"))
+    addresses = (
+        r"(?:job-)?boards(?:\.eu)?\.greenhouse\.io/embed/[\w/]+\?(?:[^#]*[&;])?for={board}",
+        r"(?:job-)?boards(?:\.eu)?\.greenhouse\.io/{board}",
+        r"(?:boards-)?api(?:\.eu)?\.greenhouse\.io/v1/boards/{board}",
+    )
+    board_name = r"\w[\w-]{0,99}"
+    entries_at = "jobs"
+    ignored_fields = (
+        *("internal_job_id", "updated_at", "language", "departments", "data_compliance", "education", "employment"),
+        *("ai_disclaimer", "include_ai_disclaimer", "ai_opt_out_request_url", "questions", "compliance"),
+    )
+
+    def pages(self, http: "Recorder", target: str) -> Iterable[Reply]:
+        url = f"{self.host(target)}/v1/boards/{target}/jobs?content=true&pay_transparency=true"
+        return one_page(http, lambda: http.get(url), total=lambda page: page.get("meta", {}).get("total"))
+
+    def normalise(self, ad: Fields) -> Posting:
+        offices = [office["location"] for office in ad.get("offices") or () if office.get("location")]
+        return Posting(
+            source_id=ad.require("id"),
+            title=ad.get("title"),
+            url=ad.get("absolute_url"),
+            requisition_id=reference(ad.get("requisition_id")),
+            description=ad.get("content"),
+            company=ad.get("company_name"),
+            posted=ad.get("first_published"),
+            expires=ad.get("application_deadline"),
+            location=[ad.get("location.name"), *(offices if wants_address(ad.get("location.name")) else ())],
+            work_mode=_metadata(ad, MODE_FIELD),
+            employment_type=_metadata(ad, TERMS_FIELD),
+            salary=_pay(ad.get("pay_input_ranges") or []),
+        )
+
+
+def _metadata(ad: Fields, name: re.Pattern[str]) -> list[str]:
+    """The values of the employer's own fields with such a name."""
+    values = [field.get("value") for field in ad.get("metadata") or () if name.match(field.get("name") or "")]
+    return [v for value in values for v in (value if isinstance(value, list) else [value]) if isinstance(v, str)]
+
+
+def _pay(ranges: list[Json]) -> Pay | None:
+    """The first range of base pay. Only the words around it tell its period."""
+    stated = [found for found in ranges if found.get("min_cents") or found.get("max_cents")]
+    if not stated:
+        return None
+    best = min(stated, key=lambda found: bool(NOT_BASE_PAY.search(found.get("title") or "")))
+    periods = PERIOD.findall(best.get("title") or "") or PERIOD_OF_PAY.findall(best.get("blurb") or "")
+    if best.get("currency_type") in WITHOUT_CENTS:
+        return None
+    low, high = (best.get(end) and best[end] / 100 for end in ("min_cents", "max_cents"))
+    period = periods[0] if len({word.lower() for word in periods}) == 1 else None
+    return Pay(min=low, max=high, currency=best.get("currency_type"), period=period)

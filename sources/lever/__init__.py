@@ -1,0 +1,73 @@
+import re
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+from jobextract.source import Address, Fields, Pay, Posting, Reply
+from jobextract.source.employer import EmployerSource, titled
+from jobextract.source.parts import placed, sections
+
+if TYPE_CHECKING:
+    from jobextract.download.recorder import Recorder
+
+# Pay by the half month, by two months or once has no period in the table.
+PERIODS = {
+    "per-year-salary": "year",
+    "per-month-salary": "month",
+    "bi-week-salary": "fortnight",
+    "per-week-salary": "week",
+    "per-day-wage": "day",
+    "per-hour-wage": "hour",
+}
+
+
+class Lever(EmployerSource):
+    """Boards on Lever. A target is a board's name or address: acme, eu/acme, or jobs.lever.co/acme."""
+
+    name = "lever"
+    default_base_url = "https://api.lever.co"
+    board_patterns = ("jobs.lever.co/*", "jobs.eu.lever.co/*")
+    addresses = (
+        r"jobs\.(?P<eu>eu\.)?lever\.co/{board}",
+        r"api\.(?P<eu>eu\.)?lever\.co/v0/postings/{board}",
+        r"(?P<eu>eu)/{board}",
+    )
+    keeps_case = True
+    ignored_fields = (
+        *("descriptionPlain", "descriptionBody", "descriptionBodyPlain", "opening", "openingPlain"),
+        *("additionalPlain", "salaryDescriptionPlain"),
+    )
+
+    @classmethod
+    def board_in(cls, address: re.Match[str]) -> str:
+        return ("eu/" if address["eu"] else "") + address["board"]
+
+    def default_host(self, target: str) -> str:
+        return "https://api.eu.lever.co" if "/" in target else self.default_base_url
+
+    def pages(self, http: "Recorder", target: str) -> Iterable[Reply]:
+        host, board = self.host(target), quote(target.removeprefix("eu/"))
+        employer = self.ask_employer(http, f"{host.replace('//api.', '//jobs.')}/{board}", titled("(.+)"))
+        return [http.get(f"{host}/v0/postings/{board}?mode=json", context=employer)]
+
+    def normalise(self, ad: Fields) -> Posting:
+        lists = [(part.get("text"), f"<ul>{part.get('content') or ''}</ul>") for part in ad.get("lists") or ()]
+        closing = [(None, ad.get("salaryDescription")), (None, ad.get("additional"))]
+        first = placed(ad.get("categories.location"), Address(country=ad.get("country")))
+        pay = ad.get("salaryRange") or {}
+        period = pay.get("interval") and PERIODS.get(pay["interval"], "other")
+        return Posting(
+            source_id=ad.require("id"),
+            title=ad.get("text"),
+            url=ad.get("hostedUrl"),
+            apply_url=ad.get("applyUrl"),
+            description=sections([(None, ad.get("description")), *lists, *closing]),
+            company=ad.context.get("employer"),
+            posted=ad.get("createdAt"),
+            location=[*first, *(ad.get("categories.allLocations") or ())],
+            country_hint=ad.get("country"),
+            work_mode=ad.get("workplaceType"),
+            employment_type=ad.get("categories.commitment"),
+            seniority=ad.get("categories.level"),
+            salary=Pay(min=pay.get("min"), max=pay.get("max"), currency=pay.get("currency"), period=period),
+        )

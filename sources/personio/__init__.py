@@ -1,0 +1,70 @@
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from jobextract.extract.feeds import as_list, read_xml
+from jobextract.source import Fields, Json, Pay, Posting, Reply, Skip
+from jobextract.source.employer import SUBDOMAIN, EmployerSource, titled
+from jobextract.source.parts import sections
+
+if TYPE_CHECKING:
+    from jobextract.download.recorder import Recorder
+
+OTHER_LANGUAGES = ("en", "de", "fr", "es", "nl", "it", "pt")
+YEARS = {"lt-1": "0-1", "gt-15": "15+"}
+
+
+class Personio(EmployerSource):
+    """Boards on Personio. A target is a board's name or address: acme, or acme.jobs.personio.de."""
+
+    name = vendor = "personio"
+    default_base_url = "https://{target}.jobs.personio.de"
+    default_delay = 2.0
+    board_patterns = ("*.jobs.personio.de", "*.jobs.personio.com")
+    addresses = (r"{board}\.jobs\.personio\.(?:de|com)",)
+    board_name = SUBDOMAIN
+    ignored_fields = ("department", "recruitingCategory", "keywords", "occupation", "occupationCategory")
+
+    def pages(self, http: "Recorder", target: str) -> Iterator[Reply]:
+        """An ad has its text only in the languages that it was written in, so others are asked while one lacks it."""
+        host = self.host(target)
+        employer = self.ask_employer(http, f"{host}/?language=en", titled("Jobs (?:at|bei) (.+)"))
+        yield (page := http.get(f"{host}/xml", context=employer))
+        for language in OTHER_LANGUAGES:
+            if not (lacking := [job["id"] for job in self.extract(page) if not _description(job)]):
+                return
+            http.restart()
+            yield (page := http.get(f"{host}/xml?language={language}", context={**employer, "only": lacking}))
+
+    def entries(self, reply: Reply) -> list[Json]:
+        return as_list(read_xml(reply.body, "workzag-jobs").get("position"))
+
+    def extract(self, reply: Reply) -> list[Json]:
+        only = (reply.context or {}).get("only")
+        return [job for job in self.entries(reply) if only is None or job.get("id") in only]
+
+    def normalise(self, ad: Fields) -> Posting:
+        if "only" in ad.context and not _description(ad.data):
+            raise Skip("no_text_in_language")
+        ad.ignore("jobDescriptions")
+        pay, years = ad.get("salaryInformation") or {}, ad.get("yearsOfExperience")
+        terms = [ad.get("schedule"), ad.get("employmentType")]
+        return Posting(
+            source_id=ad.require("id"),
+            title=ad.get("name"),
+            url=f"{self.default_host(ad.target or '')}/job/{ad.get('id')}",
+            description=_description(ad.data),
+            company=ad.get("subcompany") or ad.context.get("employer"),
+            posted=ad.get("createdAt"),
+            location=[ad.get("office"), *as_list(ad.get("additionalOffices.office"))],
+            employment_type=["full-time, part-time" if term == "full-or-part-time" else term for term in terms],
+            seniority=ad.get("seniority"),
+            experience=years and f"{YEARS.get(years, years)} years",
+            salary=Pay(
+                min=pay.get("min"), max=pay.get("max"), currency=pay.get("currencyCode"), period=pay.get("type")
+            ),
+        )
+
+
+def _description(job: Json) -> str | None:
+    parts = as_list((job.get("jobDescriptions") or {}).get("jobDescription"))
+    return sections((part.get("name"), part.get("value")) for part in parts if part)

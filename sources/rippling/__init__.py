@@ -1,0 +1,70 @@
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+from jobextract.source import Fields, Json, Pay, Posting, Reply
+from jobextract.source.api import DetailSource
+from jobextract.source.employer import EmployerSource
+from jobextract.source.parts import sections
+
+if TYPE_CHECKING:
+    from jobextract.download.recorder import Recorder
+
+
+class Rippling(DetailSource, EmployerSource):
+    """Boards on Rippling. A target is a board's name or address: acme, or ats.rippling.com/acme/jobs."""
+
+    name = "rippling"
+    default_base_url = "https://api.rippling.com"
+    board_patterns = ("ats.rippling.com/*",)
+    addresses = (
+        r"(?:api|ats)\.rippling\.com/(?:platform/)?api/(?:ats/)?v\d/board/{board}",
+        r"ats\.rippling\.com/(?:embed/|[a-z]{2}-(?:[a-z]{2}|\d{3})/(?!jobs\b))?{board}",
+    )
+    board_name = r"[a-z0-9][\w-]{0,99}"
+    keeps_case = True
+    id_field = "uuid"
+    ignored_fields = (
+        *("department", "board", "activeJobApplication", "applicationConfirmationTemplate", "unlistedFromSearch"),
+        *("eeocQuestionnaireEnabled", "eeocQuestionnaireEnabledForJobPost", "hasAIEvaluationsEnabled", "jsonLd"),
+    )
+
+    def pages(self, http: "Recorder", target: str) -> Iterable[Reply]:
+        return [http.get(self._jobs(target))]
+
+    def entries(self, reply: Reply) -> list[Json]:
+        """The list repeats an ad for each of its places, in no fixed order."""
+        jobs: dict[str, Json] = {}
+        for entry in super().entries(reply):
+            place = (entry.pop("workLocation", None) or {}).get("label")
+            job = jobs.setdefault(entry["uuid"], {**entry, "listedLocations": []})
+            job["listedLocations"] = sorted(filter(None, {*job["listedLocations"], place}))
+        return list(jobs.values())
+
+    def detail_url(self, target: str, entry: Json) -> str:
+        return f"{self._jobs(target)}/{quote(entry['uuid'], safe='')}"
+
+    def detail(self, reply: Reply) -> Json:
+        return {**(detail := reply.json()), "description": detail["description"]}
+
+    def normalise(self, ad: Fields) -> Posting:
+        pay = ad.get("payRangeDetails.0") or {}
+        return Posting(
+            source_id=ad.require("uuid"),
+            title=ad.get("name"),
+            url=ad.get("url"),
+            description=sections([(None, ad.get("description.company")), (None, ad.get("description.role"))]),
+            company=ad.get("companyName"),
+            posted=ad.get("createdOn"),
+            location=[*(ad.get("workLocations") or ()), *(ad.get("listedLocations") or ())],
+            employment_type=ad.get("employmentType.label"),  # the code; `id` has the employer's words
+            salary=Pay(
+                min=pay.get("rangeStart"),
+                max=pay.get("rangeEnd"),
+                currency=pay.get("currency"),
+                period=pay.get("frequency"),
+            ),
+        )
+
+    def _jobs(self, target: str) -> str:
+        return f"{self.host(target)}/platform/api/ats/v1/board/{target}/jobs"
