@@ -15,6 +15,7 @@ from . import shapes
 SECTIONS = ("about", "description", "tasks", "requirements", "nice_to_have", "benefits", "more_text")
 # Of these every column counts. Of the others, each row's first that is filled.
 JOINED = (*SECTIONS[2:], "employment_type", "skills")
+PERIODS = {"hour", "hourly", "day", "daily", "week", "weekly", "month", "monthly", "year", "yearly", "annual"}
 FEWEST_ROWS = 10  # to judge a column by how its values vary
 
 
@@ -74,6 +75,8 @@ def _meanings(column: Column, profile: Profile) -> Iterator[Meaning]:
             continue
         if meaning.field == "remote" and column.values and not shapes.is_flag(column):
             meaning = meaning._replace(field="work_mode", rank=meaning.rank + 100)
+        elif meaning.field == "salary" and column.values and set(map(str.lower, column.values)) <= PERIODS:
+            meaning = Meaning("salary_period")
         elif meaning.field == "skills" and _is_prose(column):
             meaning = meaning._replace(field="requirements")
         elif meaning.field == "experience" and shapes.share(column, _is_level) > 0.5:

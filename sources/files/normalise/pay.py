@@ -17,6 +17,8 @@ NEARLY_ALL, HARDLY_ANY = 0.9, 0.05
 EMPLOYERS_OWN = re.compile(r"employer[ -](?:provided|est)|arbeitgeber|fourni par l|werkgever", re.I)
 DECIMAL = re.compile(r"\d+\.(?:\d\d?|\d{4,})")
 EXPONENT = re.compile(r"\d(?:\.\d+)?[eE]\+?0?\d")
+# Analysts add columns that hold the 53 and 91 of "$53K-$91K".
+IN_THOUSANDS, SMALL = re.compile(r"\d[kK]"), re.compile(r"\d{1,3}(?:\.\d)?")
 FIGURES = ("salary_min", "salary_max", "salary")
 
 
@@ -25,12 +27,15 @@ class PayReader:
         self.reader = reader
         self.said = is_estimate
         self.figures = [choice for field in FIGURES for choice in choices.get(field, [])]
+        if any(shapes.share(choice.column, IN_THOUSANDS.search) > 0.5 for choice in self.figures):
+            self.figures = [choice for choice in self.figures if shapes.share(choice.column, SMALL.fullmatch) < 0.9]
         # A range takes both ends from columns that are named alike: never a stated low and a converted high.
         kinds = sorted(
             {_kind(choice) for choice in self.figures}, key=lambda kind: (kind[0], bool(kind[1]), bool(kind[2]))
         )
         self.groups = [
-            (kind, [[c for c in choices.get(field, []) if _kind(c) == kind] for field in FIGURES]) for kind in kinds
+            (kind, [[c for c in choices.get(field, []) if c in self.figures and _kind(c) == kind] for field in FIGURES])
+            for kind in kinds
         ]
         self.has_decimals = any(DECIMAL.fullmatch(value) for choice in self.figures for value in choice.column.values)
         self.looks_estimated = is_estimate is None and _looks_estimated(self.figures, choices, profile)

@@ -119,7 +119,7 @@ def _zip(entry: Entry) -> Records:
     with random_access(entry.file) as file:
         try:
             archive = ZipFile(file)
-        except (BadZipFile, NotImplementedError) as error:
+        except (BadZipFile, NotImplementedError, ValueError) as error:
             raise BadInput("cut_off_file", "it is a cut-off or damaged zip or Excel file. Copy it again.") from error
         names = archive.namelist()
         if {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}.intersection(names):
@@ -136,7 +136,7 @@ def _zip(entry: Entry) -> Records:
         for name in wanted:
             try:
                 content = archive.open(name)
-            except (BadZipFile, RuntimeError) as error:  # a password, or a rare compression
+            except (BadZipFile, RuntimeError, OSError, ValueError) as error:  # damage, a password, a rare compression
                 yield BadInput("unreadable_file", f"{name} cannot be unpacked ({error!s:.80}). Unpack it yourself.")
                 continue
             size = archive.getinfo(name).compress_size

@@ -61,7 +61,7 @@ def _dialect(sample: str) -> tuple[str, str | None]:
     from clevercsv.consistency import ConsistencyDetector
     from clevercsv.dialect import SimpleDialect
 
-    escapes = ["", "\\"] if ESCAPED_QUOTE.search(sample) else [""]
+    escapes = ["\\", ""] if ESCAPED_QUOTE.search(sample) else [""]
     candidates = [SimpleDialect(delimiter, '"', escape) for escape in escapes for delimiter in DELIMITERS]
     scores = ConsistencyDetector().compute_consistency_scores(sample.replace("\0", ""), candidates)
     best = max(candidates, key=lambda dialect: scores[dialect].P)

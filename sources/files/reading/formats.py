@@ -6,6 +6,8 @@ from typing import BinaryIO
 
 from jobextract.errors import BadInput
 
+from .streams import read_some
+
 HEAD_BYTES = 4096
 SIGNATURES = {
     b"\x1f\x8b": "gzip",
@@ -40,9 +42,9 @@ CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19]")
 def format_of(file: BinaryIO, name: str) -> str:
     """One of `SIGNATURES`' kinds, or tar, warc, mhtml, html, json or delimited."""
     file.seek(0)
-    head = file.read(512)
+    head = read_some(file, HEAD_BYTES)
     with suppress(BadInput):
-        head += file.read(HEAD_BYTES)
+        head += file.read(HEAD_BYTES - len(head))
     if kind := next((kind for start, kind in SIGNATURES.items() if head.startswith(start)), None):
         return kind
     if other := next((other for start, other in OTHER_FORMATS.items() if head.startswith(start)), None):

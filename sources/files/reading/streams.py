@@ -69,7 +69,7 @@ def unpacked(stream: Any, packed_size: int) -> BinaryIO:
 def decompressed(file: BinaryIO, kind: str, packed_size: int) -> BinaryIO:
     file.seek(0)
     if kind == "gzip":
-        from isal.igzip import GzipFile
+        from gzip import GzipFile  # the faster ones lose their buffer of good rows when a file is cut off
 
         return unpacked(GzipFile(fileobj=file, mode="rb"), packed_size)
     from bz2 import BZ2File
@@ -104,7 +104,7 @@ def encoding_of(file: BinaryIO) -> str | None:
     from chardet import EncodingEra, detect
 
     file.seek(0)
-    blocks = until_damage(iter(lambda: b"".join(until_damage(_block(file))), b""))
+    blocks = iter(lambda: b"".join(until_damage(_block(file))), b"")
     sample = next(blocks, b"")
     if sample.isascii() and b"\0" not in sample:
         sample = next((block for block in blocks if not block.isascii()), sample)
@@ -113,8 +113,13 @@ def encoding_of(file: BinaryIO) -> str | None:
 
 def _block(file: BinaryIO) -> Iterator[bytes]:
     """It ends with a line where it can, so that no character is cut in two."""
-    yield cast(io.BufferedReader, file).read1(BLOCK_BYTES) if hasattr(file, "read1") else file.read(BLOCK_BYTES)
+    yield read_some(file, BLOCK_BYTES)
     yield file.readline(BLOCK_BYTES)
+
+
+def read_some(file: BinaryIO, size: int) -> bytes:
+    """Unlike `read`, this gives what comes before any damage."""
+    return cast(bytes, getattr(file, "read1", file.read)(size))
 
 
 @contextmanager

@@ -1,0 +1,107 @@
+"""Finding a user's files, and keeping them in a workspace."""
+
+import json
+from datetime import date
+
+import pytest
+
+import jobextract
+from jobextract.errors import BadInput
+from jobextract.sources.files import Files
+from jobextract.workspace.raw import RawStore
+
+
+def page(number, title="Glazier"):
+    ad = {
+        "@type": "JobPosting",
+        "title": title,
+        "description": f"Fit pane {number}. " * 30,
+        "hiringOrganization": "Klar",
+    }
+    ad["url"] = f"https://example.com/job/{number}"
+    return f'<html><script type="application/ld+json">{json.dumps(ad)}</script></html>'
+
+
+def write(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(content, encoding="utf-8")
+
+
+def download(workspace, *paths, **options):
+    done = workspace.download("files", *paths, **options).downloads["files"]
+    return done.fetched, done.unchanged
+
+
+def saved(workspace):
+    return RawStore(workspace.store, "files").files()
+
+
+def test_folders_and_patterns_give_the_known_files_in_order(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    unwanted = ["in/notes.md", "in/.hidden/a.csv", "in/~$b.xlsx", "in/p_files/frame.html", "in/LICENSE"]
+    write(tmp_path, dict.fromkeys(["in/b.CSV", "in/a [1]/z.jsonl", "in/p.html", *unwanted], "x") | {"in/view": page(1)})
+
+    def found(*paths):
+        return [str(piece) if isinstance(piece, BadInput) else piece.origin for piece in Files().pieces(paths)]
+
+    assert found("in") == found("in/*")[:3] + ["in/view"] == ["in/a [1]/z.jsonl", "in/b.CSV", "in/p.html", "in/view"]
+    assert found("in/notes.md", "**/*.jsonl", "in/a [1]") == ["in/notes.md", *["in/a [1]/z.jsonl"] * 2]
+    assert found("gone.csv") == ["gone.csv: there is no such file or folder. Check the path."]
+
+
+@pytest.mark.parametrize("place", [".", "data"])
+def test_a_workspace_never_imports_itself(tmp_path, place):
+    write(tmp_path, {"a.csv": "title\nCook\n"})
+    workspace = jobextract.Workspace(tmp_path / place)
+    assert download(workspace, tmp_path) == (1, 0)
+    assert download(workspace, tmp_path, tmp_path / "**/*.csv") == (0, 1)
+
+
+def test_only_changed_bytes_add_to_history(tmp_path, workspace):
+    counts = []
+    for title in ("Cook", "Cook", "Head Cook", "Cook"):
+        write(tmp_path, {"a.csv": f"title,url\n{title},https://example.com/job/1\n"})
+        counts.append(download(workspace, tmp_path / "a.csv"))
+    assert counts == [(1, 0), (0, 1), (1, 0), (1, 0)]
+    workspace.merge()
+    assert workspace.load("postings").select("title").fetchall() == [("Cook",)]
+
+
+def test_options_stay_with_a_path_except_the_scrape_date(tmp_path, workspace):
+    path = tmp_path / "a.csv"
+    path.write_text("x,y\nOne,Two\n")
+    download(workspace, path, column={"title": "x"}, fetched_at="2026-01-01")
+    assert download(workspace, path) == download(workspace, path, column={"company": "y"}) == (0, 1)
+    path.write_text("x,y\nThree,Four\n")
+    download(workspace, path)
+    columns = {"column": {"title": "x", "company": "y"}}
+    assert [file.options for file in saved(workspace)] == [columns | {"fetched_at": "2026-01-01"}, columns]
+
+
+def test_the_config_applies_to_saved_files_and_yields_to_their_own_options(tmp_path, workspace):
+    write(tmp_path, {"a.csv": "x,y,z,posted\nOne,Two,Three,yesterday\n"})
+    download(workspace, tmp_path / "a.csv", column={"title": "x"})
+    config = '[sources.files]\nfetched_at = "2026-05-10"\ncolumn = { title = "y", company = "z", salary = "absent" }\n'
+    write(tmp_path, {"workspace/jobextract.toml": config})
+    workspace.merge()
+    assert workspace.load().select("title, company, posted_at").fetchall() == [("One", "Three", date(2026, 5, 9))]
+
+
+def test_a_file_that_can_never_be_read_is_refused_and_not_kept(tmp_path, workspace, command):
+    write(tmp_path, {"in/empty.csv": "", "in/good.csv": "title\nCook\n"})
+    done = command("download", "files", tmp_path / "in")
+    assert (done.exit_code, "empty.csv: it is empty" in done.stderr) == (1, True)
+    assert [file.origin for file in saved(workspace)] == [str(tmp_path / "in/good.csv")]
+
+
+def test_many_small_pages_share_a_shard(tmp_path, workspace):
+    write(tmp_path, {f"pages/{number:02}.html": page(number) for number in range(30)})
+    assert download(workspace, tmp_path / "pages") == (30, 0)
+    write(tmp_path, {"pages/07.html": page(7, "Senior Glazier")})
+    assert download(workspace, tmp_path / "pages") == (1, 29)
+    assert download(workspace, tmp_path / "pages/08.html") == (0, 1)
+    assert len(saved(workspace)) == 2
+    workspace.merge()
+    rows = workspace.load("postings").select("fetched_from, title, fetched_at").order("fetched_from").fetchall()
+    assert (len(rows), rows[7]) == (30, (str(tmp_path / "pages/07.html"), "Senior Glazier", None))
