@@ -17,6 +17,7 @@ _LAST_BREAK = re.compile(rf"(?s:.*)(?:{_BREAK})")
 _HEADING_LENGTH = 70
 _DECORATION = " *#_"
 _LIST_ITEM = re.compile(rf"\s*(?:[-*] |[{BULLETS}])")
+_ENDS_SOON = re.compile(r"[^\n:]{0,30}:|[ *?]*\n")
 _COLON = re.compile(r"[ *]*:")
 _RUN_ON = re.compile(rf"[?!.…* ]+(?:[A-ZÄÖÜÉ\d{BULLETS}]|- )")
 _LIST_END = re.compile(rf"\n(?=[^-*\s{BULLETS}])")
@@ -36,7 +37,10 @@ class Layout:
         self.seams = seams
         self.sections = [Section("", 0, 0)]
         for hit in headings:
-            if hit.start >= self.sections[-1].body and (section := self._section(hit)):
+            last = self.sections[-1]
+            if hit.start < last.body < hit.end:  # "Essential duties and responsibilities"
+                self.sections[-1] = Section(last.name, last.start, hit.end)
+            elif hit.start >= last.body and (section := self._section(hit)):
                 self._close(section.start)
                 self.sections.append(section)
         self._close(len(text))
@@ -44,6 +48,18 @@ class Layout:
 
     def section_at(self, position: int) -> str:
         return self.sections[bisect_right(self._starts, position) - 1].name
+
+    def bodies(self, names: tuple[str, ...]) -> list[tuple[int, int]]:
+        """The bounds of the sections with these names, less their headings."""
+        ends = [*self._starts[1:], len(self.text)]
+        return [(section.body, end) for section, end in zip(self.sections, ends, strict=True) if section.name in names]
+
+    def marks(self, names: tuple[str, ...], more: Sequence[tuple[int, int]] = ()) -> bytearray:
+        """1 for each character in the sections with these names, or in the further spans."""
+        marks = bytearray(len(self.text) + 1)
+        for start, end in [*self.bodies(names), *more]:
+            marks[start:end] = b"\1" * (end - start)
+        return marks
 
     def line(self, position: int) -> tuple[int, int]:
         """The bounds of the line around a position, at most 300 characters each way."""
@@ -65,20 +81,26 @@ class Layout:
     def _section(self, hit: Hit) -> Section | None:
         """The section that a heading's words open, if they stand as a heading does."""
         text = self.text
-        start, end = self.line(hit.start)
         is_capital = text[hit.start].isupper()
+        if not is_capital and hit.doubtful and not _ENDS_SOON.match(text, hit.end):
+            return None
+        start, end = self.line(hit.start)
         if not is_capital and end - start > _HEADING_LENGTH and ":" not in text[end - 3 : end]:
             return None
         if _LIST_ITEM.match(text, start) and text[end - 1] != ":":
             return None
         line = text[start:end].strip(_DECORATION)
         if line.endswith(":"):
-            stands_alone = len(line) <= _HEADING_LENGTH or end - hit.end < 5 or (not hit.doubtful and len(line) < 160)
+            stands_alone = (
+                len(line) <= _HEADING_LENGTH
+                or (end - hit.end < 5 and hit.value != "benefits")
+                or (not hit.doubtful and len(line) < 160)
+            )
         else:
             share = 0.75 if hit.doubtful else 0.3 if is_capital else 0.45
             stands_alone = hit.end - hit.start >= share * len(line) and line[-1] not in ",;" and not line[0].islower()
         if stands_alone:
-            return Section(hit.value, start, end)
+            return Section(hit.value, start if len(line) <= _HEADING_LENGTH else hit.start, end)
         if not is_capital:
             return None
         before = text[max(start, hit.start - 4) : hit.start].strip(_DECORATION)

@@ -9,10 +9,12 @@ from jobextract.derive.vocabulary import Hit
 _OPENS = re.compile(r"\s*:|\s+(?:if|when|is|are|sind|ist|wären?|wenn|als|om|si|to have|would be)\b", re.IGNORECASE)
 _CLAUSE_START = re.compile(
     r"(?s:.*)(?:;|\s[-–]\s|\b(?:but|while|whereas|aber|wobei|maar|mais)\b(?! (?:not|nicht|kein|niet|geen))"
-    r"|,\s+(?:and |with |und |en )?(?=(?:\w+ )?(?:experience|knowledge|familiarity|erfahrung|kenntnis|ervaring|kennis)))",
+    r"|,\s+(?:and |with |und |en )?"
+    r"(?=(?:\w+ )?(?:experience|knowledge|familiarity|erfahrung|kenntnis|ervaring|kennis)))",
     re.IGNORECASE,
 )
 _CLAUSE_END = re.compile(r";|\b(?:as well as|sowie)\b|\band (?:\w+ )?(?:experience|knowledge)\b")
+_REACH = 170  # in text that has lost its full stops
 _FEW_WORDS = 12  # characters: "(is a plus)" names nothing itself
 
 
@@ -32,12 +34,12 @@ def optional_spans(layout: Layout, cues: Sequence[Hit]) -> list[tuple[int, int]]
             continue
         if not is_last and (cue.value == "before" or cue.start - start < 4 or _OPENS.match(text, cue.end)):
             stop = _CLAUSE_END.search(text, cue.end, end)
-            spans.append((cue.start, stop.start() if stop else end))
+            spans.append((cue.start, stop.start() if stop else min(end, cue.end + _REACH)))
         elif in_brackets and cue.start - opened > _FEW_WORDS:
             spans.append((opened, cue.end))
         else:
             if in_brackets:
                 start = max(start, text.rfind(",", start, opened))
             clause = _CLAUSE_START.match(text, start, max(start, cue.start - 4))
-            spans.append((max(clause.end() if clause else start, required_end), cue.end))
+            spans.append((max(clause.end() if clause else start, required_end, cue.start - _REACH), cue.end))
     return spans

@@ -51,17 +51,12 @@ class Scan:
 
     def is_optional(self, position: int) -> bool:
         """Whether a heading or a cue ("is a plus") makes what stands here nice to have."""
-        return self._optional[position] == 1
+        return self.optional_marks[position] == 1
 
     @cached_property
-    def _optional(self) -> bytearray:
+    def optional_marks(self) -> bytearray:
         """1 for each character of what is nice to have."""
-        marks = bytearray(len(self.text) + 1)
-        bounds = pairwise([*self.sections, Section("", len(self.text), 0)])
-        headed = [(section.start, following.start) for section, following in bounds if section.name == "optional"]
-        for start, end in headed + optional_spans(self.layout, self.hits("optional")):
-            marks[start:end] = b"\1" * (end - start)
-        return marks
+        return self.layout.marks(("optional",), optional_spans(self.layout, self.hits("optional")))
 
 
 class Ad(Struct, frozen=True):

@@ -5,7 +5,7 @@ import re
 from jobextract.derive.folding import fold
 from jobextract.derive.vocabulary import Vocabulary
 
-_GLUED_LINE = 400  # texts with shorter lines, on average, have kept their breaks
+_GLUED_LINE = 250  # texts with shorter lines, on average, have kept their breaks
 _SEAM = re.compile(r"[A-ZÄÖÜÉ](?<=[^\s(/\-\"'“‘’*_\[].)(?:(?<=[^A-ZÄÖÜÉ].)(?:[a-zäöüé]| [a-z])|[a-zäöüé]{3})")
 _PIECE_BEFORE = re.compile(r"(?:[a-z]+[A-Z]?|[A-Z]+|\d+)")  # matched on the reversed text
 _PIECE_AFTER = re.compile(r".[a-z]{0,30}")

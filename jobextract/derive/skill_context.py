@@ -12,11 +12,11 @@ _ITEM_ENDS = re.compile(rf" ?(?:[,/&|()*;:\n]|[.!?](?!\w)|$)| (?:{_AND}|etc|is|a
 _PREPOSITIONS = ("in", "with", "of", "using", "as", "like", "including", "mit", "im", "von", "wie", "met", "van", "en")
 _LEAD_IN = re.compile(
     r"(?: \w+){0,2}? ?(?: (?:in|with|of|using|within|such as|like|including|mit|im|von|wie|met|van|als|en|de|du|avec"
-    r"|inom|av|med)(?: the| der| dem| la)?|[:(]) ?",
+    r"|inom|av|med)(?: the| der| dem| la)?(?: \w+(?:al|ic|ive|ed))?|[:(]) ?",
     re.IGNORECASE,
 )
 _NEXT_WORD = re.compile(r" (\w)")
-_EMPLOYER_CUES = (" at ", "\nat ", " join ", " joining ", "\nabout ", " bei ", " bij ", " chez ")
+_SAME_CLAUSE = re.compile(r"[^.;\n]{0,90}")
 _NEAR = 80
 
 
@@ -33,17 +33,23 @@ def has_cue(text: Scan, hit: Hit, cue_starts: list[int]) -> bool:
     return _LEAD_IN.fullmatch(text.text, cue.end, hit.start) is not None
 
 
-def follows_employer_cue(text: Scan, hit: Hit) -> bool:
-    """As in "at Oracle" and "join Snowflake"."""
-    return text.text[max(0, hit.start - 9) : hit.start].lower().endswith(_EMPLOYER_CUES)
+def names_colleagues(text: Scan, hit: Hit, cue_starts: list[int]) -> bool:
+    """As in "work closely with Finance and Sales"."""
+    index = bisect_right(cue_starts, hit.start)
+    cue = text.hits("skill_context")[index - 1] if index else None
+    return cue is not None and cue.value == "colleagues" and bool(_SAME_CLAUSE.fullmatch(text.text, cue.end, hit.start))
+
+
+def is_asked_topic(text: Scan, hit: Hit, beside_skill: bool) -> bool:
+    """A subject such as "finance" is asked for among the requirements, or in an enumeration close to a skill."""
+    if beside_skill and text.text.endswith((", ", "/", " and ", " or ", " in "), 0, hit.start):
+        return True
+    return text.section_at(hit.start) in ("requirements", "optional")
 
 
 def are_listed(text: Scan, first: Hit, second: Hit) -> bool:
     """Whether two hits are neighbours in an enumeration."""
-    if second.start - first.end > 12 or not _LIST_GAP.fullmatch(text.text, first.end, second.start):
-        return False
-    side_by_side = text.text[first.end : second.start] == " "
-    return not side_by_side or (text.text[first.start].isupper() and text.text[second.start].isupper())
+    return second.start - first.end <= 12 and _LIST_GAP.fullmatch(text.text, first.end, second.start) is not None
 
 
 def ends_item(text: Scan, hit: Hit) -> bool:

@@ -17,6 +17,9 @@ _TOOL_CATEGORIES = {
     *("Office software", "Business software", "Other"),
 }
 _ASIDES = ("about", "benefits", "application")
+# Many of their names are also their makers': "life at Oracle".
+_VENDOR_CATEGORIES = {"Databases", "Cloud", "Data platforms", "Developer tools", "Business software"}
+_EMPLOYER_CUES = (" at ", "At ", " join ", "Join ", " joining ", "About ", " bei ", " bij ", " chez ")
 _ADDRESS = re.compile(r"://|www\.|@|^#|\w\.(?:com|org|edu|gov|de|nl|fr|ch|uk|eu|se|html?|php|pdf)\b")
 _COMPOUND = re.compile(r"(\w{3,}?)(?:kenntnisse|erfahrung|ervaring|kennis|entwickler|ontwikkelaar)\w*", re.IGNORECASE)
 
@@ -41,7 +44,7 @@ def find_optional_skills(
     """
     body = scan(text, vocabulary_folder)
     mentions = _mentions(body, as_text(company))
-    return [Found(value, body.words(hits[0])) for value, hits in mentions.items() if _is_optional(body, hits)]
+    return [Found(value, body.words(mentions[value][0])) for value in _optional(body, mentions)]
 
 
 def skill_categories(vocabulary_folder: str | None = None) -> dict[str, str]:
@@ -62,39 +65,43 @@ def skill_category(name: object, vocabulary_folder: str | None = None) -> str | 
 
 def fill_skills(row: Row, ad: Ad) -> None:
     company, body = as_text(row.company), ad.body
-    found: dict[str, Evidence] = {}
+    evidence: dict[str, Evidence] = {}  # one for each spelling
     if row.skills_raw:
         label = scan_with(row.skills_raw, body.vocabulary)
         for hit in label.hits("skills"):
             if hit.value != IGNORED and (not hit.doubtful or context.ends_item(label, hit)):
-                found.setdefault(hit.value, Evidence("skills", hit.value, label.words(hit), "structured"))
-    in_title = _mentions(ad.title, company, is_title=True)
-    in_body = _mentions(body, company)
-    for text, mentions in (ad.title, in_title), (body, in_body):
+                evidence[label.words(hit).lower()] = Evidence("skills", hit.value, label.words(hit), "structured")
+    in_title, in_body = _mentions(ad.title, company, is_title=True), _mentions(body, company)
+    for text, mentions in (ad.title.text, in_title), (body.text, in_body):
         for value, hits in mentions.items():
-            if value not in found:
-                found[value] = Evidence("skills", value, text.words(hits[0]), "rule")
-    row.skills = list(found)
-    row.skills_optional = [
-        value for value, hits in in_body.items() if value not in in_title and _is_optional(body, hits)
-    ]
-    row.evidence += found.values()
+            for hit in hits:
+                words = text[hit.start : hit.end]
+                if (spelling := words.lower()) not in evidence:
+                    evidence[spelling] = Evidence("skills", value, words, "rule")
+    row.skills = list(dict.fromkeys([entry.value for entry in evidence.values()]))
+    row.skills_optional = [value for value in _optional(body, in_body) if value in row.skills and value not in in_title]
+    row.evidence += evidence.values()
 
 
-def _is_optional(body: Scan, hits: list[Hit]) -> bool:
+def _optional(body: Scan, mentions: dict[str, list[Hit]]) -> list[str]:
     """Nice to have somewhere, and asked for nowhere: a mention among the duties asks for nothing."""
-    firm = [hit for hit in hits if not body.is_optional(hit.start)]
-    return len(firm) < len(hits) and not any(body.section_at(hit.start) in ("", "requirements") for hit in firm)
+    marks = body.optional_marks
+    offered = dict.fromkeys([hit.value for hits in mentions.values() for hit in hits if marks[hit.start]])
+    return [
+        value
+        for value in offered
+        if all(marks[hit.start] or body.section_at(hit.start) not in ("", "requirements") for hit in mentions[value])
+    ]
 
 
 def _mentions(text: Scan, company: str, is_title: bool = False) -> dict[str, list[Hit]]:
     hits = _candidates(text, company, is_title)
     categories = text.vocabulary.groups["skills"]
     mentions: dict[str, list[Hit]] = {}
+    asides = text.layout.marks(_ASIDES) if hits else b""
     for hit, is_meant in zip(hits, _judge(text, hits), strict=True):
         if is_meant and (
-            text.section_at(hit.start) not in _ASIDES
-            or (categories[hit.value] in _TOOL_CATEGORIES and not text.words(hit).islower())
+            not asides[hit.start] or (categories[hit.value] in _TOOL_CATEGORIES and not text.words(hit).islower())
         ):
             mentions.setdefault(hit.value, []).append(hit)
     for hit in text.hits("skill_context"):
@@ -106,10 +113,11 @@ def _mentions(text: Scan, company: str, is_title: bool = False) -> dict[str, lis
 
 def _candidates(text: Scan, company: str, is_title: bool) -> list[Hit]:
     """The hits outside web addresses. One that may be the employer's name becomes very doubtful."""
-    words, hits = text.text, []
+    words, categories, hits = text.text, text.vocabulary.groups["skills"], []
     own_names = {hit.value for hit in scan_with(company, text.vocabulary).hits("skills")} if company else ()
     for hit in text.hits("skills"):
-        if hit.value == IGNORED or _is_in_longer_word(words, hit):
+        is_apart = words[hit.start - 1] in " \n" and words[hit.end : hit.end + 1] in " ,\n"
+        if hit.value == IGNORED or not (is_apart or _is_whole_word(words, hit)):
             continue
         if hit.value in own_names:
             around = words[max(0, hit.start - len(company)) : hit.end + len(company)]
@@ -118,50 +126,52 @@ def _candidates(text: Scan, company: str, is_title: bool) -> list[Hit]:
                 continue
             if not is_title and words[hit.start].isupper():
                 hit = Hit(hit.start, hit.end, hit.value, 2)
-        elif words[hit.start - 2 : hit.start - 1] in "tTnigjz" and context.follows_employer_cue(text, hit):
+        elif categories[hit.value] in _VENDOR_CATEGORIES and words.endswith(_EMPLOYER_CUES, 0, hit.start):
             hit = Hit(hit.start, hit.end, hit.value, 2)
         hits.append(hit)
     return hits
 
 
-def _is_in_longer_word(words: str, hit: Hit) -> bool:
-    """In an address or hashtag, or beside a letter of another alphabet's, which folding took for a space."""
+def _is_whole_word(words: str, hit: Hit) -> bool:
+    """Not in an address or hashtag, nor beside a rare letter that folding took for a space."""
     before, after = words[hit.start - 1 : hit.start], words[hit.end : hit.end + 1]
-    if before in " \n" and after in " ,\n":
-        return False
     if "\x7f" < before < "\u2000" and before.isalpha() and not words[hit.start].isupper():
-        return True
-    if "\x7f" < after < "\u2000" and after.islower():
-        return True
-    if before not in "./@#=_-" and after not in ".:@":
         return False
+    if "\x7f" < after < "\u2000" and after.islower():
+        return False
+    if before not in "./@#=_-" and after not in ".:@":
+        return True
     head = words[max(0, hit.start - 120) : hit.start + 1].rsplit(None, 1)[-1]
-    return bool(_ADDRESS.search(head[:-1] + words[hit.start : hit.end + 6].split("\n")[0].partition(" ")[0]))
+    return not _ADDRESS.search(head[:-1] + words[hit.start : hit.end + 6].split(None, 1)[0])
 
 
 def _judge(text: Scan, hits: list[Hit]) -> list[bool]:
-    """Whether each hit is meant as a skill: by its own context, else by a neighbour in a list."""
+    """Whether each hit is meant as a skill: by its own context, else by the next item of its list."""
     meant = [not hit.doubtful for hit in hits]
-    doubtful = [index for index, hit in enumerate(hits) if hit.doubtful]
-    if not doubtful:
+    if all(meant):
         return meant
     cue_starts = [cue.start for cue in text.hits("skill_context")]
+    doubtful = [
+        index
+        for index, hit in enumerate(hits)
+        if hit.doubtful == 1 or (hit.doubtful and not context.names_colleagues(text, hit, cue_starts))
+    ]
     categories, last = text.vocabulary.groups["skills"], len(hits) - 1
     for index in doubtful:
         hit = hits[index]
-        is_capital = text.text[hit.start].isupper()
-        after_skill = index > 0 and meant[index - 1] and context.is_near(hits[index - 1], hit)
-        if after_skill and context.are_listed(text, hits[index - 1], hit):
-            before_skill = index < last and context.are_listed(text, hit, hits[index + 1])
-            meant[index] = before_skill or context.ends_item(text, hit)
-        if not meant[index] and context.has_cue(text, hit, cue_starts):
-            meant[index] = is_capital or categories[hit.value] not in _TOOL_CATEGORIES or context.ends_item(text, hit)
-        if not meant[index] and hit.doubtful == 1 and is_capital:
-            before_skill = index < last and meant[index + 1] and context.is_near(hit, hits[index + 1])
-            meant[index] = context.reads_as_name(text, hit, after_skill or before_skill)
+        previous = hits[index - 1] if index and meant[index - 1] and context.is_near(hits[index - 1], hit) else None
+        following = hits[index + 1] if index < last and context.is_near(hit, hits[index + 1]) else None
+        is_capital, is_topic = text.text[hit.start].isupper(), categories[hit.value] not in _TOOL_CATEGORIES
+        is_whole = context.ends_item(text, hit) or bool(following and context.are_listed(text, hit, following))
+        beside_skill = bool(previous or (following and meant[index + 1]))
+        meant[index] = (
+            (is_whole and previous is not None and context.are_listed(text, previous, hit))
+            or ((is_whole or is_capital or is_topic) and context.has_cue(text, hit, cue_starts))
+            or (is_whole and is_topic and context.is_asked_topic(text, hit, beside_skill))
+            or (is_capital and hit.doubtful == 1 and context.reads_as_name(text, hit, beside_skill))
+        )
     for index in reversed(doubtful):
         if not meant[index] and index < last and meant[index + 1]:
-            meant[index] = context.are_listed(text, hits[index], hits[index + 1]) and context.ends_item(
-                text, hits[index]
-            )
+            hit, following = hits[index], hits[index + 1]
+            meant[index] = context.are_listed(text, hit, following) and (hit.start == 0 or context.ends_item(text, hit))
     return meant

@@ -8,8 +8,8 @@ from jobextract.normalise.words import as_text
 from jobextract.schema import Found, Row
 
 _PERSON = re.compile(
-    r"\b(?:you are|you're|you’re|you have|skills|abilit|able to|candidate|mindset|attitude|du bist|sie sind|arbeitsweise"
-    r"|zeichne|je bent|jij bent|ben je|ben jij|vous êtes|tu es|preuve d)"
+    r"\b(?:you are|you're|you’re|you have|skills|abilit|able to|candidate|mindset|attitude|du bist|sie sind"
+    r"|arbeitsweise|zeichne|je bent|jij bent|ben je|ben jij|vous êtes|tu es|preuve d)"
 )
 # "an autonomous vehicle", "analytical tools", "creative assets": the word describes a thing.
 _THING = re.compile(

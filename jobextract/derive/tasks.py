@@ -14,13 +14,18 @@ _LONGEST_SECTION = 4000
 _MARKER = re.compile(rf"\s*(?:[-*–+o] |[{BULLETS}]|\d\d?[.)] )\s*")
 _INLINE_MARKER = re.compile(rf"(?=[{BULLETS}])| (?=[-*] [A-ZÄÖÜÉ])")
 _SENTENCE_END = re.compile(r"(?<=[a-zäöüé)]{3}[.;!])\s+(?=[A-ZÄÖÜÉ])")
+_REQUIREMENT = re.compile(
+    r"(?:\S+ ){0,3}(?:years?['’]? (?:of )?(?:\w+ )?experience|degree in|berufserfahrung|abgeschlossene)"
+    r"|(?:proven |previous |prior )?experience (?:in|with)|(?:good|strong|excellent) .{0,40}skills|ability to",
+    re.IGNORECASE,
+)
 _ASKS = re.compile(r"experience|degree|knowledge|years|erfahrung|kenntnis|studium|ervaring|expérience", re.IGNORECASE)
 
 
 def find_tasks(text: object, vocabulary_folder: str | None = None) -> list[str]:
     r"""The first ten items of the duties section, in the ad's own words; none if the ad has no such section.
 
-    >>> find_tasks("Your tasks\n\n- Plan the weekly routes\n- Brief the drivers\n\nYour profile\n\n- Two years in freight")
+    >>> find_tasks("Your tasks\n\n- Plan the weekly routes\n- Brief the drivers\n\nYour profile\n\n- A licence")
     ['Plan the weekly routes', 'Brief the drivers']
     """
     return _tasks(scan(text, vocabulary_folder))
@@ -43,6 +48,8 @@ def _tasks(body: Scan) -> list[str]:
     for item in items:
         if len(item) > _LONGEST_TASK:
             item = _SENTENCE_END.split(item, 1)[0]
+        if _REQUIREMENT.match(item):  # its heading was lost or is unknown
+            break
         task = item.replace("**", "").strip(" ;,.*#")
         if 8 <= len(task) <= _LONGEST_TASK and " " in task and task[-1] not in ":?":
             tasks[task] = None
@@ -52,9 +59,7 @@ def _tasks(body: Scan) -> list[str]:
 
 
 def _section_lines(body: Scan, name: str) -> Iterator[list[str]]:
-    ends = [section.start for section in body.sections[1:]] + [len(body.text)]
-    bounds = [(section.body, end) for section, end in zip(body.sections, ends, strict=True) if section.name == name]
-    for start, end in bounds[:MOST_TASKS]:
+    for start, end in body.layout.bodies((name,))[:MOST_TASKS]:
         end = min(end, start + _LONGEST_SECTION)
         cuts = [start, *(seam for seam in body.seams if start < seam < end), end]
         lines = [line for low, high in pairwise(cuts) for line in body.text[low:high].split("\n") if line]

@@ -42,6 +42,9 @@ class Vocabulary:
         self.by_key: dict[bytes, list[Term]] = {}
         for kind, path in _files(OUR_FOLDER):
             self._add(kind, list(read_entries(path)))
+        for terms in self.by_key.values():
+            if len(terms) > 1:
+                terms.sort(key=lambda term: term.plain)  # "^SWIFT" is tried before "Swift"
         for kind, path in _files(Path(folder)) if folder else ():
             self._add_users(kind, path)
         self.terms = list(self.by_key.values())
