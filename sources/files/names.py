@@ -98,8 +98,6 @@ def meanings(name: str) -> tuple[Meaning, ...]:
     filler = word_list("words", "filler")
     core = "".join(word for word in words if word not in filler and not word.isdecimal())
     spellings = [core, whole.removeprefix("job"), whole.removesuffix("s"), core.removesuffix("s"), core + "s"]
-    if len(words) > 1 and words[0] in ("benefit", "detected", "extensions", "basic"):  # scrapers' prefixes
-        spellings.append("".join(words[1:]))
     if len(whole) >= SHORTEST_MISSPELT:
         spellings += [_with_a_letter_missing().get(whole, ""), *(s for s in _shortened(whole) if len(s) > 6)]
     alone = word_list("words", "alone") - {whole.removeprefix("job").removesuffix("name").removesuffix("s")}
@@ -151,6 +149,11 @@ def is_personal(name: str) -> bool:
     pairs = map("".join, itertools.pairwise(words))
     people = word_list("words", "people")
     return not people.isdisjoint([*words, *pairs]) or any(w.startswith(("contact", "kontakt")) for w in words)
+
+
+def has_cue(name: str, kind: str) -> bool:
+    whole = squashed(name)
+    return any(cue in whole for cue in word_list("cues", kind))
 
 
 def names_title(name: str) -> bool:

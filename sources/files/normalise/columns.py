@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from jobextract.errors import BadInput, Dropped, Skip
 
-from ..names import DOUBTFUL, STRONG, Meaning, is_personal, path_meanings, squashed
+from ..names import DOUBTFUL, STRONG, Meaning, has_cue, is_personal, path_meanings, squashed
 from ..reading.profile import Column, Profile
 from ..settings import ALIASES
 from . import shapes
@@ -85,6 +85,8 @@ def _meanings(column: Column, profile: Profile) -> Iterator[Meaning]:
             continue
         if meaning.tier == DOUBTFUL and shapes.title_score(column) < 0.2 and not _is_bare(column, profile):
             continue
+        if meaning.field == "description" and meaning.tier != STRONG and shapes.title_score(column) > 0.6:
+            continue
         if shapes.fits(column, meaning):
             yield meaning
             if meaning.field != "id":  # an id may be the address too
@@ -146,38 +148,31 @@ def _drop_shared_links(choices: Choices, fixed: Choices) -> None:
 
 
 def _guess(profile: Profile, choices: Choices) -> None:
-    """Where the names are known, a column with another name is something else: only a title is then sought."""
+    """Where most names are known, a column with another name is something else, unless its name has a cue."""
     used = [choice.column for found in choices.values() for choice in found]
-    fields = list(shapes.GUESSES) if len(choices) < 3 and "title" not in choices else ["title"]
-    if "title" in choices and len(choices) == 1:
-        fields = ["url", "description"]
+    names_help = len(choices) > 2 or "title" in choices
     free = [
         column
         for column in profile.columns
         if column.values and not column.is_object and not column.in_list and column not in used
-        if not is_personal(column.name) and not _is_about_the_search(column)
+        if not is_personal(column.name) and not has_cue(column.name, "other")
     ]
-    for field in fields:
-        if field in choices or not free:
-            continue
-        score, least = shapes.GUESSES[field]
-        scored = sorted(((score(column), -at) for at, column in enumerate(free)), reverse=True)
-        if field == "title":  # a category has such words too, but repeats itself
-            scored = sorted(
-                ((value * _variety(free[-at]) ** 0.5, at) for value, at in scored if value >= least), reverse=True
-            )
-            if len(scored) > 1 and scored[1][0] > 0.9 * scored[0][0]:
-                continue
-        if scored and (field == "title" or scored[0][0] >= least):
-            choices[field] = [Choice(free.pop(-scored[0][1]), Meaning(field, DOUBTFUL))]
+    for field in shapes.GUESSES:
+        needs_cue = names_help and field != "title"
+        candidates = [column for column in free if not needs_cue or has_cue(column.name, field)]
+        if field not in choices and (column := _likeliest(field, candidates)):
+            choices[field] = [Choice(column, Meaning(field, DOUBTFUL))]
+            free.remove(column)
 
 
-def _variety(column: Column) -> float:
-    return column.distinct / column.filled
-
-
-def _is_about_the_search(column: Column) -> bool:
-    return any(word in squashed(column.name) for word in ("search", "query", "keyword", "categor", "department"))
+def _likeliest(field: str, columns: list[Column]) -> Column | None:
+    score, least = shapes.GUESSES[field]
+    scored = [(value, column) for column in columns if (value := score(column)) >= least]
+    if field == "title":  # a category names occupations too, but repeats itself
+        scored = [(value * (column.distinct / column.filled) ** 0.5, column) for value, column in scored]
+    scored.sort(key=lambda pair: -pair[0])
+    is_close = field == "title" and len(scored) > 1 and scored[1][0] > 0.9 * scored[0][0]
+    return scored[0][1] if scored and not is_close else None
 
 
 def _names(profile: Profile) -> str:

@@ -19,7 +19,7 @@ from .profile import MOST_COLUMNS, Column, Profile, profile_of
 from .streams import Entry, encoding_of, random_access
 from .typed import ParquetRows, sheets
 
-REMEMBERED_IDS = 500_000
+REMEMBERED_IDS = 200_000
 ENCODER = msgspec.json.Encoder(enc_hook=str)
 
 

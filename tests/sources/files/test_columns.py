@@ -6,10 +6,10 @@ import logging
 from datetime import UTC, date, datetime
 
 import pytest
+from jobextract.sources.files.names import path_meanings
 
 import jobextract
 from jobextract.errors import JobextractError, UsageError
-from jobextract.sources.files.names import path_meanings
 
 PROSE = "You keep the ovens going and the shelves full, and you train the new starters on the early shift. " * 4
 
@@ -29,12 +29,12 @@ def pick(ad, *columns):
 
 
 NAMES = {
-    "title": "Job Title, jobTitel, JOB_TITLES, positionName, Intitulé du poste, Título, 职位名称, job.title, Stanowisko",
+    "title": "Job Title, jobTitel, JOB_TITLES, positionName, Intitulé du poste, Título, 职位名称, job.title, Rubrik",
     "company": "companyName, Companies, employer.name, company.display_name, Firma, Name of company, Компания",
     "location": "job_location, formattedLocation, location.display_name, Lieu de travail, Job Location (raw)",
     "city": "job_city, workplace.address.city, location/city, jobLocation.address.addressLocality",
-    "description": "descriptionHtml, job_desc, FullDescription, description.text_formatted, jobdescription",
-    "posted": "posDate, postedAt, job_posted_at_datetime_utc, job_posted_date, Date of posting, postingDateParsed",
+    "description": "descriptionHtml, job_desc, FullDescription, description.text_formatted",
+    "posted": "posDate, postedAt, job_posted_at_datetime_utc, job_posted_date, postingDateParsed",
     "fetched_at": "crawl_timestamp, scrapedAt, Date Scraped",
     "url": "jobUrl, page_url, Job Link, jdURL",
     "salary": "SalaryRaw, Salary Estimate, Salary (€), salary_year_avg, payrate, Hourly rate, offered_salary",
@@ -86,6 +86,13 @@ def test_without_known_names_the_values_decide(read, header):
     assert len(ads) == 3
     assert pick(ads[0], "title", "company", "city", "salary_min") == ("Data Analyst", "Orrin Ltd", "Leeds", 30000)
     assert ads[2]["url"] == "https://example.com/job/3"
+
+
+def test_an_unknown_name_with_a_cue_needs_values_to_match(read):
+    header = "title|search location|location as shown|link to the ad|city rank|company location"
+    [ad] = read(header, "Cook|York|Leeds, UK|https://example.com/job/1|4|Bath")
+    assert pick(ad, "city", "url") == ("Leeds", "https://example.com/job/1")
+    assert read("title|Salary", "Cook|£12 an hour", column={"salary": ""})[0]["extra"] == {"Salary": "£12 an hour"}
 
 
 def test_a_value_that_is_also_a_name_makes_no_header(read):

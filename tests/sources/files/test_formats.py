@@ -17,13 +17,13 @@ import pandas
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from jobextract.sources.files import Files
+from jobextract.sources.files.reading import json_rows
 
 import jobextract
 from jobextract import limits
 from jobextract.errors import BadInput, JobextractError
 from jobextract.source import Reply
-from jobextract.sources.files import Files
-from jobextract.sources.files.reading import json_rows
 
 ADS = [
     {
@@ -282,5 +282,7 @@ def test_damage_anywhere_never_raises_anything_else(tmp_path_factory, name, at, 
 @pytest.mark.slow
 def test_small_text_tables_need_no_data_frame_library(tmp_path):
     paths = [str(save(tmp_path, name, SAVED[name])) for name in ("plain.csv", "lines.json")]
-    code = f"import sys, jobextract; jobextract.parse(*{paths}); print({{'pyarrow', 'duckdb', 'pandas'}} & {{*sys.modules}})"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+    code = f"import sys, jobextract; jobextract.parse(*{paths}); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "csv" in loaded
+    assert {"pyarrow", "duckdb", "pandas"}.isdisjoint(loaded)

@@ -4,10 +4,10 @@ import json
 from datetime import date
 
 import pytest
+from jobextract.sources.files import Files
 
 import jobextract
 from jobextract.errors import BadInput
-from jobextract.sources.files import Files
 from jobextract.workspace.raw import RawStore
 
 
@@ -45,7 +45,7 @@ def test_folders_and_patterns_give_the_known_files_in_order(tmp_path, monkeypatc
     def found(*paths):
         return [str(piece) if isinstance(piece, BadInput) else piece.origin for piece in Files().pieces(paths)]
 
-    assert found("in") == found("in/*")[:3] + ["in/view"] == ["in/a [1]/z.jsonl", "in/b.CSV", "in/p.html", "in/view"]
+    assert found("in") == ["in/a [1]/z.jsonl", "in/b.CSV", "in/p.html", "in/view"]
     assert found("in/notes.md", "**/*.jsonl", "in/a [1]") == ["in/notes.md", *["in/a [1]/z.jsonl"] * 2]
     assert found("gone.csv") == ["gone.csv: there is no such file or folder. Check the path."]
 

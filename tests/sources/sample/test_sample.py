@@ -1,9 +1,9 @@
 from datetime import date
 
 import pytest
+from jobextract.sources.sample.publish import VACANCIES, sample_files
 
 import jobextract
-from jobextract.sources.sample.publish import VACANCIES, sample_files
 
 
 @pytest.fixture(scope="module")
