@@ -17,6 +17,10 @@ _LEAD_IN = re.compile(
 )
 _NEXT_WORD = re.compile(r" (\w)")
 _SAME_CLAUSE = re.compile(r"[^.;\n]{0,90}")
+_SPEAKING = re.compile(
+    r"fluen|spoken|speak|writ|verbal|oral|proficien|command|language|skills|knowledge|native|communicat|\b[bc][12]\b"
+    r"|kenntnis|fließend|sicher|sprich|sprech|wort|vloeiend|beheers|spreek|courant|maîtris|niveau"
+)
 _NEAR = 80
 
 
@@ -33,18 +37,25 @@ def has_cue(text: Scan, hit: Hit, cue_starts: list[int]) -> bool:
     return _LEAD_IN.fullmatch(text.text, cue.end, hit.start) is not None
 
 
-def names_colleagues(text: Scan, hit: Hit, cue_starts: list[int]) -> bool:
-    """As in "work closely with Finance and Sales"."""
+def governing_cue(text: Scan, hit: Hit, cue_starts: list[int]) -> str:
+    """The kind of the last cue before a hit in its clause, if any."""
     index = bisect_right(cue_starts, hit.start)
     cue = text.hits("skill_context")[index - 1] if index else None
-    return cue is not None and cue.value == "colleagues" and bool(_SAME_CLAUSE.fullmatch(text.text, cue.end, hit.start))
+    return cue.value if cue and _SAME_CLAUSE.fullmatch(text.text, cue.end, hit.start) else ""
 
 
-def is_asked_topic(text: Scan, hit: Hit, beside_skill: bool) -> bool:
-    """A subject such as "finance" is asked for among the requirements, or in an enumeration close to a skill."""
+def is_asked_topic(text: Scan, hit: Hit, beside_skill: bool, cue_starts: list[int]) -> bool:
+    """A subject such as "finance" is asked for in an enumeration close to a skill, after a cue or as a requirement."""
     if beside_skill and text.text.endswith((", ", "/", " and ", " or ", " in "), 0, hit.start):
         return True
-    return text.section_at(hit.start) in ("requirements", "optional")
+    is_requirement = text.section_at(hit.start) in ("requirements", "optional")
+    return is_requirement or governing_cue(text, hit, cue_starts) in ("knowing", "before")
+
+
+def is_spoken(text: Scan, hit: Hit) -> bool:
+    """As in "fluent English", unlike "a German company"."""
+    start, end = text.sentence(hit.start)
+    return bool(_SPEAKING.search(text.text[max(start, hit.start - 60) : min(end, hit.end + 30)].lower()))
 
 
 def are_listed(text: Scan, first: Hit, second: Hit) -> bool:
@@ -68,7 +79,7 @@ def reads_as_name(text: Scan, hit: Hit, beside_skill: bool) -> bool:
     previous = before.rpartition("\n")[2].split()[-1:]
     in_sentence = bool(previous) and previous[0][-1].isalpha()
     if hit.end - hit.start <= 2:
-        is_whole = ends_item(text, hit) or (words[hit.end] == " " and beside_skill)
+        is_whole = ends_item(text, hit) or (words[hit.end] == " " and beside_skill and in_sentence)
         return is_whole and (
             previous[0] in _PREPOSITIONS if in_sentence else beside_skill and words[hit.end : hit.end + 1] != ")"
         )

@@ -16,6 +16,7 @@ _TOOL_CATEGORIES = {
     *("Databases", "Cloud", "DevOps", "Data platforms", "Machine learning tools", "Engineering software"),
     *("Office software", "Business software", "Other"),
 }
+_SPOKEN = "Spoken languages"
 _ASIDES = ("about", "benefits", "application")
 # Many of their names are also their makers': "life at Oracle".
 _VENDOR_CATEGORIES = {"Databases", "Cloud", "Data platforms", "Developer tools", "Business software"}
@@ -139,6 +140,8 @@ def _is_whole_word(words: str, hit: Hit) -> bool:
         return False
     if "\x7f" < after < "\u2000" and after.islower():
         return False
+    if before.islower() and words.startswith(".net", hit.start):
+        return False
     if before not in "./@#=_-" and after not in ".:@":
         return True
     head = words[max(0, hit.start - 120) : hit.start + 1].rsplit(None, 1)[-1]
@@ -154,11 +157,14 @@ def _judge(text: Scan, hits: list[Hit]) -> list[bool]:
     doubtful = [
         index
         for index, hit in enumerate(hits)
-        if hit.doubtful == 1 or (hit.doubtful and not context.names_colleagues(text, hit, cue_starts))
+        if hit.doubtful == 1 or (hit.doubtful and context.governing_cue(text, hit, cue_starts) != "colleagues")
     ]
     categories, last = text.vocabulary.groups["skills"], len(hits) - 1
     for index in doubtful:
         hit = hits[index]
+        if categories[hit.value] == _SPOKEN:
+            meant[index] = context.is_spoken(text, hit)
+            continue
         previous = hits[index - 1] if index and meant[index - 1] and context.is_near(hits[index - 1], hit) else None
         following = hits[index + 1] if index < last and context.is_near(hit, hits[index + 1]) else None
         is_capital, is_topic = text.text[hit.start].isupper(), categories[hit.value] not in _TOOL_CATEGORIES
@@ -167,7 +173,7 @@ def _judge(text: Scan, hits: list[Hit]) -> list[bool]:
         meant[index] = (
             (is_whole and previous is not None and context.are_listed(text, previous, hit))
             or ((is_whole or is_capital or is_topic) and context.has_cue(text, hit, cue_starts))
-            or (is_whole and is_topic and context.is_asked_topic(text, hit, beside_skill))
+            or (is_whole and is_topic and context.is_asked_topic(text, hit, beside_skill, cue_starts))
             or (is_capital and hit.doubtful == 1 and context.reads_as_name(text, hit, beside_skill))
         )
     for index in reversed(doubtful):
