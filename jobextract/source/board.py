@@ -1,5 +1,6 @@
 """Job boards and public services: a target is a search, and the service may want a key or limit the calls."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import cached_property
@@ -23,6 +24,20 @@ Distance = Doc[int | None, "Kilometres around the place."]
 Days = Doc[int | None, "Only ads of the last so many days."]
 MaxAds = Doc[int, "Stop a search after the page that reaches so many ads."]
 Calls = Doc[dict[str, int], "Calls allowed per minute, hour, day, week or month, if you were granted more: day=1000."]
+
+CONTINENTS = (
+    r"(?i)(?:^|,) *((?:(?:north|south|latin|central)(?:ern)? )?americas?|europe|asia|africa|oceania|middle east"
+    r"|emea|apac|latam|worldwide|anywhere)(?= *(?:,|$))"
+)
+
+
+def open_to(places: str | None) -> list[str] | str | None:
+    """For `remote_in`. A list with a continent in it has no exact countries, and those beside it would mislead.
+
+    >>> open_to("Americas, Europe, Israel"), open_to("Canada, South Africa")
+    (['Americas', 'Europe'], 'Canada, South Africa')
+    """
+    return re.findall(CONTINENTS, places or "") or places
 
 
 class BoardSettings(NetworkSettings, kw_only=True):

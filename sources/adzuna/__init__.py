@@ -7,7 +7,7 @@ from typing import Annotated as Doc
 
 from jobextract.download.failures import DownloadError
 from jobextract.download.paging import by_number
-from jobextract.source import Fields, Pay, Posting, Reply
+from jobextract.source import Address, Fields, Pay, Posting, Reply
 from jobextract.source.board import ALL, BoardSettings, BoardSource, Calls, Days, Distance, Locations, MaxAds
 
 if TYPE_CHECKING:
@@ -95,10 +95,15 @@ class Adzuna(BoardSource):
             description=snippet,
             company=re.sub(r" - Glassdoor\W+[\d.]+$", "", ad.get("company.display_name") or ""),
             posted=ad.get("created"),
-            location=", ".join(reversed(area)) or ad.get("location.display_name"),
+            location=_place(area) or ad.get("location.display_name"),
             salary=Pay(min=low, max=high, currency=CURRENCIES.get(country), period=period) if low or high else None,
             salary_is_estimate=str(ad.get("salary_is_predicted")) == "1",
             employment_type=[ad.get("contract_time"), ad.get("contract_type")],
             flags=["description_snippet"] if snippet.rstrip().endswith(("…", "...")) else [],
             country_hint=country.upper() if country in CURRENCIES else None,
         )
+
+
+def _place(area: list[str]) -> Address | str:
+    """`area` runs from the country down to a region, county, town or neighbourhood. Only the first two are certain."""
+    return Address(country=area[0], region=area[1]) if len(area) == 2 else ", ".join(reversed(area))

@@ -11,8 +11,8 @@ from jobextract.normalise import parse_locations
 from jobextract.source import Posting
 
 LINK = re.compile(r'<a href="([^"]*)"[^>]*>[^<]*</a>')
-ADDRESS = re.compile(r"\(?\s*(https?://[^\s|)]+|www\.[^\s|)]+)\s*\)?")
-SEPARATORS = (r"\|", r"\s[•·]\s|\s//?\s", r"\s[-–—]{1,2}\s|—")
+ADDRESS = re.compile(r"[(\[]? ?(https?://[^\s|)\]]+|www\.[^\s|)\]]+) ?[)\]]?")
+SEPARATORS = (r"\|", r"\s[•·]\s|\s//?\s", r"\s[-–—]{1,2}\s|—", r";\s")
 MONEY = re.compile(r"[$€£₹]\s?\d|\d\s?[kK]\b|\d\s?[$€£]|\b(?:USD|EUR|GBP|CAD|AUD|CHF|SEK|PLN|INR)\b")
 JOB_PAGE = re.compile(r"(?i)job|career|apply|hiring|greenhouse|lever\.co|ashbyhq|workable|recruitee|personio")
 SUBJECT = re.compile(r"(?:At )?([A-Z\d][\w.&' -]{0,40}?)(?: \([^)]*\))?,? (?:is|are|we're|we are) (?:hiring|looking)\b")
@@ -41,12 +41,13 @@ def read_comment(html: str) -> Posting:
     if _has("seeker", whole) or not (len(parts) > 2 or ("|" in first) or _has("hiring", whole)):
         raise Skip("not_an_ad")
 
+    asides = re.findall(r"\(([^()]+)\)", "".join(parts[:1]))  # "Acme (Berlin, hybrid)"
     company = _take_company(parts, first)
     roles = [part for part in parts if _is_role(part)] or [p for p in parts if _has("field", p) and not _is_terms(p)][
         :1
     ]
     rest = [part for part in parts if part not in roles]
-    pay = [part for part in rest if MONEY.search(part)]
+    pay = [part for part in rest if MONEY.search(part) and not _has("no_pay", part)]
     roles = roles or _roles_in_text(lines)
     links = [unescape(link) for link in LINK.findall(html)]
     return Posting(
@@ -58,7 +59,7 @@ def read_comment(html: str) -> Posting:
         apply_url=next(
             (link for link in links if JOB_PAGE.search(link) and re.search(r"\d{4}|[\da-f]{8}-", link)), None
         ),
-        location=[part for part in rest if part not in pay and _is_place(part)],
+        location=[part for part in rest if part not in pay and _is_place(part)] or list(filter(_is_place, asides)),
         salary=pay[0] if pay else None,
         employment_type=[found for part in rest for found in _words()["terms"].findall(part)],
         flags=["several_roles"] if len(roles) > 1 else [] if roles else ["title_is_first_line"],
@@ -106,7 +107,10 @@ def _is_terms(part: str) -> bool:
 def _is_place(part: str) -> bool:
     if _has("mode", part):
         return True
-    return not re.search(r"(?i)\bvisa|sponsor|equity", part) and any(place.country for place in parse_locations(part))
+    if any(_has(kind, part) for kind in ("no_place", "no_role", "terms")) or not (places := parse_locations(part)):
+        return False
+    # Lists of tools are full of towns' names, so most of a part's items must be places.
+    return len(re.split(r",|/", part)) <= 3 * len(places) and any(place.country for place in places)
 
 
 def _roles_in_text(lines: list[str]) -> list[str]:

@@ -7,7 +7,7 @@ from typing import Annotated as Doc
 
 from jobextract.download.failures import DownloadError
 from jobextract.source import Fields, Pay, Posting, Reply
-from jobextract.source.board import ALL, BoardSettings, BoardSource, Calls
+from jobextract.source.board import ALL, BoardSettings, BoardSource, Calls, open_to
 
 if TYPE_CHECKING:
     from jobextract.download.recorder import Recorder
@@ -54,6 +54,7 @@ class Jobicy(BoardSource):
     def normalise(self, ad: Fields) -> Posting:
         low, high, level = ad.get("salaryMin") or None, ad.get("salaryMax") or None, ad.get("jobLevel")
         pay = Pay(min=low, max=high, currency=ad.get("salaryCurrency"), period=ad.get("salaryPeriod"))
+        places = None if (geo := ad.get("jobGeo")) == "Anywhere" else geo and unescape(geo)  # "Anywhere" is unstated
         return Posting(
             source_id=ad.require("id"),
             url=ad.require("url"),
@@ -63,10 +64,11 @@ class Jobicy(BoardSource):
             company_logo=ad.get("companyLogo"),
             posted=ad.get("pubDate"),
             work_mode="remote",
-            remote_in=None if (geo := ad.get("jobGeo")) == "Anywhere" else geo and unescape(geo),
+            remote_in=open_to(places),
             salary=pay if low or high else None,
             employment_type=ad.get("jobType"),
             seniority=None if level == "Any" else level,
+            extra={"open_to": places} if places else {},
         )
 
 

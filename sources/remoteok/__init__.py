@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 # Each description ends in a notice whose tag is "R" and the caller's IP address in base 64.
 NOTICE = rb'(?:<br ?\\?/?>){0,4}Please mention the word \S{1,60} and tag R(?:[^"\\]|\\.){0,500}+'
-TAG = rb"(?:(?<=tag )|(?<=#))R[MNOYZ][TjzDWGm][A-Za-z0-9+]{7,58}={0,2}"  # should the wording change
+TAG = rb"(?:(?<=tag )|(?<=#))R[MNOYZ][TjzDWGmCSiy][A-Za-z0-9+]{7,58}={0,2}"  # should the wording change
 
 
 class RemoteOk(BoardSource):
