@@ -62,6 +62,7 @@ _REQUIRED = "Dark where it is required, pale where it is nice to have."
 TOPICS: dict[str, dict[str, Chart]] = {
     "overview": {
         "top_roles": _bars("Most advertised roles", "role"),
+        "leading_skills": _bars("Leading skills", "skills"),
         "jobs_over_time": Chart(
             "Jobs by month posted",
             Share(by="month"),
@@ -145,8 +146,8 @@ TOPICS: dict[str, dict[str, Chart]] = {
         ),
     },
     "benefits": {
-        "top_benefits": _bars("Most offered benefits", "benefits", 12),
-        "benefit_categories": _bars("Kinds of benefit", "benefit_categories", 12),
+        "top_benefits": _bars("Most offered benefits", "benefits"),
+        "benefit_categories": _bars("Kinds of benefit", "benefit_categories"),
         "benefits_by_role": _by_role("Benefits by role", "benefits"),
     },
     "languages": {
@@ -167,8 +168,8 @@ TOPICS: dict[str, dict[str, Chart]] = {
         "education_by_role": _by_role("Education by role", "education"),
     },
     "companies": {
-        "top_companies": _bars("Who hires most", "company_id", 12),
-        "pay_by_company": _pay("Pay by employer", "company_id", 12),
+        "top_companies": _bars("Who hires most", "company_id"),
+        "pay_by_company": _pay("Pay by employer", "company_id"),
         "industries": _bars("Industries", "company_industry", 8),
         "visa_sponsorship": _bars("What ads say of visas", "visa_sponsorship"),
     },

@@ -119,7 +119,7 @@ def heatmap() -> Spec:
     columns = {"orient": "top", "labelAngle": -40, "labelLimit": 130, "labelColor": INK, "labelOverlap": False}
     return {
         "height": {"step": 32},
-        "usermeta": {"least_width": 680},
+        "usermeta": {"wide": True, "least_width": 720},
         "transform": [
             {"filter": "datum.key !== datum.group"},
             {"joinaggregate": [{"op": "max", "field": "share", "as": "most"}]},
@@ -219,6 +219,7 @@ def lines() -> Spec:
     """A line for each key, over the months."""
     return {
         "height": 280,
+        "usermeta": {"wide": True},
         "transform": [{"calculate": "toDate(datum.group + '-01')", "as": "start"}],
         "mark": {"type": "line", "strokeWidth": 2.5, "point": {"size": 45}},
         "encoding": {
@@ -241,7 +242,7 @@ def places() -> Spec:
     fill = {"expr": f"datum.id === 'land' ? '{LAND}' : datum.id === 'lakes' ? '{WATER}' : 'transparent'"}
     return {
         "height": 480,
-        "usermeta": {"outlines": True},
+        "usermeta": {"wide": True, "outlines": True},
         "view": {"fill": WATER, "cornerRadius": 8},
         "projection": {
             "type": "identity",  # the outlines come projected, which draws them many times faster

@@ -1,0 +1,19 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from jobextract.cli.options import current_workspace, filter_options, given
+
+
+@click.command()
+@click.argument("folder", metavar="DIR")
+@filter_options
+def site(folder: str, **filters: Any) -> None:
+    """Write the dashboard as static files that need no server."""
+    from jobextract.progress import log
+
+    count = current_workspace().site(folder, **given(filters))
+    log.info(
+        "A dashboard of %s jobs: open %s", f"{count:,}", Path(folder, "index.html").expanduser().resolve().as_uri()
+    )

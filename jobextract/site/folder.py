@@ -1,0 +1,44 @@
+"""The dashboard, written to a folder."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from jobextract.analysis.extras import outlines, vl_convert
+from jobextract.errors import JobextractError, UsageError
+from jobextract.site.files import Site
+from jobextract.tables.query import blaming_the_filter
+
+if TYPE_CHECKING:
+    from jobextract.library import Workspace
+
+_OUR_MARK = b'<meta name="generator" content="jobextract">'
+
+
+def write_site(workspace: "Workspace", folder: Path, **filters: Any) -> int:
+    """Write or renew the dashboard, leaving other files in the folder alone. Returns the number of jobs."""
+    if filters.get("columns") or filters.get("light"):
+        raise UsageError("The dashboard needs every column. Leave out `columns` and `light`.")
+    vl_convert(), outlines()  # a missing extra is told before anything is written
+    with blaming_the_filter():
+        site = Site(workspace.load(**filters))
+    if not site.size:
+        raise JobextractError(
+            f"{workspace.store} has no jobs{' that pass the filters' * any(filters.values())}, so nothing was written."
+        )
+    paths = site.paths()
+    _refuse_to_overwrite(folder, paths)
+    for path, content in site.files():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(content)
+    for old in set(folder.glob("ads/*.js")) - {folder / path for path in paths}:
+        if old.read_bytes().startswith(b'receive("ads/'):  # or ads that a filter now leaves out would stay public
+            old.unlink()
+    return site.size
+
+
+def _refuse_to_overwrite(folder: Path, paths: list[str]) -> None:
+    page = folder / "index.html"
+    if page.is_file() and _OUR_MARK in page.read_bytes():
+        return
+    if taken := next((folder / path for path in paths if (folder / path).exists()), None):
+        raise JobextractError(f"{taken} is no part of a dashboard and would be overwritten. Name another folder.")

@@ -1,0 +1,61 @@
+"""The jobs as the browser gets them: slim facts for statistics, a line each for lists, and whole ads."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from duckdb import DuckDBPyRelation
+
+from jobextract.analysis.charts import CHARTS
+from jobextract.analysis.facts import LISTS
+from jobextract.analysis.market import Market
+from jobextract.analysis.periods import newest_day
+from jobextract.analysis.selection import TESTS
+
+_NUMBERS = ("pay", "estimated_pay")
+_CODED = sorted(
+    {"usable", "salary_currency", "feeds", "month", "status"}
+    | {column for column, _ in TESTS.values()}
+    | {
+        column
+        for chart in CHARTS.values()
+        for field in ("by", "within", "part")
+        if (column := getattr(chart.statistic, field, None))
+    }
+)
+_LISTING = """id, coalesce(title_clean, title) AS title, day::VARCHAR AS day, attribution,
+    salary_min, salary_max, salary_period, salary_is_estimate"""
+# Named one by one: file paths and a table's unused columns are the user's own business.
+_AD = """id, title, company, company_website, location_raw, url, apply_url, urls, attribution, language,
+    description_html, CASE WHEN description_html IS NULL THEN description END AS description, description_quality,
+    summary, posted_at, expires_at, first_seen::DATE AS first_seen, last_seen::DATE AS last_seen,
+    languages, experience_years_min, experience_years_max, sponsor_matches, evidence, flags"""
+
+
+def columns(market: Market) -> dict[str, Any]:
+    """Each column as its distinct `keys`, their `labels`, and for each job a position among them or a list of such."""
+    table = market.facts.select(", ".join(f'"{name}"' for name in [*_CODED, *_NUMBERS])).to_arrow_table()
+    coded = {}
+    for name in _CODED:
+        positions: dict[Any, int] = {}
+        values = table[name].to_pylist()
+        jobs: list[Any]
+        if name in LISTS:
+            jobs = [keys and [positions.setdefault(key, len(positions)) for key in keys] for keys in values]
+        else:
+            jobs = [-1 if key is None else positions.setdefault(key, len(positions)) for key in values]
+        labels = market.labels(name, list(positions))
+        coded[name] = {"keys": list(labels), "labels": list(labels.values()), "jobs": jobs, "list": name in LISTS}
+    numbers = {name: table[name].to_pylist() for name in _NUMBERS}
+    return {"columns": coded, "numbers": numbers, "newest": newest_day(market.facts)}
+
+
+def listing(facts: DuckDBPyRelation) -> dict[str, list[Any]]:
+    """By column, in the table's order, as `columns` is."""
+    lines: dict[str, list[Any]] = facts.select(_LISTING).to_arrow_table().to_pydict()
+    return lines
+
+
+def ads(facts: DuckDBPyRelation) -> Iterator[dict[str, Any]]:
+    for batch in facts.select(_AD).to_arrow_reader(1000):
+        for ad in batch.to_pylist():
+            yield {name: value for name, value in ad.items() if value not in (None, [])}

@@ -1,0 +1,99 @@
+"use strict";
+// What pages are put together from.
+
+const pages = {}; // by name: { title, lead, show(selection) }
+
+/** Cards in two columns without holes. Those with nothing to show come last. */
+function grid(...cards) {
+  cards = cards.flat().filter(Boolean);
+  const [full, empty] = [false, true].map((isEmpty) => cards.filter((card) => card.matches(".empty") === isEmpty));
+  for (const group of [full, empty]) {
+    const halves = group.filter((card) => !card.matches(".wide"));
+    if (halves.length % 2) halves.at(-1).classList.add("wide");
+  }
+  return [full, empty].map((group) => group.length > 0 && el(".grid", group));
+}
+
+function chartGrid(names, selection) {
+  return grid(names.map((name) => chartCard(name, selection)));
+}
+
+function card(title, about, ...children) {
+  return el("section.card", el("header", el("h2", title)), about && el("p.about", about), children);
+}
+
+function widened(node) {
+  node.classList.add("wide");
+  return node;
+}
+
+function controls(...children) {
+  return children.some(Boolean) && el(".controls", children);
+}
+
+function notice(...children) {
+  return el("p.notice", children);
+}
+
+function table(titles, rows) {
+  const head = el("thead", el("tr", titles.map((title) => el("th", { scope: "col" }, title))));
+  return el(".table", el("table", head, el("tbody", rows.map((cells) => el("tr", cells.map((cell) => el("td", cell)))))));
+}
+
+function meter(share) {
+  return el(".meter", el("div", { style: { width: `${share * 100}%` } }));
+}
+
+function chips(texts, selector = "span.chip") {
+  return texts.length > 0 && el(".chips", texts.map((text) => el(selector, text)));
+}
+
+function tile(title, value, note) {
+  const figure = el(value == null ? "strong.none" : /\p{L}{4}/u.test(value) ? "strong.words" : "strong", value ?? "Too few");
+  return el(".tile", { "data-tile": title }, el("h2", title), figure, el("p", note));
+}
+
+function tiles(...children) {
+  return el(".tiles", children);
+}
+
+function jobsTile(selection, title = "Jobs") {
+  const jobs = select(selection);
+  const live = select({ live: true }, jobs).length;
+  return tile(title, whole(jobs.length), `${whole(live)} live, of ${whole(facts.size)} in all`);
+}
+
+function payTile(selection, percentile = 50, title = "Median pay") {
+  const { rows, sample, currency } = measure({ kind: "Pay" }, selection);
+  return tile(title, rows[0] && money(rows[0][`p${percentile}`], currency), `a year, from ${plural(sample, "job")} with stated pay`);
+}
+
+function sampleOf(by, sample) {
+  return `${plural(sample, "job")} ${catalogue.from_text.includes(by) ? "with usable text" : "that say"}`;
+}
+
+/** The share of jobs that have one of these values, in a column where a job has one at most. */
+function shareTile(title, by, keys, selection) {
+  const { rows, sample } = measure({ kind: "Share", by }, selection);
+  const jobs = rows.reduce((sum, row) => sum + (keys.includes(row.key) ? row.jobs : 0), 0);
+  return tile(title, sample >= MIN_SAMPLE ? percent(jobs / sample) : null, `of ${sampleOf(by, sample)}`);
+}
+
+function topTile(title, by, selection) {
+  const { rows, sample } = measure({ kind: "Share", by, top: 1 }, selection);
+  return tile(title, rows[0]?.label, joined([rows[0] && percent(rows[0].share), `of ${sampleOf(by, sample)}`], " "));
+}
+
+function distinctTile(title, by, selection) {
+  const jobs = known(select(selection), by);
+  return tile(title, whole(counts(jobs, by).size), `in ${sampleOf(by, jobs.length)}`);
+}
+
+function headlineTiles(selection) {
+  return tiles(
+    jobsTile(selection),
+    distinctTile("Employers", "company_id", selection),
+    payTile(selection),
+    shareTile("Remote or hybrid", "work_mode", ["remote", "hybrid"], selection),
+  );
+}

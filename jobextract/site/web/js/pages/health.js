@@ -1,0 +1,57 @@
+"use strict";
+// Only under `serve`. health.json is the output of `status --json`, with `runs`, the nightly health records.
+
+const WATCHED_COLUMNS = ["description", "company", "country", "city", "posted_at", "salary_currency"];
+
+pages.health = {
+  title: "Source health",
+  lead: "What each source gave, what was set aside, and how well its fields are filled.",
+  ignoresFilters: true,
+  async show() {
+    const reply = await fetch("health.json", { cache: "no-store" });
+    if (!reply.ok) return notice(`The server could not tell its health (status ${reply.status}). Try \`jobextract status\`.`);
+    const { sources, tables, runs = [] } = await reply.json();
+    const troubled = Object.values(sources).filter((source) => troubles(source).length);
+    return [
+      tiles(
+        tile("Sources", whole(Object.keys(sources).length), `${whole(troubled.length)} with problems`),
+        tile("Postings", whole(tables?.rows.postings ?? 0), `from ${plural(tables?.ads ?? 0, "ad")}`),
+        tile("Jobs", whole(tables?.rows.jobs ?? 0), "after merging duplicates"),
+        tile("Tables", tables?.up_to_date ? "Up to date" : "Out of date", tables?.as_of && `as of ${day(tables.as_of)}`),
+      ),
+      grid(Object.entries(sources).map(sourceCard)),
+      runs.length > 0 && runsCard(runs),
+    ];
+  },
+};
+
+function troubles({ problems, missed_floors: floors }) {
+  return [...problems, ...floors.map(({ column, filled, floor }) => `${column} is filled in ${percent(filled)}, below its floor of ${percent(floor)}.`)];
+}
+
+function sourceCard([name, source]) {
+  const reasons = (kind) => ["extract", "normalise"].flatMap((stage) => Object.entries(source[stage][kind]));
+  const listed = (entries) => joined(entries.map(([reason, count]) => `${reason} (${whole(count)})`), ", ") || "None";
+  const accounts = {
+    "Last download": day(source.last_download) ?? "Never",
+    Records: whole(source.extract.in),
+    Ads: whole(source.normalise.out),
+    Skipped: listed(reasons("skipped")),
+    "Set aside": listed(reasons("set_aside")),
+    "Unread fields": listed(Object.entries(source.unread_fields).slice(0, 6)),
+  };
+  const problems = troubles(source);
+  const state = problems.length ? el("span.chip.bad", "Problems") : source.pending_shards ? el("span.chip.warm", "Pending") : el("span.chip.good", "Healthy");
+  const filled = (field) => el(".line", el("p", el("span", field), el("strong", percent(source.fill[field] ?? 0))), meter(source.fill[field] ?? 0));
+  return el(
+    "section.card",
+    el("header", el("h2", name), state),
+    problems.slice(0, 5).map((problem) => notice(problem)),
+    el("dl.facts", Object.entries(accounts).map(([title, value]) => el("div", el("dt", title), el("dd", value)))),
+    source.normalise.out > 0 && WATCHED_COLUMNS.map(filled),
+  );
+}
+
+function runsCard(runs) {
+  return card("Nightly runs", null, table(["Run"], runs.map((run) => [JSON.stringify(run)])));
+}

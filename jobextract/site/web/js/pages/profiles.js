@@ -1,0 +1,49 @@
+"use strict";
+// Roles and cities: a gallery to choose from, then a deep dive into the one chosen.
+
+const GALLERY_SIZE = 48;
+
+function profiles(filter, { title, lead, all, summary, charts }) {
+  const entry = ({ key, label: name, jobs }, selection, most) => {
+    const chosen = { ...selection, [filter]: key };
+    const pay = measure({ kind: "Pay" }, chosen);
+    const top = measure({ kind: "Share", by: summary, top: 4 }, chosen).rows;
+    const median = pay.rows[0] && `median ${money(pay.rows[0].p50, pay.currency)} from ${whole(pay.sample)}`;
+    const content = [el("h2", name), el("p", joined([plural(jobs, "job"), median])), meter(jobs / most), chips(top.map((row) => row.label))];
+    return el("a.entry", { href: link({ [filter]: key }) }, content);
+  };
+  const gallery = (selection) => {
+    const found = tally(select(selection), filter, GALLERY_SIZE).map(([key, jobs]) => ({ key, label: label(filter, key), jobs }));
+    return [
+      controls(filterPicker(filter, { title: `Find a ${filter}`, many: false })),
+      found.length ? el(".gallery", found.map((row) => entry(row, selection, found[0].jobs))) : notice(`None of these jobs has a known ${filter}.`),
+    ];
+  };
+  const dive = (selection) => [
+    el("h2.subject", joined(selection[filter].map((key) => label(filter, key)), ", ")),
+    controls(el("a.button", { href: link({ [filter]: null }) }, `← ${all}`), currencyPicker(selection)),
+    headlineTiles(selection),
+    chartGrid(charts, selection),
+    jobsCard("Jobs", select(selection)),
+  ];
+  return { title, lead, needs: "listing", show: (selection) => (selection[filter].length ? dive : gallery)(selection) };
+}
+
+pages.roles = profiles("role", {
+  title: "Roles",
+  lead: "A deep dive into each role: its skills, pay, places and employers.",
+  all: "All roles",
+  summary: "skills",
+  charts: [
+    ...["required_skills", "pay_by_skill", "pay_by_level", "levels", "top_cities", "top_companies"],
+    ...["work_modes", "education", "top_soft_skills", "top_benefits", "skills_by_level", "skills_over_time"],
+  ],
+});
+
+pages.cities = profiles("city", {
+  title: "Cities",
+  lead: "Each city's own market: its roles, skills, pay and employers.",
+  all: "All cities",
+  summary: "role",
+  charts: ["top_roles", "leading_skills", "pay_by_role", "top_companies", "pay_by_level", "levels", "work_modes", "languages_asked"],
+});

@@ -1,0 +1,101 @@
+"use strict";
+// The pages that show one topic of the catalogue under a few headline figures.
+
+function topic(name, title, lead, headline) {
+  const hasPay = catalogue.topics[name].some((chart) => catalogue.charts[chart].statistic.kind === "Pay");
+  const show = (selection) => [
+    hasPay && controls(currencyPicker(selection)),
+    tiles(jobsTile(selection), headline(selection)),
+    chartGrid(catalogue.topics[name], selection),
+  ];
+  pages[name] = { title, lead, show };
+}
+
+pages.overview = {
+  title: "Overview",
+  lead: "Who is hiring, for what, where and at what pay. Each vacancy counts once, however often it was posted.",
+  show: (selection) => [
+    headlineTiles(selection),
+    grid(
+      ["top_roles", "leading_skills", "pay_distribution", "jobs_over_time", "top_cities", "top_companies"].map((name) => chartCard(name, selection)),
+      ["roles_over_time", "employment_types", "sources"].map((name) => chartCard(name, selection)),
+    ),
+  ],
+};
+
+topic("skills", "Skills", "What employers ask for, what is only nice to have, and what goes with what.", (selection) => [
+  topTile("Most wanted", "skills", selection),
+  distinctTile("Different skills", "skills", selection),
+  topTile("Top soft skill", "soft_skills", selection),
+]);
+
+topic("salary", "Salary", "Pay as employers state it, for a full-time year, in one currency at a time.", (selection) => [
+  payTile(selection, 25, "Lower quartile"),
+  payTile(selection),
+  payTile(selection, 75, "Upper quartile"),
+]);
+
+topic("location", "Location", "Where the jobs are. A job in several places counts at its first.", (selection) => [
+  distinctTile("Countries", "country", selection),
+  distinctTile("Cities", "city", selection),
+  topTile("Top city", "city", selection),
+]);
+
+topic("remote", "Remote work", "Among the ads that say where the work is done.", (selection) =>
+  Object.entries(catalogue.names.work_mode).map(([key, name]) => shareTile(name, "work_mode", [key], selection)),
+);
+
+topic("seniority", "Seniority", "The levels and years of experience that ads ask for.", (selection) => [
+  shareTile("Intern or junior", "seniority", ["intern", "junior"], selection),
+  shareTile("Senior or above", "seniority", ["senior", "lead", "executive"], selection),
+  topTile("Usual experience", "experience", selection),
+]);
+
+topic("benefits", "Benefits", "What employers offer beside the pay.", (selection) => [
+  topTile("Most offered", "benefits", selection),
+  topTile("Commonest kind", "benefit_categories", selection),
+  distinctTile("Different benefits", "benefits", selection),
+]);
+
+topic("languages", "Languages", "The languages that ads are written in and ask for, and how well.", (selection) => [
+  topTile("Most required", "languages_required", selection),
+  topTile("Most ads are in", "language", selection),
+  topTile("Usual level", "cefr_levels", selection),
+]);
+
+topic("education", "Education", "The lowest education that each ad accepts, and what it pays.", (selection) => [
+  shareTile("Need a degree", "education", ["bachelor", "master", "doctorate"], selection),
+  shareTile("Master's or more", "education", ["master", "doctorate"], selection),
+  topTile("Most asked for", "education", selection),
+]);
+
+pages.companies = {
+  title: "Companies",
+  lead: "Who is hiring. The spellings of an employer's name count as one.",
+  show: (selection) => [
+    controls(currencyPicker(selection)),
+    tiles(
+      jobsTile(selection),
+      distinctTile("Employers", "company_id", selection),
+      distinctTile("Registered sponsors", "company_id", { ...selection, sponsor: true }),
+      topTile("Hires most", "company_id", selection),
+    ),
+    chartGrid(catalogue.topics.companies, selection),
+    employersCard(selection),
+  ],
+};
+
+function employersCard(selection) {
+  const row = ([company_id, count]) => {
+    const jobs = members.get(company_id);
+    const { rows, currency } = payOf(jobs, {}, selection.currency);
+    const top = (name) => joined(commonest(jobs, name, 1).map((key) => label(name, key)));
+    const name = el("a", { href: link({ company_id }, "jobs") }, label("company_id", company_id));
+    const pay = rows[0] ? `${money(rows[0].p50, currency)} (${rows[0].jobs})` : el("span.faint", "Too few");
+    return [name, top("role"), top("city"), whole(count), whole(select({ live: true }, jobs).length), pay];
+  };
+  const chosen = select(selection);
+  const members = groupBy(chosen, (job) => column("company_id")[job]);
+  const titles = ["Employer", "Top role", "Top city", "Jobs", "Live", "Median pay (jobs)"];
+  return members.size > 0 && card("The largest employers", null, table(titles, tally(chosen, "company_id", 25).map(row)));
+}

@@ -1,0 +1,47 @@
+"use strict";
+// The columns of jobextract.analysis.facts. A job is its position; a selection is that of analysis/selection.py.
+
+const { catalogue, facts } = data;
+const ALL_JOBS = Array.from({ length: facts.size }, (_, job) => job);
+const decoded = new Map();
+
+/** For each job the list of its values, or null where the table has none. */
+function column(name) {
+  if (!decoded.has(name)) {
+    const { keys, labels, jobs, list } = facts.columns[name];
+    const alone = keys.map((key) => [key]);
+    const values = jobs.map((codes) => (list ? codes?.map((code) => keys[code]) : alone[codes]) ?? null);
+    decoded.set(name, { values, labels: new Map(keys.map((key, code) => [key, labels[code]])) });
+  }
+  return decoded.get(name).values;
+}
+
+function first(name, job) {
+  return column(name)[job]?.[0];
+}
+
+function label(name, key) {
+  column(name);
+  return decoded.get(name).labels.get(key) ?? key;
+}
+
+function labelsOf(name, job) {
+  return (column(name)[job] ?? []).map((key) => label(name, key));
+}
+
+const PASSES = {
+  any: (values, wanted) => values.some((value) => wanted.includes(value)),
+  all: (values, wanted) => wanted.every((value) => values.includes(value)),
+  none: (values, wanted) => !values.some((value) => wanted.includes(value)),
+  is: (values, wanted) => values[0] === wanted[0],
+};
+
+function select(selection, jobs = ALL_JOBS) {
+  for (const [filter, [name, test]] of Object.entries(catalogue.tests)) {
+    const wanted = [selection?.[filter] ?? []].flat();
+    if (!wanted.length) continue;
+    const values = column(name);
+    jobs = jobs.filter((job) => values[job] && PASSES[test](values[job], wanted));
+  }
+  return jobs;
+}
