@@ -30,6 +30,7 @@ Roles
     "ad": one ad. Use `detail`, which asks only for new or changed ads and goes on past a failure.
     "other": only leads to the next request, such as a sitemap. It is saved when it has changed, never extracted.
     `context` is saved with the reply, and comes back as `reply.context` and as `ad.context` in `normalise`.
+    `about(reply)` gives a page's context where that takes a request: it is not called again for an unchanged page.
 
 Shape
     A listing's page on which `listed` raises (without `listed`: `extract`) is a `WrongShape`, and so is an ad on
@@ -85,6 +86,7 @@ _OF_THE_WIRE = ("content-encoding", "transfer-encoding", "content-length", "conn
 
 class Asking(Options, total=False):
     context: Json | None
+    about: Callable[[Reply], Json]
     expect: Callable[[Reply], object]
 
 
@@ -183,6 +185,7 @@ class Recorder:
         self, method: str, url: str, role: Role, asking: Asking, ad: tuple[str, str] | None = None
     ) -> Response:
         context, expect = asking.pop("context", None), asking.pop("expect", None)
+        about = asking.pop("about", None)
         options: Options = asking
         key = _digest([role, url, *(options.get(part) for part in ("params", "json", "data"))])
         try:
@@ -192,6 +195,9 @@ class Recorder:
         except DownloadError:
             self._failed |= role != "other"
             raise
+        if about:
+            old = self._history.read(self._saved[key]) if key in self._saved else None
+            response.context = (old and old.body == response.body and old.context) or about(response)
         if role == "ad":
             self._save_ad(response, ad)
         else:

@@ -32,8 +32,9 @@ class Ashby(EmployerSource):
 
     def pages(self, http: "Recorder", target: str) -> Iterable[Reply]:
         host, board = self.host(target), quote(target)
-        employer = self.ask_employer(http, f"{host.replace('//api.', '//jobs.')}/{board}", titled("(.+) Jobs"))
-        return [http.get(f"{host}/posting-api/job-board/{board}?includeCompensation=true", context=employer)]
+        page = f"{host.replace('//api.', '//jobs.')}/{board}"
+        url = f"{host}/posting-api/job-board/{board}?includeCompensation=true"
+        return [http.get(url, about=lambda _: self.ask_employer(http, page, titled("(.+) Jobs")))]
 
     def entries(self, reply: Reply) -> list[Json]:
         return [job for job in super().entries(reply) if job.get("isListed") is not False]

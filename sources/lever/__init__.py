@@ -30,7 +30,6 @@ class Lever(EmployerSource):
     addresses = (
         r"jobs\.(?P<eu>eu\.)?lever\.co/{board}",
         r"api\.(?P<eu>eu\.)?lever\.co/v0/postings/{board}",
-        r"(?P<eu>eu)/{board}",
     )
     keeps_case = True
     ignored_fields = (
@@ -42,13 +41,18 @@ class Lever(EmployerSource):
     def board_in(cls, address: re.Match[str]) -> str:
         return ("eu/" if address["eu"] else "") + address["board"]
 
+    @classmethod
+    def board(cls, target: str) -> str | None:
+        return super().board(re.sub(r"(?i)^\s*eu/", "jobs.eu.lever.co/", target))
+
     def default_host(self, target: str) -> str:
         return "https://api.eu.lever.co" if "/" in target else self.default_base_url
 
     def pages(self, http: "Recorder", target: str) -> Iterable[Reply]:
         host, board = self.host(target), quote(target.removeprefix("eu/"))
-        employer = self.ask_employer(http, f"{host.replace('//api.', '//jobs.')}/{board}", titled("(.+)"))
-        return [http.get(f"{host}/v0/postings/{board}?mode=json", context=employer)]
+        page = f"{host.replace('//api.', '//jobs.')}/{board}"
+        url = f"{host}/v0/postings/{board}?mode=json"
+        return [http.get(url, about=lambda _: self.ask_employer(http, page, titled("(.+)")))]
 
     def normalise(self, ad: Fields) -> Posting:
         lists = [(part.get("text"), f"<ul>{part.get('content') or ''}</ul>") for part in ad.get("lists") or ()]

@@ -1,6 +1,8 @@
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from jobextract.download.failures import DownloadError, StatusError
 from jobextract.extract.feeds import as_list, read_xml
 from jobextract.source import Fields, Json, Pay, Posting, Reply, Skip
 from jobextract.source.employer import SUBDOMAIN, EmployerSource, titled
@@ -10,6 +12,7 @@ if TYPE_CHECKING:
     from jobextract.download.recorder import Recorder
 
 OTHER_LANGUAGES = ("en", "de", "fr", "es", "nl", "it", "pt")
+CONTACT = re.compile(r"(?:(?:your|dein|ihr)e? )?(?:contact(?:[ _]person)?|kontakt(?:person)?|ansprech\S+):?", re.I)
 YEARS = {"lt-1": "0-1", "gt-15": "15+"}
 
 
@@ -27,8 +30,19 @@ class Personio(EmployerSource):
     def pages(self, http: "Recorder", target: str) -> Iterator[Reply]:
         """An ad has its text only in the languages that it was written in, so others are asked while one lacks it."""
         host = self.host(target)
-        employer = self.ask_employer(http, f"{host}/?language=en", titled("Jobs (?:at|bei) (.+)"))
-        yield (page := http.get(f"{host}/xml", context=employer))
+
+        def about(feed: Reply) -> Json:
+            is_named = all(job.get("subcompany") for job in self.entries(feed))
+            return {} if is_named else self.ask_employer(http, f"{host}/", titled("Jobs (?:at|bei) (.+)"))
+
+        try:
+            page = http.get(f"{host}/xml", about=about)
+        except StatusError as error:
+            if error.status != 404:
+                raise
+            raise DownloadError(f"{error} If that is right, its feed is off: read the board with `careers`.") from None
+        yield page
+        employer = page.context or {}
         for language in OTHER_LANGUAGES:
             if not (lacking := [job["id"] for job in self.extract(page) if not _description(job)]):
                 return
@@ -67,4 +81,8 @@ class Personio(EmployerSource):
 
 def _description(job: Json) -> str | None:
     parts = as_list((job.get("jobDescriptions") or {}).get("jobDescription"))
-    return sections((part.get("name"), part.get("value")) for part in parts if part)
+    return sections(
+        (part.get("name"), part.get("value"))
+        for part in parts
+        if part and not CONTACT.fullmatch(part.get("name") or "")
+    )

@@ -26,7 +26,7 @@ class Workday(DetailSource, EmployerSource):
     example = "acme.wd5.myworkdayjobs.com/External"
     addresses = (
         TENANT_HOST + r"/wday/cxs/[\w-]+/{board}",
-        TENANT_HOST + rf"/(?!wday/){LOCALE}(?![a-z]{{2}}-[a-z]{{2}}(?:[?#]|$)){{board}}",
+        TENANT_HOST + rf"/(?!wday/){LOCALE}(?![a-z]{{2}}-[a-z]{{2}}(?:[/?#]|$)){{board}}",
         SHARED_HOST + rf"/(?:wday/cxs|{LOCALE}recruiting)/(?P<tenant>[\w-]+)/{{board}}",
     )
     board_name = r"[\w-]{1,200}"

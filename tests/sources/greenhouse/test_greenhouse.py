@@ -1,0 +1,42 @@
+from tests.support.faults import SourceFaults
+from tests.support.server import Answer
+
+JOBS = "/v1/boards/acme/jobs?content=true&pay_transparency=true"
+
+
+def board(numbers, total=None):
+    return {"jobs": [{"id": n, "title": f"Cook {n}"} for n in numbers], "meta": {"total": total or len(numbers)}}
+
+
+class TestGreenhouse(SourceFaults):
+    source, target = "greenhouse", "acme"
+
+    def serve(self, server, numbers):
+        server.on(JOBS, Answer(board(numbers), etag=True))
+
+    def test_the_second_request_is_conditional(self, server, visit):
+        self.serve(server, [1])
+        visit()
+        visit()
+        assert [request.status for request in server.requests] == [304]
+
+    def test_fewer_ads_than_counted_are_a_partial_listing(self, server, visit):
+        server.on(JOBS, board([1], total=9))
+        assert visit().partial == ["acme: it gave 1 of the 9 ads that it counts."]
+        assert visit.wholes() == [False]
+
+    def test_a_renamed_id_closes_nothing(self, server, visit):
+        server.on(JOBS, {"jobs": [{"key": 1, "title": "Cook 1"}]})
+        assert "wrong shape" in visit().problems[0]
+
+    def test_spellings_are_one_board(self, server, visit):
+        self.serve(server, [1])
+        visit("ACME", "https://boards.greenhouse.io/embed/job_board?for=Acme", " acme/")
+        assert len(server.requests) == 1
+        assert {ad.target for ad in visit.workspace.extracted(self.source)} == {"acme"}
+
+    def test_a_target_that_is_no_board_fails_alone(self, server, visit):
+        self.serve(server, [1])
+        [problem] = visit("https://www.example.com/careers?gh_jid=4", "acme").problems
+        assert problem.endswith("such as https://job-boards.greenhouse.io/acme.")
+        assert server.paths == ["/v1/boards/acme/jobs"]

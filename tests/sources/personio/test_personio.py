@@ -1,0 +1,36 @@
+from tests.support.faults import SourceFaults
+from tests.support.server import redirect
+
+
+def feed(texts):
+    def position(number, text):
+        part = text and f"<jobDescription><name>Tasks</name><value><![CDATA[{text}]]></value></jobDescription>"
+        return (
+            f"<position><id>{number}</id><name>Cook {number}</name><jobDescriptions>{part}</jobDescriptions></position>"
+        )
+
+    return f"<workzag-jobs>{''.join(position(*pair) for pair in texts.items())}</workzag-jobs>"
+
+
+class TestPersonio(SourceFaults):
+    source, target = "personio", "acme"
+
+    def serve(self, server, numbers):
+        server.on("/xml", feed(dict.fromkeys(numbers, "<p>Kochen</p>")))
+
+    def test_a_redirect_away_is_an_unknown_board(self, server, visit):
+        with type(server)() as home_page:
+            server.on("/xml", redirect(home_page.url, 307))
+            assert "may not exist" in visit().problems[0]
+            assert home_page.requests == []
+
+    def test_other_languages_are_asked_only_while_an_ad_lacks_its_text(self, server, visit):
+        server.on("/xml", feed({1: "Kochen", 2: ""}))
+        server.on("/xml?language=en", feed({1: "Cooking", 2: "Baking"}))
+        server.on("/", "<title>Jobs bei Acme Küchen GmbH</title>")
+        assert visit().problems == []
+        assert server.paths.count("/xml") == 2
+        assert [(row["description"], row["company"]) for row in visit.rows()] == [
+            ("Tasks\n\nKochen", "Acme Küchen GmbH"),
+            ("Tasks\n\nBaking", "Acme Küchen GmbH"),
+        ]

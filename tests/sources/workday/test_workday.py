@@ -1,0 +1,83 @@
+from collections import Counter
+
+import pytest
+from jobextract.sources.workday import listing
+
+from tests.support.faults import PagedFaults, paged
+from tests.support.server import Answer
+
+API = "/wday/cxs/acme_group/external"
+
+
+def entry(number, days=1):
+    return {"title": f"Cook {number}", "externalPath": f"/job/Leeds/Cook_R_{number}", "postedOn": f"{days} Days Ago"}
+
+
+def serve_site(server, numbers, facets=None, cap=None, days=1):
+    """`facets` maps each facet's name to a function from an ad's number to its value, or to None."""
+
+    def search(request):
+        asked = request.json()
+        assert asked["limit"] <= 20
+        found = [n for n in numbers if all([facets[name](n)] == ids for name, ids in asked["appliedFacets"].items())]
+        counted = [
+            {"facetParameter": name, "values": [{"id": id, "count": count} for id, count in counts.items() if id]}
+            for name, counts in ((name, Counter(map(value, found))) for name, value in (facets or {}).items())
+        ]
+        shown = found[:cap]
+        return {
+            "total": 0 if asked["offset"] else len(shown),
+            "jobPostings": [entry(n, days) for n in paged(shown, offset=asked["offset"]) or shown[:2]],
+            "facets": [*counted[:1], {"facetParameter": "locationMainGroup", "values": counted[1:]}],
+        }
+
+    server.on(f"{API}/jobs", search)
+    server.on(f"{API}/job/*", lambda request: {"jobPostingInfo": {"jobDescription": "<p>Cook well.</p>"}})
+
+
+class TestWorkday(PagedFaults):
+    source, target = "workday", "https://acme-group.wd5.myworkdayjobs.com/en-GB/External"
+    unknown = Answer({"errorCode": "HTTP_422"}, 422)
+
+    def serve(self, server, numbers):
+        serve_site(server, numbers)
+
+    def test_only_new_ads_are_asked_for_as_days_pass(self, server, visit):
+        serve_site(server, [1, 2])
+        visit()
+        serve_site(server, [1, 2, 3], days=2)
+        visit()
+        assert [path for path in server.paths if "/job/" in path] == [f"{API}/job/Leeds/Cook_R_3"]
+
+    def test_a_failed_detail_is_reported_and_asked_for_again(self, server, visit):
+        serve_site(server, [1, 2])
+        server.on(f"{API}/job/Leeds/Cook_R_1", "<p>Back soon</p>", {"jobPostingInfo": {}})
+        assert "no details for R_1" in visit().problems[0]
+        assert visit.ads() == [2]
+        assert visit().problems == []
+        assert visit.ads() == [1, 2]
+
+    def test_an_entry_without_a_path_is_counted(self, server, visit):
+        serve_site(server, [])
+        server.on(f"{API}/jobs", {"total": 2, "jobPostings": [entry(1), {"bulletFields": ["R_2"]}]})
+        visit()
+        assert (visit.ads(), visit.wholes()) == ([1], [True])
+
+    @pytest.mark.parametrize(
+        ("facets", "ads", "whole"),
+        [
+            ({"jobFamilyGroup": lambda n: f"f{n % 3}"}, 12, True),
+            ({"jobFamilyGroup": lambda n: f"f{n % 2}", "locations": lambda n: f"l{n > 6}"}, 12, True),
+            ({"jobFamilyGroup": lambda n: n > 3 and f"f{n % 3}", "timeType": lambda n: f"t{n % 4}"}, 12, True),
+            ({"jobFamilyGroup": lambda n: n > 3 and f"f{n % 3}", "timeType": lambda n: "full"}, 11, False),
+            ({"jobFamilyGroup": lambda n: f"f{n > 2}"}, 6, False),
+            ({}, 4, False),
+        ],
+        ids=["one split", "two splits", "the facet that covers all", "none covers all", "still capped", "no facets"],
+    )
+    def test_a_capped_site_is_split_until_whole_or_else_partial(self, server, visit, monkeypatch, facets, ads, whole):
+        monkeypatch.setattr(listing, "CAP", 4)
+        serve_site(server, range(1, 13), facets, cap=4)
+        report = visit()
+        assert report.problems == []
+        assert (len(visit.ads()), visit.wholes(), not report.partial) == (ads, [whole], whole)
