@@ -71,7 +71,7 @@ def _tables(file: BinaryIO, depth: int) -> Iterator[Table]:
         yield from _zipped(file, size, depth)
     elif kind == "workbook":
         file.seek(0)
-        yield from sheets(file)
+        yield from sheets(file, is_xlsx=False)
     elif kind not in ("html", "delimited"):
         raise BadInput("unknown_format", f"it is a {kind} file. Give the publisher's page, CSV or Excel file.")
     elif not (encoding := encoding_of(file)):
@@ -103,7 +103,7 @@ def _zipped(file: BinaryIO, size: int, depth: int) -> Iterator[Table]:
             raise too_large()
         if {"xl/workbook.xml", "content.xml"}.intersection(archive.namelist()):
             file.seek(0)
-            yield from sheets(file)
+            yield from sheets(file, is_xlsx=False)
             return
         for name in filter(TABLE_NAME.search, archive.namelist()):
             for caption, lines in _tables(_whole(unpacked(archive.open(name), size)), depth + 1):
