@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from jobextract.download.quota import Quota
     from jobextract.download.recorder import Recorder
     from jobextract.workspace.raw import DownloadReport, RawStore
+    from jobextract.workspace.store import Store
 
 ALL = "all"  # the target that stands for no keywords
 
@@ -62,7 +63,7 @@ class BoardSource(ApiSource):
     key_help: ClassVar[str] = ""  # how to get the `secret_names`, all of which are needed
     ways_out: ClassVar[Mapping[int, str]] = {}  # what a status means at this service
 
-    _raw: "RawStore | None" = None
+    quota_store: "Store | None" = None  # the workspace that counts the calls; `fetch` sets it
 
     def search(self, http: "Recorder", keywords: str | None, place: str | None) -> Iterable[Reply]:
         """The pages of one search: `[self.get(...)]`, or one of the functions in download/paging.py."""
@@ -80,7 +81,7 @@ class BoardSource(ApiSource):
             status = error.status if isinstance(error, StatusError) else None
             if self.quota and (status in (400, 401) or type(error) is DownloadError):  # a typo, or no network
                 self._quota.refund()
-            if status in self.ways_out:
+            if status and status in self.ways_out:
                 raise StatusError(f"{self.name} answered {status}. {self.ways_out[status]}", status) from None
             raise
 
@@ -110,7 +111,7 @@ class BoardSource(ApiSource):
             http.partial(f"the download of {http.last_download:%Y-%m-%d %H:%M} UTC stands, since {spent}")
 
     def fetch(self, raw: "RawStore", targets: Sequence[str]) -> "DownloadReport":
-        self._raw = raw
+        self.quota_store = raw.store
         if self.quota and len(targets) > 1:  # the longest unasked first, so that a short quota starves none
             from jobextract.download.history import History
 
@@ -123,4 +124,4 @@ class BoardSource(ApiSource):
         from jobextract.download.quota import Quota
 
         limits = {**self.quota, **getattr(self.settings, "quota", {})}
-        return Quota(self._raw and self._raw.store, self.name, self.base_url, limits)
+        return Quota(self.quota_store, self.name, self.base_url, limits)

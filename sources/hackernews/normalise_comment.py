@@ -49,6 +49,7 @@ def read_comment(html: str) -> Posting:
     rest = [part for part in parts if part not in roles]
     pay = [part for part in rest if MONEY.search(part) and not _has("no_pay", part)]
     roles = roles or _roles_in_text(lines)
+    places = [part for part in rest if part not in pay and _is_place(part)]
     links = [unescape(link) for link in LINK.findall(html)]
     return Posting(
         title="; ".join(roles[:MOST_ROLES]) or " ".join(ADDRESS.sub(" ", first).split())[:LONGEST_PART].strip(" |"),
@@ -59,7 +60,7 @@ def read_comment(html: str) -> Posting:
         apply_url=next(
             (link for link in links if JOB_PAGE.search(link) and re.search(r"\d{4}|[\da-f]{8}-", link)), None
         ),
-        location=[part for part in rest if part not in pay and _is_place(part)] or list(filter(_is_place, asides)),
+        location=places or [aside for aside in asides if _is_place(aside)],
         salary=pay[0] if pay else None,
         employment_type=[found for part in rest for found in _words()["terms"].findall(part)],
         flags=["several_roles"] if len(roles) > 1 else [] if roles else ["title_is_first_line"],

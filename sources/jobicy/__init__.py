@@ -33,6 +33,7 @@ class Jobicy(BoardSource):
     settings: JobicySettings
     default_base_url = "https://jobicy.com"
     default_targets = (ALL,)
+    default_delay = 10.0  # before a retry
     quota = {"hour": 1}
     ways_out = {400: f"`location` must be a slug from {SLUGS}locations, and `industry` one from {SLUGS}industries."}
     attribution = "Jobicy (https://jobicy.com)"

@@ -1,18 +1,19 @@
 """JobTech, the open data of Sweden's Platsbanken: its search, and JobStream for a copy of everything."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 from typing import Annotated as Doc
 
 from jobextract.download.paging import by_offset
 from jobextract.errors import Dropped
 from jobextract.source import Address, Fields, Json, Piece, Posting, Reply
-from jobextract.source.board import BoardSettings, BoardSource, Days, Locations, MaxAds
+from jobextract.source.board import ALL, BoardSettings, BoardSource, Days, Locations, MaxAds
 
 from . import stream
 
 if TYPE_CHECKING:
     from jobextract.download.recorder import Recorder
+    from jobextract.workspace.raw import DownloadReport, RawStore
 
 MOST_ADS = 2100  # an offset of 2,000 and one page
 MODES = {"ZxwM_gtz_n61": "on-site", "Vbpe_rGe_vCW": "hybrid", "L4T8_Z9y_DkN": "remote"}
@@ -48,12 +49,20 @@ class JobTech(BoardSource):
         *("driving_license", "driving_license_required", "removed", "removed_date", "duration"),
     )
 
+    _raw: "RawStore | None" = None
+
+    def fetch(self, raw: "RawStore", targets: Sequence[str]) -> "DownloadReport":
+        self._raw = raw
+        return super().fetch(raw, targets)
+
     def download(self, http: "Recorder", target: str) -> None:
-        if target == stream.TARGET and self._raw:
+        if target != stream.TARGET:
+            super().download(http, target)
+        elif self._raw is None:  # a check of the service, which must not fetch so much
+            super().download(http, ALL)
+        else:
             host = self.settings.stream_url or self.settings.base_url or "https://jobstream.api.jobtechdev.se"
             stream.download(http, self._raw, host.rstrip("/"))
-        else:
-            super().download(http, target)
 
     def search(self, http: "Recorder", keywords: str | None, place: str | None) -> Iterable[Reply]:
         days, most = self.settings.days, min(self.settings.max_ads, MOST_ADS)

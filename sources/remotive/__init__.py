@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from jobextract.download.paging import one_page
 from jobextract.source import Fields, Posting, Reply
 from jobextract.source.board import ALL, BoardSettings, BoardSource, Calls, open_to
 
@@ -34,10 +35,9 @@ class Remotive(BoardSource):
     ignored_fields = ("category", "company_logo_url", "tags")  # tags are found by keyword, and often wrongly
 
     def search(self, http: "Recorder", keywords: str | None, place: str | None) -> Iterator[Reply]:
-        yield (page := self.get(http, "/api/remote-jobs"))
-        given, counted = len(self.entries(page)), page.json().get("total-job-count") or 0
-        if given < counted:
-            http.partial(f"it gave {given:,} of the {counted:,} ads that it counts.")
+        return one_page(
+            http, lambda: self.get(http, "/api/remote-jobs"), total=lambda page: page.get("total-job-count")
+        )
 
     def normalise(self, ad: Fields) -> Posting:
         return Posting(

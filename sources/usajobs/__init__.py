@@ -59,8 +59,10 @@ class UsaJobs(BoardSource):
     attribution = "USAJOBS (https://www.usajobs.gov)"
     entries_at = "SearchResult.SearchResultItems"
     min_fill = {"description": 0.95, "company": 0.95, "posted_at": 0.95, "salary_min": 0.7}
-    ignored_fields = ("PositionFormattedDescription", "PositionStartDate", "PositionEndDate", "JobGrade", "JobCategory")
-    ignored_fields += ("DepartmentName", "SubAgency", "PositionLocationDisplay")
+    ignored_fields = (
+        *("PositionFormattedDescription", "PositionStartDate", "PositionEndDate", "JobGrade", "JobCategory"),
+        *("DepartmentName", "SubAgency", "PositionLocationDisplay"),
+    )
 
     def search(self, http: "Recorder", keywords: str | None, place: str | None) -> Iterable[Reply]:
         settings, secrets = self.settings, self.secrets

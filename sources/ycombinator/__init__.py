@@ -41,8 +41,10 @@ class YCombinator(BoardSource, DetailSource):
     entries_are_ads = True
     volatile_fields = ("createdAt", "lastActive", "companyLogoUrl", "hiringManager")
     min_fill = {"company": 0.95, "location_raw": 0.8}
-    ignored_fields = ("hiringManager", "role", "prettyRole", "roleSpecificType", "lastActive", "askUs", "isIncomplete")
-    ignored_fields += ("companyUrl", "companyOneLiner", "minSchoolYear", "applyUrl", "ctaUrl", "interview_process")
+    ignored_fields = (
+        *("hiringManager", "role", "prettyRole", "roleSpecificType", "lastActive", "askUs", "isIncomplete"),
+        *("companyUrl", "companyOneLiner", "minSchoolYear", "applyUrl", "ctaUrl", "interview_process"),
+    )
 
     def search(self, http: "Recorder", keywords: str | None, place: str | None) -> Iterable[Reply]:
         role, where = ("-".join(re.findall(r"\w+", (words or "").lower())) for words in (keywords, place))
