@@ -21,7 +21,8 @@ HOST = r"(?:[a-z0-9][a-z0-9-]{0,62}\.)+[a-z][a-z0-9-]{1,30}"
 
 _SCHEME = re.compile(r"^(?:https?:)?//", re.I)
 # A vendor's own hosts and paths, which stand where a board's name would.
-_RESERVED = re.compile(r"www|api|apps?|cdn|static|assets(?:-cdn)?|embed|help|support|docs|robots\.txt|\w+\.(?:ico|xml)")
+_VENDOR_HOST = re.compile(r"www|api|app|cdn|static|assets(?:-cdn)?", re.I)
+_VENDOR_PATH = re.compile(r"api|embed|static|assets|robots\.txt|[\w-]+\.(?:ico|xml)", re.I)
 _NO_NAME = re.compile(r"[|–—]| - |\b(?:careers?|jobs|not found|error|just a moment|attention required)\b", re.I)
 
 
@@ -44,7 +45,8 @@ class EmployerSource(ApiSource):
         plain = _SCHEME.sub("", unquote(url.strip()[:URL_CHARS]))
         for address in cls.addresses:
             pattern = address.replace("{board}", f"(?P<board>{cls.board_name})") + r"(?=[/?#&]|$)"
-            if (found := re.match(pattern, plain, re.I)) and not _RESERVED.fullmatch(found["board"].lower()):
+            found = re.match(pattern, plain, re.I)
+            if found and not (_VENDOR_PATH if found.start("board") else _VENDOR_HOST).fullmatch(found["board"]):
                 board = cls.board_in(found)
                 return board if cls.keeps_case else board.lower()
         return None
