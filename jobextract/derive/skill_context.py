@@ -21,6 +21,7 @@ _SPEAKING = re.compile(
     r"fluen|spoken|speak|writ|verbal|oral|proficien|command|language|skills|knowledge|native|communicat|\b[bc][12]\b"
     r"|kenntnis|fließend|sicher|sprich|sprech|wort|vloeiend|beheers|spreek|courant|maîtris|niveau"
 )
+_NAMES = re.compile(r"(?:(?! (?:to|on|for|in|um|bei|om|zur?) )[^.;\n]){0,120}")
 _NEAR = 80
 
 
@@ -42,6 +43,16 @@ def governing_cue(text: Scan, hit: Hit, cue_starts: list[int]) -> str:
     index = bisect_right(cue_starts, hit.start)
     cue = text.hits("skill_context")[index - 1] if index else None
     return cue.value if cue and _SAME_CLAUSE.fullmatch(text.text, cue.end, hit.start) else ""
+
+
+def clauses_about_others(text: Scan) -> list[tuple[int, int]]:
+    """What follows "work closely with" or "a leader in", up to the clause's end or the next cue."""
+    cues, spans = text.hits("skill_context"), []
+    for index, cue in enumerate(cues):
+        if cue.value == "others" and (clause := _NAMES.match(text.text, cue.end)):
+            next_cue = cues[index + 1].start if index + 1 < len(cues) else clause.end()
+            spans.append((cue.end, min(clause.end(), next_cue, text.layout.line(cue.start)[1])))
+    return spans
 
 
 def is_asked_topic(text: Scan, hit: Hit, beside_skill: bool, cue_starts: list[int]) -> bool:

@@ -99,7 +99,7 @@ def _mentions(text: Scan, company: str, is_title: bool = False) -> dict[str, lis
     hits = _candidates(text, company, is_title)
     categories = text.vocabulary.groups["skills"]
     mentions: dict[str, list[Hit]] = {}
-    asides = text.layout.marks(_ASIDES) if hits else b""
+    asides = text.layout.marks(_ASIDES, context.clauses_about_others(text)) if hits else b""
     for hit, is_meant in zip(hits, _judge(text, hits), strict=True):
         if is_meant and (
             not asides[hit.start] or (categories[hit.value] in _TOOL_CATEGORIES and not text.words(hit).islower())
@@ -154,11 +154,7 @@ def _judge(text: Scan, hits: list[Hit]) -> list[bool]:
     if all(meant):
         return meant
     cue_starts = [cue.start for cue in text.hits("skill_context")]
-    doubtful = [
-        index
-        for index, hit in enumerate(hits)
-        if hit.doubtful == 1 or (hit.doubtful and context.governing_cue(text, hit, cue_starts) != "colleagues")
-    ]
+    doubtful = [index for index, hit in enumerate(hits) if hit.doubtful]
     categories, last = text.vocabulary.groups["skills"], len(hits) - 1
     for index in doubtful:
         hit = hits[index]

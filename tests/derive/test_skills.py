@@ -48,6 +48,7 @@ def test_named_skills(text, expected):
         "Our finance office has a view.",
         "See https://example.com/python/jobs.php or mail java@example.com",
         "Our site is boats.example.net, in a Dutch harbour.",
+        "We are a leader in renewable energy.",
         "Een glas sap en een net pak.",
         "A scalable, trustworthy excellence.",
     ],
