@@ -168,7 +168,7 @@ def _guess(profile: Profile, choices: Choices) -> None:
 def _likeliest(field: str, columns: list[Column]) -> Column | None:
     score, least = shapes.GUESSES[field]
     scored = [(value, column) for column in columns if (value := score(column)) >= least]
-    if field == "title":  # a category names occupations too, but repeats itself
+    if field in ("title", "company"):  # a category has such words too, but repeats itself
         scored = [(value * (column.distinct / column.filled) ** 0.5, column) for value, column in scored]
     scored.sort(key=lambda pair: -pair[0])
     is_close = field == "title" and len(scored) > 1 and scored[1][0] > 0.9 * scored[0][0]

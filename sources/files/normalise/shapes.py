@@ -16,7 +16,7 @@ FLAGS = {
     **dict.fromkeys(("false", "0", "0.0", "no", "n", "f", "nein", "falsch", "nee", "onwaar", "non", "faux"), False),
 }
 LEGAL_FORM = re.compile(
-    r"\b(?:gmbh|ag|kg|inc|llc|ltd|limited|plc|corp|corporation|group|company|b\.?v|n\.?v|s\.?a\.?[sr]?l?|s\.?l|s\.?r\.?l|"
+    r"\b(?:gmbh|ag|kg|inc|llc|ltd|limited|plc|corp|corporation|group|b\.?v|n\.?v|s\.?a\.?[sr]?l?|s\.?l|s\.?r\.?l|"
     r"s\.?p\.?a|ab|oy|aps|pty|pvt|ltda|sp\. z o|bhd|tnhh|ооо|pt|"
     r"university|bank|solutions|technologies)\b|会社|公司|\(주\)",
     re.I,

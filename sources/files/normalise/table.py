@@ -48,7 +48,7 @@ class Table:
         self.country = table_country(choices)
         self.day_first = profile.day_first
         if options.get("day_first") is not None:
-            self.day_first = dict.fromkeys("./-", options["day_first"])
+            self.day_first = dict.fromkeys("./-", bool(options["day_first"]))
         self.fetched_at = parse_datetime(options.get("fetched_at")) or times.date_in_name(path, profile.part)
         self.scope = f"{os.path.abspath(path)}\n{profile.part or ''}"  # noqa: PTH100 - not through links
 

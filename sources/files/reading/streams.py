@@ -44,7 +44,7 @@ class Unpacked(io.RawIOBase):
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
         if whence == io.SEEK_CUR and not offset:
             return self.position
-        self.position = self.stream.seek(offset, whence)
+        self.position = int(self.stream.seek(offset, whence))
         return self.position
 
     def readinto(self, buffer: Any) -> int:
