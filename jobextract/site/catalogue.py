@@ -21,7 +21,8 @@ _FITTED = {"autosize": {"type": "fit-x", "contains": "padding"}, "padding": 1}
 
 def chart_library() -> bytes:
     def build(path: Path) -> None:
-        path.write_text(vl_convert().javascript_bundle("window.vegaEmbed = vegaEmbed;"), "utf-8")
+        bundle = vl_convert().javascript_bundle("window.vegaEmbed = vegaEmbed;")
+        path.write_text(f'(() => {{"use strict";{bundle}\n}})();\n', "utf-8")  # or its names would clash with ours
 
     return built_file("vega", [Path(__file__), Path(vl_convert().__file__)], build).read_bytes()
 
