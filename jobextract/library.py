@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from jobextract.errors import JobextractError, UsageError
-from jobextract.pipeline.run import Report, Run, downloader
+from jobextract.pipeline.run import Download, Report, Run, configured_downloads, downloader
 from jobextract.pipeline.workers import Workers
 from jobextract.source import Extracted, Json, Reply
 from jobextract.source.settings import checked
@@ -39,25 +39,36 @@ class Workspace:
         return f"Workspace({str(self.store)!r})"
 
     def run(self, source: str | None = None, *targets: StrPath, workers: int | None = None, **settings: Any) -> Report:
-        """Download, extract, normalise and merge. Without a source, every one in jobextract.toml."""
-        downloads = self._downloads(source, targets, settings)
-        with self._running(workers) as run:
-            for download in downloads:
-                run.download(*download)
+        """Download, extract, normalise and merge. Without a source, every one in jobextract.toml, side by side.
+
+        The report's `health` is the run's record, with its `digest`. A degraded source is among the `problems`.
+        """
+        from jobextract.health.watch import watched
+
+        downloads, unusable = self._downloads(source, targets, settings)
+        with self._running(workers) as run, watched(run, from_config=source is None):
+            for name, problem in unusable.items():
+                run.fail(problem, name)
+            if source is None:
+                run.download_all(downloads)
+            else:
+                run.download(*downloads[0])
             run.merge()
+            # A model's enrichment belongs here, given [enrich]: `run.report.backlog = jobextract.enrich.nightly(run)`.
         return run.report
 
     def plan(self, source: str | None = None, *targets: StrPath, **settings: Any) -> list[str]:
         """What `run` would download; it changes nothing."""
         check_format(self.store)
-        return [
+        downloads, unusable = self._downloads(source, targets, settings)
+        return [f"{name}: would fail. {problem}" for name, problem in unusable.items()] + [
             f"{chosen.name}: {line}"
-            for chosen, wanted in self._downloads(source, targets, settings)
+            for chosen, wanted in downloads
             for line in chosen.plan(RawStore(self.store, chosen.name), wanted)
         ]
 
     def download(self, source: str, *targets: StrPath, **settings: Any) -> Report:
-        [download] = self._downloads(source, targets, settings)
+        [download], _ = self._downloads(source, targets, settings)
         with self._running(1) as run:
             run.download(*download)
         return run.report
@@ -145,8 +156,17 @@ class Workspace:
 
         return describe_sources(Config(self.store).sources)
 
+    def check_sources(self) -> list[Json]:
+        """Make one request to each source in jobextract.toml. Each result's `ok` is None if none was made."""
+        from jobextract.health.check import check_sources
+
+        return check_sources(Config(self.store))
+
     def add(self, *addresses: StrPath, **options: Any) -> Json:
-        """Add employers' careers addresses, or files of them, to jobextract.toml."""
+        """Add employers' careers addresses, or files of them, to jobextract.toml.
+
+        Options: `dry_run`; `discover`, a source whose boards to look for in Common Crawl, with that source's settings.
+        """
         from jobextract.discover import add
 
         return add(self, *addresses, **options)
@@ -199,15 +219,22 @@ class Workspace:
 
         return publish(self, url, **options)
 
-    def _downloads(self, source: str | None, targets: tuple[StrPath, ...], settings: Json) -> list[Any]:
+    def _downloads(
+        self, source: str | None, targets: tuple[StrPath, ...], settings: Json
+    ) -> tuple[list[Download], dict[str, str]]:
+        """What to download, and the problem of each configured source that cannot be set up."""
         config = Config(self.store)
-        if source is None and not config.sources:
+        if source is not None:
+            return [downloader(config, source, [os.fspath(target) for target in targets], settings)], {}
+        if not config.sources:
             raise UsageError(
                 f"Name a source, as in `jobextract run files PATH` or `jobextract run sample`, "
                 f"or list sources in {self.store.url(FILE)}."
             )
-        names = [source] if source else list(config.sources)
-        return [downloader(config, name, [os.fspath(target) for target in targets], settings) for name in names]
+        downloads, unusable = configured_downloads(config, settings)
+        if not downloads:
+            raise UsageError(" ".join(unusable.values()))
+        return downloads, unusable
 
     def _update(self, source: str, stage: str, workers: int | None) -> Report:
         Config(self.store).source(source)

@@ -7,6 +7,8 @@ from jobextract.cli.output import echo, echo_json, echo_table, json_option
 
 KEY_COLUMNS = ("description", "company", "country", "city", "posted_at", "salary_currency")
 MOST_FIELDS = 12
+MOST_RUNS = 5
+MOST_ERRORS = 10
 
 
 @click.command()
@@ -27,6 +29,9 @@ def status(set_aside: bool, as_json: bool) -> None:
             echo_table(_source_lines(source), "  ")
         echo("\ntables")
         echo_table(_table_lines(found["tables"]), "  ")
+        if found["runs"]:
+            echo("\nruns")
+            echo_table(_run_lines(found["runs"]), "  ")
 
 
 def _source_lines(source: dict[str, Any]) -> list[tuple[str, object]]:
@@ -59,6 +64,16 @@ def _table_lines(tables: dict[str, Any] | None) -> list[tuple[str, object]]:
     if not tables["up_to_date"]:
         lines.append(("out of date", "`jobextract merge` rebuilds them"))
     return lines
+
+
+def _run_lines(runs: list[dict[str, Any]]) -> list[tuple[str, object]]:
+    """The newest first, and only that one with its errors."""
+    lines: list[tuple[str, object]] = [
+        (f"{run['started_at'][:16].replace('T', ' ')} UTC", run["digest"]) for run in runs[:MOST_RUNS]
+    ]
+    errors = [(f"  {name}", error) for name, source in runs[0]["sources"].items() for error in source["errors"]]
+    more = [("", f"and {len(errors) - MOST_ERRORS:,} more; --json has all")] if len(errors) > MOST_ERRORS else []
+    return [lines[0], *errors[:MOST_ERRORS], *more, *lines[1:]]
 
 
 def _counts(counts: dict[str, int]) -> str:

@@ -39,8 +39,9 @@ Shape
 
 Whole listings
     The pages of one target end with a summary, which closes the ads that they lack only if it is whole: the source
-    has `lists_all` (or sets `http.whole = True`), did not call `http.partial(reason)`, and no request for a listing
-    or an ad failed, even one that you caught. Use `accept` for a status that you expect.
+    has `lists_all` (or sets `http.whole = True`), did not call `http.partial(reason)`, and no `get` or `post` for a
+    listing or an ad failed, even one that you caught. Use `accept` for a status that you expect. A failed `detail`
+    leaves the listing whole: it is reported and asked for again next time, and its ad stays open while it is listed.
 
 Repeats
     A page with the body or the ids of an earlier one raises `RepeatedPage`. Catch it where that is how the service
@@ -109,6 +110,8 @@ class Recorder:
         self._pages: list[str] = []
         self._seen: set[object] = set()
         self._failed = False
+        self._listed: set[str | int] = set()
+        self._detailed: set[str | int] = set()
 
     def get(self, url: str, role: Role = "listing", **options: Unpack[Asking]) -> Response:
         return self._request("GET", url, role, options)
@@ -126,6 +129,7 @@ class Recorder:
         """
         name = url if source_id is None else source_id
         version = options.get("context") if version is None else version
+        self._detailed.add(name)
         if self.has(name, version):
             self._archive.count_unchanged()
             return None
@@ -159,6 +163,12 @@ class Recorder:
     def keep_secret(self, value: str) -> None:
         self._secrets.add(value)
 
+    def offered(self) -> int | None:
+        """The ads that the target offers, new or not. None if the source does not tell, or a request failed."""
+        tells = self._pages and type(self.source).listed is not Source.listed
+        count = len(self._listed or self._detailed)
+        return count if (tells or count) and not self._failed else None
+
     def finish(self, failed: bool) -> None:
         """Write the summary. `download_targets` calls this."""
         if not self._pages:
@@ -172,7 +182,7 @@ class Recorder:
             fetched_at=datetime.now(UTC),
             target=self.target,
             role="summary",
-            context={"failed": True} if failed else None,
+            context={"failed": True} if failed or self.missing else None,
         )
         with self._archive.saving():
             self._archive.write(member(summary), fetched=False)
@@ -193,7 +203,7 @@ class Recorder:
             response = replace(response, target=self.target, role=role, context=context)
             ids = self._checked(response, expect)
         except DownloadError:
-            self._failed |= role != "other"
+            self._failed |= role != "other" and ad is None
             raise
         if about:
             old = self._history.read(self._saved[key]) if key in self._saved else None
@@ -203,6 +213,7 @@ class Recorder:
         else:
             self._save_page(response, key)
         if role == "listing":
+            self._listed.update(ids)
             self._notice_repeat(response, ids)
         return response
 

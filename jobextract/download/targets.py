@@ -40,13 +40,15 @@ def download_targets(source: Source, raw: RawStore, targets: Sequence[str]) -> D
             if isinstance(error, Stopped):
                 stopped[str(error)].append(http.target)
             elif error:
-                problems[target].append(f"{http.target}: {transport.secrets.text(_cause(source, error))}")
+                problems[target].append(f"{http.target}: {transport.secrets.text(cause_of(source, error))}")
             if http.missing:
                 cause = next(iter(http.missing.values()))
                 problems[target].append(f"{http.target}: no details for {_some(list(http.missing))}. {cause}")
             if http.partial_because:
                 archive.report.partial.append(f"{http.target}: {http.partial_because}")
                 log.warning("%s %s: the listing is partial: %s", source.name, http.target, http.partial_because)
+            if not error and (offered := http.offered()) is not None:
+                archive.report.listed[http.target] = offered
             if error or http.missing:
                 archive.report.failed.append(http.target)
             advance(1)
@@ -77,7 +79,7 @@ def _attempt(source: Source, http: Recorder, target: str) -> Exception | None:
     return None
 
 
-def _cause(source: Source, error: Exception) -> str:
+def cause_of(source: Source, error: BaseException) -> str:
     if isinstance(error, JobextractError):
         return str(error)
     what = " ".join(f"{type(error).__name__}: {error}".split())

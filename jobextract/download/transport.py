@@ -25,6 +25,7 @@ from jobextract.download.failures import DownloadError, Garbled, NotAllowed, Sta
 from jobextract.download.pacing import OUTAGES, REFUSALS, Breaker, Gate, jittered, pause, retry_after
 from jobextract.download.request import Options, Policy, Response, Sink
 from jobextract.download.secrets import Secrets
+from jobextract.download.side_by_side import on_stop
 from jobextract.progress import log
 
 REDIRECTS = (301, 302, 303, 307, 308)
@@ -58,6 +59,7 @@ class Transport:
         self.policy = policy or Policy()
         self.secrets = Secrets(secrets)
         self._stop = threading.Event()
+        on_stop(self._stop.set)
         self._session = Session(Guard(named), self.policy, self._stop)
         self._gates: dict[str, Gate] = {}
         self._refusals: dict[str, Breaker] = defaultdict(lambda: Breaker(REFUSALS))

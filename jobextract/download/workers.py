@@ -5,6 +5,9 @@ import threading
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
+from jobextract.download.failures import Interrupted
+from jobextract.download.side_by_side import on_stop
+
 T = TypeVar("T")
 
 _END = object()
@@ -43,6 +46,7 @@ def run_all(work: Callable[[T], object], items: Iterable[T], workers: int, ahead
         else:
             ended.put(None)
 
+    on_stop(lambda: ended.put(Interrupted()))
     try:
         for task in [draw, *[serve] * workers]:
             threading.Thread(target=run, args=(task,), daemon=True).start()

@@ -1,20 +1,32 @@
 """A run: the stages of several sources and the merge, going on past any source that fails."""
 
-from collections.abc import Sequence
+import errno
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 
 from msgspec import Struct
 
-from jobextract.errors import JobextractError, UsageError
+from jobextract.download.secrets import Secrets
+from jobextract.download.side_by_side import Task, side_by_side
+from jobextract.errors import JobextractError, UsageError, explain
+from jobextract.health.record import RunRecord
 from jobextract.pipeline.merging import Merge
 from jobextract.pipeline.runner import StageState, last_made, update
 from jobextract.pipeline.shards import DamagedShard
 from jobextract.pipeline.workers import Workers
 from jobextract.progress import log
-from jobextract.source import Json, Source
+from jobextract.source import Json, NetworkSettings, Source
 from jobextract.workspace.config import FILE, Config
 from jobextract.workspace.raw import DownloadReport, RawStore, raw_sources
 from jobextract.workspace.store import Store
 from jobextract.workspace.tables import Tables
+
+Download = tuple[Source, Sequence[str]]  # with its targets
+
+OF_THE_DISK = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EIO)  # no other source would fare better
 
 
 class Report(Struct, kw_only=True):
@@ -24,13 +36,15 @@ class Report(Struct, kw_only=True):
     stages: dict[str, dict[str, StageState]] = {}  # by source, then stage
     tables: Tables | None = None
     merged: bool = False  # false if the tables were up to date
+    backlog: int | None = None  # ads that still wait for the model
+    health: RunRecord | None = None  # of `Workspace.run`
     problems: list[str] = []
 
     def __repr__(self) -> str:
         return f"Report(rows={self.tables and self.tables.rows}, problems={self.problems})"
 
 
-def downloader(config: Config, name: str, targets: Sequence[str], settings: Json) -> tuple[Source, Sequence[str]]:
+def downloader(config: Config, name: str, targets: Sequence[str], settings: Json) -> Download:
     source = config.downloader(name, settings)
     if chosen := targets or source.settings.targets or source.default_targets:
         return source, chosen
@@ -38,6 +52,29 @@ def downloader(config: Config, name: str, targets: Sequence[str], settings: Json
         f"{name} needs a target. Give one after its name, or `targets` under [sources.{name}] in {FILE}; "
         f"`jobextract run {name} --help` says what a target is."
     )
+
+
+def configured_downloads(config: Config, settings: Json) -> tuple[list[Download], dict[str, str]]:
+    """The sources in jobextract.toml that can be set up, and why each of the others cannot."""
+    downloads, unusable = [], {}
+    for name in config.sources:
+        try:
+            downloads.append(downloader(config, name, (), settings))
+        except Exception as error:
+            unusable[name] = problem_of(name, error)
+    return downloads, unusable
+
+
+def problem_of(name: str, error: BaseException) -> str:
+    """A source's failure as one line. A failure of the machine is raised again."""
+    if isinstance(error, MemoryError) or getattr(error, "errno", None) in OF_THE_DISK:
+        raise error
+    if isinstance(error, JobextractError):
+        return str(error)
+    if isinstance(error, OSError) and error.filename:
+        return explain(error)
+    what = " ".join(f"{type(error).__name__}: {error}".split())
+    return f"The source {name} has a fault ({what}). Tell its author, or take it out of {FILE}."
 
 
 class Run:
@@ -48,26 +85,40 @@ class Run:
         self.config = config
         self.workers = workers
         self.report = Report()
-        self._broken: set[str] = set()
+        self.errors: dict[str | None, list[str]] = defaultdict(list)  # the report's problems, by source
+        self.seconds: dict[str, float] = defaultdict(float)  # by source
+        self.broken: set[str] = set()  # sources whose raw data could not be read
 
-    def fail(self, problem: str) -> None:
+    def fail(self, problem: str, source: str | None = None) -> None:
+        if problem not in self.errors[source]:
+            self.errors[source].append(problem)
         if problem not in self.report.problems:
             self.report.problems.append(problem)
             log.error("%s", problem)
 
-    def download(self, source: Source, targets: Sequence[str]) -> None:
+    def download_all(self, downloads: Sequence[Download]) -> None:
+        """Side by side. Even a wrong setting costs only its own source."""
+        online: list[Task] = []
+        local: list[Task] = []
+        for source, targets in downloads:
+            task = partial(self.download, source, targets, usage_errors=False)
+            (online if isinstance(source.settings, NetworkSettings) else local).append(task)
+        side_by_side(online, here=local)
+
+    def download(self, source: Source, targets: Sequence[str], usage_errors: bool = True) -> None:
         try:
-            done = source.fetch(RawStore(self.store, source.name), targets)
-        except UsageError:
-            raise
-        except JobextractError as error:
-            done = DownloadReport(problems=[str(error)])
+            with self._timing(source.name):
+                done = source.fetch(RawStore(self.store, source.name), targets)
+        except (Exception, SystemExit) as error:
+            if usage_errors and isinstance(error, UsageError):
+                raise
+            done = DownloadReport(problems=[Secrets(source.secrets.values()).text(problem_of(source.name, error))])
         self.report.downloads[source.name] = done
         log.info(
             "download %s: %s new (%s), %s unchanged", source.name, f"{done.fetched:,}", _mb(done.size), done.unchanged
         )
         for problem in done.problems:
-            self.fail(problem)
+            self.fail(problem, source.name)
 
     def update(self, name: str, last_stage: str) -> None:
         states = self.report.stages[name] = update(self.store, self.config.source(name), last_stage, self.workers)
@@ -81,11 +132,12 @@ class Run:
             # An old file's fault is told again only to someone who names that file again.
             concerned = [*state.made, *(shard for shard in state.shards if shard.raw_file in asked_for)]
             for problem in (*state.problems, *(problem for shard in concerned for problem in shard.problems)):
-                self.fail(problem)
+                self.fail(problem, name)
             for shard in state.made:
                 if shard.accounts.records and shard.accounts.set_aside.get("error") == shard.accounts.records:
                     self.fail(
-                        f"{name} failed to {stage} any record of {shard.origin}. See `jobextract status --set-aside`."
+                        f"{name} failed to {stage} any record of {shard.origin}. See `jobextract status --set-aside`.",
+                        name,
                     )
 
     def merge(self) -> None:
@@ -93,7 +145,7 @@ class Run:
         while not self.report.tables:
             for name in raw_sources(self.store):
                 self._update_for_merge(name)
-            merge = Merge(self.store, self.config, self.report.stages, frozenset(self._broken))
+            merge = Merge(self.store, self.config, self.report.stages, frozenset(self.broken))
             try:
                 current = merge.current()
                 self.report.tables, self.report.merged = current or merge.run(), current is None
@@ -109,13 +161,21 @@ class Run:
 
     def _update_for_merge(self, name: str) -> None:
         try:
-            self.config.source(name)
-        except JobextractError as error:
-            self.fail(f"{error} Its ads stay as they were last read.")
-            self._broken.add(name)
+            with self._timing(name):
+                self.update(name, "derive")
+        except Exception as error:
+            if (problem := problem_of(name, error)) not in self.errors[name]:
+                self.fail(f"{problem} Its ads stay as they were last read.", name)
+            self.broken.add(name)
             self.report.stages[name] = last_made(self.store, name)
-        else:
-            self.update(name, "derive")
+
+    @contextmanager
+    def _timing(self, name: str) -> Iterator[None]:
+        began = time.monotonic()
+        try:
+            yield
+        finally:
+            self.seconds[name] += time.monotonic() - began
 
 
 def _mb(size: int) -> str:

@@ -6,7 +6,9 @@ import msgspec
 
 from jobextract.accounts import Accounts
 from jobextract.errors import JobextractError
+from jobextract.health.record import recent_records
 from jobextract.pipeline.merging import Merge
+from jobextract.pipeline.run import problem_of
 from jobextract.pipeline.runner import StageState, last_made, update
 from jobextract.pipeline.shards import DamagedShard, set_aside_records
 from jobextract.source import Json, Source
@@ -17,6 +19,7 @@ from jobextract.workspace.store import Store
 from jobextract.workspace.tables import published
 
 UNPLACED_TITLES = 10
+RECENT_RUNS = 30
 
 
 def missed_floors(source: Source, normalised: Accounts) -> list[Json]:
@@ -33,12 +36,12 @@ def workspace_status(store: Store, config: Config) -> Json:
     for name in raw_sources(store):
         try:
             source = config.source(name)
-        except JobextractError as error:
+            states[name] = update(store, source, "derive", None)
+        except Exception as error:
             broken.add(name)
             states[name] = last_made(store, name)
-            sources[name] = _source_status(store, name, states[name], [], [str(error)])
+            sources[name] = _source_status(store, name, states[name], [], [problem_of(name, error)])
         else:
-            states[name] = update(store, source, "derive", None)
             floors = missed_floors(source, states[name]["normalise"].accounts)
             sources[name] = _source_status(store, name, states[name], floors, [])
     tables = published(store)
@@ -47,6 +50,7 @@ def workspace_status(store: Store, config: Config) -> Json:
         "workspace": str(store),
         "format": FORMAT_VERSION,
         "sources": sources,
+        "runs": [msgspec.to_builtins(record) for record in recent_records(store, RECENT_RUNS)],
         "tables": tables
         and {
             "rows": tables.rows,

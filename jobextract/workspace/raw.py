@@ -38,6 +38,7 @@ class DownloadReport(Struct, kw_only=True):
     problems: list[str] = []  # a line for each target that failed: its name, the cause and the way out
     failed: list[str] = []  # the names of those targets
     partial: list[str] = []  # a line for each target whose listing the service cut short; no failure
+    listed: dict[str, int] = {}  # by target that was listed to its end: the ads that it offers, new or not
 
 
 class RawStore:

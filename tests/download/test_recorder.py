@@ -140,6 +140,7 @@ def test_a_gone_ad_is_evidence_and_a_failed_one_is_listed(server, raw):
     assert [seen.posting_id for seen in sightings(Example(), gone)] == [posting_id("example", "acme", 1)]
     assert good.url.endswith("/ad/3")
     assert report.problems[0].startswith("acme: no details for 2. ")
+    assert wholes(raw) == [True] and report.listed == {"acme": 3} and not History(raw).finished
     assert run(server, raw, kind=Detailed).problems == []
     assert server.paths.count("/ad/3") == 1
 

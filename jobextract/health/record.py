@@ -1,0 +1,83 @@
+"""What `health/` holds: a record of each run, and the baseline with which the next run is compared."""
+
+import re
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from jobextract.workspace.store import Store
+
+FOLDER = "health"
+BASELINE = f"{FOLDER}/baseline.json"
+
+_RECORD = re.compile(r"\d{8}T\d{12}Z\.json")
+
+# A record is "unfinished" from the start of its run. The next run that finds it so makes it "killed".
+Outcome = Literal["ok", "degraded", "failed", "stopped", "interrupted", "killed", "unfinished"]
+
+
+class SourceHealth(Struct, kw_only=True):
+    """Counts are since the last run that ended, so that they include what a killed run had saved."""
+
+    outcome: Literal["ok", "degraded", "failed"] = "ok"
+    fetched: int = 0  # replies or files that this run saved
+    unchanged: int = 0
+    bytes: int = 0
+    listed: int | None = None  # ads on offer, new or not
+    ads: int = 0  # read, new or not
+    new: int = 0
+    closed: int = 0
+    set_aside: int = 0
+    fill: dict[str, float] = {}  # column: its share of `ads`
+    failed: list[str] = []  # targets
+    partial: list[str] = []  # a target and the cause
+    emptied: list[str] = []  # boards that had ads and now list none
+    degraded: list[str] = []  # a phrase for each sign
+    errors: list[str] = []
+    seconds: float = 0
+
+
+class RunRecord(Struct, kw_only=True):
+    started_at: datetime
+    outcome: Outcome = "unfinished"
+    digest: str = ""
+    seconds: float | None = None
+    sources: dict[str, SourceHealth] = {}
+    jobs: int | None = None
+    live_jobs: int | None = None
+    backlog: int | None = None  # ads that still wait for the model
+    error: str | None = None  # what stopped the whole run
+    killed_before: datetime | None = None  # the start of the run before, if that was killed
+
+
+class SourceBaseline(Struct, kw_only=True):
+    postings: int = 0
+    counted: str = ""  # the last raw file whose ads a record has counted
+    judged: str = ""  # the last whose fields were judged; it lags while a few suspect ads wait for more
+    listed: dict[str, int] = {}  # by target
+    vanished: int = 0  # the ads that were on offer before the source began to give nothing
+    empty_runs: int = 0
+
+
+class Baseline(Struct, kw_only=True):
+    """How things stood when the last run ended."""
+
+    tables_key: str = ""
+    as_of: datetime | None = None
+    live_jobs: int | None = None
+    sources: dict[str, SourceBaseline] = {}
+
+
+def record_path(record: RunRecord) -> str:
+    return f"{FOLDER}/{record.started_at:%Y%m%dT%H%M%S%f}Z.json"
+
+
+def recent_records(store: Store, count: int) -> list[RunRecord]:
+    """The newest first. One that cannot be read is passed over."""
+    names = [name for name in store.names(FOLDER) if _RECORD.fullmatch(name)][-count:]
+    return [record for name in reversed(names) if (record := store.read_json(f"{FOLDER}/{name}", RunRecord))]
+
+
+def read_baseline(store: Store) -> Baseline:
+    return store.read_json(BASELINE, Baseline) or Baseline()
