@@ -1,0 +1,1 @@
+from jobextract.testing import pytest_collect_file  # noqa: F401
