@@ -1,0 +1,24 @@
+import click
+
+from jobextract.cli.options import current_workspace
+from jobextract.cli.rows import chosen_format, format_options, print_rows
+
+
+@click.command()
+@click.argument("query")
+@format_options
+def sql(query: str, form: str | None, as_csv: bool, as_json: bool) -> None:
+    """Run a DuckDB query over jobs, postings and companies. With - it is read from standard input.
+
+    \b
+    jobextract sql "SELECT country, count(*) AS jobs FROM jobs GROUP BY ALL ORDER BY jobs DESC"
+    """
+    from jobextract.tables.export import records
+    from jobextract.tables.sql import blaming_the_query, plain
+
+    form = chosen_format(form, as_csv, as_json)
+    if query == "-":
+        query = click.get_text_stream("stdin", "utf-8-sig", "replace").read()
+    with blaming_the_query():
+        rows = plain(current_workspace().sql(query))
+        print_rows(rows.columns, records(rows), form)

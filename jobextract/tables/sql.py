@@ -1,0 +1,55 @@
+"""The user's own SQL over the published tables."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import duckdb
+from duckdb import DuckDBPyRelation
+from duckdb.sqltypes import VARCHAR
+
+from jobextract.errors import JobextractError, UsageError
+from jobextract.schema.row import TABLES
+from jobextract.tables.query import open_tables
+from jobextract.workspace.store import Store
+
+
+def run_sql(store: Store, query: str) -> DuckDBPyRelation:
+    """The last statement's rows; none if it gives none, as `COPY` does. The query has all the rights of its user."""
+    database = open_tables(store)
+    with blaming_the_query():
+        if not database.extract_statements(query):
+            raise UsageError('The query is empty. Try: jobextract sql "SELECT title, company FROM jobs LIMIT 5"')
+        rows = database.sql(query)
+        return database.sql("SELECT NULL::VARCHAR AS done WHERE false") if rows is None else rows
+
+
+def plain(rows: DuckDBPyRelation) -> DuckDBPyRelation:
+    """Fit to be records: `title, title` as `title, title_1`, and intervals and bytes as DuckDB writes them."""
+    if len(set(rows.columns)) < len(rows.columns):
+        rows = rows.select("*")
+    odd = [number for number, kind in enumerate(rows.types) if kind.id in ("interval", "blob", "bit", "bignum")]
+    columns = [duckdb.ColumnExpression('"' + name.replace('"', '""') + '"') for name in rows.columns] if odd else []
+    for number in odd:
+        columns[number] = columns[number].cast(VARCHAR).alias(rows.columns[number])
+    return rows.select(*columns) if odd else rows
+
+
+def cause_of(error: BaseException) -> str:
+    """DuckDB's complaint as one line, without its copy of the query."""
+    return " ".join(str(error).partition("\n\nLINE")[0].split()).rstrip(".")[:600]
+
+
+@contextmanager
+def blaming_the_query() -> Iterator[None]:
+    """Also around the reading of rows, which is when most of a query runs."""
+    try:
+        yield
+    except (duckdb.ProgrammingError, duckdb.DataError, duckdb.NotSupportedError) as error:
+        raise UsageError(
+            f"{cause_of(error)}. The tables are {', '.join(TABLES)}; `DESCRIBE jobs` lists the columns, "
+            "and text takes 'single quotes'."
+        ) from error
+    except (duckdb.Error, OSError, OverflowError) as error:
+        if getattr(error, "errno", None):  # of the output. Arrow's reader passes DuckDB's errors on without a number
+            raise
+        raise JobextractError(f"The query failed: {cause_of(error)}.") from error
