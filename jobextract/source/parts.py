@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from typing import Any
 
-from jobextract.schema import Address
+from jobextract.schema import Address, Pay
 
 _MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>")
 _REMOTE = re.compile(r"remote|home|virtual", re.I)
@@ -42,6 +42,16 @@ def _names_area(label: str | None, country: str | None) -> bool:
     from jobextract.normalise.place import parse_locations
 
     return bool(label and (_WIDE.search(label) or parse_locations(label, country)))
+
+
+def pay_range(low: Any, high: Any, currency: str | None, period: str | None) -> Pay | None:
+    """Forms save 0 for an amount that was left out.
+
+    >>> pay_range("0", "0.00", "EUR", "month") is None, pay_range(0, 30, "EUR", "hour").min
+    (True, None)
+    """
+    low, high = (amount if re.search("[1-9]", str(amount)) else None for amount in (low, high))
+    return Pay(min=low, max=high, currency=currency, period=period) if low or high else None
 
 
 def reference(value: Any) -> str | None:

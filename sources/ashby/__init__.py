@@ -5,7 +5,7 @@ from urllib.parse import quote
 from jobextract.normalise.place.hints import country_code
 from jobextract.source import Address, Fields, Json, Pay, Posting, Reply
 from jobextract.source.employer import EmployerSource, titled
-from jobextract.source.parts import placed
+from jobextract.source.parts import pay_range, placed
 
 if TYPE_CHECKING:
     from jobextract.download.recorder import Recorder
@@ -71,7 +71,5 @@ def _pay(components: list[Json]) -> Pay | None:
     for part in components:
         if part.get("compensationType") == "Salary":
             period = PERIODS.get(part.get("interval", ""), "other")
-            return Pay(
-                min=part.get("minValue"), max=part.get("maxValue"), currency=part.get("currencyCode"), period=period
-            )
+            return pay_range(part.get("minValue"), part.get("maxValue"), part.get("currencyCode"), period)
     return None

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from jobextract.download.paging import one_page
 from jobextract.source import Fields, Json, Pay, Posting, Reply
 from jobextract.source.employer import EmployerSource
-from jobextract.source.parts import reference, wants_address
+from jobextract.source.parts import pay_range, reference, wants_address
 
 if TYPE_CHECKING:
     from jobextract.download.recorder import Recorder
@@ -77,4 +77,4 @@ def _pay(ranges: list[Json]) -> Pay | None:
         return None
     low, high = (best.get(end) and best[end] / 100 for end in ("min_cents", "max_cents"))
     period = periods[0] if len({word.lower() for word in periods}) == 1 else None
-    return Pay(min=low, max=high, currency=best.get("currency_type"), period=period)
+    return pay_range(low, high, best.get("currency_type"), period)

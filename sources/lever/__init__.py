@@ -3,9 +3,9 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from jobextract.source import Address, Fields, Pay, Posting, Reply
+from jobextract.source import Address, Fields, Posting, Reply
 from jobextract.source.employer import EmployerSource, titled
-from jobextract.source.parts import placed, sections
+from jobextract.source.parts import pay_range, placed, sections
 
 if TYPE_CHECKING:
     from jobextract.download.recorder import Recorder
@@ -73,5 +73,5 @@ class Lever(EmployerSource):
             work_mode=ad.get("workplaceType"),
             employment_type=ad.get("categories.commitment"),
             seniority=ad.get("categories.level"),
-            salary=Pay(min=pay.get("min"), max=pay.get("max"), currency=pay.get("currency"), period=period),
+            salary=pay_range(pay.get("min"), pay.get("max"), pay.get("currency"), period),
         )

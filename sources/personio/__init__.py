@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 from jobextract.download.failures import DownloadError, StatusError
 from jobextract.extract.feeds import as_list, read_xml
-from jobextract.source import Fields, Json, Pay, Posting, Reply, Skip
+from jobextract.source import Fields, Json, Posting, Reply, Skip
 from jobextract.source.employer import SUBDOMAIN, EmployerSource, titled
-from jobextract.source.parts import sections
+from jobextract.source.parts import pay_range, sections
 
 if TYPE_CHECKING:
     from jobextract.download.recorder import Recorder
@@ -73,9 +73,7 @@ class Personio(EmployerSource):
             employment_type=["full-time, part-time" if term == "full-or-part-time" else term for term in terms],
             seniority=ad.get("seniority"),
             experience=years and f"{YEARS.get(years, years)} years",
-            salary=Pay(
-                min=pay.get("min"), max=pay.get("max"), currency=pay.get("currencyCode"), period=pay.get("type")
-            ),
+            salary=pay_range(pay.get("min"), pay.get("max"), pay.get("currencyCode"), pay.get("type")),
         )
 
 

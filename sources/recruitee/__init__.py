@@ -3,9 +3,9 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from jobextract.download.failures import DownloadError, StatusError
-from jobextract.source import Address, Fields, Json, Pay, Posting, Reply
+from jobextract.source import Address, Fields, Json, Posting, Reply
 from jobextract.source.employer import SUBDOMAIN, EmployerSource
-from jobextract.source.parts import sections
+from jobextract.source.parts import pay_range, sections
 
 if TYPE_CHECKING:
     from jobextract.download.recorder import Recorder
@@ -76,5 +76,5 @@ class Recruitee(EmployerSource):
             employment_type=ad.get("employment_type_code"),
             seniority=(ad.get("experience_code") or "").replace("_", " "),
             education=(ad.get("education_code") or "").replace("_", " "),
-            salary=Pay(min=pay.get("min"), max=pay.get("max"), currency=pay.get("currency"), period=pay.get("period")),
+            salary=pay_range(pay.get("min"), pay.get("max"), pay.get("currency"), pay.get("period")),
         )

@@ -2,10 +2,10 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from jobextract.source import Fields, Json, Pay, Posting, Reply
+from jobextract.source import Fields, Json, Posting, Reply
 from jobextract.source.api import DetailSource
 from jobextract.source.employer import EmployerSource
-from jobextract.source.parts import sections
+from jobextract.source.parts import pay_range, sections
 
 if TYPE_CHECKING:
     from jobextract.download.recorder import Recorder
@@ -58,12 +58,7 @@ class Rippling(DetailSource, EmployerSource):
             posted=ad.get("createdOn"),
             location=[*(ad.get("workLocations") or ()), *(ad.get("listedLocations") or ())],
             employment_type=ad.get("employmentType.label"),  # the code; `id` has the employer's words
-            salary=Pay(
-                min=pay.get("rangeStart"),
-                max=pay.get("rangeEnd"),
-                currency=pay.get("currency"),
-                period=pay.get("frequency"),
-            ),
+            salary=pay_range(pay.get("rangeStart"), pay.get("rangeEnd"), pay.get("currency"), pay.get("frequency")),
         )
 
     def _jobs(self, target: str) -> str:

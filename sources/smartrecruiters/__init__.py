@@ -4,10 +4,10 @@ from urllib.parse import quote
 
 from jobextract.download.paging import by_offset
 from jobextract.progress import log
-from jobextract.source import Address, Fields, Json, Pay, Posting, Reply
+from jobextract.source import Address, Fields, Json, Posting, Reply
 from jobextract.source.api import DetailSource
 from jobextract.source.employer import EmployerSource
-from jobextract.source.parts import reference, sections
+from jobextract.source.parts import pay_range, reference, sections
 
 if TYPE_CHECKING:
     from jobextract.download.recorder import Recorder
@@ -64,7 +64,7 @@ class SmartRecruiters(DetailSource, EmployerSource):
             work_mode=next((mode for mode in ("hybrid", "remote") if ad.get(f"location.{mode}")), None),
             employment_type=ad.get("typeOfEmployment.label"),
             seniority=ad.get("experienceLevel.label"),
-            salary=Pay(min=pay.get("min"), max=pay.get("max"), currency=pay.get("currency"), period=pay.get("period")),
+            salary=pay_range(pay.get("min"), pay.get("max"), pay.get("currency"), pay.get("period")),
         )
 
     def _postings(self, target: str) -> str:
