@@ -53,7 +53,7 @@ def read_comment(html: str) -> Posting:
     links = [unescape(link) for link in LINK.findall(html)]
     return Posting(
         title="; ".join(roles[:MOST_ROLES]) or " ".join(ADDRESS.sub(" ", first).split())[:LONGEST_PART].strip(" |"),
-        description="<p>" + re.sub(r"\n(?=\s*[-*•])", "<br>", html),
+        description="<p>" + re.sub(r"\n(?=\s*[-*•])", "<br>", html) + _sponsorship(rest),
         company=company,
         company_website=next((site for site in ADDRESS.findall(first) if not JOB_PAGE.search(site)), None),
         # A comment's link to a list of jobs is shared by all of them, so it must not pass for this ad's own.
@@ -65,6 +65,14 @@ def read_comment(html: str) -> Posting:
         employment_type=[found for part in rest for found in _words()["terms"].findall(part)],
         flags=["several_roles"] if len(roles) > 1 else [] if roles else ["title_is_first_line"],
     )
+
+
+def _sponsorship(parts: list[str]) -> str:
+    """In the thread a bare VISA means that the employer sponsors. Spelt out, any reader of the text knows that."""
+    tags = {tag.strip().lower() for part in parts for tag in re.split(r"[,;/+()]", part)}
+    if tags & {"no visa", "no visas"}:
+        return "<p>Visa sponsorship is not available."
+    return "<p>Visa sponsorship is available." if tags & {"visa", "visas"} else ""
 
 
 def _parts(line: str) -> list[str]:

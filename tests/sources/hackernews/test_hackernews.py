@@ -1,7 +1,9 @@
 import pytest
 from jobextract.sources.hackernews.normalise_comment import read_comment
 
+from jobextract.derive import find_visa_sponsorship
 from jobextract.errors import Skip
+from jobextract.normalise import html_to_text
 from tests.support.boards import check, read_all, recorded
 from tests.support.faults import SourceFaults
 
@@ -60,6 +62,19 @@ def test_the_first_line(text, company, title, location, salary):
 def test_what_is_no_ad(text):
     with pytest.raises(Skip):
         read_comment(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "sponsorship"),
+    [
+        ("Ferrow | Tester | Paris | ONSITE, VISA", "offered"),
+        ("Ferrow | Tester | Paris | No visa", "not_offered"),
+        ("Visa | Tester | Paris", None),
+    ],
+)
+def test_the_visa_tag(text, sponsorship):
+    found = find_visa_sponsorship(html_to_text(read_comment(text).description))
+    assert (found and found.value) == sponsorship
 
 
 def test_a_shortened_link_is_restored():
