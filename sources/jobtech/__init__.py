@@ -19,6 +19,7 @@ MOST_ADS = 2100  # an offset of 2,000 and one page
 MODES = {"ZxwM_gtz_n61": "on-site", "Vbpe_rGe_vCW": "hybrid", "L4T8_Z9y_DkN": "remote"}
 TYPES = {"6YE1_gAC_R2G": "full-time", "947z_JGS_Uk2": "part-time", "1paU_aCR_nGn": "casual"}
 TYPES |= dict.fromkeys(("sTu5_NBQ_udq", "gro4_cWF_6D7", "EBhX_Qm2_8eX", "Jh8f_q9J_pbJ"), "temporary")
+PERMANENT = "a7uU_j21_mkL"  # every other duration has an end
 
 
 class JobTechSettings(BoardSettings, kw_only=True):
@@ -46,7 +47,7 @@ class JobTech(BoardSource):
         *("application_contacts", "relevance", "external_id", "original_id", "label", "source_type", "timestamp"),
         *("occupation", "occupation_group", "occupation_field", "nice_to_have", "number_of_vacancies", "access"),
         *("salary_type", "scope_of_work", "experience_required", "access_to_own_car", "last_publication_date"),
-        *("driving_license", "driving_license_required", "removed", "removed_date", "duration"),
+        *("driving_license", "driving_license_required", "removed", "removed_date"),
     )
 
     _raw: "RawStore | None" = None
@@ -88,6 +89,8 @@ class JobTech(BoardSource):
         place, pay = ad.get("workplace_address") or {}, ad.get("salary_description")
         longitude, latitude = place.get("coordinates") or (None, None)
         formatted = ad.get("description.text_formatted") or ""
+        types = [TYPES.get(ad.get(f"{key}.concept_id")) for key in ("working_hours_type", "employment_type")]
+        has_end = ad.get("duration.concept_id") not in (None, PERMANENT)
         return Posting(
             source_id=ad.require("id"),
             url=ad.get("webpage_url"),
@@ -109,9 +112,7 @@ class JobTech(BoardSource):
             ),
             work_mode=MODES.get(ad.get("workplace_model.concept_id")),
             salary=None if pay == "Undefined" else pay,
-            employment_type=[
-                TYPES.get(ad.get(f"{key}.concept_id")) for key in ("working_hours_type", "employment_type")
-            ],
+            employment_type=[*types, "temporary" if has_end else None],
             skills=[skill.get("label") for skill in ad.get("must_have.skills") or []],
             country_hint="SE",
         )
