@@ -1,6 +1,7 @@
 """The pairs of postings that are worth comparing."""
 
 from collections.abc import Iterable, Sequence
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,9 +12,12 @@ Numbers = NDArray[np.int64]
 NEIGHBOURS = 6
 
 
-def candidate_pairs(blockings: Iterable[tuple[Numbers, Numbers]], orders: Sequence[Numbers]) -> tuple[Numbers, Numbers]:
+def candidate_pairs(
+    blockings: Iterable[tuple[Numbers, Numbers]], orders: Sequence[Numbers], titles: Sequence[str]
+) -> tuple[Numbers, Numbers]:
     """Each blocking is (ads, their keys), with 0 for no key. Each order gives every ad its rank."""
-    size = len(orders[0])
+    size = len(titles)
+    masks = [_word_masks(titles, end) for end in (slice(3), slice(-3, None))]
     pairs = np.empty(0, np.int64)
     for all_ads, all_keys in blockings:
         ads, keys = all_ads[all_keys != 0], all_keys[all_keys != 0]
@@ -24,8 +28,19 @@ def candidate_pairs(blockings: Iterable[tuple[Numbers, Numbers]], orders: Sequen
             for step in range(1, NEIGHBOURS + 1):
                 together = sorted_keys[step:] == sorted_keys[:-step]
                 first, second = sorted_ads[step:][together], sorted_ads[:-step][together]
-                found.append((np.minimum(first, second) * size + np.maximum(first, second))[first != second])
+                kept = (first != second) & np.logical_or(*(_nested(mask[first], mask[second]) for mask in masks))
+                found.append((np.minimum(first, second) * size + np.maximum(first, second))[kept])
         pairs = np.concatenate(found)
         pairs.sort()
         pairs = pairs[np.diff(pairs, prepend=-1) != 0]
     return np.divmod(pairs, max(size, 1))
+
+
+def _word_masks(titles: Sequence[str], end: slice) -> Numbers:
+    """A bit for each word's beginning, or ending. Titles that can match have the bits of one within the other's."""
+    masks = {title: sum({1 << crc32(word[end].encode()) % 63 for word in title.split()}) for title in set(titles)}
+    return np.array([masks[title] for title in titles], np.int64)
+
+
+def _nested(first: Numbers, second: Numbers) -> NDArray[np.bool_]:
+    return np.logical_or(first & ~second == 0, second & ~first == 0)

@@ -36,7 +36,7 @@ def group_postings(database: DuckDBPyConnection, corrections: Corrections, repos
     """Register `clusters` and `reasons`."""
     ads = _read_ads(database, corrections.employer_keys())
     text_keys = _read_texts(database, ads)
-    first, second = candidate_pairs(_blockings(ads, text_keys), _orders(ads))
+    first, second = candidate_pairs(_blockings(ads, text_keys), _orders(ads), [ad.profile.title for ad in ads])
     del text_keys
 
     same = [[ad for entry in entries for ad in entry] for entries in posting_numbers(database, corrections.same)]
