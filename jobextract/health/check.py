@@ -16,6 +16,7 @@ from jobextract.download.side_by_side import side_by_side
 from jobextract.download.targets import cause_of, named_addresses
 from jobextract.download.transport import Transport
 from jobextract.errors import UsageError
+from jobextract.health.digest import counted
 from jobextract.health.record import read_baseline
 from jobextract.pipeline.run import configured_downloads
 from jobextract.source import Json, Source
@@ -40,7 +41,7 @@ class _Probe(Recorder):
         if not 200 <= response.status < 300:  # the source expects this status, and decides what it means
             return response
         offered = self.offered()
-        raise _Answered("answers" if offered is None else f"answers, with {offered:,} ads on its first page")
+        raise _Answered("answers" if offered is None else f"answers, with {counted(offered, 'ad')} on its first page")
 
     def save_file(self, url: str, *_: Any, **options: Any) -> RawFile:
         self.transport.request("HEAD", url, headers=options.get("headers", {}))

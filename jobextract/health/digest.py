@@ -31,13 +31,11 @@ def _figures(record: RunRecord) -> str:
     figures = [f"{sum(each.new for each in sources):,} new", f"{sum(each.closed for each in sources):,} closed"]
     if set_aside := sum(each.set_aside for each in sources):
         figures.append(f"{set_aside:,} set aside")
-    figures.append(f"{record.live_jobs or 0:,} of {_counted(record.jobs or 0, 'job')} live")
+    figures.append(f"{record.live_jobs or 0:,} of {counted(record.jobs or 0, 'job')} live")
     if record.backlog:
         figures.append(f"{record.backlog:,} waiting for the model")
     outcome = "had failures" if record.outcome == "failed" else record.outcome
-    return (
-        f"Run {outcome}: {', '.join(figures)} ({_counted(len(sources), 'source')}, {_duration(record.seconds or 0)})."
-    )
+    return f"Run {outcome}: {', '.join(figures)} ({counted(len(sources), 'source')}, {_duration(record.seconds or 0)})."
 
 
 def _news(health: SourceHealth) -> Iterator[str]:
@@ -46,7 +44,7 @@ def _news(health: SourceHealth) -> Iterator[str]:
     if health.failed:
         yield f"{len(health.failed):,} failed ({_some(health.failed)})"
     elif health.errors:
-        yield f"{_counted(len(health.errors), 'error')} ({_cut(health.errors[0].partition('. ')[0], CAUSE_CHARS)})"
+        yield f"{counted(len(health.errors), 'error')} ({_cut(health.errors[0].partition('. ')[0], CAUSE_CHARS)})"
     if health.partial:
         yield f"{len(health.partial):,} cut short ({_some([line.partition(': ')[0] for line in health.partial])})"
     if health.emptied:
@@ -62,7 +60,7 @@ def _cut(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
-def _counted(count: int, noun: str) -> str:
+def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 

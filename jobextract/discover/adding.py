@@ -1,0 +1,170 @@
+"""Deciding what each address adds, and adding it once."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from filelock import FileLock
+
+from jobextract.discover.addresses import addresses_in, typed_address
+from jobextract.discover.config_file import add_targets
+from jobextract.discover.crawl import crawled_boards
+from jobextract.discover.systems import CAREERS, Systems, Target
+from jobextract.download.failures import DownloadError, NotAllowed, StatusError
+from jobextract.download.request import Policy
+from jobextract.download.secrets import Secrets
+from jobextract.download.workers import run_all
+from jobextract.errors import JobextractError, UsageError, explain
+from jobextract.progress import log, progress_bar
+from jobextract.source import Json, NetworkSettings
+from jobextract.source.settings import checked
+from jobextract.workspace.config import FILE, Config
+from jobextract.workspace.lock import check_format
+
+if TYPE_CHECKING:
+    from jobextract.library import Workspace
+
+SIDE_BY_SIDE = 8
+PAGE_POLICY = Policy(robots=True, retries=1, timeout=20)
+
+
+def add(
+    workspace: "Workspace",
+    *addresses: str | os.PathLike[str],
+    discover: str | None = None,
+    limit: int | None = None,
+    dry_run: bool = False,
+    **crawl: Any,
+) -> Json:
+    """Returns `added` and `already`, each a list of `source`, `target` and `address`, and `problems`."""
+    if not addresses and not discover:
+        raise UsageError("Give a careers address, a file of them, or --discover SOURCE.")
+    if not discover and (crawl or limit):
+        raise UsageError(f"--{next(iter(crawl), 'limit').replace('_', '-')} goes with --discover SOURCE.")
+    store = workspace.store
+    check_format(store)
+    search = _Search(Config(store))
+    search.recognise([url for given in addresses for url in search.read(os.fspath(given))])
+    if discover:
+        search.discover(discover, limit, crawl)
+    if dry_run or not search.found:
+        return search.result(search.known)
+    Path(store.root).mkdir(parents=True, exist_ok=True)
+    with FileLock(store.url("settings.lock")):  # not the writer's lock: a run has read its settings already
+        result = search.result(_configured(Config(store), search.systems))
+        new = defaultdict(list)
+        for entry in result["added"]:
+            new[entry["source"]].append(entry["target"])
+        if new:
+            add_targets(store, new)
+    return result
+
+
+def _configured(config: Config, systems: Systems) -> set[Target]:
+    return {
+        systems.key(name, target)
+        for name, table in config.sources.items()
+        if name == CAREERS or name in systems.by_name
+        for target in checked(table.get("targets", []), list[str], f"{config.store.url(FILE)}, {name}'s targets")
+    }
+
+
+class _Search:
+    """Goes on past an address that fails."""
+
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        self.systems = Systems()
+        self.known = _configured(config, self.systems)
+        self.found: list[tuple[Target, str | None]] = []  # with the address that led to it
+        self.problems: list[str] = []
+        self._secrets = Secrets()
+
+    def fail(self, problem: str) -> None:
+        self.problems.append(self._secrets.text(problem))
+        log.error("%s", self.problems[-1])
+
+    def read(self, given: str) -> list[str]:
+        path = Path(os.path.expanduser(given))  # noqa: PTH111 - unlike Path's, it never raises
+        try:
+            if "://" not in given and path.is_file():
+                return addresses_in(path, self.systems.board_at)
+        except (JobextractError, OSError) as error:
+            self.fail(explain(error) if isinstance(error, OSError) else str(error))
+            return []
+        if url := typed_address(given):
+            return [url]
+        self.fail(f"{given[:200]!r} is neither a file nor a web address, such as https://jobs.lever.co/acme.")
+        return []
+
+    def recognise(self, urls: Sequence[str]) -> None:
+        found: dict[str, list[Target]] = {}
+        pages = []
+        for url in dict.fromkeys(urls):
+            found[url] = []
+            if board := self.systems.board_at(url):
+                found[url] = [board]
+            elif self.systems.key(CAREERS, url) in self.known:
+                found[url] = [Target(CAREERS, url)]
+            elif self._secrets.text(url) != url:
+                self.fail(f"{url} came with a password or key, which {FILE} must not hold. Give the public address.")
+            else:
+                pages.append(url)
+        if pages:
+            found |= self._behind(pages)
+        self.found += [(target, url) for url, targets in found.items() for target in targets]
+
+    def discover(self, name: str, limit: int | None, options: Json) -> None:
+        """`limit` counts new boards. What was found before a failure is kept."""
+        before = len(self.found)
+
+        def new_boards() -> Iterator[Target]:
+            for board in crawled_boards(self.config, self.systems, name, options):
+                self.found.append((board, None))
+                if self.systems.key(*board) not in self.known:
+                    yield board
+
+        try:
+            list(islice(new_boards(), limit))
+        except DownloadError as error:
+            self.fail(str(error))
+        else:
+            if len(self.found) == before:
+                log.warning("The index has no boards of %s. Try more crawls: --crawls 'latest 3'.", name)
+
+    def result(self, known: set[Target]) -> Json:
+        entries: dict[Target, Json] = {}
+        for target, address in self.found:
+            entries.setdefault(self.systems.key(*target), {**target._asdict(), "address": address})
+        return {
+            "added": [entry for key, entry in entries.items() if key not in known],
+            "already": [entry for key, entry in entries.items() if key in known],
+            "problems": self.problems,
+        }
+
+    def _behind(self, urls: Sequence[str]) -> dict[str, list[Target]]:
+        from jobextract.discover.page import boards_behind
+        from jobextract.download.transport import Transport
+
+        table = self.config.sources.get(CAREERS, {})
+        shared = {key: value for key, value in table.items() if key in NetworkSettings.__struct_fields__}
+        policy = PAGE_POLICY.with_settings(checked(shared, NetworkSettings, f"{FILE}, [sources.{CAREERS}]"))
+        found = {}
+
+        def look(url: str) -> None:
+            try:
+                found[url] = boards_behind(url, web, self.systems) or [Target(CAREERS, url)]
+            except DownloadError as error:
+                if isinstance(error, NotAllowed) or (isinstance(error, StatusError) and error.status in (404, 410)):
+                    self.fail(f"{url} was not added: {error}")
+                else:
+                    log.warning("%s could not be read, so it is taken as a site of its own: %s", url, error)
+                    found[url] = [Target(CAREERS, url)]
+            advance(1)
+
+        with Transport(policy, urls) as web, progress_bar("add", len(urls), "page") as advance:
+            run_all(look, urls, min(SIDE_BY_SIDE, len(urls)))
+        return found

@@ -1,0 +1,35 @@
+"""A system's boards, from the addresses in Common Crawl's index."""
+
+from collections.abc import Iterator
+
+from jobextract.discover.systems import Systems, Target
+from jobextract.errors import UsageError
+from jobextract.progress import progress_bar
+from jobextract.source import Json
+from jobextract.source.settings import checked
+from jobextract.workspace.config import Config
+
+CRAWL_SOURCE = "commoncrawl"
+INHERITED = ("base_url", "index_url", "index_files", "proxy", "delay", "timeout", "retries", "contact")
+
+
+def crawled_boards(config: Config, systems: Systems, name: str, options: Json) -> Iterator[Target]:
+    """Each once, as they are found. The way to the index is that of `[sources.commoncrawl]`, then of `options`."""
+    from jobextract.sources.commoncrawl import CrawlSettings
+    from jobextract.sources.commoncrawl.index import Index
+
+    system = systems.by_name.get(name)
+    if system is None:
+        raise UsageError(f"--discover takes an employers' system, not {name!r}: {', '.join(systems.by_name)}.")
+    inherited = {key: value for key, value in config.sources.get(CRAWL_SOURCE, {}).items() if key in INHERITED}
+    seen: set[str] = set()
+    with (
+        Index(checked(inherited | options, CrawlSettings, "--discover")) as index,
+        progress_bar(f"discover {name}", None, "board") as advance,
+    ):
+        for pattern in system.board_patterns:
+            for capture in index.search(pattern):
+                if (board := system.board_at(capture.url)) and board not in seen:
+                    seen.add(board)
+                    advance(1)
+                    yield Target(name, board)
