@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from jobextract.analysis import marks
 from jobextract.analysis.facts import FROM_TEXT, PERSONAS
+from jobextract.analysis.map import places
 from jobextract.analysis.marks import Spec
 from jobextract.analysis.names import NAMES
 from jobextract.analysis.selection import Selection
@@ -11,7 +12,7 @@ from jobextract.analysis.statistics import MIN_SAMPLE, Histogram, Pay, Share, St
 
 VERDICTS = {
     "too few": f"Too few jobs to tell: a figure needs at least {MIN_SAMPLE}.",
-    "not comparable": "Not comparable: no source is present in two months, so a change would measure the collection.",
+    "not comparable": "Not comparable: no source spans two months, so a change would measure the collection.",
 }
 
 
@@ -41,7 +42,7 @@ def _bars(title: str, by: str, top: int | None = 10, about: str = "") -> Chart:
 
 def _by_role(title: str, by: str, top: int = 14) -> Chart:
     statistic = Share(by=by, top=top, within="role", top_within=12)
-    return Chart(title, statistic, marks.heatmap(), "Per cent of each role's jobs.")
+    return Chart(title, statistic, marks.heatmap(by, "role"), "Per cent of each role's jobs.")
 
 
 def _split(title: str, by: str, within: str) -> Chart:
@@ -53,11 +54,11 @@ def _pay(title: str, by: str, top: int = 10) -> Chart:
 
 
 def _trend(title: str, by: str) -> Chart:
-    return Chart(title, Trend(by=by), marks.lines(), "The share of each month's jobs.")
+    return Chart(title, Trend(by=by), marks.lines(by), "The share of each month's jobs.")
 
 
-_RANGES = "The dot is the median, the dark bar the middle half, the pale one the 10th to 90th percentile."
-_REQUIRED = "Dark where it is required, pale where it is nice to have."
+_RANGES = "The median, the middle half, and the 10th to 90th percentile."
+_REQUIRED = "Required first, then nice to have."
 
 TOPICS: dict[str, dict[str, Chart]] = {
     "overview": {
@@ -74,7 +75,7 @@ TOPICS: dict[str, dict[str, Chart]] = {
         "sources": _bars("Sources", "sources"),
     },
     "skills": {
-        "top_skills": _bars("Most wanted skills", "skills", 15),
+        "top_skills": _bars("Most wanted skills", "skills", 15, "Required or not."),
         "required_skills": Chart(
             "Required against optional",
             Share(by="skills", top=15, part="skills_optional"),
@@ -85,7 +86,7 @@ TOPICS: dict[str, dict[str, Chart]] = {
         "skills_together": Chart(
             "Skills that go together",
             Share(by="skills", top=14, within="skills", top_within=14),
-            marks.heatmap(),
+            marks.heatmap("skills", "skills"),
             "Of the jobs that name the skill on the left, the per cent that also name the one above.",
         ),
         "skills_over_time": _trend("Skills over time", "skills"),
@@ -99,19 +100,19 @@ TOPICS: dict[str, dict[str, Chart]] = {
             marks.histogram(),
             "Midpoints of stated ranges. The last band has no upper end.",
         ),
+        "pay_by_level": _pay("Pay by level", "seniority"),
         "pay_by_role": _pay("Pay by role", "role"),
         "pay_by_city": _pay("Pay by city", "city"),
-        "pay_by_level": _pay("Pay by level", "seniority"),
         "pay_by_experience": _pay("Pay by experience asked for", "experience"),
+        "pay_disclosure": _bars("How many ads give pay", "pay_disclosure"),
         "skill_premium": Chart(
             "The premium of a skill",
             Pay(by="skills", top=12, relative=True),
             marks.premiums(),
-            "How far pay lies above the median for the same role, level and country. It shows no cause.",
+            "Against the median for the same role, level and country.",
         ),
         "pay_by_skill": _pay("Pay by skill", "skills", 12),
         "pay_by_skill_pair": Chart("Pay by skill pair", Pay(by="skills", pairs=30, top=12), marks.ranges(), _RANGES),
-        "pay_disclosure": _bars("How many ads give pay", "pay_disclosure"),
         "estimated_pay_by_role": Chart(
             "Boards' estimates by role",
             Pay(by="role", top=5, estimates=True),
@@ -120,7 +121,12 @@ TOPICS: dict[str, dict[str, Chart]] = {
         ),
     },
     "location": {
-        "map": Chart("Where the jobs are", Share(by="place", top=400), marks.places(), "A circle's area is its jobs."),
+        "map": Chart(
+            "Where the jobs are",
+            Share(by="place", top=400),
+            places(),
+            "The 400 largest cities. A circle grows with its jobs.",
+        ),
         "top_cities": _bars("Cities", "city"),
         "top_regions": _bars("Regions", "region"),
         "top_countries": _bars("Countries", "country"),
@@ -136,12 +142,14 @@ TOPICS: dict[str, dict[str, Chart]] = {
     },
     "seniority": {
         "levels": _bars("Levels", "seniority"),
-        "experience": _bars("Experience asked for", "experience", about="The low end of what an ad asks."),
+        "experience": _bars(
+            "Experience asked for", "experience", about="The low end of what an ad asks. The other ads do not say."
+        ),
         "levels_by_role": _split("Levels by role", "seniority", "role"),
         "skills_by_level": Chart(
             "Skills by level",
             Share(by="skills", top=16, within="seniority"),
-            marks.heatmap(),
+            marks.heatmap("skills", "seniority"),
             "Per cent of each level's jobs.",
         ),
     },
@@ -163,7 +171,9 @@ TOPICS: dict[str, dict[str, Chart]] = {
         "languages_by_role": _by_role("Required languages by role", "languages_required", 8),
     },
     "education": {
-        "education": _bars("Education asked for", "education", about="The lowest that an ad accepts."),
+        "education": _bars(
+            "Education asked for", "education", about="The lowest that an ad accepts. The other ads do not say."
+        ),
         "pay_by_education": _pay("Pay by education", "education"),
         "education_by_role": _by_role("Education by role", "education"),
     },
@@ -171,12 +181,12 @@ TOPICS: dict[str, dict[str, Chart]] = {
         "top_companies": _bars("Who hires most", "company_id"),
         "pay_by_company": _pay("Pay by employer", "company_id"),
         "industries": _bars("Industries", "company_industry", 8),
-        "visa_sponsorship": _bars("What ads say of visas", "visa_sponsorship"),
+        "visa_sponsorship": _bars("What ads say of visas", "visa_sponsorship", about="The other ads do not say."),
     },
     "personas": {
         f"roadmap_{persona}": Chart(
             f"Skills roadmap: {NAMES['personas'][persona].lower()}",
-            Share(by="skills", top=12, where=Selection(persona=persona)),
+            Share(by="skills", top=10, where=Selection(persona=persona)),
             marks.roadmap(),
             "What these jobs name most comes first.",
         )

@@ -2,6 +2,8 @@
 
 from duckdb import DuckDBPyRelation
 
+from jobextract.tables.query import MAY_SPONSOR
+
 _MIDPOINT = "(salary_annual_min + salary_annual_max) / 2"  # null for a one-sided figure
 _DAY = "coalesce(posted_at, (first_seen AT TIME ZONE 'UTC')::DATE)"
 _USABLE = "coalesce(description_quality IN ('clean', 'glued'), false)"
@@ -27,9 +29,9 @@ FACTS = {
         ELSE 'stated' END""",
     "day": _DAY,
     "month": f"strftime({_DAY}, '%Y-%m')",
-    # One source can cover many countries in turn, as a user's files do; each is a collection of its own.
-    "feeds": "[name || '/' || coalesce(country, '') FOR name IN sources]",
-    "sponsor": "coalesce(len(sponsor_matches) > 0, false) AND visa_sponsorship IS DISTINCT FROM 'not_offered'",
+    # All of a user's files have one source name, yet a file of Dutch ads does not continue one of German ads.
+    "feeds": "[if(name = 'files', concat('files/', country), name) FOR name IN sources]",
+    "sponsor": f"coalesce({MAY_SPONSOR}, false)",
     "languages_named": "list_distinct([need.code FOR need IN languages])",
     "cefr_levels": "list_distinct([need.level FOR need IN languages])",
     "language_levels": "list_distinct([need.code || ' ' || need.level FOR need IN languages])",

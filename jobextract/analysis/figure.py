@@ -41,7 +41,7 @@ class Figure:
         datasets: dict[str, Any] = {"rows": self.result.rows}
         if chart.picture.get("usermeta", {}).get("outlines"):
             datasets["outlines"] = outlines()
-        return specification(chart) | {"title": title, "datasets": datasets, "padding": 16}
+        return specification(chart) | {"title": title, "datasets": datasets, "padding": 24}
 
     def png(self, scale: float = 2) -> bytes:
         picture: bytes = vl_convert().vegalite_to_png(self.spec, scale=scale, allowed_base_urls=[])

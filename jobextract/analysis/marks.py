@@ -3,21 +3,31 @@
 from typing import Any
 
 from jobextract.analysis.names import NAMES
-from jobextract.analysis.theme import ACCENT, INK, LAND, MUTED, PALE, PAPER, SERIES, SOFT, TRACK, WARM, WATER
+from jobextract.analysis.theme import ACCENT, INK, MUTED, PALE, PAPER, SERIES, SOFT, STEPS, TRACK, WARM
 
 Spec = dict[str, Any]
 
-_ROW = 38  # a label above its bar, which reads as well on a phone as on a desk
+_ROW = 39  # a label above its bar, which reads as well on a phone as on a desk
 _JOBS = {"field": "jobs", "title": "Jobs", "format": ","}
 _SHARE = {"field": "share", "title": "Share", "format": ".1%"}
 _BASE = {"field": "base", "title": "Out of", "format": ","}
 _LABEL = {"field": "label", "title": "Name"}
 _GROUP = {"field": "group_label", "title": "Among"}
+_TRACK = {
+    "mark": {"type": "bar", "size": 9, "yOffset": 8, "cornerRadius": 4, "color": TRACK},
+    "encoding": {"x": {"value": 0}, "x2": {"value": "width"}},
+}
 _MONTH = {
     "field": "start",
     "type": "temporal",
     "scale": {"type": "utc"},
-    "axis": {"format": "%b %Y", "tickCount": 5, "grid": False},
+    "axis": {
+        "format": "%b %Y",
+        "tickCount": {"interval": "month", "step": 1},
+        "labelOverlap": "greedy",
+        "labelSeparation": 28,
+        "grid": False,
+    },
 }
 
 
@@ -33,16 +43,27 @@ def _order(column: str | None) -> list[str] | None:
     return list(NAMES[column]) if column in NAMES and column != "employment_types" else None
 
 
+def _labels(column: str) -> list[str] | None:
+    return list(NAMES[column].values()) if column in NAMES else None
+
+
+def _colours(column: str, entry_width: int) -> Spec:
+    """A value that has a name keeps its colour from chart to chart."""
+    names = _labels(column)
+    scale = {"range": STEPS if names and len(names) > len(SERIES) else SERIES} | ({"domain": names} if names else {})
+    legend = {"columns": {"expr": f"max(1, floor(width / {entry_width}))"}}
+    return {"field": "label", "sort": None, "scale": scale, "legend": legend}
+
+
 def _ranked(sort: Any, value: str, layers: list[Spec], tooltip: list[Spec], first: list[Spec] | None = None) -> Spec:
     name = {"type": "text", "align": "left", "dy": -9, "color": INK, "limit": {"expr": "width - 135"}}
     figure = {"type": "text", "align": "right", "dy": -9, "color": MUTED}
-    track = {"type": "bar", "size": 8, "yOffset": 7, "cornerRadius": 4, "color": TRACK}
     return {
         "height": {"step": _ROW},
         "transform": [*(first or []), {"calculate": value, "as": "figure"}],
         "encoding": {"y": {"field": "key", "type": "nominal", "sort": sort, "axis": None}, "tooltip": tooltip},
         "layer": [
-            {"mark": track, "encoding": {"x": {"value": 0}, "x2": {"value": "width"}}},
+            _TRACK,
             *layers,
             {"mark": name, "encoding": {"x": {"value": 0}, "text": {"field": "label"}}},
             {"mark": figure, "encoding": {"x": {"value": "width"}, "text": {"field": "figure"}}},
@@ -50,18 +71,21 @@ def _ranked(sort: Any, value: str, layers: list[Spec], tooltip: list[Spec], firs
     }
 
 
-def _bar(field: str, colour: Any, to: str | None = None, axis: Spec | None = None, size: int = 8) -> Spec:
+def _bar(field: str, colour: Any, to: str | None = None, axis: Spec | None = None) -> Spec:
     x = {"field": field, "type": "quantitative", "axis": axis, "stack": None, "scale": {"nice": False}}
     return {
-        "mark": {"type": "bar", "size": size, "yOffset": 7, "cornerRadius": 4, "color": colour},
+        "mark": {"type": "bar", "size": 9, "yOffset": 8, "cornerRadius": 4, "color": colour},
         "encoding": {"x": x} | ({"x2": {"field": to}} if to else {}),
     }
 
 
 def bars(column: str | None = None) -> Spec:
-    """Commonest first, or in the column's own order where it has one."""
+    """Commonest first, the longest filling the track; or in the column's own order, the track being all jobs."""
     value = f"{_percent('datum.share')} + '  ·  ' + format(datum.jobs, ',')"
-    return _ranked(_order(column), value, [_bar("share", ACCENT)], [_LABEL, _JOBS, _BASE, _SHARE])
+    bar = _bar("share", ACCENT)
+    if column in NAMES:
+        bar["encoding"]["x"]["scale"]["domain"] = [0, 1]
+    return _ranked(_order(column), value, [bar], [_LABEL, _JOBS, _BASE, _SHARE])
 
 
 def split_bars(part_is_required: bool) -> Spec:
@@ -71,8 +95,9 @@ def split_bars(part_is_required: bool) -> Spec:
         {"calculate": required, "as": "required"},
         {"calculate": "datum.required / datum.base", "as": "required_share"},
         {"calculate": "datum.jobs - datum.required", "as": "optional"},
+        {"calculate": "datum.optional / datum.base", "as": "extra"},
     ]
-    value = f"{_percent('datum.required_share')} + ' + ' + {_percent('datum.optional / datum.base')}"
+    value = f"{_percent('datum.required_share')} + (datum.optional ? ' + ' + {_percent('datum.extra')} : '')"
     tooltip = [_LABEL, *({"field": name, "title": name.title(), "format": ","} for name in ("required", "optional"))]
     return _ranked(None, value, [_bar("share", SOFT), _bar("required_share", ACCENT)], [*tooltip, _BASE], first)
 
@@ -96,7 +121,7 @@ def _by_median(column: str | None) -> Any:
 def ranges(column: str | None = None) -> Spec:
     """The 10th to the 90th percentile, the middle half darker, the median a dot."""
     axis = {"labelExpr": _money("datum.value"), "tickCount": 5, "grid": False}
-    dot = {"type": "circle", "size": 130, "yOffset": 7, "color": PAPER, "stroke": ACCENT, "strokeWidth": 3}
+    dot = {"type": "circle", "size": 100, "yOffset": 8, "color": PAPER, "stroke": ACCENT, "strokeWidth": 2.5}
     median = {"mark": dot, "encoding": {"x": {"field": "p50", "type": "quantitative"}}}
     names = {"p10": "10th percentile", "p25": "25th", "p50": "Median", "p75": "75th", "p90": "90th"}
     tooltip = [_LABEL, _JOBS, *({"field": key, "title": name, "format": ",.0f"} for key, name in names.items())]
@@ -112,13 +137,14 @@ def premiums() -> Spec:
     return _ranked(_by_median(None), value, [bar], tooltip)
 
 
-def heatmap() -> Spec:
+def heatmap(by: str, within: str) -> Spec:
     """A row for each group, a column for each key."""
     shade = {"field": "share", "type": "quantitative", "legend": None}
-    ink = {"expr": f"datum.share > datum.most * 0.55 ? '{PAPER}' : datum.jobs ? '{INK}' : '{MUTED}'"}
-    columns = {"orient": "top", "labelAngle": -40, "labelLimit": 130, "labelColor": INK, "labelOverlap": False}
+    ink = {"expr": f"datum.share > datum.most * 0.68 ? '{PAPER}' : datum.jobs ? '{INK}' : '{MUTED}'"}
+    columns = {"orient": "top", "labelAngle": -45, "labelLimit": 125, "labelColor": INK, "labelOverlap": False}
     return {
         "height": {"step": 32},
+        "padding": {"right": 24, "left": 1, "top": 1, "bottom": 1},
         "usermeta": {"wide": True, "least_width": 720},
         "transform": [
             {"filter": "datum.key !== datum.group"},
@@ -129,8 +155,8 @@ def heatmap() -> Spec:
             },
         ],
         "encoding": {
-            "x": {"field": "label", "sort": {"field": "rank", "op": "min"}, "axis": columns},
-            "y": {"field": "group_label", "sort": None, "axis": {"labelLimit": 190, "labelColor": INK}},
+            "x": {"field": "label", "sort": _labels(by) or {"field": "rank", "op": "min"}, "axis": columns},
+            "y": {"field": "group_label", "sort": _labels(within), "axis": {"labelLimit": 190, "labelColor": INK}},
             "tooltip": [_LABEL, _GROUP, _JOBS, _BASE, _SHARE],
         },
         "layer": [
@@ -145,8 +171,6 @@ def heatmap() -> Spec:
 
 def stacked(column: str) -> Spec:
     """A bar for each group, split by the values of a column that has an order."""
-    order = list(NAMES[column].values())
-    scale = {"domain": order, "range": SERIES[: len(order)]}
     share = {"field": "share", "type": "quantitative", "axis": {"format": ".0%", "tickCount": 4, "grid": False}}
     once = [{"aggregate": [{"op": "max", "field": "base", "as": "base"}], "groupby": ["group_label"]}]
     text = {"type": "text", "dy": -9}
@@ -158,10 +182,10 @@ def stacked(column: str) -> Spec:
         "layer": [
             {
                 "transform": [{"calculate": f"indexof({list(NAMES[column])}, datum.key)", "as": "position"}],
-                "mark": {"type": "bar", "size": 11, "yOffset": 7, "stroke": PAPER, "strokeWidth": 1},
+                "mark": {"type": "bar", "size": 11, "yOffset": 8, "stroke": PAPER, "strokeWidth": 1},
                 "encoding": {
                     "x": share | {"scale": {"nice": False}},
-                    "color": {"field": "label", "scale": scale},
+                    "color": _colours(column, 90),
                     "order": {"field": "position", "type": "quantitative"},
                     "tooltip": [_LABEL, _GROUP, _JOBS, _BASE, _SHARE],
                 },
@@ -184,7 +208,7 @@ def histogram() -> Spec:
     band = f"{_money('datum.low')} + (datum.open ? ' or more' : ' to ' + {_money('datum.high')})"
     axis = {"labelExpr": _money("datum.value"), "grid": False, "tickCount": 7}
     return {
-        "height": 260,
+        "height": 240,
         "transform": [{"calculate": band, "as": "band"}],
         "mark": {"type": "bar", "color": ACCENT, "cornerRadiusTopLeft": 3, "cornerRadiusTopRight": 3, "binSpacing": 2},
         "encoding": {
@@ -199,12 +223,17 @@ def histogram() -> Spec:
 def months() -> Spec:
     """Jobs in each month."""
     return {
-        "height": 220,
+        "height": 240,
         "transform": [
             {"calculate": "toDate(datum.key + '-01')", "as": "start"},
             {"calculate": "utcOffset('month', datum.start, 1)", "as": "end"},
         ],
-        "mark": {"type": "rect", "color": ACCENT, "stroke": PAPER, "strokeWidth": 0.6},
+        "mark": {
+            "type": "rect",
+            "color": ACCENT,
+            "stroke": PAPER,
+            "strokeWidth": {"expr": "length(data('rows')) > 24 ? 0 : 2"},
+        },
         "encoding": {
             "x": _MONTH,
             "x2": {"field": "end"},
@@ -215,71 +244,17 @@ def months() -> Spec:
     }
 
 
-def lines() -> Spec:
+def lines(column: str) -> Spec:
     """A line for each key, over the months."""
     return {
         "height": 280,
         "usermeta": {"wide": True},
         "transform": [{"calculate": "toDate(datum.group + '-01')", "as": "start"}],
-        "mark": {"type": "line", "strokeWidth": 2.5, "point": {"size": 45}},
+        "mark": {"type": "line", "strokeWidth": 2.5, "interpolate": "monotone", "point": {"size": 45}},
         "encoding": {
             "x": _MONTH,
             "y": {"field": "share", "type": "quantitative", "axis": {"format": ".0%", "tickCount": 4}},
-            "color": {"field": "label", "sort": None, "scale": {"range": SERIES}},
+            "color": _colours(column, 90 if column in NAMES else 150),
             "tooltip": [_LABEL, {"field": "group", "title": "Month"}, _JOBS, _BASE, _SHARE],
         },
-    }
-
-
-def places() -> Spec:
-    """A circle for each city, on a map that is fitted to them. The data set `outlines` holds land and borders."""
-    corners = "[[east[0] - 1.2, north[0] - 1.2], [east[1] + 1.2, north[1] + 1.2]]"
-    position = {"longitude": {"field": "longitude"}, "latitude": {"field": "latitude"}}
-    located = [
-        {"calculate": "toNumber(split(datum.key, '|')[0])", "as": "longitude"},
-        {"calculate": "log(tan((90 + toNumber(split(datum.key, '|')[1])) * PI / 360)) * 180 / PI", "as": "latitude"},
-    ]
-    fill = {"expr": f"datum.id === 'land' ? '{LAND}' : datum.id === 'lakes' ? '{WATER}' : 'transparent'"}
-    return {
-        "height": 480,
-        "usermeta": {"wide": True, "outlines": True},
-        "view": {"fill": WATER, "cornerRadius": 8},
-        "projection": {
-            "type": "identity",  # the outlines come projected, which draws them many times faster
-            "reflectY": True,
-            "fit": {"expr": f"{{type: 'Feature', geometry: {{type: 'MultiPoint', coordinates: {corners}}}}}"},
-            "extent": {"expr": "[[24, 24], [width - 24, height - 24]]"},
-        },
-        "layer": [
-            {
-                "data": {"name": "outlines"},
-                "mark": {
-                    "type": "geoshape",
-                    "clip": True,
-                    "fill": fill,
-                    "stroke": MUTED,
-                    "strokeWidth": 0.4,
-                    "strokeOpacity": 0.6,
-                    "aria": False,
-                },
-            },
-            {
-                "transform": [
-                    *located,
-                    {"extent": "longitude", "param": "east"},
-                    {"extent": "latitude", "param": "north"},
-                ],
-                "mark": {"type": "circle", "color": ACCENT, "opacity": 0.65, "stroke": PAPER, "strokeWidth": 0.8},
-                "encoding": position
-                | {
-                    "size": {
-                        "field": "jobs",
-                        "type": "quantitative",
-                        "legend": None,
-                        "scale": {"range": [14, {"expr": "width"}]},
-                    },
-                    "tooltip": [_LABEL, _JOBS, _SHARE],
-                },
-            },
-        ],
     }

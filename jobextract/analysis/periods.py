@@ -42,7 +42,7 @@ def window(newest: date, days: int) -> Period:
 
 
 def common_feeds(facts: DuckDBPyRelation, *periods: Period) -> list[str]:
-    """The sources, by country, that are present in every period. With none, a change is "not comparable"."""
+    """The sources that are present in every period. With none, a change is "not comparable"."""
     present = " AND ".join(f"count(*) FILTER ({period.condition()}) >= {MIN_SAMPLE}" for period in periods)
     rows = facts.select("unnest(feeds) AS feed, day").aggregate(f"feed, {present} AS present", "feed")
     return [feed for (feed,) in rows.filter("present").select("feed").order("feed").fetchall()]
@@ -54,7 +54,7 @@ def from_feeds(feeds: list[str]) -> str:
 
 
 def comparable_months(facts: DuckDBPyRelation, chosen: DuckDBPyRelation, most: int) -> tuple[list[str], list[str]]:
-    """The latest months of the chosen jobs' largest lasting source, and the sources present in all of them."""
+    """The latest unbroken months of the chosen jobs' largest lasting source, and the sources present throughout."""
     months: dict[str, list[str]] = {}
     dated = facts.filter("month IS NOT NULL").select("unnest(feeds) AS feed, month")
     for feed, month, jobs in dated.aggregate("feed, month, count(*)", "feed, month").order("month").fetchall():
@@ -62,6 +62,17 @@ def comparable_months(facts: DuckDBPyRelation, chosen: DuckDBPyRelation, most: i
             months.setdefault(feed, []).append(month)
     sizes = chosen.select("unnest(feeds) AS feed").aggregate("feed, count(*) AS jobs", "feed").order("jobs DESC, feed")
     for feed, _ in sizes.fetchall():
-        if len(shown := months.get(feed, [])[-most:]) > 1:
+        if shown := _latest_run(months.get(feed, []))[-most:]:
             return shown, sorted(other for other, present in months.items() if set(shown) <= set(present))
     return [], []
+
+
+def _latest_run(months: list[str]) -> list[str]:
+    """
+    >>> _latest_run(["2024-03", "2024-04", "2025-12", "2026-01", "2026-05"])
+    ['2025-12', '2026-01']
+    """
+    runs: dict[int, list[str]] = {}
+    for position, month in enumerate(months):
+        runs.setdefault(int(month[:4]) * 12 + int(month[5:]) - position, []).append(month)
+    return next((run for run in reversed(runs.values()) if len(run) > 1), [])

@@ -5,7 +5,8 @@ from typing import Any
 INK, MUTED, PAPER, TRACK = "#17212b", "#64717f", "#ffffff", "#edf0f3"
 ACCENT, SOFT, PALE, WARM = "#0b7a75", "#8fd0c8", "#f0f7f6", "#d9730d"
 LAND, WATER = "#fbfaf7", "#e3edf2"
-SERIES = ["#31568f", "#e5a23a", ACCENT, "#c8553d", "#8a6bbf", "#7d8b99"]
+SERIES = ["#31568f", "#e5a23a", ACCENT, "#c8553d", "#8a6bbf"]
+STEPS = ["#f0d58c", "#a5d3a9", "#4db3a6", "#228396", "#3a5ba0", "#6b3f8f"]  # for values that rise, such as levels
 
 # What each colour becomes on a dark page.
 DARK = {
@@ -43,10 +44,9 @@ CONFIG: dict[str, Any] = {
     "legend": {
         "title": None,
         "orient": "top",
-        "columns": {"expr": "width < 480 ? 2 : 3"},
         "labelColor": INK,
         "labelFontSize": 12,
-        "labelLimit": 135,
+        "labelLimit": 150,
         "symbolType": "circle",
     },
 }

@@ -42,7 +42,7 @@ def _catalogue() -> dict[str, Any]:
             "about": chart.about,
             "caption": chart.caption,
             "statistic": chart.statistic,
-            "vega": vl_convert().vegalite_to_vega(specification(chart) | _FITTED),  # spares each visit the compiling
+            "vega": vl_convert().vegalite_to_vega(_FITTED | specification(chart)),  # spares each visit the compiling
         }
         for name, chart in CHARTS.items()
     }

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+import msgspec
 from duckdb import DuckDBPyRelation
 
 from jobextract.analysis.charts import CHARTS
@@ -32,7 +33,10 @@ _AD = """id, title, company, company_website, location_raw, url, apply_url, urls
 
 
 def columns(market: Market) -> dict[str, Any]:
-    """Each column as its distinct `keys`, their `labels`, and for each job a position among them or a list of such."""
+    """Each column as its distinct `keys`, their `labels`, and for each job a position among them or a list of such.
+
+    A column is JSON text within the JSON, so that a page parses only those that it uses.
+    """
     table = market.facts.select(", ".join(f'"{name}"' for name in [*_CODED, *_NUMBERS])).to_arrow_table()
     coded = {}
     for name in _CODED:
@@ -44,7 +48,8 @@ def columns(market: Market) -> dict[str, Any]:
         else:
             jobs = [-1 if key is None else positions.setdefault(key, len(positions)) for key in values]
         labels = market.labels(name, list(positions))
-        coded[name] = {"keys": list(labels), "labels": list(labels.values()), "jobs": jobs, "list": name in LISTS}
+        column = {"keys": list(labels), "labels": list(labels.values()), "jobs": jobs, "list": name in LISTS}
+        coded[name] = msgspec.json.encode(column).decode()
     numbers = {name: table[name].to_pylist() for name in _NUMBERS}
     return {"columns": coded, "numbers": numbers, "newest": newest_day(market.facts)}
 

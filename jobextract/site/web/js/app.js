@@ -46,7 +46,7 @@ async function showPage() {
     if (turn !== shown) return;
     const content = await (page.ignoresFilters || select(selection).length ? page.show(selection) : nothingSelected(selection));
     if (turn !== shown) return;
-    fill(main, heading, sizeNotice(), content);
+    fill(main, sizeNotice(), heading, content);
     if (isNewPage) scrollTo(0, 0);
     (focused.isConnected ? focused : document.querySelector(`[data-picker="${focused.dataset.picker}"]`))?.focus({ preventScroll: true });
     await drawCharts(() => turn === shown);

@@ -60,12 +60,12 @@ function tiles(...children) {
 function jobsTile(selection, title = "Jobs") {
   const jobs = select(selection);
   const live = select({ live: true }, jobs).length;
-  return tile(title, whole(jobs.length), `${whole(live)} live, of ${whole(facts.size)} in all`);
+  return tile(title, whole(jobs.length), joined([jobs.length < facts.size && `of ${whole(facts.size)}`, `${whole(live)} live`]));
 }
 
 function payTile(selection, percentile = 50, title = "Median pay") {
   const { rows, sample, currency } = measure({ kind: "Pay" }, selection);
-  return tile(title, rows[0] && money(rows[0][`p${percentile}`], currency), `a year, from ${plural(sample, "job")} with stated pay`);
+  return tile(title, rows[0] && money(rows[0][`p${percentile}`], currency), `a year, as ${plural(sample, "job states", "jobs state")} it`);
 }
 
 function sampleOf(by, sample) {

@@ -6,7 +6,7 @@ const FILTER_OF = Object.fromEntries(Object.keys(FILTERS).map((name) => [catalog
 const pictures = new Map(); // by card; one stays up until its successor is drawn, so that the page does not jump
 let undrawn = [];
 
-function chartCard(name, selection, { title, wide, slot = name } = {}) {
+function chartCard(name, selection, { title, slot = name, axisEnd } = {}) {
   const chart = catalogue.charts[name];
   const result = measure(chart.statistic, selection);
   const body = el(".chart");
@@ -18,7 +18,7 @@ function chartCard(name, selection, { title, wide, slot = name } = {}) {
     body,
     el("p.caption", caption(chart, result)),
   );
-  card.classList.toggle("wide", !result.verdict && Boolean(wide ?? chart.vega.usermeta?.wide));
+  card.classList.toggle("wide", !result.verdict && Boolean(chart.vega.usermeta?.wide));
   card.classList.toggle("empty", Boolean(result.verdict));
   if (result.verdict) {
     fill(body, el("p.verdict", catalogue.verdicts[result.verdict]));
@@ -26,7 +26,7 @@ function chartCard(name, selection, { title, wide, slot = name } = {}) {
     const picture = pictures.get(slot) ?? { box: el(".picture") };
     pictures.set(slot, picture);
     fill(body, picture.box);
-    undrawn.push(() => draw(picture, chart, result));
+    undrawn.push(() => draw(picture, chart, result, axisEnd));
   }
   return card;
 }
@@ -50,10 +50,11 @@ async function drawCharts(isCurrent) {
   }
 }
 
-async function draw(picture, { vega, statistic }, result) {
+async function draw(picture, { vega, statistic }, result, axisEnd) {
   const text = JSON.stringify(vega);
   const spec = JSON.parse(DARK.matches ? text.replace(/#[0-9a-f]{6}/g, (colour) => catalogue.dark[colour] ?? colour) : text);
   spec.width = Math.max(picture.box.clientWidth, spec.usermeta?.least_width ?? 0);
+  if (axisEnd) spec.scales.find((scale) => scale.name === "x").domainMax = axisEnd;
   if (spec.usermeta?.outlines) spec.height = Math.min(spec.height, spec.width * 1.1);
   const sets = { rows: structuredClone(result.rows), outlines: spec.usermeta?.outlines && (await load("outlines")) };
   for (const set of spec.data) if (set.name in sets) set.values = set.name === "rows" ? sets.rows : [];

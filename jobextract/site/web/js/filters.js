@@ -36,5 +36,5 @@ function currencyPicker(selection) {
   if (currencies.length < 2 && !selection.currency) return null;
   const chosen = [selection.currency ?? currencies[0]];
   const choice = picker({ title: "Currency", name: "currency", of: "salary_currency", jobs: () => paid, many: false, chosen });
-  return el("span.labelled", "Pay in", choice);
+  return el("span.labelled.currency", "Pay in", choice);
 }

@@ -3,13 +3,17 @@
 
 const PERIODS = { hour: "an hour", day: "a day", week: "a week", fortnight: "a fortnight", month: "a month", year: "a year" };
 
-/** Live jobs first, then the best `score`, then the newest. */
+/** Live jobs first and ended ones last; then the best `score`, then the newest. */
 function ranked(jobs, score = () => 0) {
   const { day } = data.listing;
-  const live = column("live");
-  const scores = new Map(jobs.map((job) => [job, score(job)]));
-  const isLive = (job) => Number(live[job]?.[0] === true);
-  return [...jobs].sort((a, b) => isLive(b) - isLive(a) || scores.get(b) - scores.get(a) || compare(day[b] ?? "", day[a] ?? ""));
+  const standing = (job) => (first("live", job) ? 0 : hasEnded(job) ? 2 : 1);
+  const lines = jobs.map((job) => ({ job, standing: standing(job), score: score(job), day: day[job] ?? "" }));
+  lines.sort((a, b) => a.standing - b.standing || b.score - a.score || compare(b.day, a.day));
+  return lines.map(({ job }) => job);
+}
+
+function hasEnded(job) {
+  return ["closed", "expired"].includes(first("status", job));
 }
 
 function payText(job) {
@@ -26,10 +30,9 @@ function placeText(job) {
 }
 
 function badges(job) {
-  const hasEnded = ["closed", "expired"].includes(first("status", job));
   return [
     first("live", job) && el("span.chip.good", "Live"),
-    hasEnded && el("span.chip.bad", labelsOf("status", job)),
+    hasEnded(job) && el("span.chip.bad", labelsOf("status", job)),
     first("sponsor", job) && el("span.chip.warm", "Registered sponsor"),
     ["work_mode", "seniority"].flatMap((name) => labelsOf(name, job)).map((text) => el("span.chip", text)),
   ];
@@ -49,7 +52,7 @@ function jobRow(job) {
   return el(
     "a.job",
     { href: link({ job: id[job] }) },
-    monogram(company ?? ""),
+    monogram(company ?? title[job] ?? ""),
     el(
       ".what",
       el("h3", { dir: "auto" }, title[job]),

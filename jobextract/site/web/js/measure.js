@@ -61,11 +61,16 @@ function comparableMonths(chosen, most) {
     months.set(feed, tally(jobs, "month").flatMap(([month, count]) => (count >= MIN_SAMPLE ? [month] : [])).sort());
   }
   for (const feed of commonest(chosen, "feeds")) {
-    const shown = months.get(feed).slice(-most);
+    const shown = latestRun(months.get(feed)).slice(-most);
     const isThroughout = (other) => shown.every((month) => months.get(other).includes(month));
-    if (shown.length > 1) return [shown, [...months.keys()].filter(isThroughout)];
+    if (shown.length) return [shown, [...months.keys()].filter(isThroughout)];
   }
   return [[], []];
+}
+
+function latestRun(months) {
+  const runs = groupBy(months, (month) => [month.slice(0, 4) * 12 + Number(month.slice(5)) - months.indexOf(month)]);
+  return [...runs.values()].findLast((run) => run.length > 1) ?? [];
 }
 
 function payOf(chosen, { by, top, pairs, relative, estimates }, wanted) {

@@ -4,11 +4,11 @@
 const MOST_OPTIONS = 150;
 
 /** `jobs` gives the jobs over which the values are counted. */
-function picker({ title, name, of, jobs, many = true, chosen = params(name) }) {
-  const shown = chosen.length && joined([label(of, chosen[0]), chosen.length > 1 && `+${chosen.length - 1}`], " ");
+function picker({ title, name, of, jobs, many = true, chosen = params(name), keepsTitle = false }) {
+  const shown = !keepsTitle && chosen.length && joined([label(of, chosen[0]), chosen.length > 1 && `+${chosen.length - 1}`], " ");
   const open = (event) => openPicker(event.currentTarget, { title, name, of, jobs, many, chosen });
   return el(
-    chosen.length ? "button.pick.chosen" : "button.pick",
+    shown ? "button.pick.chosen" : "button.pick",
     { "data-picker": name, "aria-haspopup": "dialog", "aria-label": joined([title, shown], ": "), onclick: open },
     el("span", shown || title),
   );

@@ -8,7 +8,7 @@ const decoded = new Map();
 /** For each job the list of its values, or null where the table has none. */
 function column(name) {
   if (!decoded.has(name)) {
-    const { keys, labels, jobs, list } = facts.columns[name];
+    const { keys, labels, jobs, list } = JSON.parse(facts.columns[name]);
     const alone = keys.map((key) => [key]);
     const values = jobs.map((codes) => (list ? codes?.map((code) => keys[code]) : alone[codes]) ?? null);
     decoded.set(name, { values, labels: new Map(keys.map((key, code) => [key, labels[code]])) });
@@ -20,9 +20,14 @@ function first(name, job) {
   return column(name)[job]?.[0];
 }
 
-function label(name, key) {
+/** From each of a column's values to its name. */
+function labels(name) {
   column(name);
-  return decoded.get(name).labels.get(key) ?? key;
+  return decoded.get(name).labels;
+}
+
+function label(name, key) {
+  return labels(name).get(key) ?? key;
 }
 
 function labelsOf(name, job) {

@@ -1,6 +1,6 @@
 "use strict";
 
-const COMPARED_CHARTS = ["leading_skills", "pay_by_level", "levels", "work_modes", "education", "top_cities"];
+const COMPARED_CHARTS = ["pay_by_level", "levels", "work_modes", "education", "top_cities"];
 
 pages.compare = {
   title: "Role against role",
@@ -15,16 +15,21 @@ pages.compare = {
     const { currency } = measure({ kind: "Pay" }, both);
     const sides = [one, other].map((role) => ({ ...selection, role, currency }));
     const choice = (name, role) => picker({ title: "Role", name, of: "role", jobs: () => select(anyRole), many: false, chosen: [role] });
-    const sideBySide = (name) =>
-      sides.map((side, slot) => chartCard(name, side, { title: `${catalogue.charts[name].title}: ${label("role", side.role)}`, slot: name + slot }));
     return [
       controls(choice("one", one), el("span.labelled", "against", choice("other", other)), currencyPicker(both)),
       tiles(sides.map((side) => [jobsTile(side, label("role", side.role)), payTile(side)])),
       skillGaps(sides),
-      el(".grid", COMPARED_CHARTS.map(sideBySide)),
+      el(".grid", COMPARED_CHARTS.map((name) => sideBySide(name, sides))),
     ];
   },
 };
+
+/** One chart for each role, to the same scale. */
+function sideBySide(name, sides) {
+  const { title, statistic } = catalogue.charts[name];
+  const axisEnd = Math.max(...sides.flatMap((side) => measure(statistic, side).rows.map((row) => row.share ?? row.p90)));
+  return sides.map((side, slot) => chartCard(name, side, { title: `${title}: ${label("role", side.role)}`, slot: name + slot, axisEnd }));
+}
 
 /** The commonest skills of both roles, from the most typical of one to the most typical of the other. */
 function skillGaps(sides) {

@@ -1,5 +1,5 @@
 "use strict";
-// Only under `serve`. health.json is the output of `status --json`, with `runs`, the nightly health records.
+// Only under `serve`. health.json is the output of `status --json`, whose `runs` are the health records, newest first.
 
 const WATCHED_COLUMNS = ["description", "company", "country", "city", "posted_at", "salary_currency"];
 
@@ -11,6 +11,7 @@ pages.health = {
     const reply = await fetch("health.json", { cache: "no-store" });
     if (!reply.ok) return notice(`The server could not tell its health (status ${reply.status}). Try \`jobextract status\`.`);
     const { sources, tables, runs = [] } = await reply.json();
+    for (const [name, source] of Object.entries(sources)) source.lastRun = runs.find((run) => run.sources[name])?.sources[name];
     const troubled = Object.values(sources).filter((source) => troubles(source).length);
     return [
       tiles(
@@ -25,8 +26,10 @@ pages.health = {
   },
 };
 
-function troubles({ problems, missed_floors: floors }) {
-  return [...problems, ...floors.map(({ column, filled, floor }) => `${column} is filled in ${percent(filled)}, below its floor of ${percent(floor)}.`)];
+function troubles({ problems, missed_floors: floors, lastRun }) {
+  const missed = floors.map(({ column, filled, floor }) => `${column} is filled in ${percent(filled)}, below its floor of ${percent(floor)}.`);
+  const degraded = (lastRun?.degraded ?? []).map((sign) => `Degraded: it ${sign}.`);
+  return [...new Set([...degraded, ...(lastRun?.errors ?? []), ...problems, ...missed])];
 }
 
 function sourceCard([name, source]) {
@@ -53,5 +56,12 @@ function sourceCard([name, source]) {
 }
 
 function runsCard(runs) {
-  return card("Nightly runs", null, table(["Run"], runs.map((run) => [JSON.stringify(run)])));
+  const line = ({ started_at: started, outcome, sources, seconds, error }) => [
+    `${day(started)}, ${started.slice(11, 16)}`,
+    el(outcome === "ok" ? "span.chip.good" : outcome === "unfinished" ? "span.chip.warm" : "span.chip.bad", outcome),
+    ...["fetched", "new", "closed", "set_aside"].map((count) => whole(Object.values(sources).reduce((sum, source) => sum + source[count], 0))),
+    seconds == null ? "" : whole(seconds),
+    error ?? joined(Object.keys(sources).filter((name) => sources[name].outcome !== "ok"), ", "),
+  ];
+  return card("Runs", null, table(["Started (UTC)", "Outcome", "Fetched", "New", "Closed", "Set aside", "Seconds", "Trouble"], runs.map(line)));
 }

@@ -15,7 +15,7 @@ pages["my-skills"] = {
       null,
       el(
         ".chips.large",
-        picker({ title: "Find a skill", name: "have", of: "skills", jobs: () => jobs }),
+        picker({ title: "Find a skill", name: "have", of: "skills", jobs: () => jobs, keepsTitle: true }),
         mine.map((skill) => el("a.chip.good", { href: link({ have: mine.filter((other) => other !== skill) }) }, `${skill} ×`)),
         suggested.map((skill) => el("a.chip.plain", { href: link({ have: [...mine, skill] }) }, `+ ${skill}`)),
       ),
@@ -51,7 +51,7 @@ function skillsToLearn(matching, mine) {
   const line = ([skill, jobs]) => {
     const last = jobs.filter((job) => missing.get(job).length === 1).length;
     const note = joined([plural(jobs.length, "job"), last && `the only skill you lack for ${whole(last)}`]);
-    return rankedLine(link({ have: [...mine, skill] }), skill, percent(jobs.length / matching.length), jobs.length / wanted[0][1].length, note);
+    return rankedLine(link({ have: [...mine, skill] }), skill, percent(jobs.length / matching.length), jobs.length / matching.length, note);
   };
   const about = `What the ${plural(matching.length, "job")} that name one of your skills also require.`;
   const isEnough = matching.length >= MIN_SAMPLE && wanted.length;

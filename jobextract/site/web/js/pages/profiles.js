@@ -4,19 +4,21 @@
 const GALLERY_SIZE = 48;
 
 function profiles(filter, { title, lead, all, summary, charts }) {
-  const entry = ({ key, label: name, jobs }, selection, most) => {
-    const chosen = { ...selection, [filter]: key };
-    const pay = measure({ kind: "Pay" }, chosen);
-    const top = measure({ kind: "Share", by: summary, top: 4 }, chosen).rows;
-    const median = pay.rows[0] && `median ${money(pay.rows[0].p50, pay.currency)} from ${whole(pay.sample)}`;
-    const content = [el("h2", name), el("p", joined([plural(jobs, "job"), median])), meter(jobs / most), chips(top.map((row) => row.label))];
+  const entry = (key, jobs, currency, most) => {
+    const pay = payOf(jobs, {}, currency);
+    const top = commonest(known(jobs, summary), summary, 3).map((other) => label(summary, other));
+    const median = pay.rows[0] && `median ${money(pay.rows[0].p50, pay.currency)} (${whole(pay.sample)} with pay)`;
+    const content = [el("h2", label(filter, key)), el("p", joined([plural(jobs.length, "job"), median])), meter(jobs.length / most), chips(top)];
     return el("a.entry", { href: link({ [filter]: key }) }, content);
   };
   const gallery = (selection) => {
-    const found = tally(select(selection), filter, GALLERY_SIZE).map(([key, jobs]) => ({ key, label: label(filter, key), jobs }));
+    const chosen = select(selection);
+    const members = groupBy(chosen, (job) => column(filter)[job]);
+    const found = tally(chosen, filter, GALLERY_SIZE);
+    const entries = found.map(([key]) => entry(key, members.get(key), selection.currency, found[0][1]));
     return [
       controls(filterPicker(filter, { title: `Find a ${filter}`, many: false })),
-      found.length ? el(".gallery", found.map((row) => entry(row, selection, found[0].jobs))) : notice(`None of these jobs has a known ${filter}.`),
+      found.length ? el(".gallery", entries) : notice(`None of these jobs has a known ${filter}.`),
     ];
   };
   const dive = (selection) => [

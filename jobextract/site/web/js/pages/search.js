@@ -46,8 +46,8 @@ function searchTerm(term) {
   const escaped = term.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
   const pattern = new RegExp(`${term.length < 5 ? "(?<![a-z0-9])" : ""}${escaped}${term.length < 3 ? "(?![a-z0-9])" : ""}`);
   const hits = SEARCHED_COLUMNS.map((name) => {
-    const { keys, labels } = facts.columns[name];
-    return [column(name), new Set(keys.filter((_, code) => pattern.test(folded(labels[code]))))];
+    const found = [...labels(name)].filter(([, text]) => pattern.test(folded(text)));
+    return [column(name), new Set(found.map(([key]) => key))];
   });
   return {
     inTitle: (job) => pattern.test(foldedTitles[job]),

@@ -1,6 +1,11 @@
 "use strict";
 // The pages that show one topic of the catalogue under a few headline figures.
 
+const OVERVIEW_CHARTS = [
+  ...["pay_distribution", "jobs_over_time", "top_roles", "leading_skills", "top_cities", "top_companies"],
+  ...["roles_over_time", "employment_types", "sources"],
+];
+
 function topic(name, title, lead, headline) {
   const hasPay = catalogue.topics[name].some((chart) => catalogue.charts[chart].statistic.kind === "Pay");
   const show = (selection) => [
@@ -15,11 +20,9 @@ pages.overview = {
   title: "Overview",
   lead: "Who is hiring, for what, where and at what pay. Each vacancy counts once, however often it was posted.",
   show: (selection) => [
+    controls(currencyPicker(selection)),
     headlineTiles(selection),
-    grid(
-      ["top_roles", "leading_skills", "pay_distribution", "jobs_over_time", "top_cities", "top_companies"].map((name) => chartCard(name, selection)),
-      ["roles_over_time", "employment_types", "sources"].map((name) => chartCard(name, selection)),
-    ),
+    chartGrid(OVERVIEW_CHARTS, selection),
   ],
 };
 
@@ -77,13 +80,18 @@ pages.companies = {
     tiles(
       jobsTile(selection),
       distinctTile("Employers", "company_id", selection),
-      distinctTile("Registered sponsors", "company_id", { ...selection, sponsor: true }),
+      sponsorsTile(select({ ...selection, sponsor: true })),
       topTile("Hires most", "company_id", selection),
     ),
     chartGrid(catalogue.topics.companies, selection),
     employersCard(selection),
   ],
 };
+
+function sponsorsTile(jobs) {
+  const note = jobs.length ? `with ${plural(jobs.length, "job")}` : "found in a sponsor register";
+  return tile("Registered sponsors", whole(counts(jobs, "company_id").size), note);
+}
 
 function employersCard(selection) {
   const row = ([company_id, count]) => {
