@@ -1,0 +1,37 @@
+"""Gumtree sells everything under one path, so the index is asked only for categories that sound like work."""
+
+from pathlib import Path
+
+from jobextract.source import Json, Reply, Skip
+from jobextract.source.page import script_object
+
+from ..australian import LaidOutSite
+
+_LINES = Path(__file__).with_name("categories.txt").read_text(encoding="utf-8").splitlines()
+CATEGORY_WORDS = [word for line in _LINES if not line.startswith("#") for word in line.split()]
+
+
+class Gumtree(LaidOutSite):
+    """Gumtree Australia's job offers, from Common Crawl."""
+
+    name = "gumtree"
+    url_patterns = ("gumtree.com.au/s-ad/*",)
+    url_filters = (f"~url:.*/s-ad/[^/]+/(other/|([^/]*-)?({'|'.join(CATEGORY_WORDS)})[^/]*/)[^/]+/[0-9]+",)
+
+    def job_posting(self, reply: Reply) -> Json | None:
+        item = ((script_object(reply, "APP_DATA") or {}).get("vip") or {}).get("item")
+        if not item:
+            return None
+        if not item.get("isJobsCategory"):
+            raise Skip("not_a_job")
+        if item.get("adType") != "OFFER":
+            raise Skip("job_wanted")
+        facts = {row.get("value"): row.get("name") for row in item.get("mainAttributes") or ()}  # swapped by the site
+        return {
+            "identifier": item.get("id"),
+            "title": item.get("title"),
+            "description": item.get("description"),
+            "jobLocation": item.get("mapAddress"),
+            "baseSalary": facts.get("Salary Detail"),
+            "employmentType": facts.get("Job Type"),
+        }

@@ -1,0 +1,62 @@
+"""Seek keeps the ad in its Redux state: flat in older pages, under `job` in newer ones."""
+
+from collections.abc import Callable
+from typing import Any
+
+from jobextract.source import Extracted, Fields, Json, Reply
+from jobextract.source.page import script_object
+
+from ..australian import LaidOutSite
+
+Getter = Callable[[str], Any]
+
+
+class Seek(LaidOutSite):
+    """Seek, Australia's largest board, from Common Crawl."""
+
+    name = "seek"
+    url_patterns = ("seek.com.au/job/*", "au.seek.com/job/*")
+    url_filters = ("!~url:.*/apply.*",)
+
+    def job_posting(self, reply: Reply) -> Json | None:
+        result = ((script_object(reply, "REDUX_DATA") or {}).get("jobdetails") or {}).get("result")
+        if not result:
+            return None
+        get = Fields(Extracted(fields=result, fetched_from=reply.url)).get
+        ad = _newer(get) if "job" in result else _older(get)
+        if ad["hiringOrganization"]["name"] == "Private Advertiser":
+            del ad["hiringOrganization"]
+        return ad
+
+
+def _newer(get: Getter) -> Json:
+    return {
+        "identifier": get("job.id"),
+        "title": get("job.title"),
+        "description": get("job.content") or get("job.content2"),
+        "hiringOrganization": {"name": get("job.advertiser.name"), "logo": get("job.products.branding.logo.url")},
+        "datePosted": get("job.listedAt.dateTimeUtc"),
+        "validThrough": get("job.expiresAt.dateTimeUtc"),
+        "jobLocation": _place(get("job.location.label"), get("gfjInfo.location.country")),
+        "jobLocationType": get("workArrangements.label"),
+        "baseSalary": get("job.salary.label"),
+        "employmentType": get("job.workTypes.label"),
+    }
+
+
+def _older(get: Getter) -> Json:
+    return {
+        "identifier": get("id"),
+        "title": get("title"),
+        "description": get("mobileAdTemplate") or get("desktopAdTemplate"),
+        "hiringOrganization": {"name": get("advertiser.description")},
+        "datePosted": get("listingDate"),
+        "validThrough": get("expiryDate"),
+        "jobLocation": _place(*(get(f"locationHierarchy.{part}") for part in ("suburb", "city", "state", "nation"))),
+        "baseSalary": get("salary"),
+        "employmentType": get("workType"),
+    }
+
+
+def _place(*parts: str | None) -> str:
+    return ", ".join(dict.fromkeys(filter(None, parts)))
