@@ -1,0 +1,68 @@
+"""Which addresses belong to a site, and which of those may be ads."""
+
+import re
+import tomllib
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from jobextract.extract.pages.address import ID_IN_QUERY
+from jobextract.extract.pages.page import web_address
+from jobextract.normalise.url import canonical_url
+
+_PATTERNS = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
+WORDS = {name: re.compile(pattern, re.I) for name, pattern in _PATTERNS.items()}
+
+
+def key_of(url: str) -> str:
+    """The same for every spelling of an address. The posting's id hashes it."""
+    return (canonical_url(url) or url).partition("://")[2].removeprefix("www.").rstrip("/")
+
+
+class Site:
+    """The start page's host and its subdomains. Below a path such as /acme, which may be one tenant's, only that."""
+
+    def __init__(self, start: str) -> None:
+        self.start = urlsplit(start)
+        self.host = self.start.netloc.lower().removeprefix("www.")
+        self.folder = re.sub(r"/[^/]*\.\w+$", "", self.start.path).rstrip("/")
+        job = WORDS["job"].search(self.folder)
+        self.fence = self.folder[: self.folder.rfind("/", 0, job.start())] if job else self.folder
+
+    def own(self, link: object, base: str) -> str | None:
+        """The link's full address, if it is on the site."""
+        if not (url := web_address(link, base)):
+            return None
+        parts = urlsplit(url)._replace(fragment="")
+        host = parts.netloc.lower().removeprefix("www.")
+        if host == self.host:
+            return parts._replace(scheme=self.start.scheme, netloc=self.start.netloc).geturl()
+        return parts.geturl() if host.endswith(f".{self.host}") else None
+
+    def is_list(self, url: str) -> bool:
+        parts = urlsplit(url)
+        last = unquote(parts.path).rstrip("/").rpartition("/")[2] or parts.netloc.partition(".")[0]
+        rest = WORDS["list_filler"].sub("", WORDS["job"].sub("", last))
+        named = WORDS["job"].search(parts.path or last) or WORDS["job"].search(last)
+        return bool(named) and not rest.strip("-_.") and not _has_id(parts.query) and self.is_inside(url)
+
+    def may_be_ad(self, url: str) -> bool:
+        parts = urlsplit(url)
+        path = unquote(parts.path)
+        if WORDS["not_an_ad"].search(path) or WORDS["paging"].search(url) or self.is_list(url):
+            return False
+        if path.rstrip("/") in ("", self.start.path.rstrip("/")):
+            return _has_id(parts.query)
+        below_start = self.folder and path.startswith(f"{self.folder}/") and len(self.folder) > len("/en-gb")
+        on_job_host = WORDS["job"].search(parts.netloc.partition(".")[0])
+        return bool(WORDS["job"].search(path) or below_start or on_job_host) and self.is_inside(url)
+
+    def is_inside(self, url: str) -> bool:
+        """An employer's /about/careers may list ads at /jobs/1, but a tenant's /acme never those at /other/jobs/1."""
+        steps = urlsplit(url).path
+        return f"{steps}/".startswith(f"{self.fence}/") or bool(
+            WORDS["job"].search(steps.lstrip("/").partition("/")[0])
+        )
+
+
+def _has_id(query: str) -> bool:
+    return bool(ID_IN_QUERY.search(query))

@@ -1,0 +1,104 @@
+"""One site's download: its lists first, then the ads that are new or changed."""
+
+from collections import deque
+from urllib.parse import urljoin
+
+from protego import Protego
+
+from jobextract.download.exchange import AGENT
+from jobextract.download.failures import DownloadError, Stopped
+from jobextract.download.recorder import Recorder
+from jobextract.source import Reply
+
+from .listings import read_listing
+from .site import Site, key_of
+
+ABSENT = (400, 401, 403, 404, 410)
+
+
+class Walk:
+    def __init__(self, http: Recorder, max_pages: int) -> None:
+        self.http = http
+        self.pages_left = max_pages
+        self.ads: dict[str, tuple[str, str]] = {}
+        self.found_in: dict[str, set[str]] = {"sitemap": set(), "feed": set(), "page": set()}
+        self.queue: deque[tuple[str, bool]] = deque()  # an address, and whether the list is incomplete without it
+        self.errors: list[DownloadError] = []
+        self.open_ended = self.says_empty = self.has_gaps = False
+
+    def run(self, url: str) -> None:
+        first = self.http.get(url)  # wherever the user's own address leads is the site
+        self.start, self.site = first.url, Site(first.url)
+        robots = self.http.get(urljoin(self.start, "/robots.txt"), "other", accept=ABSENT)
+        self.robots = Protego.parse(robots.body.decode("utf-8-sig", "replace") if robots.status == 200 else "")
+        named = [own for link in self.robots.sitemaps if (own := self.site.own(link, self.start))]
+        self.queue += [(link, False) for link in named or [urljoin(self.start, "/sitemap.xml")]]
+        self._take(first)
+        self._read_lists()
+        self.http.whole = self._is_whole()
+        self._fetch_ads()
+        if self.errors:
+            raise self.errors[0]
+        if not any(self.found_in.values()) and not self.says_empty:
+            raise DownloadError(
+                "No sitemap, feed or link leads to an ad; a script may load the list. "
+                "Give the address of the list itself, or let `jobextract add` look for the system behind it."
+            )
+
+    def _read_lists(self) -> None:
+        asked = {key_of(self.start)}
+        while self.queue:
+            url, needed = self.queue.popleft()
+            if key_of(url) in asked:
+                continue
+            asked.add(key_of(url))
+            if not self.robots.can_fetch(url, AGENT):
+                self.has_gaps |= needed
+                continue
+            if not self._spend():
+                return
+            self.http.restart()
+            try:
+                reply = self.http.get(url, context={"start": self.start}, accept=ABSENT, redirects="host")
+            except Stopped:
+                raise
+            except DownloadError as error:
+                self.errors.append(error)
+                continue
+            if reply.status == 200:
+                self._take(reply)
+            else:
+                self.has_gaps |= needed
+
+    def _take(self, reply: Reply) -> None:
+        listing = read_listing(reply)
+        keys, found = {*listing.ads, *(ad["_key"] for ad in listing.inline)}, self.found_in[listing.kind]
+        if not found or keys - found:  # some sites offer a next page for ever
+            self.queue += [(url, True) for url in listing.next_pages]
+        self.queue += [(url, listing.kind == "sitemap") for url in listing.lists]
+        found |= keys
+        self.open_ended |= listing.open_ended
+        self.says_empty |= listing.says_empty
+        for key, ad in listing.ads.items():
+            if key not in self.ads or (ad[1] and listing.kind == "sitemap") or not self.ads[key][1]:
+                self.ads[key] = ad
+
+    def _is_whole(self) -> bool:
+        """A feed never is: it holds the latest few. A sitemap or list is not if another route shows ads that it lacks."""
+        mapped, fed, linked = (self.found_in[kind] for kind in ("sitemap", "feed", "page"))
+        if self.has_gaps or self.errors:
+            return False
+        if mapped and (fed | linked) <= mapped:
+            return True
+        return bool(linked or self.says_empty) and not self.open_ended and fed <= linked
+
+    def _fetch_ads(self) -> None:
+        for key, (url, version) in self.ads.items():
+            if self.robots.can_fetch(url, AGENT) and (self.http.has(key, version) or self._spend()):
+                self.http.detail(url, key, version, redirects="host")
+
+    def _spend(self) -> bool:
+        self.pages_left -= 1
+        if self.pages_left < 0:
+            self.http.partial("it stops at `max_pages`. Run again to go on, or raise that setting.")
+        return self.pages_left >= 0

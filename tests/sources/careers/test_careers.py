@@ -1,0 +1,101 @@
+import gzip
+import json
+
+import pytest
+
+from jobextract import Workspace
+from tests.support.server import Answer, Server
+
+JOBS = ["cooper", "farrier", "thatcher"]
+
+
+def posting(job):
+    text = f"As our {job} you will keep an old craft alive in a busy yard. " * 6
+    ad = {"@type": "JobPosting", "title": job, "description": text, "hiringOrganization": "Tarn Yard"}
+    return f'<script type="application/ld+json">{json.dumps(ad | {"jobLocation": "Kendal, UK"})}</script>'
+
+
+def links(jobs):
+    return "".join(f'<a href="/jobs/{job}?utm_source=list">{job}</a>' for job in jobs)
+
+
+def sitemap(site, jobs):
+    entries = (f"<url><loc>{site.url}/jobs/{job}</loc><lastmod>2026-01-0{len(job)}</lastmod></url>" for job in jobs)
+    site.on("/careers", "<div id=app></div>")
+    site.on("/robots.txt", f"Sitemap: {site.url}/index.xml")
+    site.on("/index.xml", f"<sitemapindex><sitemap><loc>{site.url}/1.xml.gz</loc></sitemap></sitemapindex>")
+    site.on("/1.xml.gz", gzip.compress(f"<urlset>{''.join(entries)}</urlset>".encode(), mtime=0))
+
+
+def paged(site, jobs):
+    site.on("/careers", '<a href="/careers/open-positions">Our jobs</a> <a href="/shop/barrel">Shop</a>')
+    site.on("/careers/open-positions", links(jobs[:1]) + '<a href="?page=2">Next</a>')
+    site.on("/careers/open-positions?page=2", links(jobs[1:]))
+
+
+def one_page(site, jobs):
+    site.on("/careers", "".join(map(posting, jobs)))
+
+
+def feed(site, jobs):
+    site.on("/careers", '<link rel="alternate" type="application/rss+xml" href="/jobs.rss">')
+    items = "".join(f"<item><link>{site.url}/jobs/{job}</link></item>" for job in jobs)
+    site.on("/jobs.rss", f"<rss><channel>{items}</channel></rss>")
+
+
+def load_more(site, jobs):
+    site.on("/careers", links(jobs) + "<button>Load more</button>")
+
+
+@pytest.fixture
+def site():
+    with Server() as server:
+        for job in JOBS:  # the page's own address differs from the listed one
+            server.on(f"/jobs/{job}", f'<link rel="canonical" href="/en/jobs/{job}-1">{posting(job)}')
+        yield server
+
+
+@pytest.fixture
+def night(site, tmp_path):
+    def run(problems=0, **settings):
+        site.requests.clear()
+        workspace = Workspace(tmp_path)
+        report = workspace.run("careers", f"{site.url}/careers", delay=0, retries=0, workers=1, **settings)
+        assert len(report.problems) == problems, report.problems
+        return dict(workspace.load("postings").select("title, status").fetchall())
+
+    return run
+
+
+@pytest.mark.parametrize("build", [sitemap, paged, one_page])
+def test_ads_open_close_and_reopen_without_being_fetched_again(site, night, build):
+    build(site, JOBS)
+    assert night() == dict.fromkeys(JOBS, "open")
+    assert "/shop/barrel" not in site.paths
+    build(site, JOBS[:2])
+    assert night() == {"cooper": "open", "farrier": "open", "thatcher": "closed"}
+    assert not [path for path in site.paths if path.startswith("/jobs/")]
+    build(site, JOBS)
+    assert night() == dict.fromkeys(JOBS, "open")
+
+
+@pytest.mark.parametrize("build", [feed, load_more])
+def test_a_list_that_may_hold_only_some_ads_closes_none(site, night, build):
+    build(site, JOBS)
+    assert set(night()) == set(JOBS)
+    build(site, JOBS[:2])
+    assert night()["thatcher"] == "unknown"
+
+
+def test_a_failed_page_closes_nothing(site, night):
+    paged(site, JOBS)
+    night()
+    site.on("/careers/open-positions?page=2", Answer(status=500))
+    assert "closed" not in night(problems=1).values()
+
+
+def test_robots_and_the_bound_are_obeyed(site, night):
+    site.on("/careers", links(JOBS))
+    site.on("/robots.txt", "User-agent: *\nDisallow: /jobs/farrier")
+    assert set(night(max_pages=2)) == {"cooper"}
+    assert set(night(max_pages=2)) == {"cooper", "thatcher"}
