@@ -1,0 +1,173 @@
+"""How much an employer hires, for what, and at what pay."""
+
+from collections import Counter, defaultdict
+from datetime import date
+
+import pyarrow as pa
+from duckdb import DuckDBPyRelation
+from msgspec import Struct
+
+from jobextract.analysis.facts import facts
+from jobextract.analysis.periods import WINDOWS, from_feeds
+from jobextract.analysis.selection import Selection
+from jobextract.analysis.statistics import MIN_SAMPLE, Verdict
+from jobextract.analysis.timeline import Timeline
+from jobextract.schema.arrow import to_arrow
+
+TOP_SKILLS = 10
+MONTHS = 12
+
+
+class SkillShare(Struct):
+    skill: str
+    count: int
+    share: float
+
+
+class MonthCount(Struct):
+    month: str
+    jobs: int
+
+
+class CompanySignals(Struct, kw_only=True):
+    """`company_signals`. The key is `company_id` and `time_window`. A missing figure's verdict says why."""
+
+    company_id: str
+    company: str | None  # the commonest spelling
+    time_window: str
+    window_end: date | None
+    total_jobs: int
+    open_jobs: int
+    live_jobs: int
+    undated_jobs: int
+    window_jobs: int  # skills and pay are of these
+    hiring_velocity: float | None = None
+    velocity_jobs: int  # in the window, from sources present in it and in the one before
+    velocity_earlier_jobs: int
+    velocity_verdict: Verdict | None = None
+    top_skills: list[SkillShare] = []
+    skills_sample: int
+    skills_verdict: Verdict | None = "too few"
+    median_pay: float | None = None
+    pay_currency: str | None = None
+    pay_sample: int = 0
+    pay_verdict: Verdict | None = "too few"
+    monthly_trend: list[MonthCount] = []
+    trend_verdict: Verdict | None = "not comparable"
+
+
+def hiring_velocity(jobs: int, earlier_jobs: int) -> float:
+    """The per cent of two windows' jobs that fall in the later one: 50 is steady, 75 three times as many.
+
+    >>> hiring_velocity(6, 2)
+    75.0
+    """
+    return round(100 * jobs / (jobs + earlier_jobs), 1)
+
+
+def company_signals(
+    facts: DuckDBPyRelation, company_id: str, window: str = "90d", timeline: Timeline | None = None
+) -> CompanySignals | None:
+    """None if no job has this employer. `facts` is `Market(jobs).facts`."""
+    chosen = facts.filter(Selection(company_id=[company_id]).condition())
+    return _signals(chosen, window, timeline or Timeline(facts)).get(company_id)
+
+
+def company_signals_table(jobs: DuckDBPyRelation) -> pa.Table:
+    """`CompanySignals` for every employer and window."""
+    known = facts(jobs)
+    timeline, named = Timeline(known), known.filter("company_id IS NOT NULL")
+    rows = [row for window in WINDOWS for _, row in sorted(_signals(named, window, timeline).items())]
+    return to_arrow(rows, CompanySignals)
+
+
+def _signals(chosen: DuckDBPyRelation, window: str, timeline: Timeline) -> dict[str, CompanySignals]:
+    companies = _counts(chosen, window, timeline)
+    if companies and (period := timeline.window(window)):
+        recent = chosen.filter(period.condition())
+        _add_skills(companies, recent)
+        _add_pay(companies, recent)
+        _add_trend(companies, chosen, timeline.months)
+    return companies
+
+
+def _counts(chosen: DuckDBPyRelation, window: str, timeline: Timeline) -> dict[str, CompanySignals]:
+    now = before = lasting = older = "false"
+    if period := timeline.window(window):
+        now, before = period.condition(), period.earlier(WINDOWS[window]).condition()
+        lasting = from_feeds(timeline.common_feeds(period, WINDOWS[window]))
+        older = f"day < DATE '{period.first}'"
+    rules = {
+        "total_jobs": "true",
+        "open_jobs": "status = 'open'",
+        "live_jobs": "live",
+        "undated_jobs": "day IS NULL",
+        "window_jobs": now,
+        "skills_sample": f"usable AND {now}",
+        "velocity_jobs": f"{now} AND {lasting}",
+        "velocity_earlier_jobs": f"{before} AND {lasting}",
+    }
+    counts = ", ".join(f"count(*) FILTER ({rule})" for rule in rules.values())
+    # An employer with nothing older than the window may be new to the collection and not to hiring.
+    query = f"company_id, histogram(company), bool_or({older} AND {lasting}), {counts}"
+    companies = {}
+    for company_id, spellings, comparable, *numbers in chosen.aggregate(query, "company_id").fetchall():
+        companies[company_id] = row = CompanySignals(
+            company_id=company_id,
+            company=max(sorted(spellings), key=spellings.get) if spellings else None,
+            time_window=window,
+            window_end=timeline.newest,
+            **dict(zip(rules, numbers, strict=True)),
+        )
+        if not comparable:
+            row.velocity_verdict = "not comparable"
+        elif row.velocity_jobs + row.velocity_earlier_jobs < MIN_SAMPLE:
+            row.velocity_verdict = "too few"
+        else:
+            row.hiring_velocity = hiring_velocity(row.velocity_jobs, row.velocity_earlier_jobs)
+        if row.skills_sample >= MIN_SAMPLE:
+            row.skills_verdict = None
+    return companies
+
+
+def _add_skills(companies: dict[str, CompanySignals], recent: DuckDBPyRelation) -> None:
+    named = recent.filter("usable").select("company_id, unnest(skills) AS skill")
+    counts = named.aggregate("company_id, skill, count(*) AS jobs", "company_id, skill").order("jobs DESC, skill")
+    for company_id, skill, jobs in counts.fetchall():
+        row = companies[company_id]
+        if not row.skills_verdict and len(row.top_skills) < TOP_SKILLS:
+            row.top_skills.append(SkillShare(skill, jobs, jobs / row.skills_sample))
+
+
+def _add_pay(companies: dict[str, CompanySignals], recent: DuckDBPyRelation) -> None:
+    """In the employer's commonest currency, as `comparable_pay` chooses it."""
+    by = "company_id, salary_currency"
+    medians = recent.filter("pay IS NOT NULL").aggregate(f"{by}, count(*) AS jobs, median(pay)", by)
+    for company_id, currency, jobs, median in medians.order("jobs DESC, salary_currency").fetchall():
+        row = companies[company_id]
+        if row.pay_currency is None:
+            row.pay_currency, row.pay_sample = currency, jobs
+            if jobs >= MIN_SAMPLE:
+                row.median_pay, row.pay_verdict = median, None
+
+
+def _add_trend(companies: dict[str, CompanySignals], chosen: DuckDBPyRelation, present: dict[str, list[str]]) -> None:
+    """The months of the employer's largest lasting source, counting the sources present in all of them."""
+    tallies = defaultdict(list)
+    for company_id, *tally in chosen.aggregate("company_id, feeds, month, count(*)").fetchall():
+        tallies[company_id].append(tally)
+    for company_id, tally in tallies.items():
+        sizes: Counter[str] = Counter()
+        for feeds, _, jobs in tally:
+            sizes.update(dict.fromkeys(feeds, jobs))
+        candidates = (present.get(feed, [])[-MONTHS:] for feed in sorted(sizes, key=lambda feed: (-sizes[feed], feed)))
+        shown = next((months for months in candidates if len(months) > 1), [])
+        lasting = {feed for feed in sizes if set(shown) <= set(present.get(feed, []))}
+        counts: Counter[str] = Counter()
+        for feeds, month, jobs in tally:
+            if month and not lasting.isdisjoint(feeds):
+                counts[month] += jobs
+        # Months before the employer's first job would show as zeros what may only not have been collected.
+        trend = [MonthCount(month, counts[month]) for month in shown if counts and month >= min(counts)]
+        if len(trend) > 1:
+            companies[company_id].monthly_trend, companies[company_id].trend_verdict = trend, None

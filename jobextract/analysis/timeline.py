@@ -1,0 +1,47 @@
+"""What all jobs together say about time, worked out once for the many questions that one table is asked."""
+
+from datetime import date
+from functools import cached_property
+
+from duckdb import DuckDBPyRelation
+
+from jobextract.analysis.periods import WINDOWS, Period, common_feeds, newest_day, window
+from jobextract.analysis.statistics import MIN_SAMPLE
+from jobextract.errors import UsageError
+
+MONTH, YEAR = 30, 365
+
+
+class Timeline:
+    """`facts` is the whole table, not a selection: see `periods.py`."""
+
+    def __init__(self, facts: DuckDBPyRelation) -> None:
+        self._facts = facts
+        self._common: dict[tuple[Period, int], list[str]] = {}
+        self.newest: date | None = newest_day(facts)
+
+    def window(self, name: str) -> Period | None:
+        """None if no job has a date."""
+        if name not in WINDOWS:
+            raise UsageError(f"There is no window {name!r}. The windows are: {', '.join(WINDOWS)}.")
+        return self.newest and window(self.newest, WINDOWS[name])
+
+    def common_feeds(self, period: Period, days_earlier: int) -> list[str]:
+        if (period, days_earlier) not in self._common:
+            self._common[period, days_earlier] = common_feeds(self._facts, period, period.earlier(days_earlier))
+        return self._common[period, days_earlier]
+
+    @cached_property
+    def months(self) -> dict[str, list[str]]:
+        """The months in which each source is present, oldest first."""
+        dated = self._facts.filter("month IS NOT NULL").select("unnest(feeds) AS feed, month")
+        present = dated.aggregate("feed, month, count(*) AS jobs", "feed, month").filter(f"jobs >= {MIN_SAMPLE}")
+        return dict(present.aggregate("feed, list(month ORDER BY month)", "feed").fetchall())
+
+    def learn_all(self) -> None:
+        """Work everything out now. After this, threads may share the timeline."""
+        self.months  # noqa: B018
+        for name, days in WINDOWS.items():
+            if period := self.window(name):
+                for days_earlier in MONTH, YEAR, days:
+                    self.common_feeds(period, days_earlier)
