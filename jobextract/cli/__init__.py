@@ -21,6 +21,7 @@ COMMANDS = {
     "status": "status",
     "show": "show",
     "sources": "sources",
+    "new-source": "new_source",
     "add": "add",
     "reference": "reference",
     "enrich": "enrich",

@@ -1,0 +1,54 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from jobextract.errors import UsageError
+from jobextract.scaffold import new_source
+from tests.support.server import Server
+
+
+@pytest.mark.parametrize("name", ["Acme", "acme-jobs", "9jobs", "class", "none", "seek", ""])
+def test_a_name_that_cannot_work_is_refused(name, tmp_path):
+    with pytest.raises(UsageError):
+        new_source(name, tmp_path)
+    assert not list(tmp_path.iterdir())
+
+
+def test_in_a_checkout_it_joins_the_sources_and_never_overwrites(tmp_path):
+    (tmp_path / "sources").mkdir()
+    (tmp_path / "jobextract/source").mkdir(parents=True)
+    (tmp_path / "jobextract/source/base.py").touch()
+    source, *tests = new_source("canals", tmp_path)
+    assert source == tmp_path / "sources/canals/__init__.py"
+    assert {path.parent for path in tests} == {tmp_path / "tests/sources/canals"}
+    source.write_text("mine")
+    with pytest.raises(UsageError, match="exists already"):
+        new_source("canals", tmp_path, api=True)
+    assert source.read_text() == "mine"
+
+
+@pytest.mark.slow
+def test_plug_ins_install_pass_their_tests_and_run(tmp_path):
+    def python(*arguments):
+        environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
+        done = subprocess.run([sys.executable, "-m", *arguments], cwd=tmp_path, env=environment, capture_output=True)
+        assert done.returncode == 0, (done.stdout + done.stderr).decode()
+        return done.stdout.decode()
+
+    python("jobextract", "new-source", "locks")
+    python("jobextract", "new-source", "canal_jobs", "--api")
+    pip = ["uv", "pip"] if shutil.which("uv") else [sys.executable, "-m", "pip"]
+    packages = ["./jobextract-locks", "./jobextract-canal-jobs"]
+    subprocess.run([*pip, "install", "--no-deps", "--target", "site", *packages], cwd=tmp_path, check=True)
+    for package in packages:
+        assert "1 passed" in python("pytest", package)
+    assert json.loads(python("jobextract", "parse", "jobextract-locks/tests/locks/example.html"))["city"] == "Leeds"
+    with Server() as server:
+        page = (tmp_path / "jobextract-canal-jobs/tests/canal_jobs/example.json").read_bytes()
+        server.on("/boards/canals/jobs", page, {"jobs": []})
+        python("jobextract", "run", "canal_jobs", "canals", "--base-url", server.url, "--delay", "0")
+    assert "Lock Keeper" in python("jobextract", "show", "https://canal-jobs.example.com/job/41")
