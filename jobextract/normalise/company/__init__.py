@@ -14,6 +14,7 @@ WORDS = {name: listed(words) for name, words in load_words(__file__).items()}
 CLOSING, FIRST, JOINERS = set(WORDS["closing_forms"]), set(WORDS["first_forms"]), set(WORDS["joiners"])
 FINAL = {*CLOSING, *WORDS["final_forms"], *WORDS["joiners"]}
 FINAL |= {" ".join(form) for form in FINAL if len(form) <= 4}  # "B. V."
+TRADES = {*WORDS["trades"], *JOINERS}
 LONGEST_FORM = 5  # words
 
 _REVIEWS = r"\(?\d[\d,.]*[kK]?\+? ?(?i:reviews?|ratings?|bewertungen|avis|opiniones|beoordelingen)\)?"
@@ -84,15 +85,16 @@ def _key(name: str) -> str:
 
 def _without_forms(words: list[str]) -> list[str]:
     """The words between the legal forms. One always stays: "The Limited" is a name."""
+    before: list[str] = []
     while size := next((size for size in _sizes(words) if " ".join(words[:size]) in FIRST), 0):
-        words = words[size:]
+        before, words = words[:size], words[size:]
     for index in range(1, len(words)):
         if words[index] in CLOSING or " ".join(words[index : index + 3]) in CLOSING:
             words = words[:index]
             break
     while size := next((size for size in _sizes(words) if " ".join(words[-size:]) in FINAL), 0):
         words = words[:-size]
-    return words
+    return before + words if before != ["the"] and TRADES.issuperset(words) else words
 
 
 def _sizes(words: list[str]) -> range:
