@@ -21,6 +21,7 @@ class Sponsor(Struct, frozen=True, array_like=True, gc=False):
     name: str
     number: str | None = None
     note: str = ""  # what the entry amounts to: routes, or petitions
+    approved: int = 0  # petitions
 
 
 class Wages(Struct, frozen=True):
@@ -91,7 +92,7 @@ def _h1b(data: bytes) -> Contents:
         if (name := _cell(row, "name")) and (year := _whole_number(_cell(row, "year"))):
             approved[name, year] += sum(_whole_number(cell) or 0 for cell in row["approved"])
     years = sorted({year for _, year in approved})
-    sponsors = [Sponsor(name, None, f"{count:,} approved in {year}") for (name, year), count in approved.items()]
+    sponsors = [Sponsor(name, None, f"{count:,} approved in {year}", count) for (name, year), count in approved.items()]
     return Contents(sponsors=sponsors, years=years, date=str(years[-1]) if years else None)
 
 

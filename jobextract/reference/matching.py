@@ -1,0 +1,171 @@
+"""From an employer's name to its entries in one register. The answer depends on nothing else in the ad."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from jobextract.normalise.text.phrases import load_words
+from jobextract.reference.brands import Brands, Scored
+from jobextract.reference.contents import Sponsor
+from jobextract.reference.index import INITIALS, LEGAL, PART, TRADE, Form, Index, word_set
+from jobextract.reference.names import (
+    DIVIDER,
+    NEUTRAL,
+    REWRITES,
+    Name,
+    legal_and_trade_names,
+    read_name,
+    stated_initials,
+    without_openers,
+)
+
+MOST_MATCHES = 5
+METHODS = ("name", "alias", "group", "trade_name", "known_name", "translation", "initials", "brand")  # surest first
+METHOD_OF = {LEGAL: "name", TRADE: "trade_name", INITIALS: "initials"}
+
+Match = tuple[Sponsor, str]  # with its method
+
+
+@cache
+def known_names(country: str) -> dict[str, list[str]]:
+    tables = load_words(__file__, "known_names.toml")
+    everyday = tables["everywhere"] | tables.get(country, {})
+    return {"".join(name.core): legal for text, legal in everyday.items() if (name := read_name(text))}
+
+
+class Matcher:
+    def __init__(self, index: Index, country: str) -> None:
+        self.index = index
+        self.brands = Brands(index, country)
+        self.known = known_names(country)
+        self.order_matters = country == "US"  # Miami University is not the University of Miami
+
+    def matches(self, company: str, aliases: Sequence[str] = ()) -> list[Match]:
+        """Best first. `aliases` are the employer's other names, by the user's word, which beats any inference."""
+        found = self._of_text(company)
+        others = [match for alias in aliases for match in self._of_text(alias)]
+        others = [match for match in others if match[1] == "name"] or others
+        if others:
+            found = [match for match in found if match[1] == "name"] + [(sponsor, "alias") for sponsor, _ in others]
+        best: dict[Sponsor, str] = {}
+        for sponsor, method in found:
+            best.setdefault(sponsor, method)
+        return list(best.items())[:MOST_MATCHES]
+
+    def _of_text(self, text: str) -> list[Match]:
+        legal, *trade = legal_and_trade_names(text)
+        if found := self._of_name(legal):
+            return found
+        for other in trade:
+            if found := self._of_name(other, infer=False):
+                return _as("trade_name", found)
+        for other in stated_initials(legal):
+            if len(_letters(other)) > 3 and (found := self._of_name(other, infer=False)):
+                return _as("initials", found)
+        parts = DIVIDER.split(legal)
+        for at, part in enumerate(
+            parts[:4] if len(parts) > 1 else []
+        ):  # a slogan, a division or a town beside the name
+            name = read_name(part)
+            if name and self.brands.strength(name.core) > (1 if at else 0) and (found := self._of_name(part, not at)):
+                return _as("brand", found)
+        first, name = legal.partition(" ")[0], read_name(legal)
+        if len(first) > 3 and first.isupper() and name and name.is_institution:  # its initials, then a translation
+            return [match for match in self._of_name(first, infer=False) if match[1] == "initials"]
+        return []
+
+    def _of_name(self, text: str, infer: bool = True) -> list[Match]:
+        if not (name := read_name(text)):
+            return []
+        equal = self._forms(self.index.by_key.get(name.key, ()))
+        if any(form.kind == INITIALS for form in equal) and self._are_shared(name.key):
+            equal = [form for form in equal if form.kind != INITIALS]
+        equal.sort(key=lambda form: self._rank_of_equal(form, text))
+        continuing = self._ranked(self.brands.continuing(name, name.core))
+        group = [form for _, form, rest in continuing if NEUTRAL.issuperset(rest)]
+        found = [(self._sponsor(form), METHOD_OF[form.kind]) for form in equal]
+        found += [(self._sponsor(form), self._method(name, form, "group")) for form in group]
+        if (known := self._known(name)) and not any(method in ("name", "group") for _, method in found):
+            return known + found
+        if found:
+            return sorted(found, key=lambda match: METHODS.index(match[1]))
+        if same_words := self._same_words(name):
+            return [(self._sponsor(form), self._method(name, form, "translation")) for form in same_words]
+        if not infer:
+            return []
+        if not continuing and (rest := self._without_prefix(name, text)) != name.core:
+            continuing = self._ranked(self.brands.continuing(name, rest))
+        if brand := continuing or self._ranked(self.brands.beginning(name)):
+            return [(self._sponsor(form), self._method(name, form, "brand")) for _, form, _ in brand]
+        return self._by_initials(name, text)
+
+    def _are_shared(self, initials: str) -> bool:
+        return len(initials) < 4 and len({form.sponsor for form, _ in self.brands.family(initials)[0]}) > 1
+
+    def _known(self, name: Name) -> list[Match]:
+        legal = self.known.get("".join(name.core), ())
+        return _as("known_name", [match for text in legal for match in self._of_known(text)])
+
+    def _of_known(self, text: str) -> list[Match]:
+        name = read_name(text)
+        scored = self._ranked(self.brands.continuing(name, name.core)) if name else []
+        return [(self._sponsor(form), "") for _, form, _ in scored]
+
+    def _same_words(self, name: Name) -> list[Form]:
+        if self.order_matters or not name.is_institution:
+            return []
+        return self._forms(self.index.by_word_set.get(word_set(name), ()))
+
+    def _without_prefix(self, name: Name, text: str) -> tuple[str, ...]:
+        """Without "Royal" and the like, or without a parent's initials before an unmistakable word."""
+        first = text.split()[0]
+        if len(first) <= 4 and first.isupper() and len(name.core) == 2 and self.brands.strength(name.core[1:]) == 3:
+            return name.core[1:]
+        return without_openers(name.core)
+
+    def _by_initials(self, name: Name, text: str) -> list[Match]:
+        """Three letters fit some entry by chance, so they stand only for a university, and only if no firm has them."""
+        letters = "".join(name.core)
+        if len(name.core) > 1 or len(letters) < 3 or sum(map(str.isupper, text.split()[0])) < 2:
+            return []
+        forms = self._forms(self.index.by_initials.get(letters, ()))
+        if len({form.words for form in forms}) != 1 or self.brands.is_word(letters):
+            return []
+        if len(letters) == 3 and ("university" not in forms[0].words or self.brands.family(letters)[0]):
+            return []
+        return [(self._sponsor(form), "initials") for form in forms]
+
+    def _method(self, name: Name, form: Form, otherwise: str) -> str:
+        if form.kind in (TRADE, INITIALS):
+            return METHOD_OF[form.kind]
+        entry = read_name(self._sponsor(form).name)
+        differing = [REWRITES[phrase] for phrase in name.rewritten ^ entry.rewritten] if entry else []
+        tables = {table for words, table in differing if words[0] in name.core}
+        if "initials" in tables:
+            return "initials"
+        return "translation" if "translations" in tables else "brand" if form.kind == PART else otherwise
+
+    def _ranked(self, scored: Iterable[Scored]) -> list[Scored]:
+        def rank(each: Scored) -> tuple[object, ...]:
+            points, form, rest = each
+            return form.kind == TRADE, -points, -self._sponsor(form).approved, len(rest), form.words
+
+        return sorted(scored, key=rank)
+
+    def _rank_of_equal(self, form: Form, text: str) -> tuple[object, ...]:
+        """The key is blind to legal forms and brackets, but among equals they tell which is meant."""
+        sponsor = self._sponsor(form)
+        return _letters(sponsor.name) != _letters(text), -sponsor.approved, len(sponsor.name), sponsor.name
+
+    def _forms(self, numbers: Iterable[int]) -> list[Form]:
+        return [self.index.forms[number] for number in numbers]
+
+    def _sponsor(self, form: Form) -> Sponsor:
+        return self.index.sponsors[form.sponsor]
+
+
+def _as(method: str, matches: list[Match]) -> list[Match]:
+    return [(sponsor, method) for sponsor, _ in matches]
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
