@@ -5,12 +5,13 @@ from contextlib import contextmanager
 
 import duckdb
 from duckdb import DuckDBPyRelation
-from duckdb.sqltypes import VARCHAR
 
 from jobextract.errors import JobextractError, UsageError
 from jobextract.schema.row import TABLES
 from jobextract.tables.query import open_tables
 from jobextract.workspace.store import Store
+
+AS_TEXT = ("interval", "blob", "bit", "bignum")
 
 
 def run_sql(store: Store, query: str) -> DuckDBPyRelation:
@@ -27,11 +28,9 @@ def plain(rows: DuckDBPyRelation) -> DuckDBPyRelation:
     """Fit to be records: `title, title` as `title, title_1`, and intervals and bytes as DuckDB writes them."""
     if len(set(rows.columns)) < len(rows.columns):
         rows = rows.select("*")
-    odd = [number for number, kind in enumerate(rows.types) if kind.id in ("interval", "blob", "bit", "bignum")]
-    columns = [duckdb.ColumnExpression('"' + name.replace('"', '""') + '"') for name in rows.columns] if odd else []
-    for number in odd:
-        columns[number] = columns[number].cast(VARCHAR).alias(rows.columns[number])
-    return rows.select(*columns) if odd else rows
+    names = ('"' + name.replace('"', '""') + '"' for name in rows.columns)
+    casts = [f"{name}::VARCHAR AS {name}" for name, kind in zip(names, rows.types, strict=True) if kind.id in AS_TEXT]
+    return rows.select(f"* REPLACE ({', '.join(casts)})") if casts else rows
 
 
 def cause_of(error: BaseException) -> str:
