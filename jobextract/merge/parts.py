@@ -26,7 +26,7 @@ def _part(columns: str, grade: str | None = None, better: str = "0", tie: str = 
 
 PARTS = (
     _part("source source_id board url url_raw fetched_from fetched_at raw_file raw_position", "url IS NOT NULL"),
-    _part("title title_clean", tie="names_employer"),
+    _part("title title_clean title_en", tie="names_employer"),
     _part("role other_role is_tech", "(role IS NOT NULL)::INT + (other_role IS NOT NULL OR role IS NOT NULL)::INT"),
     _part(
         "description description_html language description_quality summary tasks skills skills_optional skills_raw "
@@ -66,7 +66,7 @@ PARTS = (
     _part("languages languages_required languages_raw", "len(languages) > 0"),
     _part("extra", "cardinality(extra) > 0"),
     _part("sponsor_matches", "0"),
-    *map(_part, ("apply_url", "requisition_id", "attribution", "visa_sponsorship")),
+    *map(_part, ("apply_url", "requisition_id", "attribution", "visa_sponsorship visa_confidence")),
     *(_part(f"company_{fact}") for fact in ("website", "logo", "industry", "size", "stage")),
 )
 

@@ -42,6 +42,7 @@ class Row(Struct, kw_only=True):
 
     title: Doc[Text, "The title as written."] = None
     title_clean: Doc[Text, "The title without gender marks, place, pay and shouting."] = None
+    title_en: Doc[Text, "A model's English form of the title; only after `enrich`."] = None
     description: Doc[Text, "Plain text with paragraphs and list items; contact details removed."] = None
     description_html: Doc[Text, "Sanitised HTML for display; null if the source gave plain text."] = None
     language: Doc[Text, "The text's language, ISO 639-1; null if too short to tell."] = None
@@ -110,6 +111,7 @@ class Row(Struct, kw_only=True):
     tasks: Doc[list[str], "Up to ten items from the ad's duties."] = []
     summary: Doc[Text, "A model's summary; only after `enrich`."] = None
     visa_sponsorship: Doc[VisaSponsorship | None, "What the text says of visa sponsorship."] = None
+    visa_confidence: Doc[Number, "A model's own confidence, 0 to 1, where it gave `visa_sponsorship`."] = None
 
     sponsor_matches: Doc[list[SponsorMatch], "The employer's entries in sponsor registers, best first."] = []
 
