@@ -1,6 +1,6 @@
 """An employer's own site. `walk` finds the ads' addresses, and each page goes through the general tiers."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 from typing import Annotated as Doc
 
@@ -10,6 +10,7 @@ from jobextract.source.page import PageSource
 
 if TYPE_CHECKING:
     from jobextract.download.recorder import Recorder
+    from jobextract.workspace.raw import DownloadReport, RawStore
 
 
 class CareersSettings(NetworkSettings, kw_only=True):
@@ -30,16 +31,25 @@ class Careers(PageSource):
     settings: CareersSettings
     any_site = True
 
+    def fetch(self, raw: "RawStore", targets: Sequence[str]) -> "DownloadReport":
+        self._raw = raw
+        return super().fetch(raw, targets)
+
     def download(self, http: "Recorder", target: str) -> None:
+        from .memory import Memory, memory_path
         from .walk import Walk
 
-        Walk(http, self.settings.max_pages).run(target if "://" in target else f"https://{target}")
+        store, path = self._raw.store, memory_path(self._raw, target)
+        memory = store.read_json(path, Memory) or Memory()
+        try:
+            Walk(http, self.settings.max_pages, memory).run(target if "://" in target else f"https://{target}")
+        finally:
+            store.write_json(path, memory)
 
     def listed(self, reply: Reply) -> Iterable[str]:
         from .listings import read_listing
 
-        listing = read_listing(reply)
-        return [*listing.ads, *(ad["_key"] for ad in listing.inline)]
+        return sorted(read_listing(reply).keys - set((reply.context or {}).get("gone", ())))
 
     def extract(self, reply: Reply) -> Iterable[Json | Dropped]:
         if reply.role == "listing":

@@ -27,6 +27,10 @@ class Listing(msgspec.Struct):
     open_ended: bool = False  # a script loads more
     says_empty: bool = False
 
+    @property
+    def keys(self) -> set[str]:
+        return {*self.ads, *(ad["_key"] for ad in self.inline)}
+
 
 def read_listing(reply: Reply) -> Listing:
     """Raises for broken XML, so that a sitemap that is cut off closes nothing."""

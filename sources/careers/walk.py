@@ -1,23 +1,29 @@
 """One site's download: its lists first, then the ads that are new or changed."""
 
 from collections import deque
+from datetime import UTC, datetime, timedelta
 from urllib.parse import urljoin
 
 from protego import Protego
 
 from jobextract.download.exchange import AGENT
 from jobextract.download.failures import DownloadError, Stopped
-from jobextract.download.recorder import Recorder
+from jobextract.download.recorder import GONE_STATUSES, Recorder
 from jobextract.source import Reply
 
 from .listings import read_listing
+from .memory import Memory
 from .site import Site, key_of
 
 ABSENT = (400, 401, 403, 404, 410)
+WATCHED_FOR = timedelta(days=90)  # after an ad leaves a list that may be incomplete
 
 
 class Walk:
-    def __init__(self, http: Recorder, max_pages: int) -> None:
+    def __init__(self, http: Recorder, max_pages: int, memory: Memory) -> None:
+        self.memory = memory
+        self.context = {"gone": sorted(memory.gone)}
+        self.today = datetime.now(UTC).date()
         self.http = http
         self.pages_left = max_pages
         self.ads: dict[str, tuple[str, str]] = {}
@@ -27,7 +33,7 @@ class Walk:
         self.open_ended = self.says_empty = self.has_gaps = False
 
     def run(self, url: str) -> None:
-        first = self.http.get(url)  # wherever the user's own address leads is the site
+        first = self.http.get(url, context=self.context)  # wherever the user's own address leads is the site
         self.start, self.site = first.url, Site(first.url)
         robots = self.http.get(urljoin(self.start, "/robots.txt"), "other", accept=ABSENT)
         self.robots = Protego.parse(robots.body.decode("utf-8-sig", "replace") if robots.status == 200 else "")
@@ -37,6 +43,7 @@ class Walk:
         self._read_lists()
         self.http.whole = self._is_whole()
         self._fetch_ads()
+        self._watch_unlisted()
         if self.errors:
             raise self.errors[0]
         if not any(self.found_in.values()) and not self.says_empty:
@@ -59,7 +66,9 @@ class Walk:
                 return
             self.http.restart()
             try:
-                reply = self.http.get(url, context={"start": self.start}, accept=ABSENT, redirects="host")
+                reply = self.http.get(
+                    url, context={**self.context, "start": self.start}, accept=ABSENT, redirects="host"
+                )
             except Stopped:
                 raise
             except DownloadError as error:
@@ -72,7 +81,7 @@ class Walk:
 
     def _take(self, reply: Reply) -> None:
         listing = read_listing(reply)
-        keys, found = {*listing.ads, *(ad["_key"] for ad in listing.inline)}, self.found_in[listing.kind]
+        keys, found = listing.keys, self.found_in[listing.kind]
         if not found or keys - found:  # some sites offer a next page for ever
             self.queue += [(url, True) for url in listing.next_pages]
         self.queue += [(url, listing.kind == "sitemap") for url in listing.lists]
@@ -84,9 +93,9 @@ class Walk:
                 self.ads[key] = ad
 
     def _is_whole(self) -> bool:
-        """A feed never is: it holds the latest few. A sitemap or list is not if another route shows ads that it lacks."""
+        """Never a feed, which holds the latest few; nor a sitemap or list that lacks ads found another way."""
         mapped, fed, linked = (self.found_in[kind] for kind in ("sitemap", "feed", "page"))
-        if self.has_gaps or self.errors:
+        if self.has_gaps or self.errors or self.pages_left < 0:
             return False
         if mapped and (fed | linked) <= mapped:
             return True
@@ -94,8 +103,25 @@ class Walk:
 
     def _fetch_ads(self) -> None:
         for key, (url, version) in self.ads.items():
-            if self.robots.can_fetch(url, AGENT) and (self.http.has(key, version) or self._spend()):
-                self.http.detail(url, key, version, redirects="host")
+            self.memory.listed[key] = (url, self.today)
+            self._fetch(key, url, version)
+
+    def _watch_unlisted(self) -> None:
+        """Without a whole listing only an ad's own page can tell that it has closed. It is asked once a week."""
+        for key, (url, last_listed) in list(self.memory.listed.items()):
+            if key in self.ads or self.errors:
+                continue
+            watched = not self.http.whole and self.today - last_listed < WATCHED_FOR
+            if watched and key not in self.memory.gone:
+                self._fetch(key, url, f"week {(self.today - last_listed).days // 7} after {last_listed}")
+            if not watched or key in self.memory.gone:
+                del self.memory.listed[key]
+                self.memory.gone.discard(key)
+
+    def _fetch(self, key: str, url: str, version: str) -> None:
+        allowed = self.robots.can_fetch(url, AGENT) and (self.http.has(key, version) or self._spend())
+        if allowed and (reply := self.http.detail(url, key, version, redirects="host")):
+            (self.memory.gone.add if reply.status in GONE_STATUSES else self.memory.gone.discard)(key)
 
     def _spend(self) -> bool:
         self.pages_left -= 1

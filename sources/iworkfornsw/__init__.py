@@ -4,6 +4,10 @@ from jobextract.source import Json, Reply
 
 from ..australian import LaidOutSite, html_at, labelled, text_at
 
+AREA = re.compile(
+    r"(?:(?:Greater|Inner|Outer|Far|North|South|East|West|CBD|City)(?:ern)? ?)+"
+)  # of the place before it
+
 
 class IWorkForNsw(LaidOutSite):
     """The New South Wales Government's jobs, from Common Crawl."""
@@ -28,4 +32,5 @@ class IWorkForNsw(LaidOutSite):
 
 def _narrow_to_broad(place: str) -> str:
     parts = (part.strip().removesuffix(" Region") for part in reversed(re.split(r"/| - ", place)))
-    return ", ".join(dict.fromkeys([*parts, "NSW", "Australia"]))
+    named = (part for part in parts if not AREA.fullmatch(part))
+    return ", ".join(dict.fromkeys([*named, "NSW", "Australia"]))

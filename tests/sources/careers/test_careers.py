@@ -19,8 +19,10 @@ def links(jobs):
     return "".join(f'<a href="/jobs/{job}?utm_source=list">{job}</a>' for job in jobs)
 
 
-def sitemap(site, jobs):
-    entries = (f"<url><loc>{site.url}/jobs/{job}</loc><lastmod>2026-01-0{len(job)}</lastmod></url>" for job in jobs)
+def sitemap(site, jobs, month=1):
+    entries = (
+        f"<url><loc>{site.url}/jobs/{job}</loc><lastmod>2026-0{month}-0{len(job)}</lastmod></url>" for job in jobs
+    )
     site.on("/careers", "<div id=app></div>")
     site.on("/robots.txt", f"Sitemap: {site.url}/index.xml")
     site.on("/index.xml", f"<sitemapindex><sitemap><loc>{site.url}/1.xml.gz</loc></sitemap></sitemapindex>")
@@ -67,7 +69,7 @@ def night(site, tmp_path):
     return run
 
 
-@pytest.mark.parametrize("build", [sitemap, paged, one_page])
+@pytest.mark.parametrize("build", [sitemap, *(pytest.param(b, marks=pytest.mark.slow) for b in (paged, one_page))])
 def test_ads_open_close_and_reopen_without_being_fetched_again(site, night, build):
     build(site, JOBS)
     assert night() == dict.fromkeys(JOBS, "open")
@@ -79,12 +81,33 @@ def test_ads_open_close_and_reopen_without_being_fetched_again(site, night, buil
     assert night() == dict.fromkeys(JOBS, "open")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("build", [feed, load_more])
 def test_a_list_that_may_hold_only_some_ads_closes_none(site, night, build):
     build(site, JOBS)
     assert set(night()) == set(JOBS)
     build(site, JOBS[:2])
     assert night()["thatcher"] == "unknown"
+    night()
+    assert not [path for path in site.paths if path.startswith("/jobs/")]
+
+
+def test_an_ad_that_leaves_a_feed_closes_if_its_page_is_gone(site, night):
+    feed(site, JOBS)
+    night()
+    feed(site, JOBS[:2])
+    site.on("/jobs/thatcher", Answer(status=410))
+    assert night() == {"cooper": "open", "farrier": "open", "thatcher": "closed"}
+
+
+@pytest.mark.slow
+def test_a_stale_sitemap_does_not_keep_a_gone_ad_open(site, night):
+    sitemap(site, JOBS)
+    night()
+    site.on("/jobs/thatcher", Answer(status=404))
+    sitemap(site, JOBS, month=2)
+    night()
+    assert night() == {"cooper": "open", "farrier": "open", "thatcher": "closed"}
 
 
 def test_a_failed_page_closes_nothing(site, night):

@@ -30,8 +30,10 @@ def test_a_zipped_set_gives_rows_once_and_the_token_stays_with_kaggle(tmp_path, 
         kaggle.on(API + GUMTREE, redirect(f"{storage.url}/set.zip"))
         storage.on("/set.zip", Answer(packed.getvalue(), etag=True))
         for _ in range(2):
-            report = workspace.run("kaggle", GUMTREE, base_url=kaggle.url, delay=0, workers=1)
-            assert not report.problems
+            # A private address is reached only if it is named, here as a target that is no data set.
+            report = workspace.run("kaggle", GUMTREE, storage.url, base_url=kaggle.url, delay=0, workers=1)
+            [problem] = report.problems
+            assert "no data set's name" in problem
     assert kaggle.requests[0].headers["Authorization"] == "Bearer invented-token"
     assert [(r.headers["Authorization"], r.status) for r in storage.requests] == [(None, 200), (None, 304)]
     rows = workspace.load().select("title, posted_at, country, salary_currency").fetchall()
