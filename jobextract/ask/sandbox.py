@@ -1,0 +1,134 @@
+"""The process that runs a model's query: a `Request` goes in, and Arrow rows or a cause come out."""
+
+import os
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+import duckdb
+import msgspec
+import pyarrow as pa
+import pyarrow.dataset as ds
+from duckdb import DuckDBPyConnection
+
+from jobextract.ask.limits import Limits
+from jobextract.ask.query import MISTAKEN, REFUSED, Request, too_slow
+from jobextract.errors import JobextractError
+from jobextract.limits import MIB
+from jobextract.schema.row import TABLES
+from jobextract.tables.sql import cause_of, plain
+from jobextract.workspace.store import Store
+from jobextract.workspace.tables import require_tables
+
+RESULT_BYTES = 64 * MIB
+HEADROOM = 1500  # MB for Python, threads and the reading of Parquet
+ROW_MAKERS = ("unnest", "range", "generate_series")
+SETTING_READERS = ("current_setting", "getvariable", "getenv")
+
+
+def locked_database(store: Store, limits: Limits) -> DuckDBPyConnection:
+    """Arrow reads the tables for it, so DuckDB itself may open no file at all, not even to spill."""
+    database = duckdb.connect(
+        config={
+            "autoinstall_known_extensions": False,
+            "autoload_known_extensions": False,
+            "allow_community_extensions": False,
+            "python_enable_replacements": False,
+            "memory_limit": f"{limits.max_memory}MB",
+            "temp_directory": "",
+            "threads": 2,
+        }
+    )
+    tables = require_tables(store)
+    for name in TABLES:
+        path = f"{store.root}/{tables.path(name)}"
+        database.register(name, ds.dataset([path], format="parquet", filesystem=None if store.is_local else store.fs))
+    database.execute("""
+        SET GLOBAL TimeZone = 'UTC'; SET enable_progress_bar = false;
+        SET enable_external_access = false; SET lock_configuration = true
+    """)
+    return database
+
+
+def check_query(database: DuckDBPyConnection, sql: str) -> None:
+    """By DuckDB's own parser: one SELECT, which reads nothing but the tables."""
+    statements = database.extract_statements(sql)
+    if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
+        raise JobextractError("The query was refused: it is not one SELECT")
+    tree = msgspec.json.decode(database.execute("SELECT json_serialize_sql(?)", [sql]).fetchall()[0][0])
+    if tree["error"]:
+        raise JobextractError("The query was refused: it is not one SELECT")
+    for name in _foreign_names(tree, frozenset(TABLES)):
+        raise JobextractError(f"The query was refused: it uses {name!a:.80}, and may read only {', '.join(TABLES)}")
+
+
+def _foreign_names(node: Any, tables: frozenset[str]) -> Iterator[str]:
+    if isinstance(node, dict):
+        own = [entry["key"] for entry in node.get("cte_map", {}).get("map", ())]
+        tables |= {name.lower() for name in own}
+        kind = node.get("type")
+        if kind == "BASE_TABLE" and (
+            node["table_name"].lower() not in tables or node["schema_name"] not in ("", "main")
+        ):
+            yield node["table_name"]
+        elif kind == "TABLE_FUNCTION" and node["function"].get("function_name", "").lower() not in ROW_MAKERS:
+            yield node["function"].get("function_name", "")
+        elif kind == "FUNCTION" and node["function_name"].lower() in SETTING_READERS:
+            yield node["function_name"]
+        elif kind == "SHOW_REF":
+            yield "SHOW"
+    for child in node.values() if isinstance(node, dict) else node if isinstance(node, list) else ():
+        yield from _foreign_names(child, tables)
+
+
+def _rows(request: Request) -> pa.Table:
+    limits = request.limits
+    database = locked_database(Store(request.workspace), limits)
+    timer = threading.Timer(limits.max_seconds, database.interrupt)
+    timer.daemon = True
+    timer.start()
+    check_query(database, request.sql)
+    table = plain(database.sql(request.sql)).limit(limits.max_rows + 1).to_arrow_table()
+    if table.nbytes > RESULT_BYTES:
+        raise JobextractError(f"The query's result is larger than {RESULT_BYTES // MIB} MiB")
+    return table
+
+
+def _limit_process(limits: Limits) -> None:
+    with suppress(ImportError, ValueError, OSError):  # where the system has no such limits, or lower ones
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        resource.setrlimit(resource.RLIMIT_CPU, (int(2 * limits.max_seconds) + 30,) * 2)  # should the parent be killed
+        resource.setrlimit(resource.RLIMIT_DATA, ((limits.max_memory + HEADROOM) * MIB,) * 2)
+
+
+def main() -> int:
+    request = msgspec.json.decode(sys.stdin.buffer.read(), type=Request)
+    _limit_process(request.limits)
+    try:
+        table = _rows(request)
+    except (duckdb.ParserException, duckdb.BinderException, duckdb.CatalogException) as error:
+        cause, status = f"The query does not fit the tables: {cause_of(error)}", MISTAKEN
+    except duckdb.InterruptException:
+        cause, status = too_slow(request.limits), REFUSED
+    except (duckdb.OutOfMemoryException, MemoryError):
+        cause, status = f"The query was stopped at its limit of {request.limits.max_memory:,} MB", REFUSED
+    except JobextractError as error:
+        cause, status = str(error), REFUSED
+    except (duckdb.Error, pa.ArrowException, RecursionError) as error:
+        cause, status = f"The query failed: {cause_of(error)}", REFUSED
+    else:
+        with pa.ipc.new_stream(sys.stdout.buffer, table.schema) as writer:
+            writer.write_table(table)
+        return 0
+    sys.stdout.buffer.write("".join(filter(str.isprintable, cause)).encode())
+    return status
+
+
+if __name__ == "__main__":
+    exit_status = main()
+    sys.stdout.buffer.flush()
+    os._exit(exit_status)  # Arrow's threads may still be reading ahead, and would hold up an orderly exit

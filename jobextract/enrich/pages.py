@@ -1,0 +1,68 @@
+"""Questions about the pages that the rules set aside."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import groupby
+from pathlib import Path
+
+from jobextract.enrich.copies import text_key
+from jobextract.enrich.page_ads import FACTS, MOST_ADS, verified_ads
+from jobextract.enrich.prompts import TEXT, Prompt, optional, record, several
+from jobextract.enrich.settings import ModelSettings
+from jobextract.enrich.work import Question, Work
+from jobextract.extract.pages import Page
+from jobextract.normalise.contacts import without_contacts
+from jobextract.normalise.text import html_to_text
+from jobextract.pipeline.status import set_aside
+from jobextract.source import Json, Reply
+from jobextract.tables.show import replies
+from jobextract.workspace.config import Config
+from jobextract.workspace.raw import raw_sources
+
+SOURCE = "model_pages"
+SHORTEST_PAGE = 100
+NO_TEXT = "script, style, noscript, template, svg, nav, select"
+
+
+class PageWork(Work):
+    kind = "pages"
+
+    def __init__(self, config: Config, settings: ModelSettings, retry: bool) -> None:
+        ad = record(title=TEXT, first_words=TEXT, last_words=TEXT, **dict.fromkeys(FACTS, optional(TEXT)))
+        prompt = Prompt.read(Path(__file__).with_name("page_prompt.txt"), record(ads=several(ad, MOST_ADS)))
+        super().__init__(config.store, settings, prompt, retry)
+        self.config = config
+
+    def check(self, question: Question, answer: Json) -> tuple[list[str], Counter[tuple[str, str]]]:
+        ads, dropped = verified_ads(answer, question.text)
+        return ["ad"] * len(ads), dropped
+
+    def _unanswered(self) -> Iterator[Question]:
+        for reply in self._pages():
+            page = Page(reply)
+            text = _visible_text(page)[: self.settings.max_chars]
+            key = text_key(text)
+            if len(text) < SHORTEST_PAGE:
+                self.without_text += 1
+            elif key in self.answered and key not in self.members:
+                self.answered_before += 1
+            else:
+                self.members[key] += 1
+                if self.members[key] == 1:
+                    url = page.url or reply.url
+                    yield Question(key=key, text=text, data={"text": text}, url=url, fetched_at=reply.fetched_at)
+
+    def _pages(self) -> Iterator[Reply]:
+        for name in raw_sources(self.store):
+            unread = (found for found in set_aside(self.store, name) if found["reason"] == "unreadable_page")
+            for (raw_file, position), _ in groupby(unread, lambda found: (found["raw_file"], found["position"])):
+                with closing(replies(self.store, self.config.source(name), raw_file, position)) as saved:
+                    if reply := next(saved, None):
+                        yield reply
+
+
+def _visible_text(page: Page) -> str:
+    page.tree.strip_tags(NO_TEXT.split(", "))
+    body = page.tree.body
+    return without_contacts(f"{page.title}\n\n{html_to_text(body.html if body else None) or ''}").strip()

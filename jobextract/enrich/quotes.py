@@ -1,0 +1,63 @@
+"""Finding a model's quotation in the text that it is said to come from."""
+
+import re
+import unicodedata
+
+from jobextract.normalise.words import lowered
+
+Span = tuple[int, int]
+
+_ALIKE = re.compile("[\n‘’‚`´“”„«»‐‑‒–—−]")
+_PLAIN = {"\n": " "} | dict.fromkeys("‘’‚`´", "'") | dict.fromkeys("“”„«»", '"') | dict.fromkeys("‐‑‒–—−", "-")
+_EDGES = " -*•\"'…,;:!"
+_SENTENCE_END = re.compile(r"[.!?;]\s|[\n。！？]")
+_REACH = 300
+_UNSPACED = "\u0e00"  # the scripts from Thai on need no space between words
+
+
+class Quotable:
+    """Case, spacing and the shapes of dashes and quotation marks may differ; the words must be whole.
+
+    >>> ad = Quotable("You’ll write  JavaScript and C++.")
+    >>> ad.quote("you'll write javascript."), ad.quote("Java"), ad.quote("C")
+    ('You’ll write JavaScript', None, None)
+    """
+
+    def __init__(self, text: str) -> None:
+        lines = (" ".join(line.split()) for line in unicodedata.normalize("NFC", text).splitlines())
+        self.text = "\n".join(filter(None, lines))
+        self.folded = _ALIKE.sub(lambda sign: _PLAIN[sign[0]], lowered(self.text))
+
+    def find(self, quote: object, start: int = 0, end: int | None = None) -> Span | None:
+        if not isinstance(quote, str):
+            return None
+        wanted = Quotable(quote).folded.removeprefix("...").lstrip(_EDGES).rstrip(_EDGES + ".")
+        if not any(map(str.isalnum, wanted)):
+            return None
+        while (at := self.folded.find(wanted, start, end)) >= 0:
+            if self._is_edge(at) and self._is_edge(at + len(wanted)):
+                return at, at + len(wanted)
+            start = at + 1
+        return None
+
+    def quote(self, quote: object, start: int = 0, end: int | None = None) -> str | None:
+        """The text's own form of the quotation."""
+        span = self.find(quote, start, end)
+        return self.words(span) if span else None
+
+    def words(self, span: Span) -> str:
+        return self.text[span[0] : span[1]].replace("\n", " ")
+
+    def sentence(self, span: Span) -> Span:
+        """The span, widened to whole sentences."""
+        low = max(0, span[0] - _REACH)
+        starts = [found.end() for found in _SENTENCE_END.finditer(self.text, low, span[0])]
+        end = _SENTENCE_END.search(self.text, span[1], span[1] + _REACH)
+        return starts[-1] if starts else low, end.start() + 1 if end else span[1] + _REACH
+
+    def _is_edge(self, at: int) -> bool:
+        before, after = self.folded[at - 1 : at], self.folded[at : at + 1]
+        if not (before.isalnum() and max(before, after) < _UNSPACED):
+            return True
+        in_number = before.isdigit() and after in ",." and self.folded[at + 1 : at + 2].isdigit()
+        return not (after.isalnum() or after in ("+", "#") or in_number)
