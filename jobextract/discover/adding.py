@@ -152,7 +152,7 @@ class _Search:
         table = self.config.sources.get(CAREERS, {})
         shared = {key: value for key, value in table.items() if key in NetworkSettings.__struct_fields__}
         policy = PAGE_POLICY.with_settings(checked(shared, NetworkSettings, f"{FILE}, [sources.{CAREERS}]"))
-        found = {}
+        found: dict[str, list[Target]] = {}
 
         def look(url: str) -> None:
             try:

@@ -67,9 +67,10 @@ import msgspec
 from msgspec.structs import replace
 
 from jobextract.download.archive import Archive
-from jobextract.download.failures import DownloadError, RepeatedPage, Stopped
+from jobextract.download.failures import DownloadError, RepeatedPage, StatusError, Stopped
 from jobextract.download.files import save_file
 from jobextract.download.history import GONE, VALIDATORS, Page, conditions
+from jobextract.download.pacing import REFUSALS
 from jobextract.download.request import Options, Response
 from jobextract.download.shape import check_shape
 from jobextract.download.transport import Transport
@@ -110,6 +111,7 @@ class Recorder:
         self._pages: list[str] = []
         self._seen: set[object] = set()
         self._failed = False
+        self._barred = 0  # details in a row that answered 403
         self._listed: set[str | int] = set()
         self._detailed: set[str | int] = set()
 
@@ -136,14 +138,21 @@ class Recorder:
         if source_id is not None:
             options["context"] = {**(options.get("context") or {}), "source_id": source_id}
         options["accept"] = (*GONE_STATUSES, *options.get("accept", ()))
+        options["may_be_barred"] = True
+        if self._barred >= REFUSALS:
+            self.missing[self._secrets.text(str(name))] = f"Not asked, after {REFUSALS} refusals in a row."
+            return None
         try:
             method = "POST" if "json" in options else "GET"
-            return self._request(method, url, "ad", options, (self._ad_key(name), _digest(version)))
+            response = self._request(method, url, "ad", options, (self._ad_key(name), _digest(version)))
         except Stopped:
             raise
         except DownloadError as error:
+            self._barred += isinstance(error, StatusError) and error.status == 403
             self.missing[self._secrets.text(str(name))] = str(error)
             return None
+        self._barred = 0
+        return response
 
     def has(self, source_id: str | int, version: Any = None) -> bool:
         return self._history.has(self._ad_key(source_id), _digest(version))

@@ -178,6 +178,8 @@ class Transport:
                 outages.succeed()
                 cause = _answered(response)
                 if last:
+                    if response.status == 403 and options.get("may_be_barred"):
+                        return response
                     if response.status in (403, 429) and not accepted:
                         refusals.fail(f"{name} {cause}, {REFUSALS} times in a row. {_REFUSED}")
                     elif url.rpartition("/")[2] != "robots.txt":

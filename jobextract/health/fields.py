@@ -56,7 +56,8 @@ def judge_fields(
         return [], True
     findings = []
     for column, boards in _fills(store, source, columns, latest, earlier).items():
-        found = [compare and lost_field(column, boards), missed_floor(column, boards, source.min_fill.get(column, 0))]
+        lost = lost_field(column, boards) if compare else None
+        found = [lost, missed_floor(column, boards, source.min_fill.get(column, 0))]
         findings += sorted(filter(None, found), key=lambda finding: not finding.certain)[:1]
     signs = [finding.sign for finding in findings if finding.certain]
     return signs, bool(signs) or not findings

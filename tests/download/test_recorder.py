@@ -162,6 +162,16 @@ def test_a_detail_of_the_wrong_shape_is_asked_for_again(server, raw):
     assert [reply.json() for reply in saved(raw, "ad")] == [{"ad": {}}]
 
 
+def test_barred_details_cost_neither_the_listing_nor_other_targets(server, raw):
+    server.on("/acme", listing(*range(1, 9)))
+    server.on("/zenith", listing(10))
+    server.on("/ad/*", Answer(status=403))
+    server.on("/ad/10", {"ad": {}})
+    report = run(server, raw, "acme", "zenith", kind=Detailed)
+    assert (report.failed, wholes(raw), len(server.requests)) == (["acme"], [True, True], 2 + 5 + 1)
+    assert "and 3 more" in report.problems[0]
+
+
 def test_expect_adds_a_check(server, raw):
     server.on("/acme", listing(1, ok=False))
     kind = doing(lambda self, http, _: http.get(f"{self.base_url}/acme", expect=lambda reply: reply.json()["ok"]))

@@ -168,6 +168,18 @@ class TestDegraded:
         server.on("/a", jobs(range(12), body=None))
         assert self.signs(workspace) == ["misses a floor: description (0% of 12 ads, floor 90%)"]
 
+    def test_entries_saved_again_without_their_details(self, workspace, server, configure):
+        configure(breezy="a")
+        page = {"@type": "JobPosting", "title": "Cook", "description": ad(1)["description"]}
+        server.on("/p/*", f'<script type="application/ld+json">{json.dumps(page)}</script>')
+        for count in (30, 31):
+            entries = [{"id": f"a{n}", "friendly_id": f"a{n}", "name": "Cook"} for n in range(count)]
+            more = {"published_date": "2024-05-06T07:00:00Z"}
+            server.on("/json", [each | more | {"url": f"https://a.example/{each['id']}"} for each in entries])
+            report = workspace.run(workers=1)
+            assert report.problems == []
+        assert report.health.sources["breezy"].fill["description"] < 0.1
+
     def test_a_file_may_lack_a_column(self, workspace, ads_file):
         for name, more in (("a.jsonl", {}), ("b.jsonl", {"description": None, "company": None})):
             path = ads_file([ad(number) | more for number in range(15)], name)

@@ -120,6 +120,7 @@ def test_three_nights(workspace):
         config = ""
         for system, server in servers.items():
             server.on("/*", lambda request, system=system: market.answer(system, request))
+            server.on("/robots.txt", Answer(status=404))
             base = server.url + "/{target}" * (system in ("bamboohr", "recruitee"))
             config += f"[sources.{system}]\nbase_url = '{base}'\ndelay = 0\nretries = 1\n"
             config += f"targets = {[f'b{n}' for n in range(BOARDS)]}\n"
