@@ -113,7 +113,7 @@ def _differences(where: str, expected: Any, got: Any) -> Iterator[str]:
             for part in parts if isinstance(parts, list) else [parts]:
                 if (part in (got or ())) != (demand == "contains"):
                     yield f"{where}: expected that it {demand} {part!r}, got {got!r:.600}"
-    elif isinstance(expected, dict) and expected and isinstance(got, dict):
+    elif isinstance(expected, dict) and isinstance(got, dict) and (expected or where.endswith("]")):
         for key, value in expected.items():
             yield from _differences(f"{where}.{key}", value, got[key]) if key in got else [f"{where} has no {key!r}"]
     elif isinstance(expected, list) and isinstance(got, list) and len(expected) == len(got):

@@ -21,6 +21,7 @@ from jobextract.testing import failures
 )
 def test_a_wrong_expectation_fails_by_name(case, message, tmp_path):
     shutil.copy(Path(__file__).parent / "sources/seek/older.html", tmp_path)
-    (path := tmp_path / "older.expected.json").write_text(json.dumps(case | {"source": "seek"}))
-    [failure] = failures(path)
-    assert failure.startswith(message)
+    (path := tmp_path / "older.expected.json").write_text(
+        json.dumps(case | {"source": "seek", "url": "https://www.seek.com.au/job/501"})
+    )
+    assert [failure[: len(message)] for failure in failures(path)] == [message]

@@ -89,7 +89,7 @@ def _page(reply: Reply, site: Site) -> Listing:
             listing.open_ended |= bool(is_next or label == "2" or WORDS["more"].search(label)) and not disabled
         elif not (url := site.own(href, base)):
             continue
-        elif is_next or WORDS["paging"].search(url):
+        elif is_next or site.is_further_page(url, base) or (label.isdecimal() and len(label) < 3):
             listing.next_pages.append(url)
         elif site.is_list(url):
             listing.lists.append(url.partition("?")[0])  # filters and orders only repeat the list

@@ -25,8 +25,8 @@ class Site:
         self.start = urlsplit(start)
         self.host = self.start.netloc.lower().removeprefix("www.")
         self.folder = re.sub(r"/[^/]*\.\w+$", "", self.start.path).rstrip("/")
-        job = WORDS["job"].search(self.folder)
-        self.fence = self.folder[: self.folder.rfind("/", 0, job.start())] if job else self.folder
+        tenant = WORDS["tenant"].match(self.folder)
+        self.fence = tenant[0] if tenant and not WORDS["job"].search(tenant[0]) else ""
 
     def own(self, link: object, base: str) -> str | None:
         """The link's full address, if it is on the site."""
@@ -38,6 +38,12 @@ class Site:
             return parts._replace(scheme=self.start.scheme, netloc=self.start.netloc).geturl()
         return parts.geturl() if host.endswith(f".{self.host}") else None
 
+    def is_further_page(self, url: str, base: str) -> bool:
+        """A page number counts on a list's address only: links to ads often carry it along."""
+        path = urlsplit(url).path
+        is_a_list = WORDS["paging"].search(path) or path == urlsplit(base).path or self.is_list(url)
+        return bool(is_a_list and WORDS["paging"].search(url))
+
     def is_list(self, url: str) -> bool:
         parts = urlsplit(url)
         last = unquote(parts.path).rstrip("/").rpartition("/")[2] or parts.netloc.partition(".")[0]
@@ -48,11 +54,11 @@ class Site:
     def may_be_ad(self, url: str) -> bool:
         parts = urlsplit(url)
         path = unquote(parts.path)
-        if WORDS["not_an_ad"].search(path) or WORDS["paging"].search(url) or self.is_list(url):
+        if WORDS["not_an_ad"].search(path) or WORDS["paging"].search(path) or self.is_list(url):
             return False
         if path.rstrip("/") in ("", self.start.path.rstrip("/")):
             return _has_id(parts.query)
-        below_start = self.folder and path.startswith(f"{self.folder}/") and len(self.folder) > len("/en-gb")
+        below_start = WORDS["tenant"].match(self.folder) and path.startswith(f"{self.folder}/")
         on_job_host = WORDS["job"].search(parts.netloc.partition(".")[0])
         return bool(WORDS["job"].search(path) or below_start or on_job_host) and self.is_inside(url)
 
@@ -65,4 +71,4 @@ class Site:
 
 
 def _has_id(query: str) -> bool:
-    return bool(ID_IN_QUERY.search(query))
+    return bool(ID_IN_QUERY.search(re.sub(r"[^&=]*=(?=&|$)", "", query).strip("&")))

@@ -38,7 +38,7 @@ class Walk:
         robots = self.http.get(urljoin(self.start, "/robots.txt"), "other", accept=ABSENT)
         self.robots = Protego.parse(robots.body.decode("utf-8-sig", "replace") if robots.status == 200 else "")
         named = [own for link in self.robots.sitemaps if (own := self.site.own(link, self.start))]
-        self.queue += [(link, False) for link in named or [urljoin(self.start, "/sitemap.xml")]]
+        self.queue += [(link, bool(named)) for link in named or [urljoin(self.start, "/sitemap.xml")]]
         self._take(first)
         self._read_lists()
         self.http.whole = self._is_whole()
@@ -97,6 +97,9 @@ class Walk:
         mapped, fed, linked = (self.found_in[kind] for kind in ("sitemap", "feed", "page"))
         if self.has_gaps or self.errors or self.pages_left < 0:
             return False
+        missing = self.memory.listed.keys() - self.ads.keys()
+        if len(missing) > max(2, 0.8 * len(self.memory.listed)) and not self.says_empty:
+            return False  # more likely a redesign, whose list a script loads
         if mapped and (fed | linked) <= mapped:
             return True
         return bool(linked or self.says_empty) and not self.open_ended and fed <= linked

@@ -2,8 +2,10 @@ import gzip
 import json
 
 import pytest
+from jobextract.sources.careers.listings import read_listing
 
 from jobextract import Workspace
+from jobextract.source import Reply
 from tests.support.server import Answer, Server
 
 JOBS = ["cooper", "farrier", "thatcher"]
@@ -92,6 +94,7 @@ def test_a_list_that_may_hold_only_some_ads_closes_none(site, night, build):
     assert not [path for path in site.paths if path.startswith("/jobs/")]
 
 
+@pytest.mark.slow
 def test_an_ad_that_leaves_a_feed_closes_if_its_page_is_gone(site, night):
     feed(site, JOBS)
     night()
@@ -110,6 +113,7 @@ def test_a_stale_sitemap_does_not_keep_a_gone_ad_open(site, night):
     assert night() == {"cooper": "open", "farrier": "open", "thatcher": "closed"}
 
 
+@pytest.mark.slow
 def test_a_failed_page_closes_nothing(site, night):
     paged(site, JOBS)
     night()
@@ -122,3 +126,34 @@ def test_robots_and_the_bound_are_obeyed(site, night):
     site.on("/robots.txt", "User-agent: *\nDisallow: /jobs/farrier")
     assert set(night(max_pages=2)) == {"cooper"}
     assert set(night(max_pages=2)) == {"cooper", "thatcher"}
+
+
+@pytest.mark.slow
+def test_a_redesign_that_hides_the_list_closes_nothing(site, night):
+    site.on("/careers", links(JOBS))
+    night()
+    site.on("/careers", '<a href="/careers/benefits">Benefits</a><div id=app></div>')
+    assert night() == dict.fromkeys(JOBS, "open")
+
+
+@pytest.mark.parametrize(
+    ("start", "link", "kind"),
+    [
+        ("/about/careers", "/jobs/7", "ads"),
+        ("/careers", "/jobs/7?pageNum=0", "ads"),
+        ("/careers.php", "?jobId=7", "ads"),
+        ("/de/wir/karriere", "/de/stellenangebote/7", "ads"),
+        ("/careers", "https://jobs.example.com/cooper", "ads"),
+        ("/acme", "/acme/7", "ads"),
+        ("/acme", "/other/jobs/7", None),
+        ("/companies/acme/jobs", "/companies/other/jobs/7", None),
+        ("/careers", "https://example.org/jobs/7", None),
+        ("/careers", "/jobs/7/apply", None),
+        ("/careers", "/careers/page/2/", "next_pages"),
+        ("/jobs/search", "?pr=1&schemaId=", "next_pages"),
+        ("/", "/open-positions?team=7", "lists"),
+    ],
+)
+def test_what_a_link_leads_to(start, link, kind):
+    listing = read_listing(Reply(url=f"https://www.example.com{start}", body=f'<a href="{link}">Here</a>'.encode()))
+    assert [name for name in ("ads", "next_pages", "lists") if getattr(listing, name)] == ([kind] if kind else [])
