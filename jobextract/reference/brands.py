@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
@@ -16,6 +17,12 @@ CORPORATE = NEUTRAL | LISTS["functions"] | LISTS["staff"]
 GENERIC = CORPORATE | INSTITUTIONS | FILLERS | LISTS["local_trades"]
 
 Scored = tuple[int, Form, Words]  # with the entry's words after the brand
+
+
+class Family(NamedTuple):
+    members: list[tuple[Form, Words]]
+    crowd: int  # points lost because unrelated firms are among them
+    crowd_if_large: int
 
 
 @cache
@@ -35,12 +42,12 @@ class Brands:
 
     def continuing(self, name: Name, brand: Words) -> Iterator[Scored]:
         """The entries that begin with all of the ad's name, its region and group words aside."""
-        family, crowd = self.family("".join(brand))
+        family, *crowds = self.family("".join(brand))
         if not family:
             return
         strength = self.strength(brand)
         if self._is_group(brand, strength, len(family)):
-            strength, crowd = max(strength, 2), 0
+            strength, crowds = max(strength, 2), [0, 0]
         is_bare = name.qualifiers and len(brand) == 1 and self._count(brand[0])  # "Heron Global" is not "Heron"
         scored = []
         for form, rest in family:
@@ -48,7 +55,8 @@ class Brands:
                 continue
             if is_bare and name.qualifiers.isdisjoint(rest) and not (rest and REGIONS.issuperset(rest)):
                 continue
-            points = strength + self._standing(form) + _continuation(name, strength, form, rest, crowd)
+            standing = self.standing(form)
+            points = strength + standing + _continuation(name, strength, form, rest, crowds[standing > 0])
             if points >= ENOUGH:
                 scored.append((points, form, rest))
         spaced_alike = [each for each in scored if tuple(each[1].words.split()[: len(brand)]) == brand]
@@ -58,7 +66,7 @@ class Brands:
         """The entries whose own brand begins the ad's name; of those, the ones that share most of it."""
         for size in range(min(len(name.core) - 1, 6), 0, -1):
             brand, more = name.core[:size], name.core[size:]
-            family, crowd = self.family("".join(brand))
+            family, *crowds = self.family("".join(brand))
             if not family or (strength := self.strength(brand)) < 1:
                 continue
             found = False
@@ -67,7 +75,7 @@ class Brands:
                     found = True
                     yield 2 * ENOUGH, form, rest
                 elif CORPORATE.issuperset(rest) and form.kind != INITIALS:
-                    points = strength + self._standing(form) - crowd - 1
+                    points = strength + self.standing(form) - crowds[0] - 1
                     points += _addition(more) - (not NEUTRAL.issuperset(rest)) - (form.kind != LEGAL)
                     if points >= ENOUGH and (strength + self.is_selective > 2 or CORPORATE.issuperset(more)):
                         found = True
@@ -93,7 +101,7 @@ class Brands:
             self.is_selective and entries >= 5 and strength > 0 and (len(brand[0]) == 3 or not self.is_word(brand[0]))
         )
 
-    def _standing(self, form: Form) -> int:
+    def standing(self, form: Form) -> int:
         """An ad that gives only a brand seldom means a small firm. In the UK, those that transfer staff are large."""
         sponsor = self.index.sponsors[form.sponsor]
         is_large = self.is_selective or sponsor.approved >= 20 or "Senior or Specialist" in sponsor.note
@@ -111,8 +119,8 @@ class Brands:
         is_compound = any(self.is_word(word[:at]) and self.is_word(word[at:]) for at in range(4, len(word) - 3))
         return (1 if count or is_compound else 2) + (len(word) >= 6)
 
-    def _family(self, spelling: str) -> tuple[list[tuple[Form, Words]], int]:
-        """The forms that begin with these letters as whole words, and the points lost for strangers among them."""
+    def _family(self, spelling: str) -> Family:
+        """The forms that begin with these letters as whole words."""
         spellings = self.index.spellings
         start = bisect_left(spellings, spelling)
         family = []
@@ -121,14 +129,20 @@ class Brands:
             for at, word in enumerate(words, 1):
                 if (length := length + len(word)) == len(spelling):
                     family.append((form, tuple(words[at:])))
-        others = {rest[0] for form, rest in family if rest and rest[0] not in CORPORATE and form.kind == LEGAL}
-        return family, (len(others) >= (6 if self.is_selective else 3)) + (len(others) >= 12 and not self.is_selective)
+        strangers = [
+            (form, rest[0]) for form, rest in family if rest and rest[0] not in CORPORATE and form.kind == LEGAL
+        ]
+        count = len({word for _, word in strangers})
+        if self.is_selective:
+            return Family(family, count >= 6, count >= 6)
+        has_large = any(self.standing(form) for form, _ in strangers)
+        return Family(family, (count >= 3) + (count >= 12), (count >= 3 and has_large) + (count >= 12))
 
 
 def _continuation(name: Name, strength: int, form: Form, rest: Words, crowd: int) -> int:
     """Points for the entry's words after the brand."""
     own_groups, has_region = set(name.tail) - REGIONS, not REGIONS.isdisjoint(rest)
-    doubt = strength < 2 and bool(own_groups) and own_groups.isdisjoint(rest)
+    doubt = strength < 2 and bool(own_groups) and own_groups.isdisjoint(rest) and LISTS["staff"].isdisjoint(rest)
     if not NEUTRAL.issuperset(rest):
         return _addition(rest) + (strength > 0 and has_region) - crowd - (form.kind != LEGAL) - doubt
     if REGIONS.issuperset(rest) and not (rest and REGIONS.intersection(name.tail)):

@@ -8,6 +8,7 @@ from jobextract.reference.brands import Brands, Scored
 from jobextract.reference.contents import Sponsor
 from jobextract.reference.index import INITIALS, LEGAL, PART, TRADE, Form, Index, word_set
 from jobextract.reference.names import (
+    ASIDE,
     DIVIDER,
     NEUTRAL,
     REWRITES,
@@ -77,50 +78,59 @@ class Matcher:
         if not (name := read_name(text)):
             return []
         equal = self._forms(self.index.by_key.get(name.key, ()))
-        if any(form.kind == INITIALS for form in equal) and self._are_shared(name.key):
-            equal = [form for form in equal if form.kind != INITIALS]
+        equal = [form for form in equal if not self._is_namesake(name, text, form)]
         equal.sort(key=lambda form: self._rank_of_equal(form, text))
         continuing = self._ranked(self.brands.continuing(name, name.core))
+        continuing = [each for each in continuing if each[2] or not self._is_namesake(name, text, each[1])]
         group = [form for _, form, rest in continuing if NEUTRAL.issuperset(rest)]
         found = [(self._sponsor(form), METHOD_OF[form.kind]) for form in equal]
         found += [(self._sponsor(form), self._method(name, form, "group")) for form in group]
-        if (known := self._known(name)) and not any(method in ("name", "group") for _, method in found):
-            return known + found
+        found.sort(key=lambda match: METHODS.index(match[1]))
+        if not any(method == "name" for _, method in found):
+            found = self._with_larger(name, [*equal, *group], continuing, found)
+        if not any(method in ("name", "group") for _, method in found):
+            found = self._known(name) + found
         if found:
-            return sorted(found, key=lambda match: METHODS.index(match[1]))
+            return found
         if same_words := self._same_words(name):
             return [(self._sponsor(form), self._method(name, form, "translation")) for form in same_words]
         if not infer:
             return []
-        if not continuing and (rest := self._without_prefix(name, text)) != name.core:
+        if not continuing and (rest := without_openers(name.core)) != name.core:
             continuing = self._ranked(self.brands.continuing(name, rest))
         if brand := continuing or self._ranked(self.brands.beginning(name)):
             return [(self._sponsor(form), self._method(name, form, "brand")) for _, form, _ in brand]
         return self._by_initials(name, text)
 
-    def _are_shared(self, initials: str) -> bool:
-        return len(initials) < 4 and len({form.sponsor for form, _ in self.brands.family(initials)[0]}) > 1
+    def _with_larger(self, name: Name, forms: list[Form], continuing: list[Scored], found: list[Match]) -> list[Match]:
+        """A brand's owner goes before a franchisee, or a small namesake."""
+        largest = max((self.brands.standing(form) for form in forms), default=None)
+        larger = [form for _, form, _ in continuing if largest is not None and self.brands.standing(form) > largest]
+        return [(self._sponsor(form), self._method(name, form, "brand")) for form in larger] + found
+
+    def _is_namesake(self, name: Name, text: str, form: Form) -> bool:
+        """Equal, but a pub's sign or a few letters that many entries begin with."""
+        entry = self._sponsor(form).name
+        if len(name.words) > 1 or (form.kind == LEGAL and "(" not in entry) or _letters(entry) == _letters(text):
+            return False
+        family = self.brands.family(name.words[0])
+        if form.kind == INITIALS:
+            return len(name.key) < 4 and len({each.sponsor for each, _ in family.members}) > 1
+        if form.kind == LEGAL and all(NEUTRAL.issuperset(_words(aside)) for aside in ASIDE.findall(entry)):
+            return False
+        return bool(family.crowd) and not self.brands.standing(form) and self.brands.strength(name.words) < 2
 
     def _known(self, name: Name) -> list[Match]:
-        legal = self.known.get("".join(name.core), ())
-        return _as("known_name", [match for text in legal for match in self._of_known(text)])
-
-    def _of_known(self, text: str) -> list[Match]:
-        name = read_name(text)
-        scored = self._ranked(self.brands.continuing(name, name.core)) if name else []
-        return [(self._sponsor(form), "") for _, form, _ in scored]
+        forms: list[Form] = []
+        for legal in filter(None, map(read_name, self.known.get("".join(name.core), ()))):
+            forms += self._forms(self.index.by_key.get(legal.key, ()))
+            forms += [form for _, form, _ in self._ranked(self.brands.continuing(legal, legal.core))]
+        return [(self._sponsor(form), "known_name") for form in forms]
 
     def _same_words(self, name: Name) -> list[Form]:
         if self.order_matters or not name.is_institution:
             return []
         return self._forms(self.index.by_word_set.get(word_set(name), ()))
-
-    def _without_prefix(self, name: Name, text: str) -> tuple[str, ...]:
-        """Without "Royal" and the like, or without a parent's initials before an unmistakable word."""
-        first = text.split()[0]
-        if len(first) <= 4 and first.isupper() and len(name.core) == 2 and self.brands.strength(name.core[1:]) == 3:
-            return name.core[1:]
-        return without_openers(name.core)
 
     def _by_initials(self, name: Name, text: str) -> list[Match]:
         """Three letters fit some entry by chance, so they stand only for a university, and only if no firm has them."""
@@ -128,9 +138,9 @@ class Matcher:
         if len(name.core) > 1 or len(letters) < 3 or sum(map(str.isupper, text.split()[0])) < 2:
             return []
         forms = self._forms(self.index.by_initials.get(letters, ()))
-        if len({form.words for form in forms}) != 1 or self.brands.is_word(letters):
+        if len({form.words for form in forms}) != 1 or self.brands.strength(name.core) < 1:
             return []
-        if len(letters) == 3 and ("university" not in forms[0].words or self.brands.family(letters)[0]):
+        if len(letters) == 3 and ("university" not in forms[0].words or self.brands.family(letters).members):
             return []
         return [(self._sponsor(form), "initials") for form in forms]
 
@@ -147,7 +157,7 @@ class Matcher:
     def _ranked(self, scored: Iterable[Scored]) -> list[Scored]:
         def rank(each: Scored) -> tuple[object, ...]:
             points, form, rest = each
-            return form.kind == TRADE, -points, -self._sponsor(form).approved, len(rest), form.words
+            return form.kind == TRADE, -self._sponsor(form).approved, -points, len(rest), form.words
 
         return sorted(scored, key=rank)
 
@@ -169,3 +179,7 @@ def _as(method: str, matches: list[Match]) -> list[Match]:
 
 def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, text.casefold()))
+
+
+def _words(text: str) -> tuple[str, ...]:
+    return name.words if (name := read_name(text)) else ()
