@@ -87,7 +87,7 @@ def _signals(chosen: DuckDBPyRelation, window: str, timeline: Timeline) -> dict[
         recent = chosen.filter(period.condition())
         _add_skills(companies, recent)
         _add_pay(companies, recent)
-        _add_trend(companies, chosen, timeline.months)
+        _add_trend(companies, chosen, timeline)
     return companies
 
 
@@ -151,7 +151,7 @@ def _add_pay(companies: dict[str, CompanySignals], recent: DuckDBPyRelation) -> 
                 row.median_pay, row.pay_verdict = median, None
 
 
-def _add_trend(companies: dict[str, CompanySignals], chosen: DuckDBPyRelation, present: dict[str, list[str]]) -> None:
+def _add_trend(companies: dict[str, CompanySignals], chosen: DuckDBPyRelation, timeline: Timeline) -> None:
     """The months of the employer's largest lasting source, counting the sources present in all of them."""
     tallies = defaultdict(list)
     for company_id, *tally in chosen.aggregate("company_id, feeds, month, count(*)").fetchall():
@@ -160,9 +160,9 @@ def _add_trend(companies: dict[str, CompanySignals], chosen: DuckDBPyRelation, p
         sizes: Counter[str] = Counter()
         for feeds, _, jobs in tally:
             sizes.update(dict.fromkeys(feeds, jobs))
-        candidates = (present.get(feed, [])[-MONTHS:] for feed in sorted(sizes, key=lambda feed: (-sizes[feed], feed)))
-        shown = next((months for months in candidates if len(months) > 1), [])
-        lasting = {feed for feed in sizes if set(shown) <= set(present.get(feed, []))}
+        largest = min(sizes.keys() & timeline.runs.keys(), key=lambda feed: (-sizes[feed], feed), default="")
+        shown = timeline.runs.get(largest, [])[-MONTHS:]
+        lasting = {feed for feed in sizes if set(shown) <= set(timeline.months.get(feed, []))}
         counts: Counter[str] = Counter()
         for feeds, month, jobs in tally:
             if month and not lasting.isdisjoint(feeds):

@@ -110,22 +110,23 @@ def _trends(
     shifts = {"month": MONTH, "year": YEAR, "previous": WINDOWS[window]}
     feeds = {name: timeline.common_feeds(period, days) for name, days in shifts.items()}
     sets = {"jobs": period.condition(), "now": f"usable AND {period.condition()}"}
-    for name, days in shifts.items():
-        sets[f"{name} now"] = f"usable AND {period.condition()} AND {from_feeds(feeds[name])}"
-        sets[f"{name} then"] = f"usable AND {period.earlier(days).condition()} AND {from_feeds(feeds[name])}"
     earlier = {name: period.earlier(days) for name, days in shifts.items()}
+    for name in shifts:
+        sets[f"{name} now"] = f"usable AND {period.condition()} AND lasts_{name}"
+        sets[f"{name} then"] = f"usable AND {earlier[name].condition()} AND lasts_{name}"
+    lasting = ", ".join(f"{from_feeds(feeds[name])} AS lasts_{name}" for name in shifts)
     near = " OR ".join(each.condition() for each in {period, *(earlier[name] for name in shifts if feeds[name])})
-    groups = _tallies(chosen.filter(f"({near}) AND {by} IS NOT NULL"), by, sets)
+    groups = _tallies(chosen.filter(f"({near}) AND {by} IS NOT NULL").select(f"*, {lasting}"), by, sets)
     return {group: _summarise(groups[group], period, earlier, feeds, categories) for group in groups.keys() | {ALL}}
 
 
 def _tallies(chosen: DuckDBPyRelation, by: str, sets: dict[str, str]) -> dict[str, dict[str, _Tally]]:
-    """By group, then by set of jobs. One pass: a job's sets travel with its skills as the bits of a number."""
-    rules = list(dict.fromkeys(sets.values()))
-    bits = " + ".join(f"CASE WHEN {rule} THEN {1 << bit} ELSE 0 END" for bit, rule in enumerate(rules))
-    named = chosen.select(f"{by} AS grouped, {bits} AS bits, unnest(list_append(skills, '{_JOBS}')) AS skill")
+    """By group, then by set of jobs. A job's sets travel with its skills as the bits of a number."""
+    bits = " + ".join(f"CASE WHEN {rule} THEN {1 << bit} ELSE 0 END" for bit, rule in enumerate(sets.values()))
+    marked = chosen.select(f"{by} AS grouped, {bits} AS bits, skills")
+    named = marked.select("grouped, bits, unnest(skills) AS skill").union(marked.select(f"grouped, bits, '{_JOBS}'"))
     counts = named.aggregate("grouped, bits, skill, count(*) AS jobs", "grouped, bits, skill")
-    sums = ", ".join(f"coalesce(sum(jobs) FILTER (bits & {1 << rules.index(rule)} > 0), 0)" for rule in sets.values())
+    sums = ", ".join(f"sum(jobs) FILTER (bits & {1 << bit} > 0)" for bit in range(len(sets)))
     groups: dict[str, dict[str, _Tally]] = defaultdict(lambda: defaultdict(Counter))
     for group, skill, *jobs in counts.aggregate(f"grouped, skill, {sums}", "grouped, skill").fetchall():
         for name, count in zip(sets, jobs, strict=True):

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from duckdb import DuckDBPyRelation
 
-from jobextract.analysis.periods import WINDOWS, Period, common_feeds, newest_day, window
+from jobextract.analysis.periods import WINDOWS, Period, _latest_run, common_feeds, newest_day, window
 from jobextract.analysis.statistics import MIN_SAMPLE
 from jobextract.errors import UsageError
 
@@ -38,9 +38,14 @@ class Timeline:
         present = dated.aggregate("feed, month, count(*) AS jobs", "feed, month").filter(f"jobs >= {MIN_SAMPLE}")
         return dict(present.aggregate("feed, list(month ORDER BY month)", "feed").fetchall())
 
+    @cached_property
+    def runs(self) -> dict[str, list[str]]:
+        """Each source's latest unbroken months, if it has two or more."""
+        return {feed: run for feed, months in self.months.items() if (run := _latest_run(months))}
+
     def learn_all(self) -> None:
         """Work everything out now. After this, threads may share the timeline."""
-        self.months  # noqa: B018
+        self.runs  # noqa: B018
         for name, days in WINDOWS.items():
             if period := self.window(name):
                 for days_earlier in MONTH, YEAR, days:

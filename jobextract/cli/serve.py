@@ -1,0 +1,17 @@
+import click
+
+from jobextract.cli.options import current_workspace
+
+
+@click.command()
+@click.option(
+    "--host",
+    default="127.0.0.1",
+    show_default=True,
+    metavar="ADDRESS",
+    help="Where to listen. Any address but loopback needs keys in JOBEXTRACT_API_KEYS.",
+)
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes a free one.")
+def serve(host: str, port: int) -> None:
+    """Serve the dashboard and a read-only API until interrupted."""
+    current_workspace().serve(host, port)

@@ -1,0 +1,60 @@
+"""Ranked word search: an index from each word to the jobs that have it, built and asked in plain SQL."""
+
+from duckdb import DuckDBPyConnection
+
+from jobextract.analysis.selection import literals
+
+_BATCH = 1 << 15  # jobs indexed at a time; within one, two bytes tell a job
+
+# A word counts once, where it counts most. In a short title it counts more than in a long one.
+_WEIGHTS = {
+    "title": "20 + 24 // len(string_split(coalesce(title_clean, title), ' '))",
+    "concat_ws(' ', company, array_to_string(skills, ' '), replace(role, '_', ' '))": "8",
+    "concat_ws(' ', city, region, location_raw)": "6",
+    "description": "1",
+}
+
+# Without case, accents and a plural's s. C++ and C# keep their signs; in scripts without spaces a sign is a word.
+_WORDS = r"""CREATE MACRO words_of(text) AS [
+    CASE WHEN length(word) > 3 AND suffix(word, 's') AND NOT suffix(word, 'ss') THEN word[:-2] ELSE word END
+    FOR word IN regexp_extract_all(
+        lower(text).strip_accents().replace('ß', 'ss')
+            .regexp_replace('[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]', ' \0 ', 'g'),
+        '\b(?:c\+\+|[cf]#)|[\pL\pN]+'
+    )
+]"""
+
+
+def index_words(database: DuckDBPyConnection, jobs: int) -> None:
+    """Make `words` from the view `jobs`. Texts are cut at spaces, so that the costly rules see each piece once."""
+    database.execute(_WORDS)
+    database.execute("CREATE TABLE words (word VARCHAR, weight UTINYINT, start INTEGER, offsets USMALLINT[])")
+    fields = ", ".join(f"{{'text': {text}, 'weight': {weight}}}" for text, weight in _WEIGHTS.items())
+    for start in range(0, jobs, _BATCH):
+        database.execute(f"""
+            INSERT INTO words
+            WITH texts AS (
+                SELECT (position - {start})::USMALLINT AS job, unnest([{fields}], recursive := true)
+                FROM jobs WHERE position >= {start} AND position < {start + _BATCH}
+            ), pieces AS (
+                SELECT piece, weight, list(job) AS offsets
+                FROM (SELECT job, weight, unnest(string_split(replace(text, chr(10), ' '), ' ')) AS piece FROM texts)
+                GROUP BY ALL
+            )
+            SELECT word, weight, {start}, list_distinct(flatten(list(offsets)))
+            FROM (SELECT unnest(words_of(piece)) AS word, weight, offsets FROM pieces)
+            GROUP BY word, weight ORDER BY word
+        """)
+
+
+def matches(database: DuckDBPyConnection, text: str) -> str:
+    """SQL for the `position` and `score` of the jobs that have every word of the text."""
+    [(found,)] = database.execute("SELECT words_of(?)", [text.replace("\0", " ")]).fetchall()
+    words = sorted(set(found)) or [""]
+    best = [f"max(weight) FILTER (word = {number})" for number in range(1, len(words) + 1)]
+    hits = " UNION ALL ".join(
+        f"SELECT {number} AS word, weight, start + unnest(offsets) AS position FROM words "
+        f"WHERE words.word = {literals([word])}"
+        for number, word in enumerate(words, 1)
+    )
+    return f"SELECT position, 0 + {' + '.join(best)} AS score FROM ({hits}) GROUP BY position HAVING score IS NOT NULL"
