@@ -1,9 +1,13 @@
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING
+from typing import Annotated as Doc
 
 from jobextract.download.paging import one_page
-from jobextract.source import Fields, Json, Pay, Posting, Reply
+from jobextract.errors import Dropped
+from jobextract.source import Fields, Json, NetworkSettings, Pay, Posting, Reply
+from jobextract.source.api import DetailSource
 from jobextract.source.employer import EmployerSource
 from jobextract.source.parts import pay_range, reference, wants_address
 
@@ -20,10 +24,16 @@ NOT_BASE_PAY = re.compile(r"bonus|equity|stock|commission|variable|\bOTE\b|on.ta
 WITHOUT_CENTS = ("JPY", "KRW", "VND", "CLP", "ISK")  # the unit of their "cents" is not documented: the text is read
 
 
-class Greenhouse(EmployerSource):
+class GreenhouseSettings(NetworkSettings, kw_only=True):
+    large_boards: Doc[list[str], "A board too large for one reply, whose ads are asked for one by one."] = []
+
+
+class Greenhouse(DetailSource, EmployerSource):
     """Boards on Greenhouse. A target is a board's name or address: acme, or job-boards.greenhouse.io/acme."""
 
     name = "greenhouse"
+    settings_type = GreenhouseSettings
+    settings: GreenhouseSettings
     default_base_url = "https://boards-api.greenhouse.io"
     board_patterns = tuple(f"{host}.greenhouse.io/*" for host in ("job-boards", "boards", "job-boards.eu", "boards.eu"))
     addresses = (
@@ -39,8 +49,24 @@ class Greenhouse(EmployerSource):
     )
 
     def pages(self, http: "Recorder", target: str) -> Iterable[Reply]:
-        url = f"{self.host(target)}/v1/boards/{target}/jobs?content=true&pay_transparency=true"
-        return one_page(http, lambda: http.get(url), total=lambda page: page.get("meta", {}).get("total"))
+        brief = self._is_large(target)
+        url = f"{self.host(target)}/v1/boards/{target}/jobs" + ("" if brief else "?content=true&pay_transparency=true")
+        context = {"brief": True} if brief else None
+        return one_page(
+            http, lambda: http.get(url, context=context), total=lambda page: page.get("meta", {}).get("total")
+        )
+
+    def detail_url(self, target: str, entry: Json) -> str | None:
+        if not self._is_large(target):
+            return None
+        return f"{self.host(target)}/v1/boards/{target}/jobs/{int(entry['id'])}?pay_transparency=true"
+
+    def detail(self, reply: Reply) -> Json:
+        return {**(detail := reply.json()), "content": detail["content"]}
+
+    def extract(self, reply: Reply) -> Iterator[Json | Dropped]:
+        is_whole = reply.role == "listing" and not reply.context
+        return iter(self.entries(reply)) if is_whole else super().extract(reply)
 
     def normalise(self, ad: Fields) -> Posting:
         offices = [office["location"] for office in ad.get("offices") or () if office.get("location")]
@@ -58,6 +84,9 @@ class Greenhouse(EmployerSource):
             employment_type=_metadata(ad, TERMS_FIELD),
             salary=_pay(ad.get("pay_input_ranges") or []),
         )
+
+    def _is_large(self, target: str) -> bool:
+        return target in map(self.board, self.settings.large_boards)
 
 
 def _metadata(ad: Fields, name: re.Pattern[str]) -> list[str]:

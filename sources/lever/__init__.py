@@ -1,9 +1,11 @@
 import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
+from typing import Annotated as Doc
 from urllib.parse import quote
 
-from jobextract.source import Address, Fields, Posting, Reply
+from jobextract.download.paging import by_offset
+from jobextract.source import Address, Fields, NetworkSettings, Posting, Reply
 from jobextract.source.employer import EmployerSource, titled
 from jobextract.source.parts import pay_range, placed, sections
 
@@ -21,10 +23,16 @@ PERIODS = {
 }
 
 
+class LeverSettings(NetworkSettings, kw_only=True):
+    large_boards: Doc[list[str], "A board too large for one reply, which is asked for page by page."] = []
+
+
 class Lever(EmployerSource):
     """Boards on Lever. A target is a board's name or address: acme, eu/acme, or jobs.lever.co/acme."""
 
     name = "lever"
+    settings_type = LeverSettings
+    settings: LeverSettings
     default_base_url = "https://api.lever.co"
     board_patterns = ("jobs.lever.co/*", "jobs.eu.lever.co/*")
     addresses = (
@@ -52,6 +60,9 @@ class Lever(EmployerSource):
         host, board = self.host(target), quote(target.removeprefix("eu/"))
         page = f"{host.replace('//api.', '//jobs.')}/{board}"
         url = f"{host}/v0/postings/{board}?mode=json"
+        if target in map(self.board, self.settings.large_boards):
+            employer = self.ask_employer(http, page, titled("(.+)"))
+            return by_offset(http, lambda skip: http.get(f"{url}&limit=500&skip={skip}", context=employer))
         return [http.get(url, about=lambda _: self.ask_employer(http, page, titled("(.+)")))]
 
     def normalise(self, ad: Fields) -> Posting:

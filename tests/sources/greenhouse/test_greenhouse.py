@@ -40,3 +40,17 @@ class TestGreenhouse(SourceFaults):
         [problem] = visit("https://www.example.com/careers?gh_jid=4", "acme").problems
         assert problem.endswith("such as https://job-boards.greenhouse.io/acme.")
         assert server.paths == ["/v1/boards/acme/jobs"]
+
+
+class TestLargeGreenhouse(SourceFaults):
+    source, target, settings = "greenhouse", "acme", {"large_boards": ["Acme"]}
+
+    def serve(self, server, numbers):
+        server.on("/v1/boards/acme/jobs", board(numbers))
+        server.on("/v1/boards/acme/jobs/*", {"content": "Cook well."})
+
+    def test_the_texts_come_one_by_one(self, server, visit):
+        self.serve(server, [1, 2])
+        visit()
+        assert server.requests[0].query == {}
+        assert [ad.fields["content"] for ad in visit.workspace.extracted(self.source)] == ["Cook well."] * 2

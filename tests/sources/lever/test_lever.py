@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.faults import SourceFaults
+from tests.support.faults import PagedFaults, SourceFaults, paged
 from tests.support.server import Answer
 
 
@@ -38,3 +38,13 @@ class TestLever(SourceFaults):
         server.on("/robots.txt", "User-agent: *\nDisallow: /")
         assert visit().problems == []
         assert "/Acme" not in server.paths
+
+
+class TestLargeLever(PagedFaults):
+    source, target, settings = "lever", "acme", {"large_boards": ["jobs.lever.co/acme"]}
+
+    def serve(self, server, numbers):
+        def page(request):
+            return [{"id": f"a{n}", "text": f"Cook {n}"} for n in paged(numbers, offset=request.query["skip"])]
+
+        server.on("/v0/postings/acme", page)
