@@ -1,6 +1,5 @@
 import re
 from collections.abc import Iterable, Iterator
-from functools import partial
 from typing import TYPE_CHECKING
 from typing import Annotated as Doc
 
