@@ -2,9 +2,8 @@
 
 from typing import cast, get_args
 
-from jobextract.derive.nearby import load_cues
-from jobextract.derive.scanning import Ad, Scan, scan
-from jobextract.derive.vocabulary import Hit
+from jobextract.derive.scanning import Ad, Scan, scan, scan_with
+from jobextract.derive.vocabulary import Hit, Vocabulary
 from jobextract.normalise.words import as_text
 from jobextract.schema import Education, Found, Row
 
@@ -23,20 +22,21 @@ def find_education(
     >>> find_education("You hold an MSc or PhD in physics.").value
     'master'
     """
-    return _from_label(as_text(label), vocabulary_folder) or _from_text(scan(description, vocabulary_folder))
+    body = scan(description, vocabulary_folder)
+    return _from_label(as_text(label), body.vocabulary) or _from_text(body)
 
 
 def fill_education(row: Row, ad: Ad) -> None:
-    found = _from_label(as_text(row.education_raw), ad.body.vocabulary.folder) or _from_text(ad.body)
+    found = _from_label(as_text(row.education_raw), ad.body.vocabulary) or _from_text(ad.body)
     row.education = found.value if found else None
     if found:
         row.cite("education", found)
 
 
-def _from_label(label: str, folder: str | None) -> Found[Education] | None:
+def _from_label(label: str, vocabulary: Vocabulary) -> Found[Education] | None:
     if not label:
         return None
-    hits = _lowest_first(scan(label, folder))
+    hits = _lowest_first(scan_with(label, vocabulary))
     named = [hit for hit in hits if hit.value != _ANY_DEGREE] or hits
     level = _level(named[0]) if named else _LABEL_ONLY.get(label.lower())
     return Found(level, label, "structured") if level else None
@@ -67,7 +67,7 @@ def _is_asked_for(body: Scan, hit: Hit) -> bool:
     start, end = body.sentence(hit.start)
     text = body.text
     around = f"{text[max(start, hit.start - _REACH) : hit.start]} {text[hit.end : min(end, hit.end + _REACH)]}"
-    cues = load_cues("education", body.vocabulary.folder)(around)
+    cues = body.vocabulary.cues["education"](around)
     if "other_use" in cues:
         return False
     return "study" in cues or not (hit.doubtful or body.section_at(hit.start) == "benefits")

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from jobextract.derive.nearby import load_cues
-from jobextract.derive.scanning import Ad, Scan, scan
-from jobextract.derive.vocabulary import Hit
+from jobextract.derive.scanning import Ad, Scan, scan, scan_with
+from jobextract.derive.vocabulary import Hit, Vocabulary
 from jobextract.limits import LINE_CHARS
 from jobextract.normalise.words import as_text
 from jobextract.schema import Found, Row
@@ -58,11 +57,12 @@ def find_experience(
     >>> find_experience("Founded 30 years ago, we need 2-4 years of payroll experience.").value
     Years(min=2.0, max=4.0)
     """
-    return _from_label(as_text(label), vocabulary_folder) or _from_text(scan(description, vocabulary_folder))
+    body = scan(description, vocabulary_folder)
+    return _from_label(as_text(label), body.vocabulary) or _from_text(body)
 
 
 def fill_experience(row: Row, ad: Ad) -> None:
-    found = _from_label(as_text(row.experience_raw), ad.body.vocabulary.folder) or _from_text(ad.body)
+    found = _from_label(as_text(row.experience_raw), ad.body.vocabulary) or _from_text(ad.body)
     row.experience_years_min, row.experience_years_max = found.value if found else (None, None)
     if found:
         for field, years in zip(("experience_years_min", "experience_years_max"), found.value, strict=True):
@@ -70,18 +70,18 @@ def fill_experience(row: Row, ad: Ad) -> None:
                 row.cite(field, Found(f"{years:g}", found.text, found.method))
 
 
-def _from_label(label: str, folder: str | None) -> Found[Years] | None:
+def _from_label(label: str, vocabulary: Vocabulary) -> Found[Years] | None:
     if not label:
         return None
     label = label[:LINE_CHARS]
-    figures = (_figure(label, hit) for hit in scan(label, folder).hits("years"))
+    figures = (_figure(label, hit) for hit in scan_with(label, vocabulary).hits("years"))
     if figure := next(filter(None, figures), None):
         years = figure.years
-        if "at_most" in load_cues("before_years", folder)(label[: figure.start]):
+        if "at_most" in vocabulary.cues["before_years"](label[: figure.start]):
             years = Years(None, years.max or years.min)
     elif bare := _BARE_LABEL.fullmatch(label):
         years = Years(float(bare[1]), float(bare[2]) if bare[2] else None)
-    elif load_cues("experience_label", folder)(label):
+    elif vocabulary.cues["experience_label"](label):
         years = Years(0.0, None)
     else:
         return None
@@ -103,7 +103,7 @@ def _from_text(body: Scan) -> Found[Years] | None:
 
 
 def _requirements(body: Scan) -> Iterator[tuple[int, Found[Years]]]:
-    text, folder = body.text, body.vocabulary.folder
+    text, vocabulary = body.text, body.vocabulary
     read_to = 0
     for hit in body.hits("years")[:_MOST_HITS]:
         figure = _figure(text, hit)
@@ -111,7 +111,7 @@ def _requirements(body: Scan) -> Iterator[tuple[int, Found[Years]]]:
             continue
         start, end = body.sentence(hit.start)
         end = min(end, hit.end + 90)
-        after = load_cues("after_years", folder)(text[hit.end : end])
+        after = vocabulary.cues["after_years"](text[hit.end : end])
         is_plural = text[hit.end - 1] in "sS"
         if "other_span" in after or (
             "thing" in after and not (is_plural and ("experience" in after or figure.is_open))
@@ -119,7 +119,7 @@ def _requirements(body: Scan) -> Iterator[tuple[int, Found[Years]]]:
             continue
         if text[max(0, figure.start - 5) : figure.start].rstrip(" \n-*").endswith((":", "in.", "nd.")):
             start = min(start, max(0, figure.start - 30))  # after "Experience:" or "min." the thought goes on
-        before = load_cues("before_years", folder)(text[max(start, figure.start - 110) : figure.start])
+        before = vocabulary.cues["before_years"](text[max(start, figure.start - 110) : figure.start])
         if "other_span" in before or not _is_asked_for(body, hit, figure, before, after):
             continue
         if hit.start < read_to and "at_least" not in before:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from jobextract.derive.nearby import load_cues
 from jobextract.derive.scanning import Ad, Scan, scan
+from jobextract.derive.vocabulary import Vocabulary
 from jobextract.normalise.words import as_text
 from jobextract.schema import Found, Row
 
@@ -62,16 +62,16 @@ def _is_pay_implausible(row: Row) -> bool:
 
 
 def _agency(company: str, body: Scan) -> Found[str] | None:
-    folder = body.vocabulary.folder
-    if company and _is_agency_name(company, folder):
+    vocabulary = body.vocabulary
+    if company and _is_agency_name(company, vocabulary):
         return Found("agency", company)
     for hit in body.hits("agency"):
         after = body.text[hit.end : hit.end + 30]
-        if hit.value == "agency" or (hit.value == "client" and load_cues("after_client", folder)(after)):
+        if hit.value == "agency" or (hit.value == "client" and vocabulary.cues["after_client"](after)):
             return Found("agency", body.words(hit))
     return None
 
 
 @lru_cache(maxsize=4096)
-def _is_agency_name(company: str, folder: str | None) -> bool:
-    return "agency" in load_cues("company", folder)(company)
+def _is_agency_name(company: str, vocabulary: Vocabulary) -> bool:
+    return "agency" in vocabulary.cues["company"](company)

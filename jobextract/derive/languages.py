@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from jobextract.derive.nearby import load_cues
-from jobextract.derive.scanning import Ad, Scan, scan
-from jobextract.derive.vocabulary import Hit
+from jobextract.derive.scanning import Ad, Scan, scan, scan_with
+from jobextract.derive.vocabulary import Hit, Vocabulary
+from jobextract.normalise.words import as_text
 from jobextract.schema import Found, LanguageNeed, Method, Row
 
 _REACH = 90
@@ -42,7 +42,7 @@ def fill_languages(row: Row, ad: Ad) -> None:
 
 
 def _languages(ad: Ad, label: object) -> list[Found[LanguageNeed]]:
-    stated = list(_needs(scan(label, ad.body.vocabulary.folder), "structured")) if label is not None else []
+    stated = list(_needs(scan_with(as_text(label), ad.body.vocabulary), "structured")) if label is not None else []
     by_code: dict[str, Found[LanguageNeed]] = {}
     for found in (*stated, *_needs(ad.body, "rule"), *_needs(ad.title, "rule", is_title=True)):
         new = found.value
@@ -60,7 +60,7 @@ def _needs(text: Scan, method: Method, is_title: bool = False) -> Iterator[Found
     hits = text.hits("languages")[:_MOST_HITS]
     if not hits:
         return
-    folder, words = text.vocabulary.folder, text.text
+    vocabulary, words = text.vocabulary, text.text
     runs = _runs(words, hits)
     listing_to = -1  # a language that closely follows an accepted one needs no cue of its own
     for index, run in enumerate(runs):
@@ -68,8 +68,8 @@ def _needs(text: Scan, method: Method, is_title: bool = False) -> Iterator[Found
         previous = runs[index - 1][-1].end if index else -1
         following = runs[index + 1][0].start if index + 1 < len(runs) else len(words) + 1
         start, end = _clause(text, first, last, previous, following)
-        before = load_cues("before_language", folder)(words[start:first])
-        after = load_cues("after_language", folder)(words[last:end])
+        before = vocabulary.cues["before_language"](words[start:first])
+        after = vocabulary.cues["after_language"](words[last:end])
         if "denial" in before or "denial" in after:
             continue
         mark = _mark(text, start, first, last if "others" in after else end)
@@ -79,7 +79,7 @@ def _needs(text: Scan, method: Method, is_title: bool = False) -> Iterator[Found
         listing_to = end + 25 if "\n" not in words[end : end + 2] else end
         optional = mark != "required" if mark else text.section_at(first) == "optional"
         is_choice = len(run) > 1 and _CHOICE.search(words, first, last) is not None
-        level = _level(words[max(start, first - _LEVEL_REACH) : min(end, last + _LEVEL_REACH)], folder)
+        level = _level(words[max(start, first - _LEVEL_REACH) : min(end, last + _LEVEL_REACH)], vocabulary)
         clause = words[start:end].strip(" -*•:.")
         for hit in run:
             yield Found(LanguageNeed(hit.value, level, not (optional or is_choice)), clause, method)
@@ -152,8 +152,8 @@ def _mark(text: Scan, start: int, first: int, end: int) -> str | None:
     return min(marks, key=lambda hit: (hit.start < first, abs(hit.start - first))).value if marks else None
 
 
-def _level(clause: str, folder: str | None) -> str | None:
+def _level(clause: str, vocabulary: Vocabulary) -> str | None:
     if stated := _CEFR.findall(clause):
         return str(min(map(str.upper, stated)))
-    named = load_cues("language_level", folder)(clause)
+    named = vocabulary.cues["language_level"](clause)
     return next((level for level in _LEVELS if level in named), None)

@@ -6,8 +6,9 @@ from itertools import pairwise
 from typing import cast, get_args
 
 from jobextract.derive.scanning import Ad
-from jobextract.derive.title_rules import NOTHING, TitleRules, load_title_rules
+from jobextract.derive.title_rules import NOTHING, TitleRules
 from jobextract.derive.title_terms import fold_title
+from jobextract.derive.vocabulary import load_vocabulary
 from jobextract.limits import LINE_CHARS
 from jobextract.normalise.words import as_text
 from jobextract.schema import Found, Row, Seniority
@@ -40,12 +41,15 @@ def find_seniority(
     >>> find_seniority("Sr. Buyer").value, find_seniority("Buyer", "Mid-Senior level")
     ('senior', None)
     """
-    return _seniority(as_text(title)[:LINE_CHARS], as_text(label)[:LINE_CHARS], load_title_rules(vocabulary_folder))
+    return _seniority(
+        as_text(title)[:LINE_CHARS], as_text(label)[:LINE_CHARS], load_vocabulary(vocabulary_folder).titles
+    )
 
 
 def fill_seniority(row: Row, ad: Ad) -> None:
     # The title as written, since cleaning may take "(Junior)" or "Internship" away.
-    found = find_seniority(row.title or ad.title.text, row.seniority_raw, ad.body.vocabulary.folder)
+    title = as_text(row.title) or ad.title.text
+    found = _seniority(title[:LINE_CHARS], as_text(row.seniority_raw)[:LINE_CHARS], ad.body.vocabulary.titles)
     row.seniority = found.value if found else None
     if found:
         row.cite("seniority", found)

@@ -2,7 +2,6 @@
 
 import tomllib
 from collections.abc import Mapping
-from functools import lru_cache
 from pathlib import Path
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation
@@ -12,7 +11,8 @@ from jobextract.derive.user_rules import read_user_rules
 from jobextract.errors import JobextractError
 
 FILE = "nearby.toml"
-_Tables = dict[str, dict[str, str | list[str]]]
+_Lists = dict[str, str | list[str]]
+_Tables = dict[str, _Lists]
 
 
 class Cues:
@@ -34,12 +34,17 @@ def _pattern(term: str) -> bytes:
     return left + b" ".join(fold(term).split()) + right
 
 
-@lru_cache(maxsize=64)
-def load_cues(table: str, folder: str | None) -> Cues:
-    """Our lists with the user's terms added. A term that the user lists leaves the list that we had it in."""
-    ours, theirs = ({name: _split(terms) for name, terms in file.get(table, {}).items()} for file in _read(folder))
-    moved = {term for terms in theirs.values() for term in terms}
-    return Cues({name: [t for t in terms if t not in moved] + theirs.get(name, []) for name, terms in ours.items()})
+def read_cues(folder: str | None) -> dict[str, Cues]:
+    """Our tables with the user's terms added. A term that the user lists leaves the list that we had it in."""
+    ours: _Tables = tomllib.loads(Path(__file__).with_name(FILE).read_text("utf-8"))
+    theirs = _read_users(Path(folder, FILE), ours) if folder else {}
+    return {table: _merged(lists, theirs.get(table, {})) for table, lists in ours.items()}
+
+
+def _merged(ours: _Lists, theirs: _Lists) -> Cues:
+    added = {name: _split(terms) for name, terms in theirs.items()}
+    moved = {term for terms in added.values() for term in terms}
+    return Cues({name: [t for t in _split(ts) if t not in moved] + added.get(name, []) for name, ts in ours.items()})
 
 
 def _split(written: str | list[str]) -> list[str]:
@@ -47,14 +52,9 @@ def _split(written: str | list[str]) -> list[str]:
     return [term for term in map(str.strip, terms) if fold(term).strip()]
 
 
-@lru_cache(maxsize=4)
-def _read(folder: str | None) -> list[_Tables]:
-    ours = tomllib.loads(Path(__file__).with_name(FILE).read_text("utf-8"))
-    if not folder:
-        return [ours, {}]
-    path = Path(folder, FILE)
+def _read_users(path: Path, ours: _Tables) -> _Tables:
     theirs = read_user_rules(path, _Tables)
     for table, lists in theirs.items():
         if unknown := [name for name in lists if name not in ours.get(table, {})]:
             raise JobextractError(f"{path}: there is no list {table}.{unknown[0]}. Use a name from our own {FILE}.")
-    return [ours, theirs]
+    return theirs

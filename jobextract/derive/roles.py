@@ -6,8 +6,9 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from jobextract.derive.scanning import Ad, Scan, scan
-from jobextract.derive.title_rules import ANY_TECH, NOTHING, Head, Kind, TitleRules, load_title_rules
+from jobextract.derive.title_rules import ANY_TECH, NOTHING, Head, Kind, TitleRules
 from jobextract.derive.title_terms import BREAK, Match, fold_title
+from jobextract.derive.vocabulary import load_vocabulary
 from jobextract.limits import LINE_CHARS
 from jobextract.normalise.words import as_text
 from jobextract.schema import Found, Row
@@ -39,7 +40,7 @@ def list_roles(vocabulary_folder: str | None = None) -> list[Role]:
     >>> list_roles()[0]
     Role(id='full_stack', name='Full-stack development', is_tech=True)
     """
-    families = load_title_rules(vocabulary_folder).families
+    families = load_vocabulary(vocabulary_folder).titles.families
     return [Role(key, one.name or key.replace("_", " ").capitalize(), one.tech) for key, one in families.items()]
 
 
@@ -55,13 +56,13 @@ def find_role(title: object, description: object = None, vocabulary_folder: str 
 def is_tech_job(title: object, description: object = None, vocabulary_folder: str | None = None) -> bool | None:
     """Whether the title's family is a technology one; None where it has no family."""
     found = find_role(title, description, vocabulary_folder)
-    return load_title_rules(vocabulary_folder).families[found.value].tech if found else None
+    return load_vocabulary(vocabulary_folder).titles.families[found.value].tech if found else None
 
 
 def fill_role(row: Row, ad: Ad) -> None:
     if found := _role(ad.title.text, ad.body):
         row.role, row.other_role = found.value, None
-        row.is_tech = load_title_rules(ad.body.vocabulary.folder).families[found.value].tech
+        row.is_tech = ad.body.vocabulary.titles.families[found.value].tech
         row.cite("role", found)
     else:
         row.role, row.other_role, row.is_tech = None, ad.title.text or None, None
@@ -69,7 +70,7 @@ def fill_role(row: Row, ad: Ad) -> None:
 
 def _role(title: str, body: Scan) -> Found[str] | None:
     title = title[:LINE_CHARS]
-    role, other, silent = _readings(title, load_title_rules(body.vocabulary.folder))
+    role, other, silent = _readings(title, body.vocabulary.titles)
     if not role == other == silent and not _is_about_technology(body):
         role = other if len(body.text) >= _TELLING_LENGTH else silent
     return Found(role, title) if role else None

@@ -2,7 +2,6 @@
 
 import tomllib
 from collections.abc import Iterator
-from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal, get_args
 
@@ -69,11 +68,6 @@ class TitleRules:
         self.head_rank = {name: rank for rank, name in enumerate(self.heads)}
         self.role_terms = TitleTerms(_overridden(list(_role_terms(ours)), list(_role_terms(theirs))))
         self.level_terms = TitleTerms(_overridden(list(_level_terms(ours)), list(_level_terms(theirs))))
-
-
-@lru_cache(maxsize=4)
-def load_title_rules(folder: str | None) -> TitleRules:
-    return TitleRules(folder)
 
 
 def _with_user_file(our_tables: dict[str, dict[str, Any]], path: Path) -> tuple[RuleFile, RuleFile]:

@@ -2,7 +2,6 @@
 
 import re
 
-from jobextract.derive.nearby import load_cues
 from jobextract.derive.scanning import Ad, Scan, scan
 from jobextract.derive.vocabulary import Hit
 from jobextract.schema import Found, Row, VisaSponsorship
@@ -54,7 +53,7 @@ def _sponsorship(text: Scan) -> Found[VisaSponsorship] | None:
 
 def _statement(text: Scan, hit: Hit) -> Found[VisaSponsorship] | None:
     words = text.text
-    read = load_cues("visa", text.vocabulary.folder)
+    read = text.vocabulary.cues["visa"]
     start, end = text.sentence(hit.start)
     start, end = max(start, hit.start - _REACH), min(max(end, hit.end), hit.end + _REACH)
     in_sentence = read(words[start:end])

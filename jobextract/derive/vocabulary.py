@@ -1,4 +1,4 @@
-"""Word lists, ours and the user's, and the one automaton over them all. `word_files.py` has their format."""
+"""All vocabulary, ours and the user's: word lists in one automaton, the words read beside a hit, and title rules."""
 
 import os
 from collections import defaultdict
@@ -10,6 +10,8 @@ from ahocorasick_rs import BytesAhoCorasick, Implementation
 from msgspec import Struct
 
 from jobextract.derive.folding import fold
+from jobextract.derive.nearby import Cues, read_cues
+from jobextract.derive.title_rules import TitleRules
 from jobextract.derive.word_files import Entry, bad_line, read_entries
 from jobextract.errors import JobextractError
 
@@ -37,7 +39,7 @@ class Vocabulary:
     """Every term, found through `automaton`, whose pattern numbers index `terms`."""
 
     def __init__(self, folder: str | None) -> None:
-        self.folder = folder
+        self._folder = folder
         self.groups: dict[str, dict[str, str]] = defaultdict(dict)  # by kind and value
         self.by_key: dict[bytes, list[Term]] = {}
         for kind, path in _files(OUR_FOLDER):
@@ -49,6 +51,15 @@ class Vocabulary:
             self._add_users(kind, path)
         self.terms = list(self.by_key.values())
         self.automaton = BytesAhoCorasick(list(self.by_key), implementation=Implementation.ContiguousNFA)
+
+    @cached_property
+    def cues(self) -> dict[str, Cues]:
+        """The tables of `nearby.toml`."""
+        return read_cues(self._folder)
+
+    @cached_property
+    def titles(self) -> TitleRules:
+        return TitleRules(self._folder)
 
     @cached_property
     def words(self) -> frozenset[bytes]:

@@ -2,12 +2,12 @@ import pytest
 
 from jobextract.derive import find_agency, find_role, find_seniority, list_roles
 from jobextract.derive.roles import Role
-from jobextract.derive.title_rules import ANY_TECH, load_title_rules
+from jobextract.derive.title_rules import ANY_TECH, TitleRules
 from jobextract.errors import JobextractError
 
 
 def test_our_job_nouns_name_only_listed_roles():
-    rules = load_title_rules(None)
+    rules = TitleRules(None)
     for head in rules.heads.values():
         named = {
             head.role,

@@ -1,7 +1,8 @@
 import pytest
 
-from jobextract.derive import find_benefits, find_skills, skill_category
+from jobextract.derive import derive, find_benefits, find_skills, skill_category
 from jobextract.errors import JobextractError
+from jobextract.schema import Row
 
 
 def skills(text, folder):
@@ -43,3 +44,18 @@ def test_a_misnamed_file_or_missing_folder_is_refused(tmp_path):
         skills("text", tmp_path)
     with pytest.raises(JobextractError, match="cannot read this vocabulary folder"):
         skills("text", tmp_path / "absent")
+
+
+def test_an_edit_to_any_kind_of_file_is_seen_in_the_same_process(tmp_path):
+    def read():
+        row = Row(title="Zymurgist", company="Brindle & Co", description="You know wort boiling.")
+        derive(row, str(tmp_path))
+        return row.role, row.skills, row.flags
+
+    assert read() == (None, [], [])
+    (tmp_path / "roles.toml").write_text('[roles.brewing]\nnames = "zymurgist"')
+    assert read() == ("brewing", [], [])
+    (tmp_path / "nearby.toml").write_text('[company]\nagency = "Brindle"')
+    assert read() == ("brewing", [], ["agency"])
+    (tmp_path / "skills.txt").write_text("Wort boiling")
+    assert read() == ("brewing", ["Wort boiling"], ["agency"])
