@@ -25,6 +25,7 @@ from jobextract.workspace.tables import require_tables
 RESULT_BYTES = 64 * MIB
 HEADROOM = 1500  # MB for Python, threads and the reading of Parquet
 ROW_MAKERS = ("unnest", "range", "generate_series")
+SYSTEM_VIEWS = ("duckdb_", "pg_", "pragma_", "sqlite_")  # a WITH of such a name must not vouch for the view
 SETTING_READERS = ("current_setting", "getvariable", "getenv")
 
 
@@ -60,27 +61,32 @@ def check_query(database: DuckDBPyConnection, sql: str) -> None:
     tree = msgspec.json.decode(database.execute("SELECT json_serialize_sql(?)", [sql]).fetchall()[0][0])
     if tree["error"]:
         raise JobextractError("The query was refused: it is not one SELECT")
-    for name in _foreign_names(tree, frozenset(TABLES)):
-        raise JobextractError(f"The query was refused: it uses {name!a:.80}, and may read only {', '.join(TABLES)}")
+    nodes = list(_nodes(tree))
+    own = {entry["key"].lower() for node in nodes for entry in node.get("cte_map", {}).get("map", ())}
+    tables = {*TABLES, *(name for name in own if not name.startswith(SYSTEM_VIEWS))}
+    for node in nodes:
+        if name := _foreign_name(node, tables):
+            raise JobextractError(f"The query was refused: it uses {name!a:.80}, and may read only {', '.join(TABLES)}")
 
 
-def _foreign_names(node: Any, tables: frozenset[str]) -> Iterator[str]:
-    if isinstance(node, dict):
-        own = [entry["key"] for entry in node.get("cte_map", {}).get("map", ())]
-        tables |= {name.lower() for name in own}
-        kind = node.get("type")
-        if kind == "BASE_TABLE" and (
-            node["table_name"].lower() not in tables or node["schema_name"] not in ("", "main")
-        ):
-            yield node["table_name"]
-        elif kind == "TABLE_FUNCTION" and node["function"].get("function_name", "").lower() not in ROW_MAKERS:
-            yield node["function"].get("function_name", "")
-        elif kind == "FUNCTION" and node["function_name"].lower() in SETTING_READERS:
-            yield node["function_name"]
-        elif kind == "SHOW_REF":
-            yield "SHOW"
-    for child in node.values() if isinstance(node, dict) else node if isinstance(node, list) else ():
-        yield from _foreign_names(child, tables)
+def _nodes(tree: Any) -> Iterator[dict[str, Any]]:
+    if isinstance(tree, dict):
+        yield tree
+    for child in tree.values() if isinstance(tree, dict) else tree if isinstance(tree, list) else ():
+        yield from _nodes(child)
+
+
+def _foreign_name(node: dict[str, Any], tables: set[str]) -> str | None:
+    match node:
+        case {"type": "BASE_TABLE", "table_name": str(name), "schema_name": schema}:
+            return None if name.lower() in tables and schema in ("", "main") else name
+        case {"type": "TABLE_FUNCTION", "function": {"function_name": str(name)}}:
+            return None if name.lower() in ROW_MAKERS else name
+        case {"type": "FUNCTION", "function_name": str(name)}:
+            return name if name.lower() in SETTING_READERS else None
+        case {"type": "SHOW_REF"}:
+            return "SHOW"
+    return None
 
 
 def _rows(request: Request) -> pa.Table:

@@ -1,3 +1,5 @@
+import sys
+
 import click
 
 from jobextract.cli.options import current_workspace
@@ -18,7 +20,7 @@ def sql(query: str, form: str | None, as_csv: bool, as_json: bool) -> None:
 
     form = chosen_format(form, as_csv, as_json)
     if query == "-":
-        query = click.get_text_stream("stdin", "utf-8-sig", "replace").read()
+        query = sys.stdin.buffer.read().decode("utf-8-sig", "replace")
     with blaming_the_query():
         rows = plain(current_workspace().sql(query))
         print_rows(rows.columns, records(rows), form)

@@ -21,7 +21,10 @@ def verified_ads(answer: Json, text: str) -> tuple[list[dict[str, str]], Counter
         if not title or len(title) > LONGEST_FACT:
             dropped["ad", "title_not_in_page"] += 1
         elif span := _description(page, ad, title, max((end for _, end in placed), default=0)):
-            placed[span] = title, ad
+            if any(span[0] < end and start < span[1] for start, end in placed):
+                dropped["ad", "text_of_another_ad"] += 1
+            else:
+                placed[span] = title, ad
         else:
             dropped["ad", "text_not_in_page"] += 1
 

@@ -1,9 +1,8 @@
 """Questions about the pages that the rules set aside."""
 
-from collections import Counter
+from bisect import bisect
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from contextlib import closing
-from itertools import groupby
 from pathlib import Path
 
 from jobextract.enrich.copies import text_key
@@ -12,17 +11,17 @@ from jobextract.enrich.prompts import TEXT, Prompt, optional, record, several
 from jobextract.enrich.settings import ModelSettings
 from jobextract.enrich.work import Question, Work
 from jobextract.extract.pages import Page
+from jobextract.extract.records import raw_records
 from jobextract.normalise.contacts import without_contacts
 from jobextract.normalise.text import html_to_text
 from jobextract.pipeline.status import set_aside
-from jobextract.source import Json, Reply
-from jobextract.tables.show import replies
+from jobextract.source import Json, Reply, Source
 from jobextract.workspace.config import Config
-from jobextract.workspace.raw import raw_sources
+from jobextract.workspace.raw import RawStore, raw_sources
 
 SOURCE = "model_pages"
 SHORTEST_PAGE = 100
-NO_TEXT = "script, style, noscript, template, svg, nav, select"
+NO_TEXT = ["script", "style", "noscript", "template", "svg", "nav", "select"]
 
 
 class PageWork(Work):
@@ -55,14 +54,28 @@ class PageWork(Work):
 
     def _pages(self) -> Iterator[Reply]:
         for name in raw_sources(self.store):
-            unread = (found for found in set_aside(self.store, name) if found["reason"] == "unreadable_page")
-            for (raw_file, position), _ in groupby(unread, lambda found: (found["raw_file"], found["position"])):
-                with closing(replies(self.store, self.config.source(name), raw_file, position)) as saved:
-                    if reply := next(saved, None):
-                        yield reply
+            positions: dict[str, set[int]] = defaultdict(set)  # by raw file
+            for found in set_aside(self.store, name):
+                if found["reason"] == "unreadable_page":
+                    positions[found["raw_file"]].add(found["position"])
+            for file, wanted in positions.items():
+                yield from _records_at(self.config.source(name), RawStore(self.store, name), file, wanted)
+
+
+def _records_at(source: Source, raw: RawStore, file: str, positions: set[int]) -> Iterator[Reply]:
+    """Each piece of the file is read at most once."""
+    pieces = source.split(raw.piece(raw.file(file)))
+    starts = [piece.start for piece in pieces]
+    last_wanted = {bisect(starts, position) - 1: position for position in sorted(positions)}
+    for number, last in last_wanted.items():
+        for position, reply in raw_records(source, pieces[number]):
+            if position in positions and isinstance(reply, Reply):
+                yield reply
+            if position >= last:
+                break
 
 
 def _visible_text(page: Page) -> str:
-    page.tree.strip_tags(NO_TEXT.split(", "))
+    page.tree.strip_tags(NO_TEXT)
     body = page.tree.body
     return without_contacts(f"{page.title}\n\n{html_to_text(body.html if body else None) or ''}").strip()

@@ -11,6 +11,7 @@ _ALIKE = re.compile("[\n‘’‚`´“”„«»‐‑‒–—−]")
 _PLAIN = {"\n": " "} | dict.fromkeys("‘’‚`´", "'") | dict.fromkeys("“”„«»", '"') | dict.fromkeys("‐‑‒–—−", "-")
 _EDGES = " -*•\"'…,;:!"
 _SENTENCE_END = re.compile(r"[.!?;]\s|[\n。！？]")
+_SPLIT_NUMBER = re.compile(r"\d[.,]\d")
 _REACH = 300
 _UNSPACED = "\u0e00"  # the scripts from Thai on need no space between words
 
@@ -57,7 +58,6 @@ class Quotable:
 
     def _is_edge(self, at: int) -> bool:
         before, after = self.folded[at - 1 : at], self.folded[at : at + 1]
-        if not (before.isalnum() and max(before, after) < _UNSPACED):
-            return True
-        in_number = before.isdigit() and after in ",." and self.folded[at + 1 : at + 2].isdigit()
-        return not (after.isalnum() or after in ("+", "#") or in_number)
+        if any(_SPLIT_NUMBER.fullmatch(self.folded, start, start + 3) for start in (at - 2, at - 1) if start >= 0):
+            return False
+        return not (before.isalnum() and max(before, after) < _UNSPACED and (after.isalnum() or after in ("+", "#")))

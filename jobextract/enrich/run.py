@@ -38,10 +38,7 @@ def enrich(workspace: "Workspace", *, dry_run: bool = False, retry: bool = False
 
 
 def nightly(run: Run) -> int | None:
-    """After the run's merge, if `[enrich]` is set up. Return the backlog; a failure is reported, never raised."""
-    if "enrich" not in run.config.values:
-        return None
-    tables = run.report.tables
+    """After the run's merge. Return the backlog; a failure is reported, never raised."""
     try:
         settings = model_settings(run.config, {})
         if not settings.nightly:
@@ -52,7 +49,6 @@ def nightly(run: Run) -> int | None:
     except Exception as error:
         cause = str(error) if isinstance(error, JobextractError | OSError) else type(error).__name__
         run.fail(f"enrich: {cause}")
-        run.report.tables = run.report.tables or tables
         return None
     log.info("enrich: %s calls, %s jobs answered", f"{report['calls']:,}", f"{report['ads']['answered']:,}")
     return sum(report[kind]["waiting"] for kind in ("pages", "ads") if kind in report)
