@@ -1,0 +1,27 @@
+from typing import Any
+
+import click
+
+from jobextract.cli.options import current_workspace, filter_options, given
+from jobextract.errors import UsageError
+
+
+@click.command()
+@click.argument("urls", nargs=-1, metavar="[URL]")  # click would print a surplus argument, password and all
+@click.option("--schema", metavar="NAME", help="Where the tables go.  [default: the role's own, usually public]")
+@filter_options
+@click.option("--columns", multiple=True, metavar="NAMES", help="Only these columns of jobs, and id: title,company.")
+@click.option("--light", is_flag=True, help="Leave out the description, evidence and other long text.")
+@click.option("--replace", is_flag=True, help="Go on even if the jobs there came from another workspace.")
+def publish(urls: tuple[str, ...], **options: Any) -> None:
+    """Keep tables in PostgreSQL current, for a job board or a BI tool.
+
+    URL is postgresql://user@host/database. Without one, $JOBEXTRACT_DATABASE_URL is used.
+    """
+    from jobextract.progress import log
+
+    if len(urls) > 1:
+        raise UsageError(f"publish takes one address, and got {len(urls)} arguments. Put quotes round any with spaces.")
+    for table, counts in current_workspace().publish("".join(urls), **given(options)).items():
+        changes = ", ".join(f"{count:,} {action}" for action, count in counts.items() if count and action != "rows")
+        log.info("%s: %s rows; %s", table, f"{counts['rows']:,}", changes or "no change")

@@ -1,0 +1,68 @@
+"""What is published: each table as a DuckDB view named `wanted_<table>`, with its key."""
+
+from duckdb import DuckDBPyConnection
+from msgspec import Struct, structs
+
+from jobextract.analysis.company_signals import company_signals_table
+from jobextract.analysis.skill_trends import skill_trends_table
+from jobextract.publish.wire import postgres_type
+from jobextract.tables.query import Filters, blaming_the_filter
+
+# What moves when an ad is merely seen again, or no longer. Such a change is sent without the rest of the row.
+SIGHTING = "first_seen last_seen closed_at status live fetched_at fetched_from raw_file raw_position".split()
+
+COMPANIES = """
+    SELECT companies.* REPLACE (chosen.countries AS countries, chosen.jobs AS jobs, chosen.live_jobs AS live_jobs)
+    FROM companies JOIN (
+        SELECT company_id, list_sort(list_distinct(list(country))) AS countries,
+            count(*) AS jobs, count(*) FILTER (live) AS live_jobs
+        FROM chosen_jobs GROUP BY company_id
+    ) AS chosen USING (company_id)"""
+JOB_SKILLS = """
+    SELECT id AS job_id, skill, list_contains(skills_optional, skill) AS optional
+    FROM (SELECT id, unnest(list_distinct(skills)) AS skill, skills_optional FROM chosen_jobs)"""
+JOB_IDS = "SELECT unnest(posting_ids) AS id, chosen_jobs.id AS job_id FROM chosen_jobs"
+
+
+class Table(Struct):
+    name: str
+    columns: dict[str, str]  # and their PostgreSQL types
+    key: list[str]
+    indexed: list[str]
+
+    @property
+    def sighting(self) -> list[str]:
+        return [column for column in self.columns if column in SIGHTING]
+
+
+def define_tables(duck: DuckDBPyConnection, filters: Filters, categories: dict[str, str]) -> list[Table]:
+    def table(name: str, query: str, key: str, indexed: str = "") -> Table:
+        duck.execute(f"CREATE VIEW wanted_{name} AS {query}")
+        view = duck.view(f"wanted_{name}")
+        columns = dict(zip(view.columns, map(postgres_type, view.types), strict=True))
+        return Table(name, columns, key.split(), [column for column in indexed.split() if column in columns])
+
+    jobs = duck.view("jobs")
+    with blaming_the_filter():  # it runs once, so that all tables hold the same jobs even where it reads the clock
+        jobs.filter(filters.condition()).select("id").create("chosen_ids")
+    duck.execute("CREATE VIEW chosen_jobs AS FROM jobs SEMI JOIN chosen_ids USING (id)")
+    # Among live or new jobs alone, every earlier period would look empty.
+    measured = jobs.filter(structs.replace(filters, live=False, new_since=None).condition())
+    with blaming_the_filter():
+        duck.register("trends", skill_trends_table(measured, categories))
+        duck.register("signals", company_signals_table(measured))
+    columns = ", ".join(f'"{name}"' for name in dict.fromkeys(["id", *filters.kept_columns(jobs.columns)]))
+    return [
+        table("jobs", f"SELECT {columns} FROM chosen_jobs", "id", "company_id posted_at country role"),
+        table("job_ids", JOB_IDS, "id", "job_id"),
+        table("job_skills", JOB_SKILLS, "job_id skill", "skill"),
+        table("companies", COMPANIES, "company_id"),
+        table("skill_trends", "FROM trends", "time_window role country skill"),
+        table("company_signals", "FROM signals SEMI JOIN chosen_jobs USING (company_id)", "company_id time_window"),
+    ]
+
+
+def is_another_workspace(duck: DuckDBPyConnection) -> bool:
+    """Jobs are published, and this workspace never had one of them. A filter cannot cause that: it is a wrong -w."""
+    query = "SELECT count(*) > 0 AND count(postings.id) = 0 FROM published_job_ids LEFT JOIN postings USING (id)"
+    return bool(duck.sql(query).fetchall()[0][0])
