@@ -54,7 +54,10 @@ class Workspace:
             else:
                 run.download(*downloads[0])
             run.merge()
-            # A model's enrichment belongs here, given [enrich]: `run.report.backlog = jobextract.enrich.nightly(run)`.
+            if "enrich" in run.config.values:
+                from jobextract.enrich import nightly
+
+                run.report.backlog = nightly(run)
         return run.report
 
     def plan(self, source: str | None = None, *targets: StrPath, **settings: Any) -> list[str]:

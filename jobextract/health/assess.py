@@ -18,6 +18,7 @@ EMPTY_RUNS = 7  # after so many, giving nothing is the source's normal state
 def assess(run: Run, record: RunRecord, baseline: Baseline, settings: NightlySettings, from_config: bool) -> None:
     """Brings `baseline` up to date as well, and adds each sign of a degraded source to the run's problems."""
     report = run.report
+    record.error = " ".join(run.errors[None]) or None
     took_part = {*report.downloads, *(name for name, errors in run.errors.items() if name and errors)}
     for name in sorted({*took_part, *report.stages}):
         health = SourceHealth(errors=list(run.errors[name]), seconds=round(run.seconds[name], 2))

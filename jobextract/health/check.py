@@ -7,19 +7,17 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from jobextract.download.archive import Archive
 from jobextract.download.quota import Quota, QuotaSpent
 from jobextract.download.recorder import Recorder
-from jobextract.download.request import Policy, Response
+from jobextract.download.request import Response
 from jobextract.download.secrets import Secrets
 from jobextract.download.side_by_side import side_by_side
-from jobextract.download.targets import cause_of, named_addresses
-from jobextract.download.transport import Transport
+from jobextract.download.targets import cause_of
 from jobextract.errors import UsageError
 from jobextract.health.digest import counted
 from jobextract.health.record import read_baseline
 from jobextract.pipeline.run import configured_downloads
-from jobextract.source import Json, Source
+from jobextract.source import Json, NetworkSettings, Source
 from jobextract.source.board import BoardSource
 from jobextract.source.employer import EmployerSource
 from jobextract.workspace.config import FILE, Config
@@ -36,6 +34,10 @@ class _Answered(BaseException):
 
 
 class _Probe(Recorder):
+    @classmethod
+    def instead_of(cls, http: Recorder) -> Recorder:
+        return cls(http.source, http.target, http.transport, http._archive)
+
     def _request(self, *request: Any, **options: Any) -> Response:
         response = super()._request(*request, **options)
         if not 200 <= response.status < 300:  # the source expects this status, and decides what it means
@@ -44,7 +46,7 @@ class _Probe(Recorder):
         raise _Answered("answers" if offered is None else f"answers, with {counted(offered, 'ad')} on its first page")
 
     def save_file(self, url: str, *_: Any, **options: Any) -> RawFile:
-        self.transport.request("HEAD", url, headers=options.get("headers", {}))
+        self.transport.request("HEAD", url, headers=options.get("headers", {}), accept=[405, 501])
         raise _Answered("answers")
 
 
@@ -86,20 +88,16 @@ def _check(store: Store, source: Source, target: str) -> Verdict:
             return None, str(spent)
     if isinstance(source, EmployerSource):  # that would be a request more
         source.ask_employer = lambda *_, **__: {}  # type: ignore[method-assign]
-    policy = Policy.of(source)
-    policy = replace(policy, retries=0, timeout=min(policy.timeout, TIMEOUT))
-    with (
-        TemporaryDirectory() as folder,
-        Archive(RawStore(Store(folder), source.name)) as archive,
-        Transport(policy, named_addresses(source, [target]), source.secrets.values()) as transport,
-    ):
+    if isinstance(source.settings, NetworkSettings):
+        source.settings = replace(source.settings, retries=0, timeout=min(source.settings.timeout or TIMEOUT, TIMEOUT))
+    download = source.download  # through `fetch`, where a source may prepare itself
+    source.download = lambda http, target: download(_Probe.instead_of(http), target)  # type: ignore[method-assign]
+    with TemporaryDirectory() as folder:
         try:
-            source.download(_Probe(source, target, transport, archive), target)
+            problems = source.fetch(RawStore(Store(folder), source.name), [target]).problems
         except _Answered as answered:
             return True, f"{target} {answered}"
-        except Exception as error:
-            return False, transport.secrets.text(f"{target}: {cause_of(source, error)}")
-    return False, f"{target} gave no page. Check the target."
+    return False, problems[0] if problems else f"{target} gave no page. Check the target."
 
 
 def _check_crawl(source: Source) -> Verdict:

@@ -17,7 +17,7 @@ def digest(record: RunRecord, label: str = "") -> str:
     if record.outcome == "stopped":
         sentences = [f"Run stopped: {record.error}"]
     else:
-        sentences = [WITHOUT_FIGURES.get(record.outcome) or _figures(record)]
+        sentences = [WITHOUT_FIGURES.get(record.outcome) or _figures(record), _cut(record.error or "", CAUSE_CHARS)]
     for name, health in sorted(record.sources.items(), key=lambda item: not item[1].degraded):
         if news := "; ".join(_news(health)):
             sentences.append(f"{name}: {news}.")

@@ -47,7 +47,7 @@ class RunRecord(Struct, kw_only=True):
     jobs: int | None = None
     live_jobs: int | None = None
     backlog: int | None = None  # ads that still wait for the model
-    error: str | None = None  # what stopped the whole run
+    error: str | None = None  # what stopped the run, or failed in it and is no source's
     killed_before: datetime | None = None  # the start of the run before, if that was killed
 
 

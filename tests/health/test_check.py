@@ -21,6 +21,13 @@ def test_one_request_a_source_and_nothing_saved(command, workspace, server, conf
     assert workspace.store.names("") == ["jobextract.toml"]
 
 
+def test_a_site_is_asked_for_its_rules_and_one_page(workspace, server):
+    server.on("/jobs", '<a href="/jobs/1-cook">Cook</a>')
+    workspace.store.write("jobextract.toml", f"[sources.careers]\ndelay = 0\ntargets = ['{server.url}/jobs']".encode())
+    assert [source["ok"] for source in workspace.check_sources()] == [True]
+    assert server.paths == ["/robots.txt", "/jobs"]
+
+
 def test_each_failure_is_named(command, workspace, server, configure, monkeypatch):
     monkeypatch.setenv("ADZUNA_APP_ID", "id-of-the-app")
     monkeypatch.setenv("ADZUNA_APP_KEY", "key-of-the-app")

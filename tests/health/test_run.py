@@ -104,6 +104,14 @@ def test_the_record_counts_what_changed(command, workspace, server, configure):
     assert (quiet.new, quiet.closed, quiet.ads, quiet.emptied, quiet.outcome) == (0, 0, 0, [], "ok")
 
 
+def test_the_digest_gives_the_models_backlog(workspace, server, configure, monkeypatch):
+    monkeypatch.setattr("jobextract.enrich.nightly", lambda run: run.fail("enrich: no model.") or 1200)
+    server.on("/a", jobs([]))
+    configure("[enrich]", board="a")
+    digest = workspace.run(workers=1).health.digest
+    assert ", 1,200 waiting for the model (" in digest and digest.endswith("enrich: no model.")
+
+
 def test_a_killed_run_is_told_once(workspace, server, configure):
     configure(board="a")
     server.on("/a", jobs([]))
