@@ -4,10 +4,15 @@ import socket
 from contextlib import contextmanager
 from threading import Thread
 
+import pyarrow.parquet as pq
 import requests
 import uvicorn
 
+from jobextract.schema.arrow import to_arrow
+from jobextract.schema.row import JobRow
 from jobextract.serve.server import create_app, keys_for
+from jobextract.workspace.lock import writing
+from jobextract.workspace.tables import Tables, next_folder, publish
 
 
 class Client(requests.Session):
@@ -46,3 +51,18 @@ def refusal(reply):
     body = reply.json()
     assert body["data"] is None and body["errors"][0]["message"]
     return reply.status_code, body["errors"][0]["code"]
+
+
+def with_jobs(workspace, jobs):
+    """Publish these `JobRow`s as a merge would."""
+    store = workspace.store
+    for job in jobs:
+        job.posting_ids = job.posting_ids or [job.id]
+    with writing(store):
+        folder = next_folder(store)
+        tables = Tables(folder=folder, key=folder, as_of=None, versions=len(jobs), rows={"jobs": len(jobs)}, sizes={})
+        with store.open(tables.path("jobs"), "wb") as file:
+            pq.write_table(to_arrow(jobs, JobRow), file, row_group_size=256)
+        tables.sizes["jobs"] = store.size(tables.path("jobs"))
+        publish(store, tables)
+    return workspace

@@ -1,0 +1,45 @@
+"""The API against its own OpenAPI description, and against its manual."""
+
+import re
+from pathlib import Path
+
+import pytest
+import schemathesis
+from hypothesis import settings
+from schemathesis.checks import not_a_server_error
+from schemathesis.specs.openapi.checks import content_type_conformance, response_schema_conformance
+
+from jobextract.serve.replies import STATUSES
+
+CHECKS = [not_a_server_error, content_type_conformance, response_schema_conformance]
+
+
+@pytest.fixture(scope="module")
+def described(api):
+    return schemathesis.openapi.from_url(f"{api.url}/openapi.json")
+
+
+schema = schemathesis.pytest.from_fixture("described")
+
+
+@pytest.mark.slow
+@schema.parametrize()
+@settings(max_examples=100)
+def test_no_request_gives_a_server_error(case):
+    case.call_and_validate(checks=CHECKS, timeout=60)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("path", "id"), [("/v1/jobs/{id}", "job00001"), ("/v1/companies/{id}/signals", "employer-0")])
+def test_what_an_id_finds_is_as_described(described, path, id):
+    reply = described[path]["GET"].Case(path_parameters={"id": id}).call_and_validate(checks=CHECKS, timeout=60)
+    assert reply.status_code == 200
+
+
+def test_the_manual_has_every_endpoint_parameter_and_error(api):
+    manual = (Path(__file__).parents[2] / "docs" / "api.md").read_text("utf-8")
+    for path, methods in api.ask("/openapi.json").json()["paths"].items():
+        section = manual.partition(f"## `GET {path}`")[2].partition("\n## ")[0]
+        asked = {parameter["name"] for parameter in methods["get"]["parameters"] if parameter["in"] == "query"}
+        assert section and asked <= set(re.findall(r"`(\w+)`", section))
+    assert {code: int(status) for status, code in re.findall(r"\| (\d{3}) \| `(\w+)`", manual)} == STATUSES

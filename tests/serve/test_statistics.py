@@ -1,0 +1,159 @@
+"""The figures that the API gives against pandas, which starts from the table's own columns."""
+
+from datetime import date, timedelta
+
+import pandas as pd
+import pytest
+from msgspec import to_builtins
+
+from jobextract import Workspace
+from jobextract.analysis.company_signals import company_signals_table
+from jobextract.analysis.skill_trends import skill_trends_table
+from jobextract.schema.arrow import to_arrow
+from jobextract.schema.row import JobRow
+from tests.support.api import serving
+from tests.support.market import NEWEST, invented_jobs, table_of
+
+
+@pytest.fixture(scope="module")
+def jobs():
+    jobs = pd.DataFrame(to_arrow(invented_jobs(), JobRow).to_pylist())
+    day = pd.to_datetime(jobs.posted_at).fillna(jobs.first_seen.dt.tz_localize(None).dt.normalize())
+    feeds = [
+        {f"files/{country if isinstance(country, str) else ''}" if name == "files" else name for name in names}
+        for names, country in zip(jobs.sources, jobs.country, strict=True)
+    ]
+    stated = jobs.salary_currency.notna() & (jobs.salary_is_estimate == False)  # noqa: E712
+    return jobs.assign(
+        age=(day.max() - day).dt.days,
+        month=day.dt.strftime("%Y-%m"),
+        feeds=feeds,
+        usable=jobs.description_quality.isin(["clean", "glued"]),
+        pay=((jobs.salary_annual_min + jobs.salary_annual_max) / 2).where(stated),
+    )
+
+
+def during(jobs, days, earlier=0):
+    return jobs[jobs.age.between(earlier, earlier + days - 1)]
+
+
+def present(jobs):
+    return {feed for feed, count in jobs.feeds.explode().value_counts().items() if count >= 5}
+
+
+def like_for_like(jobs, chosen, days, earlier):
+    common = present(during(jobs, days)) & present(during(jobs, days, earlier))
+    chosen = chosen[chosen.feeds.map(lambda feeds: bool(feeds & common))]
+    return during(chosen, days), during(chosen, days, earlier)
+
+
+def counts(jobs):
+    return jobs[jobs.usable].skills.explode().value_counts()
+
+
+def ranks(jobs):
+    return counts(jobs).rank(method="min", ascending=False)
+
+
+def in_commonest_currency(jobs):
+    paid = jobs.dropna(subset="pay")
+    currency = paid.salary_currency.mode()[0]
+    return paid[paid.salary_currency == currency].pay, currency
+
+
+@pytest.mark.parametrize(("days", "filters"), [(7, {}), (30, {}), (30, {"country": "DE"}), (90, {"role": "backend"})])
+def test_skill_trends(api, jobs, days, filters):
+    chosen = jobs
+    for column, value in filters.items():
+        chosen = chosen[chosen[column] == value]
+    reply, recent = api.ok("/v1/skills/trends", window=f"{days}d", **filters), during(chosen, days)
+    rows, meta = pd.DataFrame(reply["data"]).set_index("skill"), reply["meta"]
+    assert (meta["first"], meta["last"]) == (str(NEWEST - timedelta(days - 1)), str(NEWEST))
+    assert (meta["sample"], meta["unknown"]) == (recent.usable.sum(), (~recent.usable).sum())
+    assert rows["count"].to_dict() == counts(recent).to_dict() and rows["count"].is_monotonic_decreasing
+    assert rows.share.to_dict() == pytest.approx((counts(recent) / recent.usable.sum()).to_dict())
+    assert rows["rank"].to_dict() == ranks(recent).to_dict()
+    now, then = like_for_like(jobs, chosen, days, 30)
+    change = (counts(now) / now.usable.sum()).sub(counts(then) / then.usable.sum(), fill_value=0)
+    assert rows.month_change.to_dict() == pytest.approx(change.reindex(rows.index, fill_value=0).to_dict())
+    now, then = like_for_like(jobs, chosen, days, days)
+    assert rows.previous_rank.dropna().to_dict() == ranks(then).reindex(rows.index).dropna().to_dict()
+    assert rows.rank_change.dropna().to_dict() == (ranks(then) - ranks(now)).dropna().to_dict()
+    assert rows.year_change.isna().all() and meta["comparisons"]["year"]["verdict"] == "not comparable"
+    assert rows.category["Python"] == "Programming languages"
+
+
+def test_the_fastest_rising_skills(api):
+    changes = sorted((row["month_change"] for row in api.ok("/v1/skills/trends")["data"]), reverse=True)
+    rising = api.ok("/v1/skills/trends", order_by="month_change", limit=3)
+    assert [row["month_change"] for row in rising["data"]] == changes[:3]
+    assert rising["meta"]["total_count"] == len(changes)
+
+
+@pytest.mark.parametrize(("company_id", "days"), [("employer-0", 90), ("employer-2", 90), ("employer-1", 30)])
+def test_company_signals(api, jobs, company_id, days):
+    own = jobs[jobs.company_id == company_id]
+    signals, recent = api.ok(f"/v1/companies/{company_id}/signals", window=f"{days}d")["data"], during(own, days)
+    now, before = like_for_like(jobs, own, days, days)
+    pay, currency = in_commonest_currency(recent)
+    expected = {
+        "company": own.company.mode()[0],
+        "total_jobs": len(own),
+        "open_jobs": (own.status == "open").sum(),
+        "undated_jobs": own.age.isna().sum(),
+        "window_jobs": len(recent),
+        "hiring_velocity": round(100 * len(now) / (len(now) + len(before)), 1),
+        "median_pay": pay.median() if len(pay) >= 5 else None,
+        "pay_currency": currency,
+        "pay_sample": len(pay),
+    }
+    assert {name: signals[name] for name in expected} == expected
+    top = sorted(counts(recent).items(), key=lambda item: (-item[1], item[0]))[:10]
+    assert signals["top_skills"] == [{"skill": name, "count": n, "share": n / recent.usable.sum()} for name, n in top]
+    lasting = set.intersection(*(present(month) for _, month in jobs.groupby("month")))
+    by_month = own[own.feeds.map(lambda feeds: bool(feeds & lasting))].month.value_counts().sort_index()
+    assert [(row["month"], row["jobs"]) for row in signals["monthly_trend"]] == list(by_month.items())
+
+
+@pytest.mark.parametrize(
+    "filters", [{}, {"role": "backend", "seniority": "senior"}, {"country": "US"}, {"city": "Köln"}]
+)
+def test_salary_benchmark(api, jobs, filters):
+    for column, value in filters.items():
+        jobs = jobs[jobs[column] == value]
+    pay, currency = in_commonest_currency(jobs)
+    expected = {f"p{percent}": pay.quantile(percent / 100) for percent in (10, 25, 50, 75, 90)}
+    expected |= {"currency": currency, "sample": len(pay), "unknown": len(jobs) - len(pay)}
+    assert api.ok("/v1/salaries/benchmark", **filters)["data"] == pytest.approx(
+        expected | {"verdict": None, "bls": None}
+    )
+
+
+def test_too_few_gives_no_percentile(api):
+    benchmark = api.ok("/v1/salaries/benchmark", city="Austin", currency="eur")["data"]
+    assert (benchmark["p50"], benchmark["currency"], benchmark["verdict"]) == (None, "EUR", "too few")
+
+
+def test_whole_tables_hold_what_the_api_says(api):
+    table = table_of(invented_jobs())
+    trends = skill_trends_table(table).to_pylist()
+    for role, country in ("all", "all"), ("sales", "all"), ("all", "NL"):
+        filters = {name: value for name, value in {"role": role, "country": country}.items() if value != "all"}
+        served = api.ok("/v1/skills/trends", window="90d", **filters)["data"]
+        kept = [row for row in trends if (row["time_window"], row["role"], row["country"]) == ("90d", role, country)]
+        assert served and [{name: row[name] for name in served[0]} for row in kept] == served
+    assert {row["window_end"] for row in trends} == {date(2026, 6, 30)}
+    signals = {(row["company_id"], row["time_window"]): row for row in company_signals_table(table).to_pylist()}
+    assert to_builtins(signals["employer-4", "30d"]) == api.ok("/v1/companies/employer-4/signals", window="30d")["data"]
+
+
+def test_bls_wages_stand_beside_a_role(tmp_path, ads_file):
+    workspace = Workspace(tmp_path / "workspace")
+    workspace.run("files", ads_file([{"title": "Backend Developer", "company": "Quennell Cycles"}]), workers=1)
+    header = "AREA,NAICS,OCC_CODE,OCC_TITLE,A_PCT10,A_PCT25,A_MEDIAN,A_PCT75,A_PCT90"
+    (tmp_path / "wages.csv").write_text(f"{header}\n99,000000,15-1252,Software Developers,7,9,12,16,#\n")
+    with serving(workspace) as api:
+        workspace.reference_load("bls-oews", tmp_path / "wages.csv")
+        benchmark = api.ok("/v1/salaries/benchmark", role="backend")["data"]
+        assert (benchmark["bls"]["p50"], benchmark["bls"]["p90"], benchmark["p50"]) == (12, None, None)
+        assert api.ok("/v1/salaries/benchmark", role="backend,sales")["data"]["bls"] is None
