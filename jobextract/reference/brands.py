@@ -66,9 +66,9 @@ class Brands:
         """The entries whose own brand begins the ad's name; of those, the ones that share most of it."""
         for size in range(min(len(name.core) - 1, 6), 0, -1):
             brand, more = name.core[:size], name.core[size:]
-            family, *crowds = self.family("".join(brand))
-            if not family or (strength := self.strength(brand)) < 1:
+            if (strength := self.strength(brand)) < 1:
                 continue
+            family, *crowds = self.family("".join(brand))
             found = False
             for form, rest in family:
                 if strength > 1 and rest and _is_misspelt(more, core_of(rest)):

@@ -9,9 +9,10 @@ from zipfile import BadZipFile, ZipFile
 
 from jobextract import limits
 from jobextract.errors import BadInput
+from jobextract.normalise.text.characters import mend
 from jobextract.sources.files.reading.delimited import Delimited
 from jobextract.sources.files.reading.formats import format_of, not_text
-from jobextract.sources.files.reading.grid import Line
+from jobextract.sources.files.reading.grid import NO_ROW, Line
 from jobextract.sources.files.reading.streams import as_text, decompressed, encoding_of, unpacked
 from jobextract.sources.files.reading.typed import sheets
 
@@ -45,7 +46,7 @@ def _rows(lines: Iterator[Line], header: list[Any], columns: Mapping[str, list[i
     width = max(at for at, cell in enumerate(header) if cell) + 1
     last_is_short, short_rows = False, 0
     for number, cells in lines:
-        if cells == header or not any(cells):
+        if cells == header or not any(cells) or NO_ROW.fullmatch(str(cells[0])):
             continue
         if any(cells[len(header) :]):
             raise BadInput("too_many_cells", f"line {number} has {len(cells)} cells for {width} columns. Mend it.")
@@ -57,7 +58,7 @@ def _rows(lines: Iterator[Line], header: list[Any], columns: Mapping[str, list[i
 
 
 def _text(cell: object) -> str:
-    return " ".join(str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell).split())
+    return " ".join(mend(str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)).split())
 
 
 def _tables(file: BinaryIO, depth: int) -> Iterator[Table]:
