@@ -62,5 +62,5 @@ def _names(halo: Spec) -> Spec:
             {"filter": f"datum.nth{grid} === 1"},
         ]
     steps += [{"window": [{"op": "row_number", "as": "nth"}], "sort": largest_first}, {"filter": "datum.nth <= 14"}]
-    mark = {"type": "text", "dy": -15, "fontSize": 12, "fontWeight": 500, "color": INK, "aria": False}
+    mark = {"type": "text", "dy": -15, "clip": True, "fontSize": 12, "fontWeight": 500, "color": INK, "aria": False}
     return {"transform": steps, "mark": mark | halo, "encoding": _POSITION | {"text": {"field": "label"}}}

@@ -34,6 +34,9 @@ class Market:
         return self.facts.filter(self.selection.condition())
 
     def measure(self, statistic: Statistic) -> Result:
+        for field in "by", "within", "part":
+            if name := getattr(statistic, field, None):
+                _require(name, self.facts.columns, "column", "docs/columns.md and docs/analysis.md list them.")
         result = measure(self.facts, statistic, self.selection)
         within = statistic.within if isinstance(statistic, Share) else None
         for field, name, column in ("key", "label", getattr(statistic, "by", None)), ("group", "group_label", within):
@@ -46,9 +49,7 @@ class Market:
     def chart(self, chart: str | Chart) -> Figure:
         """One of `CHARTS` by name, or a chart of your own."""
         if isinstance(chart, str):
-            if chart not in CHARTS:
-                guess = "".join(f" Did you mean {near}?" for near in get_close_matches(chart, CHARTS, 1))
-                raise UsageError(f"There is no chart {chart!r}.{guess} jobextract.analysis.CHARTS lists them.")
+            _require(chart, list(CHARTS), "chart", "jobextract.analysis.CHARTS lists them.")
             chart = CHARTS[chart]
         return Figure(chart, self.measure(chart.statistic))
 
@@ -60,3 +61,9 @@ class Market:
             spellings = named.aggregate("company_id, company, count(*) AS jobs").order("jobs, company DESC")
             labels |= {key: name for key, name, _ in spellings.fetchall()}
         return labels
+
+
+def _require(name: str, known: list[str], kind: str, way_out: str) -> None:
+    if name not in known:
+        guess = "".join(f" Did you mean {near}?" for near in get_close_matches(name, known, 1))
+        raise UsageError(f"There is no {kind} {name!r}.{guess} {way_out}")

@@ -26,6 +26,7 @@ _MONTH = {
         "tickCount": {"interval": "month", "step": 1},
         "labelOverlap": "greedy",
         "labelSeparation": 28,
+        "labelBound": True,
         "grid": False,
     },
 }
@@ -145,9 +146,10 @@ def heatmap(by: str, within: str) -> Spec:
     return {
         "height": {"step": 32},
         "padding": {"right": 24, "left": 1, "top": 1, "bottom": 1},
-        "usermeta": {"wide": True, "least_width": 720},
+        "usermeta": {"wide": True},
+        "params": [{"name": "label_room", "value": 190}, {"name": "most_columns", "value": 100}],  # less on a phone
         "transform": [
-            {"filter": "datum.key !== datum.group"},
+            {"filter": "datum.key !== datum.group && datum.rank <= most_columns"},
             {"joinaggregate": [{"op": "max", "field": "share", "as": "most"}]},
             {
                 "calculate": "datum.jobs ? (datum.share < 0.005 ? '<1' : format(datum.share * 100, '.0f')) : '·'",
@@ -156,7 +158,11 @@ def heatmap(by: str, within: str) -> Spec:
         ],
         "encoding": {
             "x": {"field": "label", "sort": _labels(by) or {"field": "rank", "op": "min"}, "axis": columns},
-            "y": {"field": "group_label", "sort": _labels(within), "axis": {"labelLimit": 190, "labelColor": INK}},
+            "y": {
+                "field": "group_label",
+                "sort": _labels(within),
+                "axis": {"labelLimit": {"expr": "label_room"}, "labelColor": INK},
+            },
             "tooltip": [_LABEL, _GROUP, _JOBS, _BASE, _SHARE],
         },
         "layer": [

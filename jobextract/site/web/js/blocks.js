@@ -65,7 +65,7 @@ function jobsTile(selection, title = "Jobs") {
 
 function payTile(selection, percentile = 50, title = "Median pay") {
   const { rows, sample, currency } = measure({ kind: "Pay" }, selection);
-  return tile(title, rows[0] && money(rows[0][`p${percentile}`], currency), `a year, as ${plural(sample, "job states", "jobs state")} it`);
+  return tile(title, rows[0] && money(rows[0][`p${percentile}`], currency), `a year, from ${plural(sample, "job")}`);
 }
 
 function sampleOf(by, sample) {

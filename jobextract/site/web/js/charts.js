@@ -53,9 +53,8 @@ async function drawCharts(isCurrent) {
 async function draw(picture, { vega, statistic }, result, axisEnd) {
   const text = JSON.stringify(vega);
   const spec = JSON.parse(DARK.matches ? text.replace(/#[0-9a-f]{6}/g, (colour) => catalogue.dark[colour] ?? colour) : text);
-  spec.width = Math.max(picture.box.clientWidth, spec.usermeta?.least_width ?? 0);
+  fit(spec, picture.box.clientWidth);
   if (axisEnd) spec.scales.find((scale) => scale.name === "x").domainMax = axisEnd;
-  if (spec.usermeta?.outlines) spec.height = Math.min(spec.height, spec.width * 1.1);
   const sets = { rows: structuredClone(result.rows), outlines: spec.usermeta?.outlines && (await load("outlines")) };
   for (const set of spec.data) if (set.name in sets) set.values = set.name === "rows" ? sets.rows : [];
   const canvas = el("div");
@@ -69,6 +68,15 @@ async function draw(picture, { vega, statistic }, result, axisEnd) {
   picture.view?.finalize();
   picture.view = view;
   fill(picture.box, canvas);
+}
+
+/** A heatmap keeps the columns that there is room for; its table has them all. */
+function fit(spec, width) {
+  spec.width = width;
+  if (spec.usermeta?.outlines) spec.height = Math.min(spec.height, width * 1.1);
+  const labels = width < 600 ? 115 : 190;
+  const room = { label_room: labels, most_columns: Math.floor((width - labels - 40) / 27) };
+  for (const signal of spec.signals ?? []) if (signal.name in room) signal.value = room[signal.name];
 }
 
 /** What a click on one of a column's values does. */

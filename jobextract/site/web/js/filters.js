@@ -17,16 +17,13 @@ function noFilters() {
 }
 
 function showFilters() {
-  const bar = byId("filters");
-  const scrolled = bar.firstChild?.scrollLeft;
   const pickers = el(
     ".pickers",
     Object.keys(FILTERS).map((name) => filterPicker(name)),
     toggle("sponsor", "Visa sponsor", "The employer is in a sponsor register, and the ad does not rule sponsorship out"),
   );
   const isFiltered = ON_EVERY_PAGE.some(param);
-  fill(bar, pickers, isFiltered && el("a.clear", { href: link(noFilters()) }, "Clear"));
-  pickers.scrollLeft = scrolled;
+  fill(byId("filters"), pickers, isFiltered && el("a.clear", { href: link(noFilters()) }, "Clear"));
 }
 
 /** Pay is compared in one currency at a time. */

@@ -60,6 +60,7 @@ function openPicker(button, { title, name, of, jobs, many, chosen }) {
   dialog.style.setProperty("--top", `${Math.min(box.bottom + 6, innerHeight / 2)}px`);
   dialog.onclose = () => document.querySelector(`[data-picker="${name}"]`)?.focus({ preventScroll: true });
   dialog.showModal();
+  if (matchMedia("(pointer: coarse)").matches) dialog.querySelector(".primary").focus(); // a keyboard would hide the list
 }
 
 /** In the column's own order if it has one; else the chosen first, then the commonest. */
