@@ -1,0 +1,23 @@
+"""Which workspace the notebooks read."""
+
+import os
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+import jobextract
+from jobextract.analysis import Market
+
+
+def open_market(**filters):
+    """The jobs of `$JOBEXTRACT_WORKSPACE`, else of the sample, which is built in your cache folder."""
+    name = os.environ.get("JOBEXTRACT_WORKSPACE")
+    if not name:
+        name = Path(os.environ.get("JOBEXTRACT_CACHE") or user_cache_path("jobextract"), "sample")
+        jobextract.Workspace(name).run("sample")
+        print("These are the sample's invented ads. Set JOBEXTRACT_WORKSPACE to see your own.")
+    elif "://" not in name:  # a kernel starts in the notebook's folder; PWD is still where Jupyter was started
+        name = Path(os.environ.get("PWD", ""), Path(name).expanduser())
+    market = Market(jobextract.load(name), **filters)
+    print(f"{len(market.selected()):,} jobs from {name}")
+    return market
