@@ -54,7 +54,7 @@ class Workspace:
             else:
                 run.download(*downloads[0])
             run.merge()
-            if "enrich" in run.config.values:
+            if source is None and "enrich" in run.config.values:
                 from jobextract.enrich import nightly
 
                 run.report.backlog = nightly(run)
