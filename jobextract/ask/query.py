@@ -15,8 +15,8 @@ from jobextract.errors import JobextractError
 from jobextract.source import Json
 from jobextract.workspace.store import Store
 
-GRACE = 10.0  # seconds for the process to start and to open the tables
-REFUSED, MISTAKEN = 3, 4  # its exit statuses
+GRACE = 60.0  # seconds for the process to start and to open the tables; it keeps the time itself after that
+REFUSED, MISTAKEN, TOO_SLOW = 3, 4, 5  # its exit statuses
 
 
 class Mistake(JobextractError):
@@ -39,7 +39,9 @@ def run_guarded(store: Store, sql: str, limits: Limits) -> Json:
             env=os.environ | {"ARROW_DEFAULT_MEMORY_POOL": "system", "OMP_NUM_THREADS": "2"},  # these reserve less
         )
     except subprocess.TimeoutExpired:
-        raise JobextractError(too_slow(limits)) from None
+        raise JobextractError(_too_slow(limits)) from None
+    if done.returncode == TOO_SLOW:
+        raise JobextractError(_too_slow(limits))
     if done.returncode in (REFUSED, MISTAKEN):
         raise (Mistake if done.returncode == MISTAKEN else JobextractError)(done.stdout.decode(errors="replace"))
     if done.returncode:
@@ -52,5 +54,5 @@ def run_guarded(store: Store, sql: str, limits: Limits) -> Json:
     return {"columns": table.column_names, "rows": rows, "cut": len(table) > limits.max_rows}
 
 
-def too_slow(limits: Limits) -> str:
+def _too_slow(limits: Limits) -> str:
     return f"The query was stopped after {limits.max_seconds:g} seconds"

@@ -3,6 +3,7 @@
 import os
 import sys
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -14,7 +15,7 @@ import pyarrow.dataset as ds
 from duckdb import DuckDBPyConnection
 
 from jobextract.ask.limits import Limits
-from jobextract.ask.query import MISTAKEN, REFUSED, Request, too_slow
+from jobextract.ask.query import MISTAKEN, REFUSED, TOO_SLOW, Request
 from jobextract.errors import JobextractError
 from jobextract.limits import MIB
 from jobextract.schema.row import TABLES
@@ -24,6 +25,7 @@ from jobextract.workspace.tables import require_tables
 
 RESULT_BYTES = 64 * MIB
 HEADROOM = 1500  # MB for Python, threads and the reading of Parquet
+PATIENCE = 2.0  # seconds for an interrupt to be heeded
 ROW_MAKERS = ("unnest", "range", "generate_series")
 SYSTEM_VIEWS = ("duckdb_", "pg_", "pragma_", "sqlite_")  # a WITH of such a name must not vouch for the view
 SETTING_READERS = ("current_setting", "getvariable", "getenv")
@@ -92,14 +94,19 @@ def _foreign_name(node: dict[str, Any], tables: set[str]) -> str | None:
 def _rows(request: Request) -> pa.Table:
     limits = request.limits
     database = locked_database(Store(request.workspace), limits)
-    timer = threading.Timer(limits.max_seconds, database.interrupt)
-    timer.daemon = True
-    timer.start()
+    threading.Thread(target=_keep_time, args=(database, limits.max_seconds), daemon=True).start()
     check_query(database, request.sql)
     table = plain(database.sql(request.sql)).limit(limits.max_rows + 1).to_arrow_table()
     if table.nbytes > RESULT_BYTES:
         raise JobextractError(f"The query's result is larger than {RESULT_BYTES // MIB} MiB")
     return table
+
+
+def _keep_time(database: DuckDBPyConnection, seconds: float) -> None:
+    time.sleep(seconds)
+    database.interrupt()
+    time.sleep(PATIENCE)
+    os._exit(TOO_SLOW)
 
 
 def _limit_process(limits: Limits) -> None:
@@ -119,7 +126,7 @@ def main() -> int:
     except (duckdb.ParserException, duckdb.BinderException, duckdb.CatalogException) as error:
         cause, status = f"The query does not fit the tables: {cause_of(error)}", MISTAKEN
     except duckdb.InterruptException:
-        cause, status = too_slow(request.limits), REFUSED
+        return TOO_SLOW
     except (duckdb.OutOfMemoryException, MemoryError):
         cause, status = f"The query was stopped at its limit of {request.limits.max_memory:,} MB", REFUSED
     except JobextractError as error:

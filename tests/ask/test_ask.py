@@ -109,6 +109,6 @@ def test_a_lying_endpoint_gets_nowhere(model, workspace, folder, sql, cause):
     model.says(completion({"sql": sql and sql.format(folder=folder)}))
     before = {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
     with pytest.raises(JobextractError, match=cause) as raised:
-        workspace.ask("anything", max_seconds=2, max_memory=100)
+        workspace.ask("anything", max_seconds=1 if "stopped" in cause else 60, max_memory=100)
     assert "sesame" not in str(raised.value)
     assert {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()} == before

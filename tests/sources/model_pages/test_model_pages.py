@@ -4,7 +4,8 @@ from tests.support.model import completion, model_for, sent
 PAGE = """<html><head><title>Pipewell</title><script type="application/ld+json">{"@type": "JobPosting", "tit</script>
 </head><body><p>Pipewell wants two more hands. Ring 020 7946 0123.</p>
 <p>Organ tuner, Leeds, £31,000 a year</p><p>You will join us to tune organs in cold churches all over the county.</p>
-<p>Bellows maker, York</p><p>You will join us to cut and glue leather for the bellows of old instruments.</p></body></html>"""
+<p>Bellows maker, York</p><p>You will join us to cut and glue leather for the bellows of old instruments.</p>
+</body></html>"""
 FIRST = {"first_words": "You will join us", "company": "Pipewell", "salary": "£31,000 a year"}
 ADS = [
     FIRST | {"title": "Organ tuner", "last_words": "over the county", "location": "Leeds"},
