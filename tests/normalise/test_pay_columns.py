@@ -1,5 +1,5 @@
 import re
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
 import pandas as pd
@@ -110,6 +110,18 @@ def test_a_weekend_takes_fridays_rate():
 )
 def test_no_rate_no_euros(currency, day):
     assert to_eur(1000, currency, day) is None
+
+
+def test_the_last_rate_stands_in_for_three_months_and_is_named():
+    from currency_converter import CurrencyConverter
+
+    last = CurrencyConverter().bounds["USD"].last_date
+    on_time, fresh, too_late = (filled("US$80,000 a year", posted_at=last + timedelta(days)) for days in (0, 92, 93))
+    assert on_time.salary_annual_eur_min == fresh.salary_annual_eur_min > 0
+    assert str(last) in evidence(fresh, "salary_annual_eur_min").note
+    assert not [entry for entry in on_time.evidence if "eur" in entry.field]
+    assert too_late.salary_annual_eur_min is None
+    assert to_eur(1000, "RUB", last + timedelta(30)) is None
 
 
 @pytest.mark.slow

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from jobextract.limits import LINE_CHARS
 from jobextract.normalise.pay import annualise, find_salary, to_eur
+from jobextract.normalise.pay.annual import stand_in_day
 from jobextract.normalise.pay.field import as_written, read_field
 from jobextract.normalise.words import as_text
 from jobextract.schema import Evidence, Posting, Row, Salary
@@ -70,6 +71,11 @@ def _set_figures(row: Row, salary: Salary) -> None:
     day = row.posted_at or (row.fetched_at.date() if row.fetched_at else None)
     row.salary_annual_eur_min = to_eur(row.salary_annual_min, salary.currency, day)
     row.salary_annual_eur_max = to_eur(row.salary_annual_max, salary.currency, day)
+    if salary.period and (rate_day := stand_in_day(salary.currency, day)):
+        note = f"at the ECB's rate of {rate_day}, the last one installed"
+        for column in ("salary_annual_eur_min", "salary_annual_eur_max"):
+            if (euros := getattr(row, column)) is not None:
+                row.evidence.append(Evidence(column, as_text(euros), salary.text, "rule", note))
 
 
 def _cite(row: Row, salary: Salary, origin: str | None) -> None:

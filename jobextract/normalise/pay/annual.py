@@ -15,6 +15,7 @@ PERIODS_A_YEAR = {"hour": 2080, "day": 260, "week": 52, "fortnight": 26, "month"
 
 FIRST_DAY = date(1999, 1, 4).toordinal()  # of the ECB's reference rates
 RATE_HOLDS_DAYS = 7  # over weekends and holidays
+LAST_RATE_HOLDS_DAYS = 92  # fresh ads are always newer than the installed rates
 
 
 def annualise(amount: float | None, period: str | None) -> float | None:
@@ -29,7 +30,9 @@ def annualise(amount: float | None, period: str | None) -> float | None:
 
 
 def to_eur(amount: float | None, currency: str | None, day: date | None) -> float | None:
-    """The amount in euros at the European Central Bank's rate of that day, or None where it published none.
+    """The amount in euros at the European Central Bank's rate of that day, or None where none is known.
+
+    For three months past the end of the installed rates, the last of them stands in.
 
     >>> to_eur(1000, "USD", date(2024, 1, 2)), to_eur(1000, "VND", date(2024, 1, 2))
     (912.74, None)
@@ -41,8 +44,17 @@ def to_eur(amount: float | None, currency: str | None, day: date | None) -> floa
     if not isinstance(day, date) or day != day:  # pandas' NaT is a date
         return None
     rates = _rates().get(currency, ())
-    at = day.toordinal() - FIRST_DAY
+    at = (stand_in_day(currency, day) or day).toordinal() - FIRST_DAY
     return round(float(amount) / rates[at], 2) if 0 <= at < len(rates) and rates[at] else None
+
+
+def stand_in_day(currency: str | None, day: date | None) -> date | None:
+    """The last day of the installed rates, if its rate is used for this later day."""
+    if not day or currency == "EUR" or not (rates := _rates().get(currency or "")):
+        return None
+    last = FIRST_DAY + len(rates) - RATE_HOLDS_DAYS - 1
+    still_quoted = rates[-1]
+    return date.fromordinal(last) if still_quoted and last < day.toordinal() <= last + LAST_RATE_HOLDS_DAYS else None
 
 
 def _is_number(value: object) -> TypeGuard[float]:

@@ -1,6 +1,7 @@
 """Which currency a sign means, and what pay is ordinary in it."""
 
-from functools import cache
+from datetime import date
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -63,19 +64,22 @@ def code_of(sign: str, country: str | None) -> str | None:
     return next((currency.code for currency in currencies().values() if sign in currency.signs), None)
 
 
+@lru_cache(maxsize=1024)
 def rare_code(text: str, country: str | None) -> str | None:
-    """The code of a currency that the table lacks, from the signs that price-parser knows."""
-    from price_parser import Price
-    from price_parser._currencies import CURRENCIES
+    """The code of a currency that the table lacks, from its code or from a sign that price-parser knows.
 
-    if text in CURRENCIES:
-        return text if text != "XXX" and country in (None, text[:2]) else None  # XXX is "none"
-    sign = (Price.fromstring(f"1 {text}.").currency or "").rstrip(".")
-    signs = {code: [names["s"], names["sn"], *names.get("sn2", ())] for code, names in CURRENCIES.items()}
-    codes = [code for code in signs if sign == text and {sign, f"{sign}."} & set(signs[code])]
-    local = [code for code in codes if code[:2] == country]  # a national currency's code starts with its country's
-    candidates = local or ([] if sign.isascii() else codes)
-    return candidates[0] if len(candidates) == 1 else None
+    >>> rare_code("GEL", None), rare_code("₼", "AZ"), rare_code("₼", None), rare_code("FTE", "AZ")
+    ('GEL', 'AZN', None, None)
+    """
+    from babel.numbers import get_territory_currencies, is_currency
+    from price_parser import Price
+
+    if text.isascii():
+        return text if text != "XXX" and country in (None, text[:2]) and is_currency(text) else None  # XXX is "none"
+    if not country or currency_of(country) or (Price.fromstring(f"1 {text}.").currency or "").rstrip(".") != text:
+        return None
+    own = get_territory_currencies(country, date.min, date.max)
+    return own[-1] if own else None
 
 
 @cache

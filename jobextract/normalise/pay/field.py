@@ -58,6 +58,9 @@ def _read_string(text: str, country: str | None) -> Reading:
     if len(text) > LINE_CHARS:
         return Reading()
     tokens = tokenise(text.replace("\\", ""))
+    if "untaxed" in tokens.values:
+        kinds = ("g" if value == "untaxed" else kind for kind, value in zip(tokens.kinds, tokens.values, strict=True))
+        tokens = tokens._replace(kinds="".join(kinds))
     amount = _choose(tokens, country)
     if not amount:
         return Reading()
