@@ -1,6 +1,5 @@
 """Job boards and public services: a target is a search, and the service may want a key or limit the calls."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import cached_property
@@ -25,21 +24,6 @@ Distance = Doc[int | None, "Kilometres around the place."]
 Days = Doc[int | None, "Only ads of the last so many days."]
 MaxAds = Doc[int, "Stop a search after the page that reaches so many ads."]
 Calls = Doc[dict[str, int], "Calls allowed per minute, hour, day, week or month, if you were granted more: day=1000."]
-
-CONTINENT = (
-    r"(?i)(?:(?:north|south|latin|central)(?:ern)? )?americas?|europe|asia|africa|oceania|middle east"
-    r"|emea|apac|latam|worldwide|anywhere"
-)
-
-
-def open_to(places: str | None) -> list[str]:
-    """For `remote_in`. A list with a continent in it has no exact countries, and those beside it would mislead.
-
-    >>> open_to("Americas, Europe, Israel"), open_to("Canada,  South Africa, UK timezones")
-    (['Americas', 'Europe'], ['Canada', 'South Africa'])
-    """
-    names = [name.strip() for name in (places or "").split(",") if name.strip() and "timezone" not in name]
-    return [name for name in names if re.fullmatch(CONTINENT, name)] or names
 
 
 class BoardSettings(NetworkSettings, kw_only=True):

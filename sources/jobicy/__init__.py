@@ -7,7 +7,7 @@ from typing import Annotated as Doc
 
 from jobextract.download.failures import DownloadError
 from jobextract.source import Fields, Pay, Posting, Reply
-from jobextract.source.board import ALL, BoardSettings, BoardSource, Calls, open_to
+from jobextract.source.board import ALL, BoardSettings, BoardSource, Calls
 
 if TYPE_CHECKING:
     from jobextract.download.recorder import Recorder
@@ -65,7 +65,7 @@ class Jobicy(BoardSource):
             company_logo=ad.get("companyLogo"),
             posted=ad.get("pubDate"),
             work_mode="remote",
-            remote_in=open_to(places),
+            remote_in=places,
             salary=pay if low or high else None,
             employment_type=ad.get("jobType"),
             seniority=None if level == "Any" else level,

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from jobextract.download.paging import one_page
 from jobextract.source import Fields, Posting, Reply
-from jobextract.source.board import ALL, BoardSettings, BoardSource, Calls, open_to
+from jobextract.source.board import ALL, BoardSettings, BoardSource, Calls
 
 if TYPE_CHECKING:
     from jobextract.download.recorder import Recorder
@@ -49,7 +49,7 @@ class Remotive(BoardSource):
             company_logo=ad.get("company_logo"),
             posted=ad.get("publication_date"),
             work_mode="remote",
-            remote_in=open_to(places := ad.get("candidate_required_location")),
+            remote_in=(places := ad.get("candidate_required_location")),
             salary=ad.get("salary"),
             employment_type=ad.get("job_type"),
             extra={"open_to": places} if places else {},

@@ -246,6 +246,31 @@ def test_a_flag_that_a_mere_word_raised_is_ignored(text):
     assert mode(text=text, guess=True) is None
 
 
+@pytest.mark.parametrize(
+    ("text", "mode"),
+    [
+        ("The post is suitable for telework (within commuting distance).", None),
+        ("Staff are assigned to one branch, office location, or remote worksite.", None),
+        ("Each location is served by cooks that come onsite at noon.", None),
+        ("Our nurses visit people who live at home, three days a week.", None),
+        ("Je installeert hybride warmtepompen bij mensen thuis.", None),
+        ("You will build tools for hybrid work.", None),
+        ("Work from anywhere in the world for 30 days a year.", None),
+        ("Work from anywhere in Europe.", "remote"),
+        ("You split your week between home and our Leeds office.", "hybrid"),
+        ("Perth (Hybrid Tue / Thu)", "hybrid"),
+        ("We are a remote-first company, but this role is based on site.", "onsite"),
+        ("You are in the office Monday to Friday.", "onsite"),
+        ("Remote candidates will not be considered.", "onsite"),
+        ("Télétravail non autorisé.", "onsite"),
+        ("Não há possibilidade de trabalho remoto.", "onsite"),
+    ],
+)
+def test_wording_that_misleads(text, mode):
+    found = work_mode(text=text)
+    assert (found and found.value) == mode
+
+
 def test_an_ad_at_odds_with_itself_has_no_mode():
     assert mode(text="This role is fully remote. This role is hybrid.") is None
 
@@ -260,6 +285,12 @@ def test_evidence_is_the_sentence():
         ({"stated": ["Canada", "USA", "CA"]}, ["CA", "US"]),
         ({"stated": "Texas, USA"}, ["US"]),
         ({"stated": "Worldwide", "location": "France"}, []),
+        ({"stated": "Americas, Europe, Israel"}, []),
+        ({"stated": ["Europe", "USA"]}, []),
+        ({"stated": "Canada, Mexico"}, ["CA", "MX"]),
+        ({"stated": "Canada,  South Africa, UK timezones"}, ["CA", "ZA"]),
+        ({"location": "Remote, Europe (Spain or Italy)"}, ["ES", "IT"]),
+        ({"text": "You must be based in Canada or Europe."}, []),
         ({"stated": "DACH"}, ["DE", "AT", "CH"]),
         ({"location": "Remote (US/Canada)"}, ["US", "CA"]),
         ({"location": "Remote - EMEA"}, []),

@@ -23,6 +23,12 @@ def shown(places):
 
 
 WRITTEN = """
+    Vitoria-Gasteiz => Vitoria-Gasteiz/Basque Country/ES
+    Donostia-San Sebastián => San Sebastián/Basque Country/ES
+    Brasília => Brasília/Federal District/BR
+    Lyon 03, France => Lyon/Auvergne-Rhône-Alpes/FR
+    Hà Nội, Hoàn Kiếm => Hanoi/Hanoi/VN
+    Canada, Mexico => //CA; //MX
     Greater Seattle Area => Seattle/Washington/US
     Washington, D.C. => Washington/District of Columbia/US
     Washington, PA => Washington/Pennsylvania/US
@@ -130,6 +136,9 @@ def test_no_place(text):
         ("Cambridge", {"currency": "GBP"}, "GB"),
         ("Heidelberg", {"language": "de"}, "DE"),
         ("Valencia", {"language": "es", "currency": "EUR"}, "ES"),
+        ("Westminster", {"country": "GB"}, "GB"),
+        ("Zug", {"country": "DE"}, "CH"),
+        ("Taupo", {"country": "AU"}, "NZ"),
         ("Perth", {"country": "GB"}, "GB"),
         ("Georgia", {"country": "US"}, "US"),
         ("Auckland", {"country": "AU"}, "NZ"),
@@ -140,6 +149,15 @@ def test_no_place(text):
 )
 def test_hints_settle_only_what_is_open(text, hints, country):
     assert parse_location(text, **hints).country == country
+
+
+@pytest.mark.parametrize(("text", "country"), [("Paddington", "GB"), ("Etten-Leur", "NL")])
+def test_a_place_that_the_gazetteer_lacks_is_not_its_namesake(text, country):
+    assert parse_locations(text, country) == []
+
+
+def test_both_ways_to_write_taipei():
+    assert parse_location("臺灣 / 臺北").city == parse_location("台北").city == "Taipei"
 
 
 def test_a_hint_is_no_default():

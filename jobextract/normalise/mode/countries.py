@@ -13,22 +13,34 @@ from jobextract.schema import Found, Method
 
 MOST_PHRASES = 20
 NAMES = re.compile(r"(?:(?:U\.[SK]\.(?:A\.)?|[A-ZÀ-Ý][\w'-]*|the|and|or|und|oder|ou|et|en|of|y|o)(?!\w)[ ,/&]*){1,30}")
+TIME_ZONE = re.compile(r"(?i)(?:^|(?<=[,;(]))[^,;(]*time ?zones?")
 NEGATION = re.compile(r"\b(?:not|cannot|unable|except|nicht|niet|pas)\b[^.\n]*$")
 
 
 def remote_countries(stated: object = None, text: object = None, location: object = None) -> list[Found[str]]:
     """The countries that the employer's field names, else a place that is wider than a town, else the text.
 
-    Ask only of a remote job. An empty list means that the ad does not say, or says "anywhere".
+    Ask only of a remote job. An empty list means that the ad does not say, or names a continent or "anywhere".
 
     >>> [found.value for found in remote_countries(location="Remote (Spain or Portugal)")]
     ['ES', 'PT']
     """
     if labels := as_texts(stated):
-        return _distinct([found for label in labels for found in _named(label, "structured")])
-    return _distinct(
-        [found for place in as_texts(location) for found in _named(place, "rule")] or _in_text(as_text(text))
-    )
+        return _distinct(_in_list(labels, "structured"))
+    return _distinct(_in_list(as_texts(location), "rule") or _in_text(as_text(text)))
+
+
+def _in_list(items: list[str], method: Method) -> list[Found[str]]:
+    """A list with a continent in it has no exact countries, and those beside it would mislead."""
+    if any(_continent().search(item[:LINE_CHARS]) for item in items):
+        return []
+    return [found for item in items for found in _named(item, method)]
+
+
+@cache
+def _continent() -> re.Pattern[str]:
+    """Not one that only introduces its countries: "Europe (Spain or Italy)", "EMEA - Germany"."""
+    return re.compile(rf"(?i)(?<!south )\b(?:{'|'.join(vocabulary.phrases('continents'))})\b(?! ?(?:[(:–-]|time))")
 
 
 def _distinct(countries: list[Found[str]]) -> list[Found[str]]:
@@ -46,6 +58,8 @@ def _zones() -> list[tuple[re.Pattern[str], list[str]]]:
 
 def _named(words: str, method: Method) -> list[Found[str]]:
     words = words[:LINE_CHARS]
+    if "zone" in words.lower():
+        words = TIME_ZONE.sub("", words)
     if method == "structured" and (code := country_code(words)):
         return [Found(code, words, method)]
     codes = [place.country for place in parse_locations(words) if method == "structured" or not place.city]
@@ -63,5 +77,5 @@ def _in_text(text: str) -> list[Found[str]]:
     for _, start, end in matches(_residence(), lower)[:MOST_PHRASES]:
         names = NAMES.match(text, end)
         if names and not NEGATION.search(lower[max(0, start - 40) : start]):
-            found += [Found(each.value, text[start : names.end()].strip(" ,")) for each in _named(names[0], "rule")]
+            found += [Found(each.value, text[start : names.end()].strip(" ,")) for each in _in_list([names[0]], "rule")]
     return found

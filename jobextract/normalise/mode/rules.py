@@ -40,7 +40,7 @@ RULES: list[tuple[str, Cue | None]] = [
     (r"^(?!.*n.?[dw]).*N[.IWV]{0,3}F[RMG]|F[RMG][.W]{0,2}I?N|N[.IWV]{0,3}1", PERK),
     # "No remote work", "Homeoffice ist leider nicht möglich".
     (
-        r"N[.IWV]{0,3}(?:H[,/])?[RMG](?!.*F[RM])|[RMG](?:[.W/H]{0,3}(?:I\.?N|:N$|J)|[.W/HLI]{0,9}NV)",
+        r"N(?:[.IWV]{0,3}|\.V[.W]{2})(?:H[,/])?[RMG](?!.*F[RM])|[RMG](?:[.W/H]{0,3}(?:I\.?N|:N$|J)|[.W/HLI]{0,9}NV)",
         Cue("onsite", FIRM),
     ),
     (r"F[.W]?O.*N[.W]?H", Cue("onsite", FIRM)),
@@ -59,7 +59,7 @@ RULES: list[tuple[str, Cue | None]] = [
     (rf"nd\.?w[.W]{{1,5}}o|{AWAY}.{{0,3}}n.?w|n.?w.?{AWAY}|wn.{{0,2}}{AWAY}|{AWAY}.{{0,2}}wn", Cue("hybrid", FIRM)),
     # "Hybrid working", "Location: Leeds (hybrid)", "the role is hybrid".
     (
-        rf"2|L:?.{{0,8}}H|H[.RM/O]?[WL]|W[.IVF]{{0,2}}H|{EDGE}H{END}|^H[.:]|H:|I[.V]?H|H.*{AWAY}|{AWAY}.*H",
+        rf"2|L:?.{{0,8}}H|H[.RM/O]?[WL]|W[.IVF]{{0,2}}H|{EDGE}H[:.]?f|{EDGE}H{END}|^H[.:]|H:|I[.V]?H|H.*{AWAY}|{AWAY}.*H",
         Cue("hybrid", FIRM),
     ),
     # "60% remote", "a mix of home and office", "work from home on Fridays".
@@ -68,6 +68,8 @@ RULES: list[tuple[str, Cue | None]] = [
         Cue("hybrid", PLAIN),
     ),
     (rf"^(?!.*f[.|]?f).*{HOME}\.?f|O\.?f.*{HOME}\.?f", Cue("hybrid", PLAIN)),
+    # "We are remote-first, but this role is on site."
+    (r"1.*IWIW?F?O(?!.*[RMG])", Cue("onsite", FIRM)),
     # "Fully remote", "Homeoffice: ja"; an offer of it counts for less.
     (rf"V[.W]{{0,3}}F{HOME}|F{HOME}W?V", Cue("remote", WEAK)),
     (rf"F[.W]?{HOME}|{HOME}W?[:|.]?F{END}|{HOME}W?:Y", Cue("remote", FIRM)),
@@ -84,8 +86,8 @@ RULES: list[tuple[str, Cue | None]] = [
     ),
     (HOME, PERK),
     # "Fully on-site", "Work location: in person", "this is an in-office role".
-    (rf"F[.W]?O|O[.W]?F{END}|L:?.{{0,8}}O|WI[.x,T]{{0,3}}O|I[.x,T]{{1,3}}O[.xT]?W|3", Cue("onsite", PLAIN)),
-    (r"^[^NVX]*(?:(?:^|[|:])OW?(?:$|\|)|W[Ix]?O)|^OW", Cue("onsite", WEAK)),
+    (rf"F[.W]?O|O[.W]?F{END}|L(?::.{{0,8}}|.{{0,4}})O|WI[.x,T]{{0,3}}O|I[.x,T]{{1,3}}O[.xT]?W|3", Cue("onsite", PLAIN)),
+    (r"^[^NVX]*(?:(?:^|[|:])OW?(?:$|\|)|W[Ix]?O)|^OW|,OW$|^[^NVX]*(?:O[.I]{0,2}m|m\.?O)", Cue("onsite", WEAK)),
 ]
 _COMPILED = [(re.compile(pattern).search, cue) for pattern, cue in RULES]
 

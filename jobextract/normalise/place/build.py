@@ -24,7 +24,7 @@ PRAGMA synchronous = OFF;
 CREATE TABLE areas (kind, country, region, county, town, population, latitude, longitude);
 CREATE TABLE names (key, area, match, PRIMARY KEY (key, area)) WITHOUT ROWID;
 CREATE TEMP TABLE unsorted (key, area, match);
-CREATE TABLE countries (code, alpha3, currency, postcode);
+CREATE TABLE countries (code, alpha3, currency, postcode, continent);
 """
 
 
@@ -47,7 +47,8 @@ def write_index(path: Path) -> None:
         index.execute("INSERT INTO names SELECT * FROM unsorted ORDER BY key, area")
         index.executemany("INSERT INTO areas VALUES (?, ?, ?, ?, ?, ?, ?, ?)", areas)
         index.executemany(
-            "INSERT INTO countries VALUES (:iso, :iso3, :currencycode, :postalcoderegex)", countries.values()
+            "INSERT INTO countries VALUES (:iso, :iso3, :currencycode, :postalcoderegex, :continentcode)",
+            countries.values(),
         )
 
 

@@ -63,7 +63,9 @@ def _stands_for(inner: Area, wide: Area) -> bool:
         return False
     share = inner.population / max(wide.population, 1)
     if wide.kind == COUNTRY:
-        return share > 0.6 and inner.match == Match.NAME  # a city state
+        # A city state, or a capital whose name some language gives to the country: Brasília, Tunis.
+        is_capital = wide.match != Match.NAME and inner.population > 5 * LARGE_TOWN
+        return (share > 0.6 or is_capital) and inner.match == Match.NAME
     if wide.kind == COUNTY:
         return share > 0.02 or wide.region is None
     return share > (0.08 if inner.match == Match.NAME or wide.match != Match.NAME else 0.25)
@@ -106,6 +108,8 @@ def _join(chain: Chain, mention: Mention, own: Readings, following: list[Mention
     if joined:
         return _whole_city(joined, own) or joined
     is_town = names_town(readings)
+    if is_town and (city := _whole_city(own, readings)):  # "Shanghai, Pudong"
+        return city
     if districts := _same_town(readings, own, mention, following):
         return districts
     if is_town and len(chain.mentions) == 1 and names_town(readings, LARGE_TOWN // 5) and mention.link == "comma":
@@ -144,6 +148,7 @@ def _qualified(readings: Readings, first: Mention, mention: Mention, own: Readin
     if not wider:
         return {}
     first_is_country = any(area.kind == COUNTRY and area.match == Match.NAME for area in first.areas)
+    both_are_countries = first_is_country and any(a.kind == COUNTRY and a.match == Match.NAME for a in wider)
     joined: Readings = {}
     nearby: Readings = {}
     for wide in wider:
@@ -154,7 +159,8 @@ def _qualified(readings: Readings, first: Mention, mention: Mention, own: Readin
             if wide.contains(area):
                 if is_state_code and area.population >= LARGE_TOWN and area.match == Match.NAME and area.town:
                     return {area: weight}  # "Ontario, CA"
-                if not (first_is_country and wide.kind == COUNTRY and area.kind == TOWN and area.population < 500_000):
+                is_list = both_are_countries or (first_is_country and wide.kind == COUNTRY)  # "Canada, Mexico"
+                if not (is_list and area.kind == TOWN and area.population < 500_000):
                     joined[area] = max(joined.get(area, 0), weight * (STATE_CODE_FACTOR if is_state_code else 1))
             elif (area.kind, area.region, area.county) == (wide.kind, wide.region, wide.county):  # said twice
                 if not any(area.contains(town) for town in own if town.kind == TOWN):

@@ -21,6 +21,7 @@ BEYOND_HINT = 60  # "London" on an American board is not the one in Kentucky
 BEYOND_LIST = 20  # the same for the countries of the other places in a list
 MOST_NEIGHBOURS = 20
 SMALL_TOWN = 15_000
+VILLAGE = 3000
 
 
 def places_in(found: Scan, hints: Hints, text: str) -> list[Place]:
@@ -148,9 +149,12 @@ def _trusted(chain: Chain, hints: Hints, postal: frozenset[str]) -> Readings:
             good = at_home and area.population >= LARGE_TOWN
         elif postal and area.country not in postal and area.population < LARGE_TOWN:
             good = at_home
+        elif hinted and not at_home and _is_namesake(area, hinted):
+            good = False
         elif loose:
             size = LARGE_TOWN if area.match == Match.NAME else 4 * LARGE_TOWN
             leads = at_home and not head.after_unknown and area.match == Match.NAME
+            leads &= not head.hyphenated or area.population >= VILLAGE  # Etten-Leur is not in Etten
             good = (area.population >= size or leads) and not head.text.islower() and len(head.key) > 2
         else:
             plain = area.match == Match.NAME or (
@@ -165,6 +169,14 @@ def _trusted(chain: Chain, hints: Hints, postal: frozenset[str]) -> Readings:
         if good:
             trusted[area] = weight
     return trusted
+
+
+def _is_namesake(town: Area, hinted: frozenset[str]) -> bool:
+    """A village abroad, or a small town overseas, more likely shares its name with a place that the gazetteer lacks."""
+    if not VILLAGE <= town.population < LARGE_TOWN / 2:
+        return town.population < VILLAGE
+    known = countries()
+    return all(known[code].continent != known[town.country].continent for code in hinted)
 
 
 def _is_outlier(chain: Chain, readings: Readings, others: set[str]) -> bool:

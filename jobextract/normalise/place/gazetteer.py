@@ -62,6 +62,7 @@ class Country(NamedTuple):
     alpha3: str
     currency: str
     postcode: str  # a pattern
+    continent: str
 
 
 def package_folder(name: str) -> Path:

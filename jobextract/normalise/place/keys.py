@@ -10,7 +10,9 @@ WORD = re.compile(
 )
 IS_UNSPACED = re.compile(f"[{UNSPACED}]").match
 ACCENTS = re.compile("[\u0300-\u036f\u02b9-\u02bf]")
-LETTERS = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ð": "d", "æ": "ae", "œ": "oe", "ı": "i", "þ": "th", "ħ": "h"})
+LETTERS = str.maketrans(
+    {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "æ": "ae", "œ": "oe", "ı": "i", "þ": "th", "ħ": "h", "臺": "台"}
+)
 SHORT = {"saint": "st", "sankt": "st", "sint": "st", "sainte": "ste", "fort": "ft", "mount": "mt", "heights": "hts"}
 
 

@@ -37,6 +37,7 @@ class Mention:
     link: Link
     after_unknown: bool = False  # unknown words touch it, so it may be part of a longer name
     before_unknown: bool = False
+    hyphenated: bool = False  # to the unknown word after it
 
 
 @dataclass(slots=True)
@@ -84,6 +85,8 @@ def scan(text: str) -> Scan:
 
 def _is_city_district(mention: Mention, street: str) -> bool:
     """Words before a small number are a street, unless they are a city or its region: "Dublin 2, Ireland"."""
+    if mention.text.startswith(f"{street} "):  # the number is part of the name: "Lyon 03"
+        return True
     return (
         street.endswith(mention.text) and not mention.after_unknown and max(a.population for a in mention.areas) > CITY
     )
@@ -132,7 +135,7 @@ def _scan_part(part: str, link: Link, found: Scan) -> bool:
             unknown, touching = False, None
         else:
             if touching and not IS_UNSPACED(words[start]) and not (end == len(words) and _is_sector(key)):
-                touching.before_unknown = True
+                touching.before_unknown, touching.hyphenated = True, gaps[start] == "-"
             found.has_unknown |= not _is_sector(key)
             unknown, touching = True, None
         start = end

@@ -77,7 +77,7 @@ def town_names(own: dict[str, Any]) -> Iterator[tuple[Area, Names]]:
         if country in own["with_city_districts"] and (city := _city_of(town, area, cities)):
             area = msgspec.structs.replace(area, town=own["renamed"].get(city.name, city.name))
             keys.pop(name_key(city.name), None)
-        elif " / " in name:  # a few streets of a Swiss town
+        elif " / " in name and country != "ES":  # a few streets of a town; in Spain, its name in two languages
             continue
         yield area, keys
 
@@ -115,7 +115,9 @@ def _names(town: Town, any_script: bool) -> Names:
             keys |= dict.fromkeys(map(name_key, short), NAME)
         if town.countrycode in ("CH", "ES") and "(" not in town.name:  # in two languages: Biel/Bienne
             keys |= dict.fromkeys(map(name_key, town.name.split("/")), NAME)
-    if town.countrycode == "GB" and town.population >= CITY:
+    if town.population >= CITY and town.name.startswith("City of "):
+        keys[own.removeprefix("cityof")] = NAME
+    elif town.population >= CITY and town.countrycode == "GB":
         keys["cityof" + own] = NAME
     keys[own] = NAME
     return keys
