@@ -3,6 +3,7 @@ import pytest
 from jobextract.normalise import remove_contacts
 
 CONTACTS = """
+612 345 678 | 600-100-200 | 333 1234567
 jobs@example.com | first.o'last+ads@mail.example.co.uk
 mailto:jobs@example.com | jobs(at)example.com | JOBS@EXAMPLE.COM
 jobs [at] example [dot] com | jobs @ example.com | jobs＠example.jp | https://wa.me/15550100123
@@ -13,6 +14,7 @@ jobs [at] example [dot] com | jobs @ example.com | jobs＠example.jp | https://w
 (11) 91234-5678 | 0912.345.678 | 0812-3456-7890 | +48 600 100 200
 """
 KEPT = """
+Cambridge, MA 02139-4307 | Stellen-Nr. 0123-4567-89 | Annonce n° 0123456789 | 612 345 678 €
 £31,000 - £35,000 | 45.000 - 55.000 € | 10 000 000 - 15 000 000
 3200 - 4100 | + 10.000.000 | 4 250 - 5 750 zł | 25000-30000
 01.02.2026 | 01.02.2026 - 03.04.2026 | 2026-02-01 09:30 | 01/02/2026

@@ -3,6 +3,7 @@ import pytest
 from jobextract.normalise import employment_types
 
 LABELS = """
+Contract type: permanent =>
 FULL_TIME => full_time
 parttime, fulltime => part_time full_time
 Teil- oder Vollzeit, unbefristet => full_time part_time
@@ -26,6 +27,9 @@ Toàn thời gian => full_time
 OTHER =>
 """
 TITLES = """
+Ausbilder für Auszubildende =>
+Intern Begeleider =>
+Personaldisponent in der Zeitarbeit =>
 Finance Intern => internship
 Internal Auditor =>
 Stage - Assistant marketing => internship
@@ -44,6 +48,10 @@ Temporary Office Manager => temporary
 Minijobber Lager => part_time
 """
 TEXTS = """
+Die Stelle ist teilzeitfähig. =>
+Je hebt 25 vrije dagen bij een fulltime dienstverband. =>
+Poste à temps complet ou temps partiel. => full_time part_time
+Se ofrece contrato temporal. => temporary
 This is a part-time role in our shop. => part_time
 Job Types: Full-time, Contract => full_time contract
 Wir suchen Sie in Vollzeit. => full_time

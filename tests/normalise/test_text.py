@@ -69,4 +69,5 @@ def test_a_very_long_text_loses_nothing():
 
 
 def test_a_line():
+    assert clean_line("\x1b[1;32mBaker\x1b[0m [32 hours]") == "Baker [32 hours]"
     assert clean_line(" Caf&#233; &lt;b&gt;Lead&lt;/b&gt;\n(Nights)\xa0") == "Café Lead (Nights)"

@@ -3,6 +3,7 @@ import pytest
 from jobextract.normalise import clean_title, parse_locations
 
 CHANGED = """
+Zeichner -/in EFZ => Zeichner EFZ
 Elektriker (w/m/d) im Außendienst => Elektriker im Außendienst
 Elektriker m|w|x => Elektriker
 Tester [gn] => Tester
@@ -69,6 +70,8 @@ def test_the_name_of_the_job_stays(title):
     [
         ("Welder - Tulsa, OK", "Tulsa, Oklahoma", "Welder"),
         ("Welder - Salford", "Manchester, UK", "Welder"),
+        ("Tutor, University of York", "York, UK", "Tutor, University of York"),
+        ("Pfleger für „Fit 4 Bremen“", "Bremen", "Pfleger für „Fit 4 Bremen“"),
         ("Tutor - Reading", "London, UK", "Tutor - Reading"),
     ],
 )

@@ -28,11 +28,13 @@ DATE_OR_TIMES = re.compile(
 )
 _ROUND = r"[1-9]\d{0,2}(?:[ \xa0.]?\d{3})*[ \xa0.]?\d[05]0"
 AMOUNT = re.compile(rf"[1-9]\d{{0,2}}(?:[ \xa0.]\d{{3}})*[ \xa0.]000|{_ROUND} ?[–-] ?{_ROUND}")
-# Shapes that nothing but a phone number has: North America, Brazil, Australia, China, India.
+# Shapes that nothing but a phone number has: North America, Brazil, Australia, China, India, Italy.
 NATIONAL = re.compile(
     r"(?:1[ .-]?)?(?:\(?[2-9]\d\d\)[ -]{0,2}\d{3}[ .‑–-]?|[2-9]\d\d[ .‑–-]\d{3}[.‑–-])\d{4}"
-    r"|\(\d\d\) ?9? ?\d{4}[ -]?\d{4}|1[38]00 \d{3} \d{3}|1[3-9]\d[ -]\d{4}[ -]\d{4}|[6-9]\d{4} \d{5}"
+    r"|\(\d\d\) ?9? ?\d{4}[ -]?\d{4}|1[38]00 \d{3} \d{3}|1[3-9]\d[ -]\d{4}[ -]\d{4}|[6-9]\d{4} \d{5}|3[2-9]\d \d{7}"
 )
+IN_THREES = re.compile(r"[5-9]\d\d([ -])\d{3}\1\d{3}")  # Spain, Portugal and Poland, unless it is an amount
+ZIP_CODE = re.compile(r"\b(?:ct|ma|me|nh|nj|pr|ri|vt|zip:?) 0\d{4}-\d{4}\Z")
 CUE = re.compile(rf"\b(?:({WORDS['phone']}|[tmp](?= ?[:.] ?$))|{WORDS['other']})(?![^\W\d])|({WORDS['phone_signs']})")
 UNIT = re.compile(rf"[,.]\d\d?\b(?![ .-]?\d)| ?(?:[€$£%円元₫]|(?:{WORDS['units']})\b)", re.I)
 DECIMAL = re.compile(r"(?:0|[1-9]\d{0,2})\.\d{5,}")
@@ -105,7 +107,7 @@ def _is_phone(number: str, before: str, after: str, follows_phone: bool) -> bool
     bare = number.lstrip("+＋( ")
     if len(digits) > 24 or AMOUNT.fullmatch(bare) or DATE_OR_TIMES.match(bare) or IN_ADDRESS.search(before):
         return False
-    if DECIMAL.fullmatch(bare) or HEXADECIMAL.match(after):
+    if DECIMAL.fullmatch(bare) or HEXADECIMAL.match(after) or ZIP_CODE.search(before[-6:] + number):
         return False
     if "+" in number or "＋" in number:
         return len(digits) >= 8 and not (" " in number[:2] and UNIT.match(after))
@@ -117,6 +119,8 @@ def _is_phone(number: str, before: str, after: str, follows_phone: bool) -> bool
     if re.search(r"(?:[\d_#=]|\w-|\d[,:]|[$€£¥₹] ?)\Z", before[-2:]) and not follows_phone:
         return False
     if NATIONAL.fullmatch(number) or (follows_phone and len(digits) >= 8):
+        return True
+    if IN_THREES.fullmatch(number) and not UNIT.match(after):
         return True
     if digits[0] in "0０" and digits[:3] != "000" and 9 <= len(digits) <= 15:
         is_code = number.isdigit() and (before[-1:].isalpha() or digits[1] == "0" or len(digits) not in (10, 11, 12))

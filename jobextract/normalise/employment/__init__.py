@@ -11,12 +11,12 @@ from jobextract.normalise.words import as_text, as_texts, lowered
 from jobextract.schema import EmploymentType, Found
 
 WORDS = load_words(__file__)
-SUBJECT, HEADING, JOB_AFTER, JOB_BEFORE, HEDGE = (
+SUBJECT, CARER, HEADING, JOB_AFTER, JOB_BEFORE, HEDGE = (
     re.compile(WORDS["context"][name].replace("\n", ""))
-    for name in ("subject", "heading", "job_after", "job_before", "hedge")
+    for name in ("subject", "carer", "heading", "job_after", "job_before", "hedge")
 )
 HOURS = {"full_time", "part_time"}
-OUTSIDE_TITLES = {"contracts", "contracting", "contractual", "interns", "volunteers", "lehre"}
+OUTSIDE_TITLES = {"contracts", "contracting", "contractual", "interns", "volunteers", "lehre", "zeitarbeit"}
 # "Stage Manager" and "Referent Ausbildung" are neither internship nor apprenticeship.
 TITLE_OPENERS = {"stage", "ausbildung", "prácticas", "practicas", "praktik", "praktyka", "praktyki"}
 BEFORE_A_NOUN = {"contract", "temporary", "casual", "seasonal", "volunteer", "tijdelijke"}  # "a casual position"
@@ -24,6 +24,7 @@ STAGECRAFT = re.compile(r" (?:manager|hand|crew|technician|door|director|lightin
 NEGATED = re.compile(r"\b(?:no|not|non|kein\w*|geen|pas de)[ -]\Z")
 WORKLOAD = re.compile(r"(?<![\d.])(?:(\d\d) ?%? ?[–-] ?)?(100|[1-9][05]) ?%(?= *(?:$|[,()/|–-]))")
 SENTENCE_END = re.compile(r"\n|[.!?;] ")
+ALSO = re.compile(r" ?(?:/|or|oder|ou|of|o|eller|lub)(?: (?:in|à|a|en|på))? ?")
 MOST_MENTIONS = 200
 
 
@@ -112,6 +113,8 @@ def _in_title(title: str) -> Iterator[Mention]:
 def _names_this_job(term: Term, word: str, before: str, after: str) -> bool:
     if word in OUTSIDE_TITLES or NEGATED.search(before[-10:]) or re.search(r"koordinat|betreu|beauftragt", word):
         return False
+    if CARER.search(before[-60:]):
+        return False
     opens = not before.rstrip()[-1:].isalpha()
     closes = not after.lstrip()[:1].isalpha() and not re.match(r"-\w", after)
     if word in TITLE_OPENERS:
@@ -127,7 +130,7 @@ def _names_this_job(term: Term, word: str, before: str, after: str) -> bool:
 
 
 def _in_text(text: str) -> Iterator[Mention]:
-    lower = lowered(text)
+    lower, last_end = lowered(text), 0
     for count, (term, start, end) in enumerate(_terms("plain", "ambiguous").find(lower)):
         if count > MOST_MENTIONS:
             return
@@ -153,5 +156,6 @@ def _in_text(text: str) -> Iterator[Mention]:
             is_stated = bool(noun or JOB_BEFORE.search(before[-30:]) or (stands_alone and HOURS.issuperset(term.types)))
         else:
             is_stated = bool(noun) and lower[start:end] in BEFORE_A_NOUN
-        if is_label or is_stated:
+        if is_label or is_stated or (last_end and ALSO.fullmatch(lower, last_end, start)):
+            last_end = end
             yield term, text[start : end + (noun.end() if noun else 0)]

@@ -14,6 +14,7 @@ PLAIN = bytes([ord("\n"), *range(32, 127)])
 LINE_ENDS = "\r\x0b\x0c\x85\u2028\u2029"
 ENTITY = re.compile(r"&(?:amp;){0,3}(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,9});")
 CODE_POINTS = re.compile(r"(?:\\u[0-9a-fA-F]{4})+")
+TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]{0,40}[A-Za-z]")
 ESCAPED_BREAK = re.compile(r"(?:\\r)?\\n")
 LOST_SPACE = re.compile(r"(?<![A-Z])Â ")  # a no-break space whose second byte became a plain one
 PIECE = re.compile(r"[^\n<>]{1,400}[^\n<> ]{0,100}")
@@ -60,12 +61,14 @@ def decode_entities(text: str) -> str:
 
 
 def decode_escapes(text: str) -> str:
-    """Decode what JSON or a spreadsheet escaped once too often."""
+    """Decode what JSON or a spreadsheet escaped once too often, and drop a terminal's colour codes."""
     if "\\" in text:
         text = CODE_POINTS.sub(lambda run: bytes.fromhex(run[0].replace("\\u", "")).decode("utf-16-be", "ignore"), text)
         if text.count("\\n") > text.count("\n") and ":\\" not in text.replace(":\\n", "").replace(":\\r", ""):
             text = ESCAPED_BREAK.sub("\n", text).replace("\\t", " ")
         text = text.replace("<\\/", "</").replace('\\"', '"').replace("\\'", "'").replace("\\xa0", " ")
+    if "\x1b" in text:
+        text = TERMINAL_CODE.sub("", text)
     return text.replace("_x000D_\n", "\n").replace("_x000D_", "\n") if "_" in text else text
 
 

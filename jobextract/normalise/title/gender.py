@@ -18,7 +18,7 @@ MARK = re.compile(
 )
 _ENDINGS = "|".join(listed(WORDS["endings"]))
 ENDING = re.compile(
-    rf"(?<=[^\W\d]{{3}})(?:(?:[*:_·•]|/-?| ?/ ?-)(?:{_ENDINGS})(?![\w'-])|\(-?(?:{_ENDINGS})\)|\(st\)(?=er)"
+    rf"(?<=[^\W\d]{{3}})(?:(?:[*:_·•]|/-?| ?/ ?-| ?-/)(?:{_ENDINGS})(?![\w'-])|\(-?(?:{_ENDINGS})\)|\(st\)(?=er)"
     r"|(?<=[a-zé])(?:[*:_·]|/-)(?:IN|In(?:nen)?)\b|(?:(?<=er)|(?<=nt)|(?<=or)|(?<=st)|(?<=ur))/?In(?:nen)?\b"
     r"|(?<=[A-ZÉ])(?:[*:/](?:IN|A|E|EUSE|TRICE)\b(?![/-])|\((?:E|A|IN|NE|SE|EUSE|TRICE|ERE|ÈRE)\))"
     r"|(?<=é)\.e\b|\.(?:euse|rice|trice|ne|ère)\b"

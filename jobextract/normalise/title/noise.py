@@ -4,7 +4,8 @@ import math
 import re
 from collections.abc import Iterable
 
-from jobextract.normalise.place import parse_location
+from jobextract.normalise.place import parse_location, vocabulary
+from jobextract.normalise.place.mentions import scan
 from jobextract.normalise.text.phrases import listed, load_words
 from jobextract.normalise.words import as_text
 from jobextract.schema import Place
@@ -18,6 +19,7 @@ SHOUT = re.compile(rf"\W*(?:{'|'.join(WORDS['shouts'])})\W*", re.I)
 MODE_PHRASE = re.compile(r"\b(?:on.site|from home|home.(?:office|based))\b")
 NOT_PAY = re.compile(r"\d ?(?:m|mn|bn?|million|billion)\b", re.I)  # "$100m Retail Project"
 WORD = re.compile(r"[^\W\d_]+")
+CLOSES_QUOTE = re.compile(r"""\A[^"„“«»‘']*\w["“”»«’'](?!\w)""")
 NAME_BREAK = re.compile(r"[,;/|()]| - ")
 ALSO_FIELDS = {"it", "hr", "de", "pr", "ai", "bi", "ml", "qa", "md", "pa", "or"}  # not read as a country or state
 NEARBY = 0.3  # degrees, about 30 km
@@ -53,6 +55,8 @@ class Noise:
             opens = word in OPENERS or not word.isalpha() or any(name.startswith(word) for name in self._names)
             if not opens or not self._is_named(tail := " ".join(words[index:])):
                 continue
+            if CLOSES_QUOTE.search(tail):
+                return part
             if word.isdigit() and (not PAY.search(tail) or re.match(r"\d+ [$€£]\d", tail)):
                 continue  # "Band 5 £30,000" keeps its band
             is_named_after_it = words[index - 1].lower() in SMALL_WORDS  # "Head of Germany"
@@ -73,10 +77,11 @@ class Noise:
         """The ad's place under another name, its country, or a town nearby."""
         if not self._places or part.count(" ") > 2 or len(part) < 4:
             return False
+        found = scan(part)
+        if found.has_unknown or any(mention.key in vocabulary.keys("common") for mention in found.mentions):
+            return False  # "University of York", "Sales Berlin"
         named = parse_location(part, self._places[0].country)
-        if not named or set(WORD.findall(part.lower())) - set(WORD.findall(named.text.lower())) - PLACE_WORDS:
-            return False
-        return any(_is_part_of(named, place) for place in self._places)
+        return named is not None and any(_is_part_of(named, place) for place in self._places)
 
 
 def _is_part_of(named: Place, place: Place) -> bool:
