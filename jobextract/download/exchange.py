@@ -14,7 +14,7 @@ import requests
 import urllib3
 
 from jobextract.download.addresses import Guard, GuardedAdapter
-from jobextract.download.failures import DownloadError, Garbled, Interrupted
+from jobextract.download.failures import DownloadError, Garbled, Interrupted, TooLarge
 from jobextract.download.request import Options, Policy, Response, Sink
 from jobextract.limits import FILE_BYTES, MIB, RECORD_BYTES
 
@@ -112,7 +112,7 @@ class Session(requests.Session):
         return b""
 
     def _chunks(self, answer: requests.Response, limit: int, cut: bool = False, decode: bool = True) -> Iterator[bytes]:
-        too_large = DownloadError(f"sends more than the limit of {limit / MIB:,.0f} MiB. Ask for less at a time.")
+        too_large = TooLarge(f"sends more than the limit of {limit / MIB:,.0f} MiB. Ask for less at a time.")
         if not cut and (answer.raw.length_remaining or 0) > limit:
             raise too_large
         began, size = time.monotonic(), 0

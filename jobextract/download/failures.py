@@ -19,6 +19,10 @@ class WrongShape(DownloadError):
     """A reply that is not what the service sends, such as a maintenance page with status 200."""
 
 
+class TooLarge(DownloadError):
+    """A reply past the size limit. A source may catch it and ask for less at a time."""
+
+
 class RepeatedPage(DownloadError):
     """A listing gave a page that it had given before."""
 

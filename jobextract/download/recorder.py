@@ -40,8 +40,9 @@ Shape
 Whole listings
     The pages of one target end with a summary, which closes the ads that they lack only if it is whole: the source
     has `lists_all` (or sets `http.whole = True`), did not call `http.partial(reason)`, and no `get` or `post` for a
-    listing or an ad failed, even one that you caught. Use `accept` for a status that you expect. A failed `detail`
-    leaves the listing whole: it is reported and asked for again next time, and its ad stays open while it is listed.
+    listing or an ad failed, even one that you caught (`TooLarge` aside). Use `accept` for a status that you expect.
+    A failed `detail` leaves the listing whole: it is reported and asked for again next time, and its ad stays open
+    while it is listed.
 
 Repeats
     A page with the body or the ids of an earlier one raises `RepeatedPage`. Catch it where that is how the service
@@ -67,7 +68,7 @@ import msgspec
 from msgspec.structs import replace
 
 from jobextract.download.archive import Archive
-from jobextract.download.failures import DownloadError, RepeatedPage, StatusError, Stopped
+from jobextract.download.failures import DownloadError, RepeatedPage, StatusError, Stopped, TooLarge
 from jobextract.download.files import save_file
 from jobextract.download.history import GONE, VALIDATORS, Page, conditions
 from jobextract.download.pacing import REFUSALS
@@ -211,12 +212,13 @@ class Recorder:
             response = self._fetch(method, url, options, self._saved.get(key) if method == "GET" else None)
             response = replace(response, target=self.target, role=role, context=context)
             ids = self._checked(response, expect)
-        except DownloadError:
-            self._failed |= role != "other" and ad is None
+        except DownloadError as error:
+            self._failed |= role != "other" and ad is None and not isinstance(error, TooLarge)
             raise
         if about:
             old = self._history.read(self._saved[key]) if key in self._saved else None
-            response.context = (old and old.body == response.body and old.context) or about(response)
+            known = old and old.context
+            response.context = known if old and known and old.body == response.body else about(response) or known or {}
         if role == "ad":
             self._save_ad(response, ad)
         else:

@@ -23,6 +23,7 @@ class Options(TypedDict, total=False):
     redirects: Redirects  # which to follow
     robots: bool  # whether robots.txt governs this request
     may_be_barred: bool  # a 403 may concern this address alone, so it does not count against the host
+    retries: int  # instead of the policy's
     byte_range: tuple[int, int]  # offset and length; the reply is shorter only at the file's end
     verify: Callable[["Response"], object]  # raises `Garbled` to have the request tried again
 

@@ -151,7 +151,7 @@ class Transport:
         tries = 0
         while True:
             tries += 1
-            last = tries > self.policy.retries
+            last = tries > options.get("retries", self.policy.retries)
             wait = jittered(min(self.policy.backoff * 2 ** min(tries - 1, 20), LONGEST_BACKOFF))
             try:
                 refusals.check()
@@ -194,7 +194,7 @@ class Transport:
         except NotAllowed:
             raise
         except DownloadError as error:
-            raise DownloadError(self._about(url, str(error))) from None
+            raise type(error)(self._about(url, str(error))) from None
         if 200 <= response.status < 300 and (verify := options.get("verify")):
             verify(response)
         return response
