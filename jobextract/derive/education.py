@@ -64,8 +64,10 @@ def _level(hit: Hit) -> Education:
 
 
 def _is_asked_for(body: Scan, hit: Hit) -> bool:
-    start, end = body.sentence(hit.start)
     text = body.text
+    if hit.doubtful and text.startswith(":", hit.end):  # a label, as in "Ausbildung: Studium"
+        return False
+    start, end = body.sentence(hit.start)
     around = f"{text[max(start, hit.start - _REACH) : hit.start]} {text[hit.end : min(end, hit.end + _REACH)]}"
     cues = body.vocabulary.cues["education"](around)
     if "other_use" in cues:

@@ -28,12 +28,19 @@ _COUNTING = [
     "één",
     "une",
 ]
-_NUMBERS = {word: float(n) for line in _COUNTING for n, word in enumerate(line.split(), 1)} | {"zero": 0.0}
+_NUMBERS = {word: float(n) for line in _COUNTING for n, word in enumerate(line.split(), 1)} | {
+    "zero": 0.0,
+    "twenty": 20.0,
+}
+_SPANS = {"half_year": 0.5, "one_year": 1.0, "decade": 10.0}
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)?|[^\W\d_]+|[-–—+/~>≥]")
 _PADDING = {"+", "-", "plus", "or", "more", "full", "oder", "mehr", "of", "meer", "ou", "o", "más", "years", "year"}
 _RANGE = {*"-–—/~àayo", "to", "or", "and", "bis", "oder", "tot", "of", "en", "ou", "et", "till", "do"}
 _UNIT_IN_WORD = re.compile(r"y(?:ea)?r|j[aä]h?r|letni|(?<= )an", re.IGNORECASE)
 _RANGE_GOES_ON = re.compile(r" (?:to|-|–) \d\d? y")
+_FORM = re.compile(
+    r"(?i: of(?: \w+)? experience(?: required)?) ?: ?(\d\d?)(?: ?(?:-|–|to) ?(\d\d?))?\+?(?: years)?(?=[.,;]?(?:\n|$))"
+)
 _JAPANESE = re.compile(r"経験[^。\n\d]{0,12}(\d{1,2})\s?年|(\d{1,2})\s?年以上[^。\n]{0,25}経験")
 _BARE_LABEL = re.compile(r"(\d{1,2}(?:\.\d)?)\+?(?:\s*[-–]\s*(\d{1,2}))?")
 
@@ -111,6 +118,8 @@ def _requirements(body: Scan) -> Iterator[tuple[int, Found[Years]]]:
             continue
         start, end = body.sentence(hit.start)
         end = min(end, hit.end + 90)
+        if (semicolon := text.find(";", hit.end, end)) > 0:
+            end = semicolon
         after = vocabulary.cues["after_years"](text[hit.end : end])
         is_plural = text[hit.end - 1] in "sS"
         if "other_span" in after or (
@@ -122,7 +131,7 @@ def _requirements(body: Scan) -> Iterator[tuple[int, Found[Years]]]:
         before = vocabulary.cues["before_years"](text[max(start, figure.start - 110) : figure.start])
         if "other_span" in before or not _is_asked_for(body, hit, figure, before, after):
             continue
-        if hit.start < read_to and "at_least" not in before:
+        if hit.start < read_to and "at_least" not in before and "overall" not in after:
             continue  # "3 years, or 5 without a degree": a sentence's first figure is its main one
         read_to = end
         years = figure.years
@@ -134,6 +143,8 @@ def _requirements(body: Scan) -> Iterator[tuple[int, Found[Years]]]:
 
 def _is_asked_for(body: Scan, hit: Hit, figure: _Figure, before: set[str], after: set[str]) -> bool:
     at_least = "at_least" in before
+    if "not_asked" in before:
+        return False
     if "boast" in before and "applicant" not in before:
         return False
     may_be_the_employers = (figure.years.min or 0) >= _LONG and not figure.years.max and not at_least
@@ -163,8 +174,10 @@ def _is_asked_for(body: Scan, hit: Hit, figure: _Figure, before: set[str], after
 
 def _figure(text: str, unit: Hit) -> _Figure | None:
     """The number or range that stands before a unit of time."""
-    if unit.value == "one_year":
-        return _Figure(Years(1.0, None), unit.start, False)
+    if unit.value in _SPANS:
+        return _Figure(Years(_SPANS[unit.value], None), unit.start, False)
+    if answer := _FORM.match(text, unit.end):
+        return _Figure(Years(float(answer[1]), float(answer[2]) if answer[2] else None), unit.start, True)
     if unit.value == "none" or _RANGE_GOES_ON.match(text, unit.end):
         return None
     glued = _UNIT_IN_WORD.search(text, unit.start, unit.end)  # "5years", "dreijährige"

@@ -19,10 +19,11 @@ _DECORATION = " *#_"
 _LIST_ITEM = re.compile(rf"\s*(?:[-*] |[{BULLETS}])")
 _ENDS_SOON = re.compile(r"[^\n:]{0,30}:|[ *?]*\n")
 _COLON = re.compile(r"[ *]*:")
+_AMOUNT = re.compile(r" ?(?:[€$£]|[A-Za-z]{2,3} ?\d)")
 _RUN_ON = re.compile(rf"[?!.…* ]+(?:[A-ZÄÖÜÉ\d{BULLETS}]|- )")
 _LIST_END = re.compile(rf"\n(?=[^-*\s{BULLETS}])")
 # What follows these sections often has no heading of its own.
-_LONGEST = {"optional": 800, "about": 1200, "benefits": 2500, "application": 1500}
+_LONGEST = {"optional": 800, "about": 1200, "benefits": 2500, "application": 1500, "other_ads": 1500}
 
 
 class Section(Struct, frozen=True, gc=False):
@@ -106,6 +107,8 @@ class Layout:
         before = text[max(start, hit.start - 4) : hit.start].strip(_DECORATION)
         opens_sentence = not before or before[-1] in ".!?:"
         if colon := _COLON.match(text, hit.end):
+            if hit.value == "benefits" and _AMOUNT.match(text, colon.end()):  # "Compensation: €50k" opens nothing
+                return None
             return Section(hit.value, hit.start, colon.end()) if opens_sentence or not hit.doubtful else None
         if hit.doubtful or not (hit.end == end or _RUN_ON.match(text, hit.end)):
             return None
@@ -121,7 +124,7 @@ class Layout:
         end, resumed = section.body + _LONGEST[section.name], ""
         line_end = text.find("\n", section.body, end)
         if line_end > 0 and text[section.body : line_end].strip(_DECORATION):
-            if section.name != "about":  # a label and its value: "Desirable: Docker"
+            if section.name not in ("about", "other_ads"):  # a label and its value: "Desirable: Docker"
                 end, resumed = line_end, self.sections[-2].name
         elif section.name == "optional" and (item := _LIST_ITEM.match(text, section.body)):
             after_list = _LIST_END.search(text, item.end(), before)

@@ -17,8 +17,10 @@ _ORDER: tuple[Seniority, ...] = get_args(Seniority)
 # "(Senior) Analyst" is open to those who are not.
 _OPTIONAL = re.compile(r"\((?:senior|sr\.?|lead|principal)[ -]?\)(?=[ -]*[^\W\d])", re.IGNORECASE)
 _SOMEONE_ELSE = re.compile(
-    r" (?:(?:assistant|ea|pa|secretary|advisor|adviser|support|reporting|reports|staff|associate) (?:to|for)"
-    r"|office of|assisten\w+ (?:de[rs]|van)|assistante? d[eu]|referent de[rs]|tro ly|thu k[yi]) [^|]*"
+    r" (?:(?:assistant|ea|pa|secretary|advisor|adviser|support|reporting|reports|staff|associate|driver|chauffeur)"
+    r" (?:to|for)"
+    r"|office of|assisten\w+ (?:de[rs]|van)|assistante? d[eu]"
+    r"|secretaresse van|sekretar\w* de[rs]|asistente del?|asystent\w*|referent de[rs]|tro ly|thu k[yi]) [^|]*"
     r"| (?:executive|personal|administrative) assistant .*| (?:ceo|cfo|director) (?:assistant|secretary)\b"
 )
 _CHIEF = re.compile(r" chief (?:\w+ ){1,4}officer")

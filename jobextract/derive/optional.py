@@ -7,12 +7,19 @@ from jobextract.derive.layout import Layout
 from jobextract.derive.vocabulary import Hit
 
 _OPENS = re.compile(r"\s*:|\s+(?:if|when|is|are|sind|ist|wären?|wenn|als|om|si|to have|would be)\b", re.IGNORECASE)
+# Where a list has lost its breaks, a capital on one of these words opens its next item.
+_NEXT_ITEM = (
+    r"(?<=[\w)]) (?=(?-i:Experience|Knowledge|Familiarity|Strong|Good|Excellent|Fluent|Proficien|Ability|Sehr gute|Gute"
+    r"|Fundierte|Erste|Praxis|Hohe|Ausgeprägte|Fließende|Idealerweise|Ervaring|Kennis|Je |Du |Sie |You ))"
+)
 _CLAUSE_START = re.compile(
     r"(?s:.*)(?:;|\s[-–]\s|\b(?:but|while|whereas|aber|wobei|maar|mais)\b(?! (?:not|nicht|kein|niet|geen))"
     r"|,\s+(?:and |with |und |en )?"
-    r"(?=(?:\w+ )?(?:experience|knowledge|familiarity|erfahrung|kenntnis|ervaring|kennis)))",
+    r"(?=(?:\w+ )?(?:experience|knowledge|familiarity|erfahrung|kenntnis|ervaring|kennis))"
+    rf"|{_NEXT_ITEM})",
     re.IGNORECASE,
 )
+_NEXT = re.compile(_NEXT_ITEM)
 _CLAUSE_END = re.compile(r";|\b(?:as well as|sowie)\b|\band (?:\w+ )?(?:experience|knowledge)\b")
 _REACH = 170  # in text that has lost its full stops
 _FEW_WORDS = 12  # characters: "(is a plus)" names nothing itself
@@ -32,8 +39,16 @@ def optional_spans(layout: Layout, cues: Sequence[Hit]) -> list[tuple[int, int]]
         is_last = not text[cue.end : end].strip(" .;!*")
         if cue.doubtful and not (is_last or text[cue.end] in ",;"):
             continue
-        if not is_last and (cue.value == "before" or cue.start - start < 4 or _OPENS.match(text, cue.end)):
+        if not is_last and (
+            cue.value == "before"
+            or cue.start - start < 4
+            or text[cue.start : cue.end].isupper()
+            or _OPENS.match(text, cue.end)
+        ):
             stop = _CLAUSE_END.search(text, cue.end, end)
+            if cue.value == "before":
+                end = item.start() if (item := _NEXT.search(text, cue.end + _FEW_WORDS, end)) else end
+                stop = stop if stop and stop.start() < end else None
             spans.append((cue.start, stop.start() if stop else min(end, cue.end + _REACH)))
         elif in_brackets and cue.start - opened > _FEW_WORDS:
             spans.append((opened, cue.end))

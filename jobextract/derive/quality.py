@@ -15,8 +15,15 @@ _PLACEHOLDER = re.compile(
     re.IGNORECASE,
 )
 _CUT_MARK = re.compile(
-    r"(?<!,)(?<!, )(?:\.\.\.|…)[\])]?\s*(?:more|mehr|meer|plus)?$"
-    r"|(?:read more|see more|weiterlesen|mehr lesen|lees meer|lees verder|lire la suite|leer más|läs mer)\W{0,3}$",
+    r"(?:\.\.\.|…)[\])]?\s*(?:more|mehr|meer|plus)?$"
+    r"|(?:^|[.!?…\n])\W{0,3}(?:read more|see more|show more|weiterlesen|mehr lesen|lees meer|lees verder"
+    r"|lire la suite|leer más|läs mer)\W{0,3}$|(?-i:Read more|Weiterlesen|Lees meer|Lire la suite)$",
+    re.IGNORECASE,
+)
+# The writer's own dots: after a list, "and much more" or an invitation.
+_TRAILS_OFF = re.compile(
+    r"(?:,|,[^,.]{1,25},[^,.]{1,25}|[!?]|\b(?:etc|usw|uvm|enz|more|mehr|meer|encore|so on|apply|today|now|from you"
+    r"|auf dich))\.? ?(?:\.\.\.|…)$",
     re.IGNORECASE,
 )
 _LONG_LINE = 400
@@ -53,10 +60,16 @@ def _quality(body: Scan) -> Found[DescriptionQuality]:
         if not has_ad and walls[0].start < _SHORT_WALL / 2:
             return Found("wall", body.words(walls[0]))
     ending = text[-30:]
-    if _CUT_MARK.search(ending) or (length in _CUT_LENGTHS and ending[-1].isalpha()):
+    is_marked = _CUT_MARK.search(ending) and not _TRAILS_OFF.search(text[-60:])
+    if is_marked or (length in _CUT_LENGTHS and _stops_midway(text)):
         return Found("truncated", ending)
     if text.count("\n") * _LONG_LINE < length:
         joins = [join.start() for join in _JOIN.finditer(text.encode("ascii", "replace").translate(_SHAPES))]
         if len(joins) >= max(3, length // 1200):
             return Found("glued", text[max(0, joins[0] - 15) : joins[0] + 15])
     return Found("clean", "")
+
+
+def _stops_midway(text: str) -> bool:
+    """Without a full stop, in a text whose sentences have one: a list's last item may lack it by design."""
+    return text[-1].isalpha() and ("\n" not in text or "." in text[-300:])

@@ -86,6 +86,13 @@ def _is_about_technology(body: Scan) -> bool:
 @lru_cache(maxsize=16384)
 def _readings(title: str, rules: TitleRules) -> _Readings:
     folded = fold_title(title)
+    readings = _read(folded, rules)
+    if readings.other is None and (split := rules.role_terms.split_compounds(folded)) != folded:
+        return _Readings(*(whole or part for whole, part in zip(readings, _read(split, rules), strict=True)))
+    return readings
+
+
+def _read(folded: str, rules: TitleRules) -> _Readings:
     clues = [clue for clue in rules.role_terms.find(folded) if clue.meaning[1] != NOTHING]
     heads = [clue for clue in clues if clue.meaning[0] == "head"]
     clues = [clue for clue in clues if clue.meaning[0] != "head"]

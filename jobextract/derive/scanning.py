@@ -42,7 +42,7 @@ class Scan:
         return self.layout.sections
 
     def section_at(self, position: int) -> str:
-        """One of role, duties, requirements, optional, benefits, about and application; "" under no known heading."""
+        """The section's name in `words/headings.txt`, such as duties or benefits; "" under no known heading."""
         return self.layout.section_at(position)
 
     def sentence(self, position: int) -> tuple[int, int]:

@@ -7,8 +7,8 @@ from jobextract.derive.scanning import Scan
 from jobextract.derive.vocabulary import Hit
 
 _AND = r"(?:and/or|and|or|und/oder|und|oder|sowie|bzw\.?|en/of|en|et|ou|och|eller|lub|oraz|y)"
-_LIST_GAP = re.compile(rf"[ ,/&|+()*]*(?:\d[\d.]*[ ,]+)?(?:{_AND} )?|;? ?\n(?:[-*•] )?| [-–•·] |; ")
-_ITEM_ENDS = re.compile(rf" ?(?:[,/&|()*;:\n]|[.!?](?!\w)|$)| (?:{_AND}|etc|is|are|ist|sind|\d[\d.]*)\b")
+_LIST_GAP = re.compile(rf"(?:-(?=[ ,/]))?[ ,/&|+()*]*(?:\d[\d.]*[ ,]+)?(?:{_AND} )?|;? ?\n(?:[-*•] )?| [-–•·] |; ")
+_ITEM_ENDS = re.compile(rf"-? ?(?:[,/&|()*;:\n]|[.!?](?!\w)|$)|-? (?:{_AND}|etc|is|are|ist|sind|\d[\d.]*)\b")
 _PREPOSITIONS = ("in", "with", "of", "using", "as", "like", "including", "mit", "im", "von", "wie", "met", "van", "en")
 _LEAD_IN = re.compile(
     r"(?: \w+){0,2}? ?(?: (?:in|with|of|using|within|such as|like|including|mit|im|von|wie|met|van|als|en|de|du|avec"
@@ -16,12 +16,16 @@ _LEAD_IN = re.compile(
     re.IGNORECASE,
 )
 _NEXT_WORD = re.compile(r" (\w)")
-_SAME_CLAUSE = re.compile(r"[^.;\n]{0,90}")
+_SAME_CLAUSE = re.compile(r"(?:[^.;\n]|\.\S|(?<=\.[ge])\.){0,110}")
 _SPEAKING = re.compile(
     r"fluen|spoken|speak|writ|verbal|oral|proficien|command|language|skills|knowledge|native|communicat|\b[bc][12]\b"
     r"|kenntnis|fließend|sicher|sprich|sprech|wort|vloeiend|beheers|spreek|courant|maîtris|niveau"
 )
-_NAMES = re.compile(r"(?:(?! (?:to|on|for|in|um|bei|om|zur?) )[^.;\n]){0,120}")
+_NAMES = re.compile(r"(?:(?! (?:to|on|for|in|you|we|um|bei|du|om|je|zur?) )[^.;\n]){0,120}")
+_VERB_LEADS = (" to ", " will ", "’ll ", "'ll ", "ou ", "We ", " we ", " our ", "Our ")
+_OBJECT = re.compile(r" (?:an?|the|our|new|your|their)\b|(?: and|,) (?:build|develop|implement|deliver|maintain)\b")
+_LIST_LEADS = (", ", "/", " and ", " or ", " in ", " on ", "( ", "(")
+_ALSO_VERBS = ("design", "research", "audit", "risk")
 _NEAR = 80
 
 
@@ -45,22 +49,27 @@ def governing_cue(text: Scan, hit: Hit, cue_starts: list[int]) -> str:
     return cue.value if cue and _SAME_CLAUSE.fullmatch(text.text, cue.end, hit.start) else ""
 
 
-def clauses_about_others(text: Scan) -> list[tuple[int, int]]:
-    """What follows "work closely with" or "a leader in", up to the clause's end or the next cue."""
+def clauses_after(text: Scan, kind: str) -> list[tuple[int, int]]:
+    """What follows the cues of a kind, such as "work closely with", up to the clause's end or the next cue."""
     cues, spans = text.hits("skill_context"), []
     for index, cue in enumerate(cues):
-        if cue.value == "others" and (clause := _NAMES.match(text.text, cue.end)):
+        if cue.value == kind and (clause := _NAMES.match(text.text, cue.end)):
             next_cue = cues[index + 1].start if index + 1 < len(cues) else clause.end()
             spans.append((cue.end, min(clause.end(), next_cue, text.layout.line(cue.start)[1])))
     return spans
 
 
-def is_asked_topic(text: Scan, hit: Hit, beside_skill: bool, cue_starts: list[int]) -> bool:
-    """A subject such as "finance" is asked for in an enumeration close to a skill, after a cue or as a requirement."""
-    if beside_skill and text.text.endswith((", ", "/", " and ", " or ", " in "), 0, hit.start):
+def is_asked_topic(text: Scan, hit: Hit, beside_skill: bool, is_whole: bool, cue_starts: list[int]) -> bool:
+    """A subject such as "finance" is asked for close to a skill, after a cue, or as a duty or requirement."""
+    words = text.text
+    if words.endswith(_VERB_LEADS, 0, hit.start) or _OBJECT.match(words, hit.end):
+        return False
+    if governing_cue(text, hit, cue_starts) in ("knowing", "before"):
         return True
-    is_requirement = text.section_at(hit.start) in ("requirements", "optional")
-    return is_requirement or governing_cue(text, hit, cue_starts) in ("knowing", "before")
+    if is_whole and text.section_at(hit.start) in ("requirements", "optional"):
+        return True
+    is_noun = is_whole or (words.endswith(_LIST_LEADS, 0, hit.start) and text.words(hit).lower() not in _ALSO_VERBS)
+    return beside_skill and is_noun
 
 
 def is_spoken(text: Scan, hit: Hit) -> bool:
@@ -90,6 +99,8 @@ def reads_as_name(text: Scan, hit: Hit, beside_skill: bool) -> bool:
     previous = before.rpartition("\n")[2].split()[-1:]
     in_sentence = bool(previous) and previous[0][-1].isalpha()
     if hit.end - hit.start <= 2:
+        if before.endswith("&"):
+            return False
         is_whole = ends_item(text, hit) or (words[hit.end] == " " and beside_skill and in_sentence)
         return is_whole and (
             previous[0] in _PREPOSITIONS if in_sentence else beside_skill and words[hit.end : hit.end + 1] != ")"

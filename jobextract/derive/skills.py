@@ -1,8 +1,10 @@
 """The skills that an ad names, and which of them are only nice to have."""
 
 import re
+from itertools import compress
 
 from jobextract.derive import skill_context as context
+from jobextract.derive.employer_talk import EmployerTalk
 from jobextract.derive.folding import fold
 from jobextract.derive.scanning import Ad, Scan, scan, scan_with
 from jobextract.derive.vocabulary import Hit, load_vocabulary
@@ -99,12 +101,14 @@ def _mentions(text: Scan, company: str, is_title: bool = False) -> dict[str, lis
     hits = _candidates(text, company, is_title)
     categories = text.vocabulary.groups["skills"]
     mentions: dict[str, list[Hit]] = {}
-    asides = text.layout.marks(_ASIDES, context.clauses_about_others(text)) if hits else b""
-    for hit, is_meant in zip(hits, _judge(text, hits), strict=True):
-        if is_meant and (
-            not asides[hit.start] or (categories[hit.value] in _TOOL_CATEGORIES and not text.words(hit).islower())
-        ):
-            mentions.setdefault(hit.value, []).append(hit)
+    if hits:
+        asides = text.layout.marks(_ASIDES, context.clauses_after(text, "others"))
+        elsewhere = text.layout.marks(("other_ads",), context.clauses_after(text, "customers"))
+        is_employers = EmployerTalk(text, company)
+        for hit in compress(hits, _judge(text, hits)):
+            is_product = categories[hit.value] in _TOOL_CATEGORIES and not text.words(hit).islower()
+            if not elsewhere[hit.start] and (is_product or is_title or not (asides[hit.start] or is_employers(hit))):
+                mentions.setdefault(hit.value, []).append(hit)
     for hit in text.hits("skill_context"):
         if hit.end - hit.start > 11 and (compound := _COMPOUND.fullmatch(text.text, hit.start, hit.end)):
             for part in scan_with(compound[1], text.vocabulary).hits("skills"):
@@ -167,9 +171,14 @@ def _judge(text: Scan, hits: list[Hit]) -> list[bool]:
         is_whole = context.ends_item(text, hit) or bool(following and context.are_listed(text, hit, following))
         beside_skill = bool(previous or (following and meant[index + 1]))
         meant[index] = (
-            (is_whole and previous is not None and context.are_listed(text, previous, hit))
+            (
+                (is_whole or (is_capital and hit.doubtful == 1))
+                and previous is not None
+                and context.are_listed(text, previous, hit)
+            )
             or ((is_whole or is_capital or is_topic) and context.has_cue(text, hit, cue_starts))
-            or (is_whole and is_topic and context.is_asked_topic(text, hit, beside_skill, cue_starts))
+            or (is_topic and context.is_asked_topic(text, hit, beside_skill, is_whole, cue_starts))
+            or (hit.doubtful == 1 and _is_name_among_tools(text, hit, hits))
             or (is_capital and hit.doubtful == 1 and context.reads_as_name(text, hit, beside_skill))
         )
     for index in reversed(doubtful):
@@ -177,3 +186,13 @@ def _judge(text: Scan, hits: list[Hit]) -> list[bool]:
             hit, following = hits[index], hits[index + 1]
             meant[index] = context.are_listed(text, hit, following) and (hit.start == 0 or context.ends_item(text, hit))
     return meant
+
+
+def _is_name_among_tools(text: Scan, hit: Hit, hits: list[Hit]) -> bool:
+    """In lower case, "selenium" is the tool where the text names other technology."""
+    vocabulary = text.vocabulary
+    if text.text[hit.start].isupper() or not vocabulary.is_name(text.words(hit)):
+        return False
+    categories = vocabulary.groups["skills"]
+    others = [other for other in hits[:50] if other.value != hit.value]
+    return len(others) > 1 or any(not one.doubtful and categories[one.value] in _TOOL_CATEGORIES for one in others)

@@ -7,9 +7,11 @@ from jobextract.derive.vocabulary import Hit, load_vocabulary
 from jobextract.normalise.words import as_text
 from jobextract.schema import Found, Row
 
+_NEAR = 60  # characters to a sure quality, as in a list of them
 _PERSON = re.compile(
     r"\b(?:you are|you're|you’re|you have|skills|abilit|able to|candidate|mindset|attitude|du bist|sie sind"
-    r"|arbeitsweise|zeichne|je bent|jij bent|ben je|ben jij|vous êtes|tu es|preuve d)"
+    r"|arbeitsweise|zeichne|je bent|jij bent|ben je|ben jij|vous êtes|tu es|preuve d"
+    r"|personne|vos qualités|fähigkeit|eagerness|willingness|sie arbeiten|du arbeitest|je werkt|je denkt)"
 )
 # "an autonomous vehicle", "analytical tools", "creative assets": the word describes a thing.
 _THING = re.compile(
@@ -58,6 +60,8 @@ def _is_asked(body: Scan, hit: Hit) -> bool:
     if section == "duties" or _THING.match(body.text, hit.end):
         return False
     if section in ("requirements", "optional"):
+        return True
+    if any(not other.doubtful and abs(other.start - hit.start) < _NEAR for other in body.hits("soft_skills")[:100]):
         return True
     start, end = body.sentence(hit.start)
     return bool(_PERSON.search(body.text[max(start, hit.start - 70) : min(end, hit.end + 30)].lower()))

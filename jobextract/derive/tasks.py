@@ -11,11 +11,14 @@ from jobextract.schema import Row
 MOST_TASKS = 10
 _LONGEST_TASK = 400
 _LONGEST_SECTION = 4000
-_MARKER = re.compile(rf"\s*(?:[-*–+o] |[{BULLETS}]|\d\d?[.)] )\s*")
-_INLINE_MARKER = re.compile(rf"(?=[{BULLETS}])| (?=[-*] [A-ZÄÖÜÉ])")
+_WRAP_WIDTHS = range(55, 101)
+_MARKER = re.compile(rf"\s*(?:[-*–+o?] |[{BULLETS}]|\d\d?[.)] )\s*")
+_INLINE_MARKER = re.compile(rf"(?=[{BULLETS}])| (?=[-*?] [A-ZÄÖÜÉ])")
 _SENTENCE_END = re.compile(r"(?<=[a-zäöüé)]{3}[.;!])\s+(?=[A-ZÄÖÜÉ])")
 _REQUIREMENT = re.compile(
     r"(?:\S+ ){0,3}(?:years?['’]? (?:of )?(?:\w+ )?experience|degree in|berufserfahrung|abgeschlossene)"
+    r"|vous (?:avez|recherchez|justifiez|possédez|disposez)\b|titulaire d|rejoignez|type de contrat"
+    r"|(?:je|jij) beschikt|du verfügst|sie verfügen"
     r"|(?:proven |previous |prior )?experience (?:in|with)|(?:good|strong|excellent) .{0,40}skills|ability to",
     re.IGNORECASE,
 )
@@ -67,7 +70,17 @@ def _section_lines(body: Scan, name: str) -> Iterator[list[str]]:
 
 
 def _list_items(lines: list[str]) -> list[str]:
-    items = [line[marker.end() :] for line in lines if (marker := _MARKER.match(line))]
+    items: list[str] = []
+    is_open = False  # a hard-wrapped item goes on in the next line
+    for line, following in pairwise([*lines, ""]):
+        if marker := _MARKER.match(line):
+            items.append(line[marker.end() :])
+        elif is_open and (line[0].islower() or _MARKER.match(following)):
+            items[-1] += " " + line
+        else:
+            is_open = False
+            continue
+        is_open = len(line) in _WRAP_WIDTHS and line[-1] not in ".;:!"
     return items if len(items) > 1 or len(lines) == 1 else []
 
 

@@ -16,6 +16,10 @@ _CLAUSE_END = re.compile(
     r"|(?:,|\band)\s*(?=visa \w+ (?:is|will))|\s/\s(?=not)",
     re.IGNORECASE,
 )
+# Its negation is the applicant's, not the employer's.
+_CONDITION = re.compile(
+    r"\b(?:who|if you) (?:do not|don['’]t|are not|aren['’]t)(?: \w+)? (?:have|hold|an? |yet|from)", re.IGNORECASE
+)
 # A form's answer: "Visa sponsorship available: No".
 _ANSWER = re.compile(
     r"(?:[ a-z/]{0,35}[:?\n]|[ a-z]{0,25} [-–])\W{0,6}"
@@ -34,6 +38,8 @@ def find_visa_sponsorship(description: object, vocabulary_folder: str | None = N
 
 
 def fill_visa_sponsorship(row: Row, ad: Ad) -> None:
+    if row.visa_sponsorship:  # the source states it
+        return
     found = _sponsorship(ad.body) or _sponsorship(ad.title)
     row.visa_sponsorship = found.value if found else None
     if found:
@@ -64,6 +70,8 @@ def _statement(text: Scan, hit: Hit) -> Found[VisaSponsorship] | None:
     near = read(words[near_start:near_end])
     beside = {other.value for other in text.hits("visa")[:_MOST_HITS] if near_start <= other.start < near_end}
     names_a_visa = "visa" in beside or "vis" in text.words(hit).lower()
+    if {"refusal", "needing"} <= in_sentence and {"needing"} <= near:
+        return Found("not_offered", words[start:end].strip(" -*•:,."))
     if hit.value == "sponsor":
         if "other_sense" in near and not names_a_visa:
             return None
@@ -73,7 +81,7 @@ def _statement(text: Scan, hit: Hit) -> Found[VisaSponsorship] | None:
     if answer := _ANSWER.match(words, hit.end):
         return Found("offered" if answer[1] else "not_offered", words[near_start : answer.end()].strip())
     clause = words[start:end].strip(" -*•:,.")
-    cues = read(clause)
+    cues = read(_CONDITION.sub(" ", clause))
     if words[end : end + 1] == "?" or ("hedge" in near and not {"denial", "bare"} <= cues):
         return None
     if "denial" in cues and "no_denial" not in cues:

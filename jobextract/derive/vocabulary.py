@@ -66,6 +66,10 @@ class Vocabulary:
         """Each folded word of any term."""
         return frozenset(b"".join(self.by_key).split())
 
+    def is_name(self, word: str) -> bool:
+        """Whether a capital letter would leave no doubt, as with "selenium"."""
+        return any(term.cased and not term.doubtful for term in self.by_key.get(b" %b " % fold(word), ()))
+
     def _add(self, kind: str, entries: list[Entry]) -> None:
         groups, by_key = self.groups[kind], self.by_key
         keys = iter(_folded([marked for entry in entries for marked in entry.terms]))

@@ -100,3 +100,9 @@ def test_evidence_is_always_the_ads_own_words(text):
         assert found.text
         assert found.text in text
     assert all(task in text for task in find_tasks(text))
+
+
+def test_a_hard_wrapped_task_is_whole_and_requirements_end_the_tasks():
+    first = "Plan the weekly routes of all twelve vans together with the depot in"
+    assert find_tasks(f"Your tasks\n- {first}\nLeeds\n- Brief the drivers") == [f"{first} Leeds", "Brief the drivers"]
+    assert find_tasks("Vos missions :\nLivrer les colis.\nVous avez le permis.") == ["Livrer les colis"]

@@ -44,3 +44,13 @@ def test_reads_the_lowest_accepted(text, level):
 )
 def test_the_sources_field_ranks_first_where_it_names_a_level(label, level):
     assert find_education("You hold a PhD.", label).value == level
+
+
+@pytest.mark.parametrize("plus", ["+", " +", " + "])
+@pytest.mark.parametrize(("years", "level"), [(2, "associate"), (3, "bachelor"), (5, "master")])
+def test_years_after_the_french_baccalaureate(plus, years, level):
+    assert find_education(f"Un diplôme de niveau Bac{plus}{years} est demandé.").value == level
+
+
+def test_a_label_is_no_qualification():
+    assert find_education("Ausbildung: abgeschlossenes Studium der Physik").value == "bachelor"

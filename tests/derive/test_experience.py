@@ -117,3 +117,21 @@ def test_the_row_gets_both_bounds_with_evidence():
     derive(row)
     assert (row.experience_years_min, row.experience_years_max) == (2, 3)
     assert [e.text for e in row.evidence if e.field == "experience_years_min"] == ["2-3 years of buying experience"]
+
+
+@pytest.mark.parametrize(
+    ("text", "least"),
+    [
+        ("Half a year of experience at a till.", 0.5),
+        ("You have a decade of experience.", 10),
+        ("Years of experience: 6", 6),
+        ("2+ years with Kotlin, 6+ years overall.", 6),
+        ("6+ years of experience preferred; 3 years required.", 3),
+        ("You are coached by a chef with 9 years of experience.", None),
+        ("We do not expect 7 years of experience.", None),
+        ("The scheme lasts 2 years and builds experience.", None),
+    ],
+)
+def test_spans_in_words_forms_and_other_peoples_years(text, least):
+    found = find_experience(text)
+    assert (found.value.min if found else None) == least

@@ -85,3 +85,8 @@ def test_the_title_beats_a_boards_bucket():
     row = Row(title="Senior Buyer", seniority_raw="Entry level")
     derive(row)
     assert row.seniority == "senior"
+
+
+@pytest.mark.parametrize("title", ["Lead Acid Cell Assembler", "School Principal", "Chauffeur to the President"])
+def test_a_level_word_in_another_sense_or_for_another_person(title):
+    assert find_seniority(title) is None

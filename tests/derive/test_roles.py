@@ -72,3 +72,15 @@ def test_any_text_gives_a_listed_role_or_none(noise, cue):
     row = Row(title=noise + cue, description=noise + cue + noise, experience_raw=noise, languages_raw=cue + noise)
     derive(row)
     assert row.role in {None, *(role.id for role in list_roles())}
+
+
+@pytest.mark.parametrize(
+    ("title", "role"),
+    [("Stadtbibliothekarin", "education"), ("exportspecialist", "logistics"), ("Schriftsteller", "media")],
+)
+def test_a_compound_is_read_by_its_parts(title, role):
+    assert find_role(title).value == role
+
+
+def test_a_word_that_only_ends_like_a_job_has_no_role():
+    assert find_role("Aussteller") is None

@@ -110,3 +110,40 @@ def test_every_skill_has_a_category():
     assert len({name.casefold() for name in categories}) >= 3000
     assert "Other" not in categories.values()
     assert skill_category("no such skill") is None
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("We are a leading provider of machine learning for logistics. You know Python.", ["Python"]),
+        ("We are looking for someone with machine learning experience.", ["Machine learning"]),
+        ("Our mission is better data quality. You bring data modelling.", ["Data modelling"]),
+        ("Speech recognition is changing call centres.\n\nYour tasks\n\n- Write Kotlin", ["Kotlin"]),
+        ("You join our Data Science team at the Bureau of Statistics and use SQL.", ["SQL"]),
+        ("You use Kotlin. Customers include Databricks and Salesforce.", ["Kotlin"]),
+        ("You keep our Linux hosts running day and night. Other jobs you may like Java Developer Leeds", ["Linux"]),
+        ("Check the selenium in the feed and trim the cypress.", []),
+        ("tests in selenium, run by Docker", ["Selenium", "Docker"]),
+        ("Sichere Excel- und SAP-Kenntnisse", ["Excel", "SAP"]),
+        ("Experience with security reviews and monitoring setups", ["Security audits", "System monitoring"]),
+    ],
+)
+def test_a_skill_is_asked_of_the_applicant(text, expected):
+    assert skills(text) == expected
+
+
+def test_a_sentence_that_names_the_employer_is_about_its_trade():
+    assert not find_skills("Brindle makes speech recognition affordable.", "Brindle Ltd")
+    assert find_skills("Brindle needs your speech recognition skills.", "Brindle Ltd")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Deep knowledge of Python NICE TO HAVE Some Docker",
+        "Deep knowledge of Python Experience with Docker is a plus",
+        "Idealerweise kennst du dich mit Docker aus Sehr gute Kenntnisse in Python",
+    ],
+)
+def test_a_cue_stays_in_its_item_where_line_breaks_are_lost(text):
+    assert [found.value for found in find_optional_skills(text)] == ["Docker"]

@@ -88,3 +88,16 @@ def test_denials(text):
 )
 def test_says_nothing(text):
     assert find_visa_sponsorship(text) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        ("We cannot consider people who need a visa.", "not_offered"),
+        ("We only hire people who do not need sponsorship.", "not_offered"),
+        ("Those who do not have a permit can get visa sponsorship.", "offered"),
+        ("Nous ne parrainons aucun visa.", "not_offered"),
+    ],
+)
+def test_whose_negation_it_is(text, answer):
+    assert find_visa_sponsorship(text).value == answer
