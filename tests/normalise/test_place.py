@@ -25,6 +25,7 @@ def shown(places):
 WRITTEN = """
     Vitoria-Gasteiz => Vitoria-Gasteiz/Basque Country/ES
     Donostia-San Sebastián => San Sebastián/Basque Country/ES
+    Polna 12, Oliwa, Gdańsk => Gdańsk/Pomerania/PL
     Brasília => Brasília/Federal District/BR
     Lyon 03, France => Lyon/Auvergne-Rhône-Alpes/FR
     Hà Nội, Hoàn Kiếm => Hanoi/Hanoi/VN

@@ -72,6 +72,7 @@ def test_the_name_of_the_job_stays(title):
         ("Welder - Salford", "Manchester, UK", "Welder"),
         ("Tutor, University of York", "York, UK", "Tutor, University of York"),
         ("Pfleger für „Fit 4 Bremen“", "Bremen", "Pfleger für „Fit 4 Bremen“"),
+        ("Developer (C++, Utrecht)", "Utrecht", "Developer (C++, Utrecht)"),
         ("Tutor - Reading", "London, UK", "Tutor - Reading"),
     ],
 )

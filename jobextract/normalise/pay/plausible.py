@@ -30,9 +30,13 @@ def plausible_periods(figures: list[float], where: Market) -> list[Period]:
         "day": (0.4, 6),
         "week": (0.1, 6),  # interns and part-timers get little for a week or a month
         "month": (0.05, 6 * where.skilled / where.high),
-        "year": (0.3, 20),
+        # Rich markets that quote weeks seldom quote months, so a small figure may be a part-timer's year.
+        "year": (0.15 if "week" in where.periods and where.skilled == where.high else 0.3, 20),
     }
-    return [period for period in where.periods if fits(middle, period, where, bands[period])]
+    periods = [period for period in where.periods if fits(middle, period, where, bands[period])]
+    if periods == ["hour"] and not fits(middle, "hour", where, (0, 2.5)):
+        periods.append("year")  # "$120 - 130" may have lost its k
+    return periods
 
 
 def is_placeholder(amount: Amount, where: Market | None) -> bool:

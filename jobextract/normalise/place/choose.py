@@ -26,6 +26,8 @@ VILLAGE = 3000
 
 def places_in(found: Scan, hints: Hints, text: str) -> list[Place]:
     chains = _without_misreadings(link_up(found.mentions))
+    if found.opens_with_street and len(chains) == 2 and _is_district_of(*chains):
+        del chains[0]
     postal = _postcode_countries(found.postcodes[-1]) if found.postcodes else frozenset()
     trusted = [(chain, readings) for chain in chains if (readings := _trusted(chain, hints, postal))]
     if postal:
@@ -84,6 +86,16 @@ def _without_misreadings(chains: list[Chain]) -> list[Chain]:
         elif head.link != "space" and not _is_stray_code(head, chain):
             kept.append(chain)
     return kept
+
+
+def _is_district_of(first: Chain, second: Chain) -> bool:
+    """After a street, "Oliwa, Gdańsk" is one address and no list."""
+    return (
+        len(first.mentions) == 1
+        and second.mentions[0].link == "comma"
+        and names_town(second.readings, LARGE_TOWN)
+        and not names_town(first.readings, LARGE_TOWN)
+    )
 
 
 def _inside(readings: Readings, wider: Collection[Area]) -> Readings:

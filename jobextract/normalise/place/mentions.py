@@ -45,6 +45,7 @@ class Scan:
     mentions: list[Mention]
     postcodes: list[str]
     postcode_country: str | None = None  # where the shape of a postcode leaves no doubt
+    opens_with_street: bool = False
     has_unknown: bool = False  # words that are neither names nor known to stand beside them
 
 
@@ -74,6 +75,7 @@ def scan(text: str) -> Scan:
             if part is not parts[-1] and (house := HOUSE_NUMBER.search(part)):
                 street = part[: house.start()].strip()
                 found.mentions[before:] = [m for m in found.mentions[before:] if _is_city_district(m, street)]
+                found.opens_with_street |= not found.mentions
             if len(found.mentions) > before:
                 link = "comma"
     if department and (found.mentions or department[1]):

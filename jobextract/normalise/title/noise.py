@@ -78,10 +78,17 @@ class Noise:
         if not self._places or part.count(" ") > 2 or len(part) < 4:
             return False
         found = scan(part)
-        if found.has_unknown or any(mention.key in vocabulary.keys("common") for mention in found.mentions):
+        has_letter = any(len(word) == 1 for word in WORD.findall(part))  # to a place, the C of "C++" is a sector
+        if (
+            found.has_unknown
+            or has_letter
+            or any(mention.key in vocabulary.keys("common") for mention in found.mentions)
+        ):
             return False  # "University of York", "Sales Berlin"
         named = parse_location(part, self._places[0].country)
-        return named is not None and any(_is_part_of(named, place) for place in self._places)
+        if not named or set(WORD.findall(part.lower())) - set(WORD.findall(named.text.lower())) - PLACE_WORDS:
+            return False
+        return any(_is_part_of(named, place) for place in self._places)
 
 
 def _is_part_of(named: Place, place: Place) -> bool:
