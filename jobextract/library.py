@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 StrPath = str | os.PathLike[str]
 
+BUCKET = re.compile(r"s3://[\w.-]+(/[^?]*)?")
 SET_ASIDE_ID = re.compile(r"(\w+)/([^/]+)#(\d+)")
 
 
@@ -30,15 +31,26 @@ class Workspace:
 
     The methods that write go on past a file or source that fails, log it, and list it in their report's `problems`.
     `settings` are a source's options (`column={"title": "Stelle"}`); `filters` are those of `export` (`live=True`).
+    The path may be `s3://bucket/path`, and `scheduler` is the address of a Dask scheduler: see docs/cluster.md.
     """
 
     def __init__(self, path: StrPath | None = None) -> None:
-        self.store = Store(path or os.environ.get("JOBEXTRACT_WORKSPACE") or "data")
+        place = os.fspath(path or os.environ.get("JOBEXTRACT_WORKSPACE") or "data")
+        if "://" in place and not BUCKET.fullmatch(place):
+            raise UsageError("A workspace is a folder or s3://BUCKET/PATH, without credentials in it. Check -w.")
+        self.store = Store(place)
 
     def __repr__(self) -> str:
         return f"Workspace({str(self.store)!r})"
 
-    def run(self, source: str | None = None, *targets: StrPath, workers: int | None = None, **settings: Any) -> Report:
+    def run(
+        self,
+        source: str | None = None,
+        *targets: StrPath,
+        workers: int | None = None,
+        scheduler: str | None = None,
+        **settings: Any,
+    ) -> Report:
         """Download, extract, normalise and merge. Without a source, every one in jobextract.toml, side by side.
 
         The report's `health` is the run's record, with its `digest`. A degraded source is among the `problems`.
@@ -46,7 +58,7 @@ class Workspace:
         from jobextract.health.watch import watched
 
         downloads, unusable = self._downloads(source, targets, settings)
-        with self._running(workers) as run, watched(run, from_config=source is None):
+        with self._running(workers, scheduler) as run, watched(run, from_config=source is None):
             for name, problem in unusable.items():
                 run.fail(problem, name)
             if source is None:
@@ -76,19 +88,19 @@ class Workspace:
             run.download(*download)
         return run.report
 
-    def extract(self, source: str, workers: int | None = None) -> Report:
-        return self._update(source, "extract", workers)
+    def extract(self, source: str, workers: int | None = None, scheduler: str | None = None) -> Report:
+        return self._update(source, "extract", workers, scheduler)
 
-    def normalise(self, source: str, workers: int | None = None) -> Report:
+    def normalise(self, source: str, workers: int | None = None, scheduler: str | None = None) -> Report:
         """Extracts first, where that is due."""
-        return self._update(source, "normalise", workers)
+        return self._update(source, "normalise", workers, scheduler)
 
     normalize = normalise
 
-    def merge(self, workers: int | None = None) -> Report:
+    def merge(self, workers: int | None = None, scheduler: str | None = None) -> Report:
         """Brings every source's stages up to date first."""
         self._require()
-        with self._running(workers) as run:
+        with self._running(workers, scheduler) as run:
             run.merge()
         return run.report
 
@@ -239,20 +251,26 @@ class Workspace:
             raise UsageError(" ".join(unusable.values()))
         return downloads, unusable
 
-    def _update(self, source: str, stage: str, workers: int | None) -> Report:
+    def _update(self, source: str, stage: str, workers: int | None, scheduler: str | None) -> Report:
         Config(self.store).source(source)
         if source not in raw_sources(self.store):
             raise JobextractError(
                 f"{self.store} has no raw data of {source}. Run `jobextract download {source}` first."
             )
-        with self._running(workers) as run:
+        with self._running(workers, scheduler) as run:
             run.update(source, stage)
         return run.report
 
     @contextmanager
-    def _running(self, workers: int | None) -> Iterator[Run]:
-        config = Config(self.store)
-        with writing(self.store), Workers(workers) as pool:
+    def _running(self, workers: int | None, scheduler: str | None = None) -> Iterator[Run]:
+        config, pool = Config(self.store), Workers(workers)
+        if scheduler and workers:
+            raise UsageError("Give --workers or --scheduler, not both: a scheduler has its own workers.")
+        if scheduler:
+            from jobextract.pipeline.cluster import Cluster
+
+            pool = Cluster(scheduler, self.store)
+        with writing(self.store), pool:
             yield Run(self.store, config, pool)
 
     def _require(self) -> None:

@@ -16,6 +16,9 @@ workers_option = click.option(
     metavar="N",
     help="Processes to use.  [default: one a core, once work is large]",
 )
+scheduler_option = click.option(
+    "--scheduler", metavar="ADDRESS", help="Use the workers of a Dask scheduler instead: tcp://HOST:8786."
+)
 
 
 def current_workspace() -> "Workspace":

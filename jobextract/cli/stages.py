@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from jobextract.cli.options import current_workspace, exit_on, given, setting_options, workers_option
+from jobextract.cli.options import current_workspace, exit_on, given, scheduler_option, setting_options, workers_option
 from jobextract.cli.output import echo
 
 dry_run_option = click.option("--dry-run", is_flag=True, help="Print the plan and change nothing.")
@@ -33,6 +33,7 @@ class PerSource(click.Group):
 @click.group(cls=PerSource, invoke_without_command=True, subcommand_metavar="[SOURCE [TARGET]...]")
 @dry_run_option
 @workers_option
+@scheduler_option
 def run(**options: Any) -> None:
     """Download, extract, normalise and merge.
 
@@ -72,6 +73,7 @@ run.action, download.action = _run, _download
 @click.command()
 @click.argument("source")
 @workers_option
+@scheduler_option
 def extract(source: str, **how: Any) -> None:
     """Find the ads in a source's raw data."""
     exit_on(current_workspace().extract(source, **how).problems)
@@ -80,6 +82,7 @@ def extract(source: str, **how: Any) -> None:
 @click.command()
 @click.argument("source")
 @workers_option
+@scheduler_option
 def normalise(source: str, **how: Any) -> None:
     """Map a source's ads onto the table's columns."""
     exit_on(current_workspace().normalise(source, **how).problems)
@@ -87,6 +90,7 @@ def normalise(source: str, **how: Any) -> None:
 
 @click.command()
 @workers_option
+@scheduler_option
 def merge(**how: Any) -> None:
     """Rebuild the tables from all sources."""
     exit_on(current_workspace().merge(**how).problems)

@@ -61,7 +61,7 @@ class History:
         self.files = self._known.files
         self.finished = self._known.finished
         for name in sorted(sealed - self._known.covered):
-            if name.endswith(SUFFIX) and raw.file(name).origin is None:
+            if name.endswith(SUFFIX) and not ((file := raw.find(name)) and file.origin):
                 self._learn_file(name)
             self.cover(name)
 

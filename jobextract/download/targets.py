@@ -15,6 +15,7 @@ from jobextract.errors import JobextractError
 from jobextract.progress import log, progress_bar
 from jobextract.source import Source
 from jobextract.workspace.raw import DownloadReport, RawStore
+from jobextract.workspace.store import MachineError
 
 SIDE_BY_SIDE = 8  # targets; each host still gets one request at a time
 
@@ -72,7 +73,7 @@ def named_addresses(source: Source, targets: Sequence[str]) -> Iterator[str]:
 def _attempt(source: Source, http: Recorder, target: str) -> Exception | None:
     try:
         source.download(http, target)
-    except OSError:  # of the workspace: the network's have become DownloadErrors
+    except (OSError, MachineError):  # of the workspace: the network's have become DownloadErrors
         raise
     except Exception as error:
         return error

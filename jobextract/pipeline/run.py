@@ -14,8 +14,9 @@ from jobextract.download.side_by_side import Task, side_by_side
 from jobextract.errors import JobextractError, UsageError, explain
 from jobextract.health.record import RunRecord
 from jobextract.pipeline.merging import Merge
-from jobextract.pipeline.runner import StageState, last_made, update
-from jobextract.pipeline.shards import DamagedShard
+from jobextract.pipeline.runner import StageState, last_made, unread_files, update
+from jobextract.pipeline.shards import discard_damaged
+from jobextract.pipeline.shelf import remove_other_sources
 from jobextract.pipeline.workers import Workers
 from jobextract.progress import log
 from jobextract.source import Json, NetworkSettings, Source
@@ -133,7 +134,8 @@ class Run:
             concerned = [*state.made, *(shard for shard in state.shards if shard.raw_file in asked_for)]
             for problem in (*state.problems, *(problem for shard in concerned for problem in shard.problems)):
                 self.fail(problem, name)
-            for shard in state.made:
+            # While a source's code fails on all that it has, every run says so.
+            for shard in state.made or ([] if any(shard.accounts.out for shard in state.shards) else state.shards[-1:]):
                 if shard.accounts.records and shard.accounts.set_aside.get("error") == shard.accounts.records:
                     self.fail(
                         f"{name} failed to {stage} any record of {shard.origin}. See `jobextract status --set-aside`.",
@@ -141,16 +143,18 @@ class Run:
                     )
 
     def merge(self) -> None:
-        damaged: set[str] = set()
+        names, seen = raw_sources(self.store), set[str]()
         while not self.report.tables:
-            for name in raw_sources(self.store):
+            for name in names:
                 self._update_for_merge(name)
             merge = Merge(self.store, self.config, self.report.stages, frozenset(self.broken))
-            try:
-                current = merge.current()
-                self.report.tables, self.report.merged = current or merge.run(), current is None
-            except DamagedShard as error:
-                error.note_in(damaged)
+            if current := merge.current():
+                self.report.tables, self.report.merged = current, False
+            elif damaged := list(merge.damaged()):
+                discard_damaged(self.store, damaged, seen)
+            else:
+                self.report.tables, self.report.merged = merge.run(), True
+        remove_other_sources(self.store, names)
         tables = self.report.tables
         log.info(
             "merge: %s%s",
@@ -164,10 +168,13 @@ class Run:
             with self._timing(name):
                 self.update(name, "derive")
         except Exception as error:
-            if (problem := problem_of(name, error)) not in self.errors[name]:
-                self.fail(f"{problem} Its ads stay as they were last read.", name)
+            problem = problem_of(name, error)
             self.broken.add(name)
             self.report.stages[name] = last_made(self.store, name)
+            if unread := unread_files(self.store, name, self.report.stages[name]):
+                self.fail(f"{problem} Until then the tables lack the ads of {unread:,} of {name}'s raw files.", name)
+            elif problem not in self.errors[name]:
+                self.fail(f"{problem} Its ads stay as they were last read.", name)
 
     @contextmanager
     def _timing(self, name: str) -> Iterator[None]:

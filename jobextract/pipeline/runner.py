@@ -1,21 +1,21 @@
 """Bringing a source's stages up to date."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import msgspec
 
 from jobextract.accounts import Accounts
 from jobextract.pipeline.keys import core_key, key_of, source_key
-from jobextract.pipeline.shards import DamagedShard, Shard, finished, remove_superseded
+from jobextract.pipeline.shards import STAGES, DamagedShard, Shard, discard_damaged
+from jobextract.pipeline.shelf import Shelf
 from jobextract.pipeline.stages import Task, run_task
 from jobextract.pipeline.workers import Workers
 from jobextract.progress import progress_bar
-from jobextract.source import Piece, Source
-from jobextract.workspace.raw import RawFile, RawStore
+from jobextract.source import Source
+from jobextract.workspace.raw import MANIFEST, RawFile, RawStore
 from jobextract.workspace.store import Store
-from jobextract.workspace.vocabulary import vocabulary_files, vocabulary_folder
-
-STAGES = ("extract", "normalise", "derive")
+from jobextract.workspace.vocabulary import vocabulary_files
 
 
 class StageState(msgspec.Struct, kw_only=True):
@@ -34,83 +34,143 @@ class StageState(msgspec.Struct, kw_only=True):
 
 def update(store: Store, source: Source, last_stage: str, workers: Workers | None) -> dict[str, StageState]:
     """Make the shards that are missing up to `last_stage`. Without `workers`, only look."""
-    states: dict[str, StageState] = {}
-    damaged: set[str] = set()
-    stages = STAGES[: STAGES.index(last_stage) + 1]
-    while len(states) < len(stages):
-        stage = stages[len(states)]
-        before = states[stages[len(states) - 1]].shards if states else []
-        try:
-            states[stage] = _update_stage(store, source, stage, before, workers)
-        except DamagedShard as error:
-            error.note_in(damaged)
-            states.popitem()
-    return states
+    return _Pass(store, source, workers).through(STAGES[: STAGES.index(last_stage) + 1])
 
 
 def last_made(store: Store, source: str) -> dict[str, StageState]:
-    """The shards that a source made when it last could, whatever their code."""
-    shards = {stage: finished(store, stage, source) for stage in STAGES}
-    return {stage: StageState(shards=[found[key] for key in sorted(found)]) for stage, found in shards.items()}
+    """What is left of the source's last whole pass, whatever its code."""
+    shelf, raw = Shelf(store, source), RawStore(store, source)
+    names = set(store.names(raw.path("")))
+    states = {}
+    for stage, shards in shelf.last_pass.items():
+        have = shelf.finished(stage)
+        wanted = [shard for shard in shards if shard.raw_file + MANIFEST in names]
+        states[stage] = StageState(shards=[shard for shard in wanted if shard.key in have])
+    return states
 
 
-def _update_stage(store: Store, source: Source, stage: str, before: list[Shard], workers: Workers | None) -> StageState:
-    raw = RawStore(store, source.name)
-    files = {file.name: file for file in raw.files()} if stage == "extract" else {}
-    inputs = _pieces(source, raw, files) if stage == "extract" else _parts(source, stage, before, store)
-    folder = vocabulary_folder(store)
-    tasks = [
-        Task(store=store, source=source, shard=shard, input=what, vocabulary_folder=folder) for shard, what in inputs
-    ]
-    have = finished(store, stage, source.name)
-    missing = [task for task in tasks if task.shard.key not in have]
-    state = StageState(pending=len(missing))
-    if workers:
-        for name in sorted({task.shard.raw_file for task in missing} & files.keys()):
-            if problem := _damage(raw, files[name]):
-                state.problems.append(problem)
-                missing = [task for task in missing if task.shard.raw_file != name]
-        with progress_bar(f"{stage} {source.name}", len(missing)) as advance:
-            for shard in workers.map(run_task, missing):
-                have[shard.key] = shard
-                state.made.append(shard)
-                advance(1)
-        state.pending -= len(state.made)
-        remove_superseded(store, stage, source.name, {task.shard.key for task in tasks})
-    state.shards = [have[task.shard.key] for task in tasks if task.shard.key in have]
-    return state
+def unread_files(store: Store, source: str, states: dict[str, StageState]) -> int:
+    """How many of its raw files lack shards, so that some of their ads cannot be merged."""
+    left = {shard.key for state in states.values() for shard in state.shards}
+    last_pass = [shard for shards in Shelf(store, source).last_pass.values() for shard in shards]
+    lacking = {shard.raw_file for shard in last_pass if shard.key not in left and shard.stage != "normalise"}
+    read = {shard.raw_file for shard in last_pass} - lacking
+    return len(RawStore(store, source).manifests().keys() - read)
 
 
-def _pieces(source: Source, raw: RawStore, files: dict[str, RawFile]) -> Iterator[tuple[Shard, Piece]]:
-    code = core_key("extract"), source_key(source, "extract")
-    for file in files.values():
-        whole = raw.piece(file)
-        for piece in source.split(whole) if raw.store.size(raw.path(file.name)) == file.size else [whole]:
-            key = key_of(code, file.name, file.sha256, file.options, piece.start, piece.end)
-            yield Shard(stage="extract", source=source.name, key=key, raw_file=file.name, origin=piece.origin), piece
+class _Pass:
+    def __init__(self, store: Store, source: Source, workers: Workers | None) -> None:
+        self.store, self.source, self.workers = store, source, workers
+        self.raw = RawStore(store, source.name)
+        self.shelf = Shelf(store, source.name)
+        self.made: dict[str, Shard] = {}
+        self.damaged: list[DamagedShard] = []
 
+    def through(self, stages: tuple[str, ...]) -> dict[str, StageState]:
+        states: list[StageState] = []
+        seen: set[str] = set()
+        while len(states) < len(stages):
+            states.append(self._later(stages[len(states)], states[-1].shards) if states else self._extract())
+            if self.damaged:  # the stage before must make them again
+                discard_damaged(self.store, {error.shard.key: error for error in self.damaged}.values(), seen)
+                self.damaged.clear()
+                del states[-2:]
+        by_stage = dict(zip(stages, states, strict=True))
+        if self.workers:
+            if stages == STAGES:
+                self.shelf.record_pass({stage: state.shards for stage, state in by_stage.items()})
+            for stage, state in by_stage.items():
+                self.shelf.remove_superseded(stage, state.shards)
+        return by_stage
 
-def _parts(source: Source, stage: str, before: list[Shard], store: Store) -> Iterator[tuple[Shard, tuple[Shard, str]]]:
-    if stage == "normalise":
-        settings = [getattr(source.settings, name) for name in source.parsing_settings]
-        code = key_of(core_key(stage), source_key(source, stage), settings)
-    else:
-        code = key_of(core_key(stage), vocabulary_files(store))
-    for shard in before:
-        for part in shard.parts:
-            key = key_of(code, shard.key, part)
-            yield (
-                Shard(stage=stage, source=source.name, key=key, raw_file=shard.raw_file, origin=shard.origin),
-                (shard, part),
+    def _extract(self) -> StageState:
+        code = key_of(core_key("extract"), source_key(self.source, "extract"))
+        have = self.shelf.finished("extract")
+        files, faults = self._raw_files()
+        tasks = [task for file in files.values() for task in self._pieces(file, code)]
+        if self.workers:
+            unread = [files[name] for name in sorted({t.shard.raw_file for t in tasks if t.shard.key not in have})]
+            checks = self.workers.map(partial(_is_as_saved, self.raw), unread)
+            faults |= {file.name: self.raw.bad_content(file) for file, ok in zip(unread, checks, strict=True) if not ok}
+        state = self._make("extract", [task for task in tasks if task.shard.raw_file not in faults], have)
+
+        # What was read of a file before it was damaged may be the only copy left.
+        last = self.shelf.last_pass["extract"]
+        kept = [shard for shard in last if shard.raw_file in faults and shard.code == code and shard.key in have]
+        state.shards = sorted([*state.shards, *kept], key=lambda shard: shard.raw_file)
+        staying = {shard.raw_file for shard in kept}
+        for name, fault in sorted(faults.items()):
+            state.problems.append(
+                f"{fault} Its ads {'stay as they were last read' if name in staying else 'are left out'}."
             )
+        return state
+
+    def _raw_files(self) -> tuple[dict[str, RawFile], dict[str, str]]:
+        """By name: those that look sound, and what is wrong with each of the others."""
+        manifests, sizes = self.raw.manifests(), self.store.sizes(self.raw.path(""))
+        once_sealed = {shard.raw_file: None for shard in self.shelf.last_pass["extract"] if shard.raw_file in sizes}
+        files, faults = {}, {}
+        for name, file in (once_sealed | manifests).items():
+            if file is None:
+                faults[name] = self.raw.bad_manifest(name)
+            elif sizes.get(name) != file.size:
+                faults[name] = self.raw.bad_content(file)
+            else:
+                files[name] = file
+        return dict(sorted(files.items())), faults
+
+    def _pieces(self, file: RawFile, code: str) -> Iterator[Task]:
+        for piece in self.source.split(self.raw.piece(file)):
+            shard = Shard(
+                stage="extract",
+                source=self.source.name,
+                key=key_of(code, file.name, file.sha256, file.saved_at, file.options, piece.start, piece.end),
+                code=code,
+                raw_file=file.name,
+                saved_at=file.saved_at,
+                origin=piece.origin,
+            )
+            yield Task(store=self.store, source=self.source, shard=shard, input=piece)
+
+    def _later(self, stage: str, before: list[Shard]) -> StageState:
+        source, vocabulary = self.source, vocabulary_files(self.store) if stage == "derive" else {}
+        if stage == "normalise":
+            settings = [getattr(source.settings, name) for name in source.parsing_settings]
+            code = key_of(core_key(stage), source_key(source, stage), settings)
+        else:
+            code = key_of(core_key(stage), vocabulary)
+        tasks = []
+        for earlier in before:
+            for part in earlier.parts:
+                shard = Shard(
+                    stage=stage,
+                    source=source.name,
+                    key=key_of(code, earlier.key, part),
+                    code=code,
+                    raw_file=earlier.raw_file,
+                    saved_at=earlier.saved_at,
+                    origin=earlier.origin,
+                )
+                tasks.append(
+                    Task(store=self.store, source=source, shard=shard, input=(earlier, part), vocabulary=vocabulary)
+                )
+        return self._make(stage, tasks, self.shelf.finished(stage))
+
+    def _make(self, stage: str, tasks: list[Task], have: dict[str, Shard]) -> StageState:
+        missing = [task for task in tasks if task.shard.key not in have]
+        if self.workers and missing:
+            with progress_bar(f"{stage} {self.source.name}", len(missing)) as advance:
+                for outcome in self.workers.map(run_task, missing):
+                    if isinstance(outcome, DamagedShard):
+                        self.damaged.append(outcome)
+                    else:
+                        have[outcome.key] = self.made[outcome.key] = outcome
+                        self.shelf.add(outcome)
+                    advance(1)
+        shards = [have[task.shard.key] for task in tasks if task.shard.key in have]
+        made = [shard for shard in shards if shard.key in self.made]
+        return StageState(shards=shards, made=made, pending=len(tasks) - len(shards))
 
 
-def _damage(raw: RawStore, file: RawFile) -> str | None:
-    path = raw.path(file.name)
-    if raw.store.exists(path) and raw.sha256(file.name) == file.sha256:
-        return None
-    again = f"jobextract download {raw.source}" + (f" {file.origin}" if file.origin else "")
-    return (
-        f"{raw.store.url(path)} is missing or not as it was saved, so its ads are left out. Restore it from a backup, "
-        f"or delete it and its .manifest and run `{again}`."
-    )
+def _is_as_saved(raw: RawStore, file: RawFile) -> bool:
+    return raw.sha256(file.name) == file.sha256

@@ -1,16 +1,23 @@
 """A shard's files: `cache/<stage>/<source>/<key>.*`, immutable, and whole once the manifest is written."""
 
-from collections.abc import Collection
+from collections.abc import Iterable
+from datetime import datetime
+from typing import TypeVar
 
 import msgspec
+from zlib_ng import zlib_ng
 from zlib_ng.zlib_ng import crc32
 
 from jobextract.accounts import Accounts, Ledger, SetAsideRecord
 from jobextract.errors import JobextractError
 from jobextract.progress import log
-from jobextract.workspace.store import Store
+from jobextract.workspace.store import MachineError, Store, decoded
 
-MANIFEST = "manifest.json"
+T = TypeVar("T")
+
+STAGES = ("extract", "normalise", "derive")
+GZIP = 31  # as zlib names the container
+MANIFEST = "manifest.json.gz"
 SET_ASIDE = "set-aside.jsonl"
 
 
@@ -20,7 +27,9 @@ class Shard(msgspec.Struct, kw_only=True):
     stage: str
     source: str
     key: str
+    code: str  # the part of the key that is not its input's
     raw_file: str
+    saved_at: datetime  # of the raw file
     origin: str  # what to call the raw file
     parts: list[str] = []  # the files that the next stage reads, a shard each
     checksums: dict[str, int] = {}  # of every file
@@ -32,15 +41,25 @@ class Shard(msgspec.Struct, kw_only=True):
         return f"{folder(self.stage, self.source)}/{self.key}.{name}"
 
 
-class DamagedShard(Exception):
-    """A cached file is not what was written. Its manifest is gone by now, so the next pass makes it again."""
+class DamagedShard(JobextractError):
+    """A cached file is not what was written."""
 
-    def note_in(self, damaged: set[str]) -> None:
-        """Tell the user, and give up on a file that is damaged a second time."""
-        if str(self) in damaged:
-            raise JobextractError(f"{self} is damaged again, just after it was written. Check the disk.") from None
-        damaged.add(str(self))
-        log.info("%s was damaged; making it again.", self)
+    def __init__(self, shard: Shard, url: str) -> None:
+        super().__init__(shard, url)
+        self.shard, self.url = shard, url
+
+    def __str__(self) -> str:
+        return f"{self.url} is damaged. Delete it, and `jobextract merge` makes it again."
+
+
+def discard_damaged(store: Store, errors: Iterable[DamagedShard], seen: set[str]) -> None:
+    """So that the next pass makes them again. It gives up on a file that is damaged a second time."""
+    for error in errors:
+        if error.url in seen:
+            raise MachineError(f"{error.url} is damaged again, just after it was written. Check the disk.")
+        seen.add(error.url)
+        log.info("%s was damaged; making it again.", error.url)
+        store.remove(error.shard.path(MANIFEST))
 
 
 def folder(stage: str, source: str) -> str:
@@ -48,16 +67,17 @@ def folder(stage: str, source: str) -> str:
 
 
 def write_file(store: Store, shard: Shard, name: str, content: bytes) -> None:
-    with store.open(shard.path(name), "wb") as file:
-        file.write(content)
+    _put(store, shard.path(name), content)
     shard.checksums[name] = crc32(content)
 
 
 def read_file(store: Store, shard: Shard, name: str) -> bytes:
-    content = store.read(shard.path(name))
+    return verified(store, shard, name, store.read(shard.path(name)))
+
+
+def verified(store: Store, shard: Shard, name: str, content: bytes | None) -> bytes:
     if content is None or crc32(content) != shard.checksums[name]:
-        store.remove(shard.path(MANIFEST))
-        raise DamagedShard(store.url(shard.path(name)))
+        raise DamagedShard(shard, store.url(shard.path(name)))
     return content
 
 
@@ -65,26 +85,26 @@ def finish(store: Store, shard: Shard, ledger: Ledger) -> Shard:
     if ledger.set_aside:
         write_file(store, shard, SET_ASIDE, msgspec.json.Encoder().encode_lines(ledger.set_aside))
     shard.accounts, shard.problems, shard.notes = ledger.accounts, ledger.problems, ledger.notes
-    with store.open(shard.path(MANIFEST), "wb") as file:  # half a manifest reads as none
-        file.write(msgspec.json.encode(shard))
+    _put(store, shard.path(MANIFEST), packed(shard))
     return shard
 
 
-def finished(store: Store, stage: str, source: str) -> dict[str, Shard]:
-    """Every whole shard in a stage's folder, by key."""
-    names = set(store.names(folder(stage, source)))
-    shards = (store.read_json(f"{folder(stage, source)}/{name}", Shard) for name in names if name.endswith(MANIFEST))
-    return {
-        shard.key: shard
-        for shard in shards
-        if shard and all(f"{shard.key}.{name}" in names for name in shard.checksums)
-    }
+def _put(store: Store, path: str, content: bytes) -> None:
+    """Without waiting for the disk: half a file fails its checksum."""
+    with store.open(path, "wb") as file:
+        file.write(content)
 
 
-def remove_superseded(store: Store, stage: str, source: str, current: Collection[str]) -> None:
-    for name in store.names(folder(stage, source)):
-        if name.partition(".")[0] not in current:
-            store.remove(f"{folder(stage, source)}/{name}")
+def packed(value: object) -> bytes:
+    """As gzipped JSON, for the checksum."""
+    return zlib_ng.compress(msgspec.json.encode(value), 1, GZIP)
+
+
+def unpacked(content: bytes | None, kind: type[T]) -> T | None:
+    try:
+        return decoded(zlib_ng.decompress(content or b"", GZIP), kind)
+    except zlib_ng.error:
+        return None
 
 
 def set_aside_records(store: Store, shard: Shard) -> list[SetAsideRecord]:

@@ -10,17 +10,17 @@ from jobextract.accounts import Accounts, Ledger
 from jobextract.extract.records import extract_piece
 from jobextract.extract.sightings import Sighting
 from jobextract.limits import MIB
-from jobextract.pipeline.shards import Shard, finish, read_file, write_file
+from jobextract.pipeline.shards import GZIP, DamagedShard, Shard, finish, read_file, write_file
 from jobextract.schema import Row
 from jobextract.source import Extracted, Piece, Source
 from jobextract.workspace.store import Store
+from jobextract.workspace.vocabulary import vocabulary_folder
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 PART_ADS = 2000
 PART_BYTES = 4 * MIB
-GZIP = 31  # as zlib names the container
 ROWS = "rows.parquet"
 SIGHTINGS = "sightings.parquet"
 
@@ -30,17 +30,21 @@ class Task(msgspec.Struct, kw_only=True):
     source: Source
     shard: Shard  # to be filled
     input: Piece | tuple[Shard, str]  # raw data, or a part of a shard of the stage before
-    vocabulary_folder: str | None = None
+    vocabulary: dict[str, bytes] = {}  # the user's own files, for derive
 
 
-def run_task(task: Task) -> Shard:
+def run_task(task: Task) -> Shard | DamagedShard:
+    """A damaged input is returned, not raised, so that one pass finds them all."""
     ledger = Ledger(accounts=Accounts())
-    if isinstance(task.input, Piece):
-        _extract(task, task.input, ledger)
-    elif task.shard.stage == "normalise":
-        _normalise(task, read_extracted(task.store, *task.input), ledger)
-    else:
-        _derive(task, read_file(task.store, *task.input), ledger)
+    try:
+        if isinstance(task.input, Piece):
+            _extract(task, task.input, ledger)
+        elif task.shard.stage == "normalise":
+            _normalise(task, read_extracted(task.store, *task.input), ledger)
+        else:
+            _derive(task, read_file(task.store, *task.input), ledger)
+    except DamagedShard as error:
+        return error
     return finish(task.store, task.shard, ledger)
 
 
@@ -98,7 +102,7 @@ def _derive(task: Task, normalised: bytes, ledger: Ledger) -> None:
     from jobextract.schema.arrow import from_arrow, to_arrow
 
     table = pq.ParquetFile(pa.BufferReader(normalised)).read(use_threads=False)
-    rows = list(derive_rows(from_arrow(table, Row), ledger, task.vocabulary_folder))
+    rows = list(derive_rows(from_arrow(table, Row), ledger, vocabulary_folder(task.store, task.vocabulary)))
     _write_table(task, ROWS, with_signatures(to_arrow(rows, Row), rows))
     task.shard.parts.append(ROWS)
 

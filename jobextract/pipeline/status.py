@@ -5,12 +5,11 @@ from collections.abc import Iterator
 import msgspec
 
 from jobextract.accounts import Accounts
-from jobextract.errors import JobextractError
 from jobextract.health.record import recent_records
 from jobextract.pipeline.merging import Merge
 from jobextract.pipeline.run import problem_of
 from jobextract.pipeline.runner import StageState, last_made, update
-from jobextract.pipeline.shards import DamagedShard, set_aside_records
+from jobextract.pipeline.shards import set_aside_records
 from jobextract.source import Json, Source
 from jobextract.workspace.config import Config
 from jobextract.workspace.lock import FORMAT_VERSION
@@ -31,19 +30,23 @@ def missed_floors(source: Source, normalised: Accounts) -> list[Json]:
     ]
 
 
+def _look(store: Store, config: Config, name: str) -> tuple[dict[str, StageState], list[str]]:
+    """A source's shards, and its fault if it cannot be loaded."""
+    try:
+        return update(store, config.source(name), "derive", None), []
+    except Exception as error:
+        problem = problem_of(name, error)
+        return last_made(store, name), [problem]
+
+
 def workspace_status(store: Store, config: Config) -> Json:
     states, sources, broken = {}, {}, set()
     for name in raw_sources(store):
-        try:
-            source = config.source(name)
-            states[name] = update(store, source, "derive", None)
-        except Exception as error:
+        states[name], errors = _look(store, config, name)
+        if errors:
             broken.add(name)
-            states[name] = last_made(store, name)
-            sources[name] = _source_status(store, name, states[name], [], [problem_of(name, error)])
-        else:
-            floors = missed_floors(source, states[name]["normalise"].accounts)
-            sources[name] = _source_status(store, name, states[name], floors, [])
+        floors = [] if errors else missed_floors(config.source(name), states[name]["normalise"].accounts)
+        sources[name] = _source_status(store, name, states[name], floors, errors + states[name]["extract"].problems)
     tables = published(store)
     pending = any(state.pending for stages in states.values() for state in stages.values())
     return {
@@ -95,12 +98,8 @@ def _titles_without_role(store: Store) -> dict[str, int]:
 
 
 def set_aside(store: Store, source: str) -> Iterator[Json]:
-    for stage, state in last_made(store, source).items():
-        for shard in sorted(state.shards, key=lambda shard: shard.raw_file):
-            try:
-                found = set_aside_records(store, shard)
-            except DamagedShard as error:
-                raise JobextractError(f"{error} is damaged. `jobextract merge` makes it again.") from None
-            for record in found:
+    for stage, state in _look(store, Config(store), source)[0].items():
+        for shard in state.shards:
+            for record in set_aside_records(store, shard):
                 name = f"{source}/{record.raw_file}#{record.position}"
                 yield {"id": name, "source": source, "stage": stage, **msgspec.structs.asdict(record)}

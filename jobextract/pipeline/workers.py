@@ -2,20 +2,24 @@
 
 import os
 import signal
+import sys
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
+from contextlib import contextmanager
 from itertools import chain, islice
 from typing import Any, Self, TypeVar
 
 from jobextract.errors import JobextractError
+from jobextract.progress import log
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 SECONDS_ALONE = 1.0  # about what a pool takes to start; work that ends sooner is better off without one
+RESTARTS = 2
 
 
 class Workers:
@@ -30,11 +34,13 @@ class Workers:
         return self
 
     def __exit__(self, error_type: object, *_: object) -> None:
-        if self._pool is not None:
-            self._pool.shutdown(kill_workers=error_type is not None)
+        self._stop(at_once=error_type is not None)
 
     def map(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
-        """Results in the tasks' order. Only a few tasks are taken ahead, so memory stays flat."""
+        """Results in the tasks' order. A task may run again if its worker dies.
+
+        Only a few tasks are taken ahead, so memory stays flat.
+        """
         waiting = iter(tasks)
         ahead = list(islice(waiting, 2))
         while ahead and not self._has_pool(worth_starting=len(ahead) > 1):
@@ -54,20 +60,61 @@ class Workers:
         return self._pool is not None
 
     def _map_on_pool(self, function: Callable[[Task], Result], tasks: Iterator[Task]) -> Iterator[Result]:
-        running: deque[Future[Result]] = deque()
+        taken: deque[Task] = deque()
+        running: deque[Future[Result]] = deque()  # of the first of those
+        deaths = 0
         try:
-            for task in tasks:
-                running.append(self._pool.submit(function, task))
-                if len(running) > 4 * (self.count or 1):
-                    yield running.popleft().result()
-            while running:
-                yield running.popleft().result()
-        except BrokenExecutor:
-            self._pool = None
-            raise JobextractError(
-                "A worker process was killed, perhaps for want of memory. Finished work is kept: "
-                "run again, with fewer --workers if it recurs."
-            ) from None
+            while True:
+                taken.extend(islice(tasks, 4 * (self.count or 1) + 1 - len(taken)))
+                if not taken:
+                    return
+                try:
+                    while len(running) < len(taken):
+                        running.append(self._submit(function, taken[len(running)]))
+                    result = running[0].result()
+                except BrokenExecutor:
+                    running.clear()
+                    self._stop()
+                    if (deaths := deaths + 1) > RESTARTS:
+                        raise JobextractError(
+                            "Worker processes keep being killed, perhaps for want of memory. Finished work is kept: "
+                            "run again with fewer --workers."
+                        ) from None
+                    log.warning("A worker process was killed; starting it again.")
+                    self._has_pool(worth_starting=True)
+                    continue
+                taken.popleft()
+                running.popleft()
+                yield result
+        finally:
+            if running:  # nothing may go on writing behind the caller's back
+                self._stop()
+
+    def _submit(self, function: Callable[[Task], Result], task: Task) -> Future[Result]:
+        """A worker that starts here inherits the blocked signal, so Ctrl-C prints no traceback of its imports."""
+        with _ctrl_c_deferred():
+            future: Future[Result] = self._pool.submit(function, task)
+        return future
+
+    def _stop(self, at_once: bool = True) -> None:
+        pool, self._pool = self._pool, None
+        if pool is not None:
+            pool.shutdown(kill_workers=at_once)
+
+
+@contextmanager
+def _ctrl_c_deferred() -> Iterator[None]:
+    if sys.platform == "win32":
+        yield
+        return
+    from multiprocessing import resource_tracker
+
+    resource_tracker.ensure_running()  # its start unblocks the signal
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _start_worker(parent: int) -> None:

@@ -1,14 +1,17 @@
 """One writer at a time, in a workspace of a format that this release knows."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING, cast
 
-from filelock import FileLock, Timeout
 from msgspec import Struct
 
 from jobextract.errors import JobextractError
-from jobextract.workspace.store import Store
+from jobextract.workspace.store import Store, decoded
+
+if TYPE_CHECKING:
+    from jobextract.workspace.bucket import Bucket
 
 FORMAT_VERSION = 1  # of the durable files; raising it takes a migration
 MARKER = "workspace.json"
@@ -21,9 +24,9 @@ class Marker(Struct):
 
 def check_format(store: Store) -> bool:
     """Whether there is a workspace here; an error if it is one that cannot be used."""
-    if not store.exists(MARKER):
+    if (content := store.read(MARKER)) is None:
         return False
-    marker = store.read_json(MARKER, Marker)
+    marker = decoded(content, Marker)
     if marker is None:
         raise JobextractError(f'{store.url(MARKER)} is damaged. It should hold {{"format": {FORMAT_VERSION}}}.')
     if marker.format > FORMAT_VERSION:
@@ -35,24 +38,39 @@ def check_format(store: Store) -> bool:
 
 @contextmanager
 def writing(store: Store) -> Iterator[None]:
-    """Hold the workspace's lock. The system frees it when its holder dies."""
-    if not check_format(store):
-        # Superseded files in these folders get deleted, so they must not be the user's own.
-        if taken := [name for name in OWN_FOLDERS if store.names(name)]:
-            raise JobextractError(
-                f"{store} is no workspace, yet has a folder named {taken[0]}. Name an empty folder with -w."
-            )
-        Path(store.root).mkdir(parents=True, exist_ok=True)
-    lock = FileLock(store.url("writer.lock"))
-    try:
-        lock.acquire(timeout=0)
-    except Timeout:
+    """Be the workspace's one writer."""
+    # Superseded files in these folders get deleted, so they must not be the user's own.
+    taken = [] if check_format(store) else [name for name in OWN_FOLDERS if store.names(name)]
+    if taken and not check_format(store):  # else another run has just begun the workspace
         raise JobextractError(
-            f"Another jobextract is writing to {store}. Wait for it to end, then run again."
-        ) from None
-    try:
+            f"{store} is no workspace, yet has a folder named {taken[0]}. Name an empty folder with -w. If it "
+            f'is one that has lost its {MARKER}, write {{"format": {FORMAT_VERSION}}} to that file.'
+        )
+    with locked(store, "writer.lock"):
         if not store.exists(MARKER):
             store.write_json(MARKER, Marker(FORMAT_VERSION))
         yield
-    finally:
-        lock.release()
+
+
+@contextmanager
+def locked(store: Store, name: str, patience: float = 0) -> Iterator[None]:
+    """Hold a lock that no dead process keeps: the system frees it in a folder, and in a bucket it lapses."""
+    with ExitStack() as stack:
+        if not _acquire(store, name, patience, stack):
+            raise JobextractError(f"Another jobextract is writing to {store}. Wait for it to end, then run again.")
+        yield
+
+
+def _acquire(store: Store, name: str, patience: float, stack: ExitStack) -> bool:
+    if store.is_local:
+        from filelock import FileLock, Timeout
+
+        Path(store.root).mkdir(parents=True, exist_ok=True)
+        with suppress(Timeout):
+            return bool(stack.enter_context(FileLock(store.url(name), timeout=patience)))
+    else:
+        from jobextract.workspace.lease import Held, Lease
+
+        with suppress(Held):
+            return bool(stack.enter_context(Lease(cast("Bucket", store), name)))
+    return False

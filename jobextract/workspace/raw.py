@@ -8,13 +8,14 @@ import hashlib
 import threading
 from datetime import UTC, datetime
 from io import BufferedReader
-from typing import cast
+from shlex import quote
+from typing import BinaryIO, cast
 
 from msgspec import Struct
 
 from jobextract.errors import JobextractError
 from jobextract.source import Json, Piece
-from jobextract.workspace.store import Store
+from jobextract.workspace.store import Store, decoded
 
 MANIFEST = ".manifest"
 DIGITS = 9
@@ -49,41 +50,61 @@ class RawStore:
     def __init__(self, store: Store, source: str) -> None:
         self.store = store
         self.source = source
+        self._highest: int | None = None
 
     def path(self, name: str) -> str:
         return f"raw/{self.source}/{name}"
 
     def files(self) -> list[RawFile]:
-        names = self.store.names(self.path(""))
-        return [self.file(name.removesuffix(MANIFEST)) for name in names if name.endswith(MANIFEST)]
+        """Those whose manifest can be read; a run tells of the others."""
+        return [file for file in self.manifests().values() if file]
+
+    def manifests(self) -> dict[str, RawFile | None]:
+        """By the file's name; None for a damaged one."""
+        listed = self.store.names(self.path(""))
+        names = [name.removesuffix(MANIFEST) for name in listed if name.endswith(MANIFEST) and _is_numbered(name)]
+        contents = self.store.read_all([self.path(name + MANIFEST) for name in names])
+        return {
+            name: _manifest(name, content) for name, content in zip(names, contents, strict=True) if content is not None
+        }
+
+    def find(self, name: str) -> RawFile | None:
+        return _manifest(name, self.store.read(self.path(name + MANIFEST)))
 
     def file(self, name: str) -> RawFile:
-        file = self.store.read_json(self.path(name + MANIFEST), RawFile)
-        if file is None:
-            raise JobextractError(
-                f"{self.store.url(self.path(name + MANIFEST))} is damaged. Restore it from a backup, or delete it "
-                f"and the file beside it and run `jobextract download {self.source}` again."
-            )
-        return file
+        if file := self.find(name):
+            return file
+        raise JobextractError(self.bad_manifest(name))
+
+    def bad_manifest(self, name: str) -> str:
+        return (
+            f"{self.store.url(self.path(name + MANIFEST))} is damaged or missing. Restore it from a backup, or delete "
+            f"it and run `jobextract download {self.source}` with that file's target again."
+        )
+
+    def bad_content(self, file: RawFile) -> str:
+        again = f"jobextract download {self.source}" + (f" {quote(file.origin)}" if file.origin else "")
+        return (
+            f"{self.store.url(self.path(file.name))} is missing or not as it was saved. Restore it from a backup, "
+            f"or delete it and its {MANIFEST} and run `{again}`."
+        )
 
     def unsealed(self) -> list[str]:
         """What an interrupted download left: seal each as far as it is whole, or discard it."""
         names = set(self.store.names(self.path("")))
         return sorted(
-            name
-            for name in names
-            if name[:DIGITS].isdecimal() and MANIFEST not in name and name + MANIFEST not in names
+            name for name in names if _is_numbered(name) and MANIFEST not in name and name + MANIFEST not in names
         )
 
     def new_name(self, suffix: str) -> str:
         """Reserve the next name. Write to `store.open(path(name), "wb")`, then `seal` it."""
         with self._numbering:
-            taken = self.store.read_json("raw/last-number", int)
-            if taken is None:
+            if self._highest is None:  # the counter may be lost, or older than the files after a restore
                 names = (name for source in raw_sources(self.store) for name in self.store.names(f"raw/{source}"))
-                taken = max((int(name[:DIGITS]) for name in names if name[:DIGITS].isdecimal()), default=0)
-            self.store.write_json("raw/last-number", taken + 1)
-        return f"{taken + 1:0{DIGITS}}{suffix}"
+                self._highest = max((int(name[:DIGITS]) for name in names if _is_numbered(name)), default=0)
+            self._highest = number = max(self._highest, self.store.read_json("raw/last-number", int) or 0) + 1
+            self.store.write_json("raw/last-number", number)
+        return f"{number:0{DIGITS}}{suffix}"
 
     def seal(self, name: str, origin: str | None = None, options: Json | None = None) -> RawFile:
         self.store.sync(self.path(name))
@@ -103,15 +124,32 @@ class RawStore:
         self.store.write_json(self.path(file.name + MANIFEST), file)
 
     def discard(self, name: str) -> None:
-        self.store.remove(self.path(name + MANIFEST))
-        self.store.remove(self.path(name))
+        for suffix in (MANIFEST, f"{MANIFEST}.draft", ""):
+            self.store.remove(self.path(name + suffix))
 
     def piece(self, file: RawFile) -> Piece:
         location = self.store.url(self.path(file.name))
-        return Piece(
+        return (Piece if self.store.is_local else _BucketPiece)(
             location=location, size=file.size, origin=file.origin or location, raw_file=file.name, options=file.options
         )
 
 
+class _BucketPiece(Piece, frozen=True):
+    def open(self) -> BinaryIO:
+        """Through the store, whose failures are never set aside as a record's own."""
+        folder, _, name = self.location.rpartition("/")
+        return Store(folder).open(name)
+
+
+def _is_numbered(name: str) -> bool:
+    return name[:DIGITS].isdecimal()
+
+
+def _manifest(name: str, content: bytes | None) -> RawFile | None:
+    file = decoded(content, RawFile)
+    return file if file and file.name == name else None
+
+
 def raw_sources(store: Store) -> list[str]:
-    return [name for name in store.names("raw") if name.isidentifier()]
+    files = store.sizes("raw")
+    return [name for name in store.names("raw") if name.isidentifier() and name not in files]

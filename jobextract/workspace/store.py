@@ -1,92 +1,137 @@
 """A workspace's files, by paths relative to its root."""
 
+import errno
 import os
+from collections.abc import Sequence
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
-from typing import BinaryIO, TypeVar, cast
+from typing import Any, BinaryIO, TypeVar, cast
 
-import fsspec
 import msgspec
+
+from jobextract.errors import JobextractError
 
 T = TypeVar("T")
 
 
+class MachineError(JobextractError):
+    """The store or the cluster failed. As with a broken disk, no record or source is to blame, and the run ends."""
+
+    errno = errno.EIO
+
+
 class Store:
+    """A local folder. Given a URL, it makes a `Bucket`, which has the same methods."""
+
+    is_local = True
+
+    def __new__(cls, location: str | os.PathLike[str]) -> "Store":
+        if "://" not in os.fspath(location):
+            return super().__new__(cls)
+        from jobextract.workspace.bucket import Bucket
+
+        return super().__new__(Bucket)
+
     def __init__(self, location: str | os.PathLike[str]) -> None:
-        self.is_local = "://" not in os.fspath(location)
-        self.fs, self.root = fsspec.url_to_fs(os.fspath(location))
+        self.root = Path(location).expanduser().absolute().as_posix().rstrip("/")
 
     def __str__(self) -> str:
         return self.url("").rstrip("/")
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker gets the address alone: no credentials, connection or lease."""
+        return Store, (str(self),)
+
+    @cached_property
+    def fs(self) -> Any:
+        import fsspec
+
+        return fsspec.filesystem("file")
+
     def url(self, path: str) -> str:
         """What other libraries open: a local path, or an fsspec URL."""
-        return self._at(path) if self.is_local else cast(str, self.fs.unstrip_protocol(self._at(path)))
+        return self._at(path)
 
     def exists(self, path: str) -> bool:
-        return bool(self.fs.exists(self._at(path)))
+        return Path(self._at(path)).exists()
 
     def size(self, path: str) -> int | None:
-        try:
-            return int(self.fs.size(self._at(path)))
-        except FileNotFoundError:
-            return None
+        with suppress(FileNotFoundError):
+            return Path(self._at(path)).stat().st_size
+        return None
 
     def names(self, folder: str) -> list[str]:
         """The sorted names in a folder; none if it is absent."""
-        try:
-            paths = os.listdir(self._at(folder)) if self.is_local else self.fs.ls(self._at(folder), detail=False)  # noqa: PTH208
-        except FileNotFoundError:
-            return []
-        return sorted(path.rstrip("/").rpartition("/")[2] for path in paths)
+        with suppress(FileNotFoundError):
+            return sorted(os.listdir(self._at(folder)))  # noqa: PTH208
+        return []
+
+    def sizes(self, folder: str) -> dict[str, int]:
+        """Of the files in a folder, by name."""
+        found = {}
+        with suppress(FileNotFoundError), os.scandir(self._at(folder)) as entries:
+            for entry in entries:
+                with suppress(FileNotFoundError):  # a reader lists beside the writer
+                    if entry.is_file():
+                        found[entry.name] = entry.stat().st_size
+        return found
 
     def open(self, path: str, mode: str = "rb") -> BinaryIO:
-        if not self.is_local:
-            return cast(BinaryIO, self.fs.open(self._at(path), mode))
         if mode != "rb":
             Path(self._at(path)).parent.mkdir(parents=True, exist_ok=True)
-        return cast(BinaryIO, Path(self._at(path)).open(mode))
+        return cast(BinaryIO, open(self._at(path), mode))  # noqa: PTH123
 
     def read(self, path: str) -> bytes | None:
-        try:
-            with self.open(path) as file:
-                return file.read()
-        except FileNotFoundError:
-            return None
+        with suppress(FileNotFoundError), self.open(path) as file:
+            return file.read()
+        return None
+
+    def read_all(self, paths: Sequence[str]) -> list[bytes | None]:
+        """Many small files."""
+        return [self.read(path) for path in paths]
 
     def read_json(self, path: str, kind: type[T]) -> T | None:
         """None if the file is absent or was not written whole."""
-        try:
-            return msgspec.json.decode(self.read(path) or b"", type=kind)
-        except (msgspec.DecodeError, UnicodeDecodeError):
-            return None
+        return decoded(self.read(path), kind)
 
     def write(self, path: str, data: bytes) -> None:
         """Write a small file so that a reader finds the old content or the new, also after a power cut."""
-        draft = f"{path}.draft" if self.is_local else path  # an object store's put is whole already
-        with self.open(draft, "wb") as file:
-            file.write(data)
-        if self.is_local:
+        draft = f"{path}.draft"
+        try:
+            with self.open(draft, "wb") as file:
+                file.write(data)
             self.sync(draft)
-            Path(self._at(draft)).replace(self._at(path))
+        except OSError as error:
+            with suppress(OSError):
+                self.remove(draft)
+            raise OSError(error.errno, error.strerror, self._at(path)) from error
+        Path(self._at(draft)).replace(self._at(path))
 
     def write_json(self, path: str, value: object) -> None:
         self.write(path, msgspec.json.encode(value))
 
     def sync(self, path: str) -> None:
         """Wait until a closed file is on the disk."""
-        if self.is_local:
-            with Path(self._at(path)).open("rb+") as file:
-                os.fsync(file.fileno())
+        with Path(self._at(path)).open("rb+") as file:
+            os.fsync(file.fileno())
 
     def remove(self, path: str) -> None:
-        with suppress(FileNotFoundError):
-            if self.is_local:  # `rm` would read brackets in the path as a pattern
-                from shutil import rmtree
+        from shutil import rmtree
 
-                (rmtree if Path(self._at(path)).is_dir() else os.remove)(self._at(path))
-            else:
-                self.fs.rm(self._at(path), recursive=True)
+        with suppress(FileNotFoundError):
+            (rmtree if Path(self._at(path)).is_dir() else os.remove)(self._at(path))
+
+    def remove_files(self, paths: Sequence[str]) -> None:
+        for path in paths:
+            self.remove(path)
 
     def _at(self, path: str) -> str:
         return f"{self.root}/{path}"
+
+
+def decoded(content: bytes | None, kind: type[T]) -> T | None:
+    try:
+        return msgspec.json.decode(content or b"", type=kind)
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        return None

@@ -1,13 +1,17 @@
 """The published tables. A merge writes a new folder, then switches one small file to it."""
 
 from datetime import datetime
+from math import inf
 
 from msgspec import Struct
+from zlib_ng.zlib_ng import crc32
 
 from jobextract.errors import JobextractError
+from jobextract.limits import MIB
 from jobextract.workspace.store import Store
 
 POINTER = "tables/current.json"
+READERS_CHECK_BYTES = 256 * MIB  # a query should not wait for more; a merge and `status` check any size
 
 
 class Tables(Struct, kw_only=True):
@@ -17,12 +21,24 @@ class Tables(Struct, kw_only=True):
     versions: int  # the normalised rows that went in
     rows: dict[str, int]  # by table
     sizes: dict[str, int]  # of each table's file
+    checksums: dict[str, int] = {}  # none in object storage, which keeps its own
 
     def path(self, table: str) -> str:
         return f"tables/{self.folder}/{table}.parquet"
 
-    def is_whole(self, store: Store) -> bool:
-        return all(store.size(self.path(table)) == size for table, size in self.sizes.items())
+    def is_whole(self, store: Store, checksums_up_to: float = inf) -> bool:
+        return all(store.size(self.path(table)) == size for table, size in self.sizes.items()) and all(
+            self.sizes.get(table, 0) > checksums_up_to or _checksum(store, self.path(table)) == checksum
+            for table, checksum in self.checksums.items()
+        )
+
+
+def _checksum(store: Store, path: str) -> int:
+    checksum = 0
+    with store.open(path) as file:
+        while block := file.read(MIB):
+            checksum = crc32(block, checksum)
+    return checksum
 
 
 def published(store: Store) -> Tables | None:
@@ -31,12 +47,14 @@ def published(store: Store) -> Tables | None:
 
 def require_tables(store: Store) -> Tables:
     tables = published(store)
+    if tables is None and store.exists(POINTER):
+        raise JobextractError(f"{store.url(POINTER)} is damaged. `jobextract merge` rebuilds it.")
     if tables is None:
         raise JobextractError(
             f"{store} has no tables yet. Run `jobextract run files PATH`, `jobextract run sample` or "
             "`jobextract merge`, or name another workspace with -w."
         )
-    if not tables.is_whole(store):
+    if not tables.is_whole(store, READERS_CHECK_BYTES):
         raise JobextractError(f"{store.url(f'tables/{tables.folder}')} is damaged. `jobextract merge` rebuilds it.")
     return tables
 
@@ -49,6 +67,8 @@ def publish(store: Store, tables: Tables) -> None:
     before = published(store)
     for table in tables.sizes:
         store.sync(tables.path(table))
+        if store.is_local:
+            tables.checksums[table] = _checksum(store, tables.path(table))
     store.write_json(POINTER, tables)
     for name in store.names("tables"):  # the folder before stays, for readers that have it open
         if name.isdecimal() and name not in (tables.folder, before and before.folder):

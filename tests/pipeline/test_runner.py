@@ -67,7 +67,7 @@ def test_an_edit_redoes_its_stage_and_what_follows(workspace, ads_file, tmp_path
         assert made(workspace.merge()) == redone
     finally:
         keys.core_key.cache_clear()
-    assert len(cached(workspace, "*/files/*manifest.json")) == 3  # superseded shards are gone
+    assert len(cached(workspace, "*/files/*manifest.json.gz")) == 3  # superseded shards are gone
 
 
 def test_an_edit_to_a_sources_normalise_method_leaves_its_extract_key(tmp_path):
@@ -93,7 +93,7 @@ def test_a_large_file_becomes_bounded_shards_which_a_pool_makes_alike(workspace,
 
 
 @pytest.mark.parametrize(
-    "pattern", ["extract/*/*.gz", "normalise/*/*.parquet", "derive/*/*.parquet", "derive/*/*manifest.json"]
+    "pattern", ["extract/*/*.jsonl.gz", "normalise/*/*.parquet", "derive/*/*.parquet", "derive/*/*manifest.json.gz"]
 )
 def test_a_damaged_shard_is_made_again(workspace, ads_file, pattern):
     workspace.run("files", ads_file(distinct_ads(3)))

@@ -1,0 +1,151 @@
+"""Running shard functions on the workers of a Dask scheduler."""
+
+import secrets
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import suppress
+from functools import cache
+from itertools import islice
+from typing import Any, Self
+
+from msgspec import Struct
+
+from jobextract.errors import JobextractError, UsageError
+from jobextract.pipeline.keys import core_key, key_of, source_key
+from jobextract.pipeline.shards import STAGES
+from jobextract.pipeline.workers import Result, Task, Workers
+from jobextract.progress import log
+from jobextract.workspace.bucket import NO_EXTRA
+from jobextract.workspace.store import MachineError, Store
+
+CONNECT_SECONDS = 10
+TASKS_AHEAD = 4096  # a task is a few hundred bytes, and a long queue tells a cluster that scales itself to grow
+TOKEN = "cache/run-token"
+SAME_CODE = "Install this release, and the same plug-ins, on the scheduler and every worker, and restart them."
+
+
+class Terms(Struct, frozen=True):
+    """What a worker must share with the coordinating process."""
+
+    workspace: str
+    token: bytes  # which that process has just written there
+    code: str
+
+
+class Cluster(Workers):
+    """Only the holder of the workspace's lock may enter one."""
+
+    def __init__(self, address: str, store: Store) -> None:
+        super().__init__()
+        self.address, self.store = address, store
+        self._terms = Terms(str(store), secrets.token_hex(16).encode(), _code())
+        self._client: Any = None
+
+    def __enter__(self) -> Self:
+        try:
+            from distributed import Client
+        except ImportError:
+            raise JobextractError(f"--scheduler {NO_EXTRA}") from None
+        try:
+            self._client = Client(self.address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (ValueError, TypeError):
+            raise UsageError(f"{self.address} is no scheduler's address. Write it as tcp://HOST:8786.") from None
+        except OSError:
+            raise MachineError(
+                f"No Dask scheduler answers at {self.address}. Start it, or check the address."
+            ) from None
+        try:
+            self.store.write(TOKEN, self._terms.token)
+            self._check_workers()
+        except BaseException:
+            self._client.close()
+            raise
+        return self
+
+    def __exit__(self, error_type: object, *_: object) -> None:
+        self._client.close()  # the scheduler then drops our tasks
+        with suppress(OSError, MachineError):
+            self.store.remove(TOKEN)
+
+    def _check_workers(self) -> None:
+        """Before any download. Each task checks again, for the workers that join later."""
+        answers = self._client.run(_check, self._terms, on_error="return")
+        for address, error in answers.items():
+            if error is not None:
+                cause = error if isinstance(error, JobextractError) else f"A worker cannot load jobextract. {SAME_CODE}"
+                raise MachineError(f"{address}: {cause}")
+        if not answers:
+            log.warning("%s has no workers yet; the run will wait for one.", self.address)
+
+    def map(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+        import cloudpickle
+        from distributed import KilledWorker
+
+        waiting, running = iter(tasks), deque[Any]()
+        try:
+            while True:
+                if len(running) <= TASKS_AHEAD // 2 and (batch := list(islice(waiting, TASKS_AHEAD // 2))):
+                    # As bytes, so that a worker checks its code before it loads a source.
+                    calls = [cloudpickle.dumps((function, task, _source_code(task))) for task in batch]
+                    running.extend(self._client.map(_call, calls, terms=self._terms, pure=False))
+                if not running:
+                    return
+                done, outcome = running.popleft().result()
+                if not done:
+                    raise outcome
+                yield outcome
+        except KilledWorker:
+            raise JobextractError(
+                "Workers keep dying of one shard, perhaps for want of memory. Finished work is kept: "
+                "give them more, and run again."
+            ) from None
+        except CancelledError:
+            raise MachineError(
+                f"The scheduler at {self.address} was lost. Finished work is kept: start it and run again."
+            ) from None
+        finally:
+            if running and self._client.status == "running":
+                self._client.cancel(list(running))
+
+
+def _code() -> str:
+    """Keys hash the coordinator's code, so a shard that other code made would pass for current."""
+    return key_of([core_key(stage) for stage in STAGES])
+
+
+def _source_code(task: object) -> str | None:
+    source = getattr(task, "source", None)
+    return source and source_key(source, "normalise")
+
+
+@cache
+def _check(terms: Terms) -> None:
+    if _code() != terms.code:
+        raise MachineError(f"A worker runs other code or word lists than this process. {SAME_CODE}")
+    if Store(terms.workspace).read(TOKEN) != terms.token:
+        raise MachineError(
+            f"A worker cannot see {terms.workspace}. Use -w s3://BUCKET/PATH with the same store on every machine, "
+            "or a folder that all mount at the same path."
+        )
+
+
+def _call(call: bytes, terms: Terms) -> tuple[bool, Any]:
+    """A failure is returned, so that the cluster's own can be told from it."""
+    import pickle
+
+    try:
+        _check(terms)
+        try:
+            function, task, source_code = pickle.loads(call)
+        except (ImportError, AttributeError) as error:
+            raise MachineError(f"A worker lacks a source ({error}). {SAME_CODE}") from None
+        if _source_code(task) != source_code:
+            raise MachineError(f"A worker has other code for the source {task.source.name}. {SAME_CODE}")
+        return True, _ONE_THREAD.submit(function, task).result()
+    except Exception as error:
+        return False, error
+
+
+# The shard functions hold the interpreter's lock and share caches, so a worker's threads take turns.
+_ONE_THREAD = ThreadPoolExecutor(1)
