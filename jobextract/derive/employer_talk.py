@@ -60,4 +60,6 @@ def _names_a_unit(text: str, hit: Hit) -> bool:
     if not text[hit.start].isupper():
         return False
     before = text[low : hit.start]
-    return (" of " in before or " f" in before or " voor " in before) and bool(_UNIT_PRECEDES.search(before))
+    return (" of " in before or " for " in before or " für " in before or " voor " in before) and bool(
+        _UNIT_PRECEDES.search(before)
+    )

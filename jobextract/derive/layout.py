@@ -8,9 +8,13 @@ from msgspec import Struct
 
 from jobextract.derive.vocabulary import Hit
 
-BULLETS = "•·▪●◦■➢►✓✔"
+BULLETS = "•·▪●◦■➢►✓✔\uf0a7\uf0b7"  # the last two are Word's
 _REACH = 300
-_BREAK = rf"[\n{BULLETS}]|[.!?](?=\s+[A-ZÀ-Ý])(?<!\b[a-zA-Z]\.)(?<!bzw\.)(?<!incl\.)(?<!inkl\.)(?<!ggf\.)(?<!\d\.)"
+# One character class first, which the engine scans for quickly.
+_BREAK = (
+    rf"[\n{BULLETS}.!?](?:(?<![.!?])|(?=\s+[A-ZÀ-Ý])"
+    r"(?<!\b[a-zA-Z]\.)(?<!bzw\.)(?<!incl\.)(?<!inkl\.)(?<!ggf\.)(?<!\d\.))"
+)
 _NEXT_BREAK = re.compile(_BREAK)
 _LAST_BREAK = re.compile(rf"(?s:.*)(?:{_BREAK})")
 
@@ -18,9 +22,10 @@ _HEADING_LENGTH = 70
 _DECORATION = " *#_"
 _LIST_ITEM = re.compile(rf"\s*(?:[-*] |[{BULLETS}])")
 _ENDS_SOON = re.compile(r"[^\n:]{0,30}:|[ *?]*\n")
+_GOES_ON = re.compile(r" [a-z][^\n:]{40}")
 _COLON = re.compile(r"[ *]*:")
 _AMOUNT = re.compile(r" ?(?:[€$£]|[A-Za-z]{2,3} ?\d)")
-_RUN_ON = re.compile(rf"[?!.…* ]+(?:[A-ZÄÖÜÉ\d{BULLETS}]|- )")
+_RUN_ON = re.compile(rf"[?!.…* ]+(?:[A-ZÄÖÜÉ\d{BULLETS}]|- )|- [A-Z]|[{BULLETS}]")
 _LIST_END = re.compile(rf"\n(?=[^-*\s{BULLETS}])")
 # What follows these sections often has no heading of its own.
 _LONGEST = {"optional": 800, "about": 1200, "benefits": 2500, "application": 1500, "other_ads": 1500}
@@ -41,7 +46,7 @@ class Layout:
             last = self.sections[-1]
             if hit.start < last.body < hit.end:  # "Essential duties and responsibilities"
                 self.sections[-1] = Section(last.name, last.start, hit.end)
-            elif hit.start >= last.body and (section := self._section(hit)):
+            elif hit.start >= last.body and self._may_head(hit) and (section := self._section(hit)):
                 self._close(section.start)
                 self.sections.append(section)
         self._close(len(text))
@@ -64,10 +69,10 @@ class Layout:
 
     def line(self, position: int) -> tuple[int, int]:
         """The bounds of the line around a position, at most 300 characters each way."""
-        low, high = max(0, position - _REACH), min(len(self.text), position + _REACH)
-        start, end = self.text.rfind("\n", low, position) + 1 or low, self.text.find("\n", position, high)
+        text, low = self.text, position - _REACH if position > _REACH else 0
+        start, end = text.rfind("\n", low, position) + 1 or low, text.find("\n", position, position + _REACH)
         if end < 0:
-            end = high
+            end = min(len(text), position + _REACH)
         if self.seams:
             index = bisect_right(self.seams, position)
             start = max(start, self.seams[index - 1]) if index else start
@@ -79,12 +84,17 @@ class Layout:
         before, after = _LAST_BREAK.match(self.text, low, position + 1), _NEXT_BREAK.search(self.text, position, high)
         return min(position, before.end()) if before else low, after.start() if after else high
 
+    def _may_head(self, hit: Hit) -> bool:
+        """A quick test that most mentions of "experience" or "skills" fail."""
+        text = self.text
+        if not hit.doubtful or _ENDS_SOON.match(text, hit.end):
+            return True
+        return text[hit.start].isupper() and not _GOES_ON.match(text, hit.end)
+
     def _section(self, hit: Hit) -> Section | None:
         """The section that a heading's words open, if they stand as a heading does."""
         text = self.text
         is_capital = text[hit.start].isupper()
-        if not is_capital and hit.doubtful and not _ENDS_SOON.match(text, hit.end):
-            return None
         start, end = self.line(hit.start)
         if not is_capital and end - start > _HEADING_LENGTH and ":" not in text[end - 3 : end]:
             return None

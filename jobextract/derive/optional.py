@@ -9,8 +9,8 @@ from jobextract.derive.vocabulary import Hit
 _OPENS = re.compile(r"\s*:|\s+(?:if|when|is|are|sind|ist|wären?|wenn|als|om|si|to have|would be)\b", re.IGNORECASE)
 # Where a list has lost its breaks, a capital on one of these words opens its next item.
 _NEXT_ITEM = (
-    r"(?<=[\w)]) (?=(?-i:Experience|Knowledge|Familiarity|Strong|Good|Excellent|Fluent|Proficien|Ability|Sehr gute|Gute"
-    r"|Fundierte|Erste|Praxis|Hohe|Ausgeprägte|Fließende|Idealerweise|Ervaring|Kennis|Je |Du |Sie |You ))"
+    r" (?<=[\w)] )(?=(?-i:Experience|Knowledge|Familiarity|Strong|Good|Excellent|Fluent|Proficien|Ability|Sehr gute"
+    r"|Gute|Fundierte|Erste|Praxis|Hohe|Ausgeprägte|Fließende|Idealerweise|Ervaring|Kennis|Je |Du |Sie |You ))"
 )
 _CLAUSE_START = re.compile(
     r"(?s:.*)(?:;|\s[-–]\s|\b(?:but|while|whereas|aber|wobei|maar|mais)\b(?! (?:not|nicht|kein|niet|geen))"

@@ -15,6 +15,8 @@ from jobextract.derive.seams import find_seams
 from jobextract.derive.vocabulary import Hit, Term, Vocabulary, load_vocabulary
 from jobextract.normalise.words import as_text
 
+_SPACE = ord(" ")
+
 
 class Scan:
     """A text with its vocabulary hits and its layout. Offsets are into `text`."""
@@ -105,8 +107,8 @@ def _find_hits(text: str, seams: list[int], vocabulary: Vocabulary) -> dict[str,
 
 def _confirm(term: Term, text: str, folded: bytes, left: int, right: int) -> tuple[int, int] | None:
     """Widen a match to whole words, and check what folding hid: case, and the signs of "C++" and ".NET"."""
-    start = max(folded.rfind(b" ", max(0, left - 60), left + 1), left - 60, 0)
-    end = max(folded.find(b" ", right - 1, right + 60), right - 1) - 1
+    start = left if folded[left] == _SPACE else max(folded.rfind(b" ", max(0, left - 60), left), left - 60, 0)
+    end = right - 2 if folded[right - 1] == _SPACE else max(folded.find(b" ", right, right + 60), right - 1) - 1
     spelling = term.spelling
     if not spelling[0].isalnum():
         start -= len(spelling) - len(fold(spelling).lstrip())

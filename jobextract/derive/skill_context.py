@@ -49,13 +49,14 @@ def governing_cue(text: Scan, hit: Hit, cue_starts: list[int]) -> str:
     return cue.value if cue and _SAME_CLAUSE.fullmatch(text.text, cue.end, hit.start) else ""
 
 
-def clauses_after(text: Scan, kind: str) -> list[tuple[int, int]]:
-    """What follows the cues of a kind, such as "work closely with", up to the clause's end or the next cue."""
-    cues, spans = text.hits("skill_context"), []
+def clauses_about_others(text: Scan) -> dict[str, list[tuple[int, int]]]:
+    """What follows "work closely with" or "customers include", up to the clause's end or the next cue, by kind."""
+    cues = text.hits("skill_context")
+    spans: dict[str, list[tuple[int, int]]] = {"others": [], "customers": []}
     for index, cue in enumerate(cues):
-        if cue.value == kind and (clause := _NAMES.match(text.text, cue.end)):
+        if cue.value in spans and (clause := _NAMES.match(text.text, cue.end)):
             next_cue = cues[index + 1].start if index + 1 < len(cues) else clause.end()
-            spans.append((cue.end, min(clause.end(), next_cue, text.layout.line(cue.start)[1])))
+            spans[cue.value].append((cue.end, min(clause.end(), next_cue, text.layout.line(cue.start)[1])))
     return spans
 
 

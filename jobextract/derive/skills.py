@@ -1,6 +1,7 @@
 """The skills that an ad names, and which of them are only nice to have."""
 
 import re
+from collections.abc import Iterator
 from itertools import compress
 
 from jobextract.derive import skill_context as context
@@ -88,6 +89,8 @@ def fill_skills(row: Row, ad: Ad) -> None:
 
 def _optional(body: Scan, mentions: dict[str, list[Hit]]) -> list[str]:
     """Nice to have somewhere, and asked for nowhere: a mention among the duties asks for nothing."""
+    if not mentions:
+        return []
     marks = body.optional_marks
     offered = dict.fromkeys([hit.value for hits in mentions.values() for hit in hits if marks[hit.start]])
     return [
@@ -99,21 +102,31 @@ def _optional(body: Scan, mentions: dict[str, list[Hit]]) -> list[str]:
 
 def _mentions(text: Scan, company: str, is_title: bool = False) -> dict[str, list[Hit]]:
     hits = _candidates(text, company, is_title)
-    categories = text.vocabulary.groups["skills"]
+    meant = list(compress(hits, _judge(text, hits)))
     mentions: dict[str, list[Hit]] = {}
-    if hits:
-        asides = text.layout.marks(_ASIDES, context.clauses_after(text, "others"))
-        elsewhere = text.layout.marks(("other_ads",), context.clauses_after(text, "customers"))
-        is_employers = EmployerTalk(text, company)
-        for hit in compress(hits, _judge(text, hits)):
-            is_product = categories[hit.value] in _TOOL_CATEGORIES and not text.words(hit).islower()
-            if not elsewhere[hit.start] and (is_product or is_title or not (asides[hit.start] or is_employers(hit))):
-                mentions.setdefault(hit.value, []).append(hit)
+    for hit in meant if is_title or not meant else _about_the_job(text, meant, company):
+        mentions.setdefault(hit.value, []).append(hit)
     for hit in text.hits("skill_context"):
         if hit.end - hit.start > 11 and (compound := _COMPOUND.fullmatch(text.text, hit.start, hit.end)):
             for part in scan_with(compound[1], text.vocabulary).hits("skills"):
                 mentions.setdefault(part.value, []).append(Hit(hit.start, hit.end, part.value, 0))
     return mentions
+
+
+def _about_the_job(text: Scan, hits: list[Hit], company: str) -> Iterator[Hit]:
+    categories, words = text.vocabulary.groups["skills"], text.text
+    clauses = context.clauses_about_others(text)
+    asides = text.layout.marks(_ASIDES, clauses["others"])
+    elsewhere = text.layout.marks(("other_ads",), clauses["customers"])
+    is_employers = EmployerTalk(text, company)
+    accepted: set[str] = set()  # reading a sentence is dear, so one mention that passes is enough
+    for hit in hits:
+        if elsewhere[hit.start]:
+            continue
+        is_product = categories[hit.value] in _TOOL_CATEGORIES and not words[hit.start : hit.end].islower()
+        if is_product or (not asides[hit.start] and (hit.value in accepted or not is_employers(hit))):
+            accepted.add(hit.value)
+            yield hit
 
 
 def _candidates(text: Scan, company: str, is_title: bool) -> list[Hit]:

@@ -1,6 +1,7 @@
 """The personal qualities that an ad asks for."""
 
 import re
+from collections.abc import Sequence
 
 from jobextract.derive.scanning import Ad, Scan, scan
 from jobextract.derive.vocabulary import Hit, load_vocabulary
@@ -45,13 +46,14 @@ def fill_soft_skills(row: Row, ad: Ad) -> None:
 
 def _soft_skills(body: Scan) -> list[Found[str]]:
     found: dict[str, Found[str]] = {}
-    for hit in body.hits("soft_skills"):
-        if hit.value not in found and _is_asked(body, hit):
+    hits = body.hits("soft_skills")
+    for index, hit in enumerate(hits):
+        if hit.value not in found and _is_asked(body, hit, hits[max(0, index - 2) : index + 3]):
             found[hit.value] = Found(hit.value, body.words(hit))
     return list(found.values())
 
 
-def _is_asked(body: Scan, hit: Hit) -> bool:
+def _is_asked(body: Scan, hit: Hit, neighbours: Sequence[Hit]) -> bool:
     section = body.section_at(hit.start)
     if section in ("about", "benefits", "application"):
         return False
@@ -61,7 +63,7 @@ def _is_asked(body: Scan, hit: Hit) -> bool:
         return False
     if section in ("requirements", "optional"):
         return True
-    if any(not other.doubtful and abs(other.start - hit.start) < _NEAR for other in body.hits("soft_skills")[:100]):
+    if any(not other.doubtful and abs(other.start - hit.start) < _NEAR for other in neighbours):
         return True
     start, end = body.sentence(hit.start)
     return bool(_PERSON.search(body.text[max(start, hit.start - 70) : min(end, hit.end + 30)].lower()))
