@@ -25,9 +25,9 @@ WAYS_OUT: dict[type[psycopg.Error], str] = {
 
 @contextmanager
 def transaction(url: str) -> Iterator[Postgres]:
-    defaults = {"fallback_application_name": "jobextract", "connect_timeout": os.environ.get("PGCONNECT_TIMEOUT")}
-    defaults["connect_timeout"] = defaults["connect_timeout"] or str(CONNECT_SECONDS)
-    options = defaults | _parsed(url) | {"client_encoding": "UTF8"}
+    options = _parsed(url) | {"client_encoding": "UTF8"}
+    options.setdefault("fallback_application_name", "jobextract")
+    options.setdefault("connect_timeout", os.environ.get("PGCONNECT_TIMEOUT", CONNECT_SECONDS))
     try:
         postgres = psycopg.connect(prepare_threshold=None, **options)  # a pooler may not keep prepared statements
     except psycopg.Error as error:

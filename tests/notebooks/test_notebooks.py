@@ -3,7 +3,6 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from jupyter_client import KernelManager
 from nbclient import NotebookClient
 
 from jobextract.analysis import CHARTS, TOPICS
@@ -19,14 +18,13 @@ def code_cells(notebook):
 
 def execute(paths):
     """The code cells with their outputs. The notebooks share a kernel, for speed, but no variables."""
-    kernel = KernelManager(transport="ipc")
     cells = []
     for path in paths:
         cells += [nbformat.v4.new_code_cell("%reset -f"), *code_cells(nbformat.read(path, 4))]
     for number, cell in enumerate(cells):
         cell.id = f"cell-{number}"
     notebook = nbformat.v4.new_notebook(cells=cells)
-    NotebookClient(notebook, km=kernel, startup_timeout=300).execute(cwd=FOLDER, cleanup_kc=True)
+    NotebookClient(notebook, kernel_name="python3").execute(cwd=FOLDER)
     assert not [output for cell in cells for output in cell.outputs if output.get("name") == "stderr"]
     return notebook.cells
 
@@ -66,7 +64,7 @@ def test_on_the_sample_that_they_build(monkeypatch, tmp_path):
 
 @pytest.mark.slow
 def test_on_a_tiny_workspace_without_pay_or_text(workspace, ads_file, monkeypatch, tmp_path):
-    workspace.run("files", ads_file([ad(1, description=None, posted=None, location=None, company=None)]))
+    assert not workspace.run("files", ads_file([ad(1, description=None, posted=None, location=None)])).problems
     monkeypatch.setenv("PWD", str(tmp_path))
     monkeypatch.setenv("JOBEXTRACT_WORKSPACE", "workspace")
     cells = execute(SUBJECTS)
