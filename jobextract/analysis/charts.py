@@ -28,7 +28,7 @@ class Chart(Struct):
         statistic = self.statistic
         if isinstance(statistic, Pay | Histogram):
             kind = "estimated" if isinstance(statistic, Pay) and statistic.estimates else "stated"
-            return f"{{sample}} jobs with {kind} pay, in {{currency}} a year · {{unknown}} unknown or not comparable"
+            return f"{{sample}} jobs with {kind} yearly pay in {{currency}} · {{unknown}} unknown or not comparable"
         if isinstance(statistic, Trend):
             return "{sample} jobs from sources present in every month shown · {unknown} left out"
         return (
@@ -109,7 +109,7 @@ TOPICS: dict[str, dict[str, Chart]] = {
             "The premium of a skill",
             Pay(by="skills", top=12, relative=True),
             marks.premiums(),
-            "Against the median for the same role, level and country.",
+            "Against the median of like jobs: by level and, where there are enough, by role and country.",
         ),
         "pay_by_skill": _pay("Pay by skill", "skills", 12),
         "pay_by_skill_pair": Chart("Pay by skill pair", Pay(by="skills", pairs=30, top=12), marks.ranges(), _RANGES),
@@ -125,7 +125,7 @@ TOPICS: dict[str, dict[str, Chart]] = {
             "Where the jobs are",
             Share(by="place", top=400),
             places(),
-            "The 400 largest cities. A circle grows with its jobs.",
+            "A circle grows with a city's jobs. At most 400 cities are shown.",
         ),
         "top_cities": _bars("Cities", "city"),
         "top_regions": _bars("Regions", "region"),

@@ -17,7 +17,7 @@ _TRACK = {
     "mark": {"type": "bar", "size": 9, "yOffset": 8, "cornerRadius": 4, "color": TRACK},
     "encoding": {"x": {"value": 0}, "x2": {"value": "width"}},
 }
-_MONTH = {
+_MONTH: Spec = {
     "field": "start",
     "type": "temporal",
     "scale": {"type": "utc"},
@@ -241,7 +241,7 @@ def months() -> Spec:
             "strokeWidth": {"expr": "length(data('rows')) > 24 ? 0 : 2"},
         },
         "encoding": {
-            "x": _MONTH,
+            "x": _MONTH | {"axis": _MONTH["axis"] | {"labelAlign": "left"}},
             "x2": {"field": "end"},
             "y": {"field": "jobs", "type": "quantitative", "axis": {"tickCount": 4, "tickMinStep": 1}},
             "y2": {"datum": 0},

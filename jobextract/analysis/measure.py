@@ -8,7 +8,17 @@ from duckdb import DuckDBPyRelation
 from jobextract.analysis.facts import FROM_TEXT, LISTS
 from jobextract.analysis.periods import comparable_months, from_feeds
 from jobextract.analysis.selection import Selection, literals
-from jobextract.analysis.statistics import MIN_SAMPLE, PERCENTILES, Histogram, Pay, Result, Share, Statistic, Trend
+from jobextract.analysis.statistics import (
+    MIN_SAMPLE,
+    PEERS,
+    PERCENTILES,
+    Histogram,
+    Pay,
+    Result,
+    Share,
+    Statistic,
+    Trend,
+)
 
 Rows = list[dict[str, Any]]
 
@@ -76,11 +86,10 @@ def _pay(chosen: DuckDBPyRelation, statistic: Pay, currency: str | None) -> Resu
     paid, currency = comparable_pay(chosen, currency, statistic.estimates)
     by = statistic.by
     if statistic.relative:
-        peers = "OVER (PARTITION BY role, seniority, country)"
-        paid = paid.filter("role IS NOT NULL").select(
-            f"usable, {by or 'id'}, count(*) {peers} AS peers, amount / median(amount) {peers} - 1 AS amount"
-        )
-        paid = paid.filter(f"peers >= {MIN_SAMPLE} AND isfinite(amount)")
+        windows = [f"OVER (PARTITION BY {', '.join(columns)})" for columns in PEERS]
+        usual = " ".join(f"WHEN count(*) {peers} >= {MIN_SAMPLE} THEN median(amount) {peers}" for peers in windows)
+        paid = paid.filter("role IS NOT NULL").select(f"* REPLACE (amount / CASE {usual} END - 1 AS amount)")
+        paid = paid.filter("isfinite(amount)")
     if by:
         paid = paid.filter(_known(by))
     if by and statistic.pairs:

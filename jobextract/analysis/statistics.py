@@ -8,6 +8,7 @@ from jobextract.analysis.selection import Selection
 
 MIN_SAMPLE = 5  # jobs behind a share or a percentile; with fewer the answer is "too few"
 PERCENTILES = (10, 25, 50, 75, 90)
+PEERS = (("role", "seniority", "country"), ("role", "seniority"), ("seniority",))  # the first with enough jobs holds
 
 Verdict = Literal["too few", "not comparable"]
 
@@ -32,7 +33,7 @@ class Pay(_Statistic, kw_only=True, tag=True):
     by: str | None = None
     top: int | None = None
     pairs: int | None = None  # keys are pairs among this many of the commonest values: "Python + SQL"
-    relative: bool = False  # pay over the median of the job's role, level and country, less one
+    relative: bool = False  # pay over the median of the job's PEERS, less one
     estimates: bool = False  # the boards' guesses instead of stated pay
 
 

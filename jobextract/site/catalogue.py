@@ -12,7 +12,7 @@ from jobextract.analysis.facts import FROM_TEXT
 from jobextract.analysis.figure import specification
 from jobextract.analysis.names import NAMES
 from jobextract.analysis.selection import TESTS
-from jobextract.analysis.statistics import MIN_SAMPLE, PERCENTILES
+from jobextract.analysis.statistics import MIN_SAMPLE, PEERS, PERCENTILES
 from jobextract.analysis.theme import DARK
 from jobextract.cache import built_file
 
@@ -53,6 +53,7 @@ def _catalogue() -> dict[str, Any]:
         "from_text": sorted(FROM_TEXT),
         "min_sample": MIN_SAMPLE,
         "percentiles": PERCENTILES,
+        "peers": PEERS,
         "verdicts": VERDICTS,
         "names": NAMES,
         "dark": DARK,

@@ -35,6 +35,7 @@ def test_too_few_is_said_instead_of_drawn(market, tmp_path):
     assert "Too few jobs" in words_of(market.where(city="Atlantis").chart("pay_by_role"), tmp_path)
 
 
+@pytest.mark.slow
 def test_a_notebook_gets_a_picture(market):
     pytest.importorskip("vl_convert")
     picture, size = market.chart("work_modes")._repr_png_()

@@ -79,12 +79,17 @@ def test_pay_by_skill_pair(market, jobs):
     assert column(market.measure(Pay(by="skills", pairs=30)), "p50") == pytest.approx(expected)
 
 
-def test_a_premium_is_measured_against_the_same_role_level_and_country(market, jobs):
-    base = with_pay(jobs).dropna(subset="role")
-    peers = base.groupby(["role", "seniority", "country"], dropna=False).amount
-    base = base.assign(premium=base.amount / peers.transform("median") - 1)[peers.transform("size") >= 5]
-    expected = readable(base).explode("skills").groupby("skills").premium.median().to_dict()
-    assert column(market.measure(Pay(by="skills", relative=True)), "p50") == pytest.approx(expected)
+@pytest.mark.parametrize("count", [120, 900])
+def test_a_premium_is_measured_against_the_nearest_peers_that_are_enough(jobs, count):
+    base = with_pay(jobs[:count]).dropna(subset="role")
+    usual = pd.Series(float("nan"), base.index)
+    for columns in ["role", "seniority", "country"], ["role", "seniority"], ["seniority"]:
+        peers = base.groupby(columns, dropna=False).amount
+        usual = usual.fillna(peers.transform("median").where(peers.transform("size") >= 5))
+    premiums = readable(base.assign(premium=base.amount / usual - 1)).explode("skills").groupby("skills").premium
+    result = Market(table_of(invented_jobs(count))).measure(Pay(by="skills", relative=True))
+    assert result.rows
+    assert column(result, "p50") == pytest.approx(premiums.median()[premiums.count() >= 5].to_dict())
 
 
 def test_the_histogram_holds_each_paid_job_once(market, jobs):

@@ -103,6 +103,7 @@ def test_a_filters_value_is_never_sql(value):
     assert market_of((5, {"city": "Lyon"})).where(city=[value], skills=[value]).selected().fetchall() == []
 
 
+@pytest.mark.slow
 def test_a_table_without_jobs_has_too_few_for_every_chart():
     market = market_of()
     assert {market.chart(name).result.verdict for name in CHARTS} == {"too few"}

@@ -225,6 +225,19 @@ def test_ad_text_stays_text(browser, tmp_path):
         site.click(".job").click("#ad summary")
         assert site.texts("#ad h2") == [SCRIPT] and site.texts("#ad .prose p") == ["Hello there"]
         assert site.page.locator("#ad :is(a, script, img, [onclick])").count() == 0
+        # This markup never met the pipeline's sanitiser. Chromium remarks on its two handlers while parsing it.
+        assert [fault[:30] for fault in site.faults] == ["Executing inline event handler"] * 2
+        site.faults.clear()
+
+
+def test_a_script_in_a_users_file_stays_text(browser, tmp_path, workspace, ads_file):
+    text = f'<p style="color:red" onclick="alert(4)">You will bake bread for our shops.</p><p>{SCRIPT}</p>'
+    ad = {"title": "Baker &lt;script&gt;alert(1)&lt;/script&gt;", "url": "javascript:alert(3)", "description": text}
+    workspace.run("files", ads_file([ad]))
+    workspace.site(tmp_path / "out")
+    with visiting(browser, f"{tmp_path.as_uri()}/out/") as site:
+        site.open("jobs").click(".job").page.get_by_text("You will bake bread").first.click()
+        assert site.page.locator("body :is(script, img), #ad a").count() == 0
 
 
 def test_an_open_page_never_shows_another_tables_ad(browser, tmp_path):

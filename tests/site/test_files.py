@@ -43,6 +43,7 @@ def test_the_command_writes_all_that_the_page_loads_and_nothing_private(ads, com
     assert b"private remark" not in everything and b"confidential" not in everything
 
 
+@pytest.mark.slow
 def test_writing_again_removes_ads_that_are_left_out_and_keeps_other_files(ads, workspace, tmp_path):
     out = tmp_path / "out"
     workspace.site(out)
@@ -60,6 +61,7 @@ def test_somebody_elses_page_is_not_overwritten(ads, command, tmp_path):
     assert (tmp_path / "index.html").read_text() == "My home page" and not (tmp_path / "facts.js").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "status", "message"),
     [

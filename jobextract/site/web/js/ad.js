@@ -40,13 +40,18 @@ async function adContent(id) {
     adSection("Summary, written by a model", ad.summary && el("p", ad.summary)),
     adSection("The ad", [
       TEXT_WARNINGS[ad.description_quality] && notice(TEXT_WARNINGS[ad.description_quality]),
-      ad.description_html ? el(".prose", text, safeMarkup(ad.description_html)) : el(".prose.plain", text, ad.description),
+      ad.description_html
+        ? el(".prose", text, safeMarkup(ad.description_html))
+        : el(".prose.plain", text, ad.description),
     ]),
     adSection("Evidence", ad.evidence && evidenceList(ad.evidence)),
     adSection("Flags", chips((ad.flags ?? []).map(words), "span.chip.warm")),
     adSection("Where it was found", [
       el("p", joined(labelsOf("sources", job), ", ")),
-      el("ul.links", (ad.urls ?? []).map((url) => el("li", outsideLink("a", url, url) ?? url))),
+      el(
+        "ul.links",
+        (ad.urls ?? []).map((url) => el("li", outsideLink("a", url, url) ?? url)),
+      ),
       ad.attribution && el("p.attribution", withLinks(ad.attribution)),
     ]),
   ];
@@ -59,7 +64,8 @@ function adSection(title, content) {
 function adFacts(job, ad) {
   const named = (name) => joined(labelsOf(name, job), ", ");
   const [least, most] = [ad.experience_years_min, ad.experience_years_max];
-  const language = ({ code, level, required }) => joined([label("languages_named", code), level, !required && "(optional)"], " ");
+  const language = ({ code, level, required }) =>
+    joined([label("languages_named", code), level, !required && "(optional)"], " ");
   const known = {
     Pay: payText(job),
     Role: named("role"),
@@ -73,7 +79,10 @@ function adFacts(job, ad) {
     Deadline: day(ad.expires_at),
     "Last seen": day(ad.last_seen),
   };
-  return el("dl.facts", Object.entries(known).map(([name, value]) => (value ? el("div", el("dt", name), el("dd", value)) : null)));
+  return el(
+    "dl.facts",
+    Object.entries(known).map(([name, value]) => (value ? el("div", el("dt", name), el("dd", value)) : null)),
+  );
 }
 
 function sponsorEntries({ sponsor_matches: matches }) {
@@ -83,11 +92,22 @@ function sponsorEntries({ sponsor_matches: matches }) {
 
 function evidenceList(evidence) {
   const item = ({ field, value, text, method, note }) =>
-    el("li", el("strong", `${words(field)}: ${value}`), el("q", { dir: "auto" }, text), el("small", joined([method, note])));
-  return el("details", el("summary", `The ad's own words behind ${plural(evidence.length, "value")}`), el("ul.evidence", evidence.map(item)));
+    el(
+      "li",
+      el("strong", `${words(field)}: ${value}`),
+      el("q", { dir: "auto" }, text),
+      el("small", joined([method, note])),
+    );
+  return el(
+    "details",
+    el("summary", `The ad's own words behind ${plural(evidence.length, "value")}`),
+    el("ul.evidence", evidence.map(item)),
+  );
 }
 
 /** Some sources' terms ask for a link back. */
 function withLinks(text) {
-  return text.split(/(https?:\/\/[^\s)]*[^\s).,;])/).map((part, index) => (index % 2 && outsideLink("a", part, part)) || part);
+  return text
+    .split(/(https?:\/\/[^\s)]*[^\s).,;])/)
+    .map((part, index) => (index % 2 && outsideLink("a", part, part)) || part);
 }

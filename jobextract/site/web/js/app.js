@@ -10,8 +10,12 @@ const MENU = {
 let shown = {}; // the page and the address, without its open job, that were drawn last
 
 function showMenu(current) {
-  const item = (name) => el("a", { href: link({}, name), "aria-current": name === current && "page" }, pages[name].title);
-  fill(byId("nav"), Object.entries(MENU).map(([group, names]) => el("div", group ? el("h2", group) : null, names.map(item))));
+  const item = (name) =>
+    el("a", { href: link({}, name), "aria-current": name === current && "page" }, pages[name].title);
+  fill(
+    byId("nav"),
+    Object.entries(MENU).map(([group, names]) => el("div", group ? el("h2", group) : null, names.map(item))),
+  );
   byId("brand").href = link({}, "overview");
   byId("menu").setAttribute("aria-expanded", "false");
 }
@@ -28,7 +32,10 @@ function nothingSelected({ sponsor }) {
 }
 
 async function showPage() {
-  const name = Object.values(MENU).flat().find((known) => known === address().page) ?? "overview";
+  const name =
+    Object.values(MENU)
+      .flat()
+      .find((known) => known === address().page) ?? "overview";
   const [page, main, selection] = [pages[name], byId("page"), filters()];
   const isNewPage = shown.name !== name;
   const turn = (shown = { name, address: link({ job: null }), width: main.clientWidth });
@@ -44,11 +51,15 @@ async function showPage() {
   try {
     if (page.needs) await load(page.needs);
     if (turn !== shown) return;
-    const content = await (page.ignoresFilters || select(selection).length ? page.show(selection) : nothingSelected(selection));
+    const content = await (page.ignoresFilters || select(selection).length
+      ? page.show(selection)
+      : nothingSelected(selection));
     if (turn !== shown) return;
     fill(main, sizeNotice(), heading, content);
     if (isNewPage) scrollTo(0, 0);
-    (focused.isConnected ? focused : document.querySelector(`[data-picker="${focused.dataset.picker}"]`))?.focus({ preventScroll: true });
+    (focused.isConnected ? focused : document.querySelector(`[data-picker="${focused.dataset.picker}"]`))?.focus({
+      preventScroll: true,
+    });
     await drawCharts(() => turn === shown);
   } catch (error) {
     if (turn === shown) fill(main, heading, notice(error.message));
@@ -64,9 +75,14 @@ function follow() {
 
 function start() {
   const feed = el("a", { href: "feed.xml" }, "Feed of new jobs");
-  const about = joined([plural(facts.size, "job"), facts.newest && `newest ad ${day(facts.newest)}`, "made with jobextract"]);
+  const about = joined([
+    plural(facts.size, "job"),
+    facts.newest && `newest ad ${day(facts.newest)}`,
+    "made with jobextract",
+  ]);
   fill(byId("footer"), el("span", about), el("span", "Places: GeoNames (CC BY 4.0) · Map: GSHHG · ", feed));
-  byId("menu").onclick = ({ currentTarget: menu }) => menu.setAttribute("aria-expanded", menu.getAttribute("aria-expanded") !== "true");
+  byId("menu").onclick = ({ currentTarget: menu }) =>
+    menu.setAttribute("aria-expanded", menu.getAttribute("aria-expanded") !== "true");
   byId("ad").onclose = () => param("job") && !byId("ad").open && go({ job: null });
   ["picker", "ad"].map(byId).forEach(closesOnBackdrop);
   let resizing;

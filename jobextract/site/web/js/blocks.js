@@ -36,8 +36,29 @@ function notice(...children) {
 }
 
 function table(titles, rows) {
-  const head = el("thead", el("tr", titles.map((title) => el("th", { scope: "col" }, title))));
-  return el(".table", el("table", head, el("tbody", rows.map((cells) => el("tr", cells.map((cell) => el("td", cell)))))));
+  const head = el(
+    "thead",
+    el(
+      "tr",
+      titles.map((title) => el("th", { scope: "col" }, title)),
+    ),
+  );
+  return el(
+    ".table",
+    el(
+      "table",
+      head,
+      el(
+        "tbody",
+        rows.map((cells) =>
+          el(
+            "tr",
+            cells.map((cell) => el("td", cell)),
+          ),
+        ),
+      ),
+    ),
+  );
 }
 
 function meter(share) {
@@ -45,11 +66,20 @@ function meter(share) {
 }
 
 function chips(texts, selector = "span.chip") {
-  return texts.length > 0 && el(".chips", texts.map((text) => el(selector, text)));
+  return (
+    texts.length > 0 &&
+    el(
+      ".chips",
+      texts.map((text) => el(selector, text)),
+    )
+  );
 }
 
 function tile(title, value, note) {
-  const figure = el(value == null ? "strong.none" : /\p{L}{4}/u.test(value) ? "strong.words" : "strong", value ?? "Too few");
+  const figure = el(
+    value == null ? "strong.none" : /\p{L}{4}/u.test(value) ? "strong.words" : "strong",
+    value ?? "Too few",
+  );
   return el(".tile", { "data-tile": title }, el("h2", title), figure, el("p", note));
 }
 
@@ -60,7 +90,11 @@ function tiles(...children) {
 function jobsTile(selection, title = "Jobs") {
   const jobs = select(selection);
   const live = select({ live: true }, jobs).length;
-  return tile(title, whole(jobs.length), joined([jobs.length < facts.size && `of ${whole(facts.size)}`, `${whole(live)} live`]));
+  return tile(
+    title,
+    whole(jobs.length),
+    joined([jobs.length < facts.size && `of ${whole(facts.size)}`, `${whole(live)} live`]),
+  );
 }
 
 function payTile(selection, percentile = 50, title = "Median pay") {

@@ -52,7 +52,9 @@ async function drawCharts(isCurrent) {
 
 async function draw(picture, { vega, statistic }, result, axisEnd) {
   const text = JSON.stringify(vega);
-  const spec = JSON.parse(DARK.matches ? text.replace(/#[0-9a-f]{6}/g, (colour) => catalogue.dark[colour] ?? colour) : text);
+  const spec = JSON.parse(
+    DARK.matches ? text.replace(/#[0-9a-f]{6}/g, (colour) => catalogue.dark[colour] ?? colour) : text,
+  );
   fit(spec, picture.box.clientWidth);
   if (axisEnd) spec.scales.find((scale) => scale.name === "x").domainMax = axisEnd;
   const sets = { rows: structuredClone(result.rows), outlines: spec.usermeta?.outlines && (await load("outlines")) };
@@ -63,7 +65,11 @@ async function draw(picture, { vega, statistic }, result, axisEnd) {
   const { view } = await vegaEmbed(canvas, spec, options);
   if (sets.outlines) await view.data("outlines", sets.outlines).runAsync();
   const follow = !statistic.within && statistic.kind !== "Trend" && !statistic.pairs && followUp(statistic.by);
-  if (follow) view.addEventListener("click", (event, item) => item?.datum?.key && event.pointerType !== "touch" && follow(item.datum));
+  if (follow)
+    view.addEventListener(
+      "click",
+      (event, item) => item?.datum?.key && event.pointerType !== "touch" && follow(item.datum),
+    );
   canvas.classList.toggle("leads-on", Boolean(follow));
   picture.view?.finalize();
   picture.view = view;
@@ -92,7 +98,11 @@ function showTooltip(_handler, event, _item, values) {
   tooltip.hidden = !values;
   if (!values) return;
   const { Name: name, ...others } = values;
-  fill(tooltip, name && el("strong", name), Object.entries(others).map(([title, value]) => el("p", el("span", title), String(value))));
+  fill(
+    tooltip,
+    name && el("strong", name),
+    Object.entries(others).map(([title, value]) => el("p", el("span", title), String(value))),
+  );
   tooltip.style.left = `${Math.max(4, Math.min(event.clientX + 14, innerWidth - tooltip.offsetWidth - 8))}px`;
   tooltip.style.top = `${Math.min(event.clientY + 14, innerHeight - tooltip.offsetHeight - 8)}px`;
 }
@@ -117,5 +127,8 @@ function figuresTable(statistic, { rows, currency }) {
     ["share", "Share", percent],
     ...catalogue.percentiles.map((rank) => [`p${rank}`, rank === 50 ? "Median" : `${rank}th`, amount]),
   ].filter(([field]) => field in rows[0]);
-  return table(fields.map(([, title]) => title), rows.map((row) => fields.map(([field, , format]) => format(row[field]))));
+  return table(
+    fields.map(([, title]) => title),
+    rows.map((row) => fields.map(([field, , format]) => format(row[field]))),
+  );
 }

@@ -39,7 +39,9 @@ function outsideLink(selector, address, ...children) {
   return url && el(selector, { href: url.href, target: "_blank", rel: "noopener noreferrer nofollow" }, ...children);
 }
 
-const KEPT_TAGS = new Set("p div br hr ul ol li dl dt dd b strong i em u table tbody thead tr td th blockquote pre code".split(" "));
+const KEPT_TAGS = new Set(
+  "p div br hr ul ol li dl dt dd b strong i em u table tbody thead tr td th blockquote pre code".split(" "),
+);
 const DROPPED_TAGS = new Set("script style template iframe object svg math noscript".split(" "));
 
 /** An ad's HTML, built again from its words and harmless tags. The table's copy is sanitised; this trusts nobody. */

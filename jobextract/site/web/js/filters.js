@@ -8,7 +8,12 @@ function filterPicker(name, options = {}) {
 
 function toggle(name, title, hint) {
   const isOn = param(name) === "true";
-  const attributes = { "data-picker": name, "aria-pressed": String(isOn), title: hint, onclick: () => go({ [name]: !isOn }) };
+  const attributes = {
+    "data-picker": name,
+    "aria-pressed": String(isOn),
+    title: hint,
+    onclick: () => go({ [name]: !isOn }),
+  };
   return el(isOn ? "button.toggle.chosen" : "button.toggle", attributes, title);
 }
 
@@ -20,7 +25,11 @@ function showFilters() {
   const pickers = el(
     ".pickers",
     Object.keys(FILTERS).map((name) => filterPicker(name)),
-    toggle("sponsor", "Visa sponsor", "The employer is in a sponsor register, and the ad does not rule sponsorship out"),
+    toggle(
+      "sponsor",
+      "Visa sponsor",
+      "The employer is in a sponsor register, and the ad does not rule sponsorship out",
+    ),
   );
   const isFiltered = ON_EVERY_PAGE.some(param);
   fill(byId("filters"), pickers, isFiltered && el("a.clear", { href: link(noFilters()) }, "Clear"));
@@ -32,6 +41,13 @@ function currencyPicker(selection) {
   const currencies = commonest(paid, "salary_currency");
   if (currencies.length < 2 && !selection.currency) return null;
   const chosen = [selection.currency ?? currencies[0]];
-  const choice = picker({ title: "Currency", name: "currency", of: "salary_currency", jobs: () => paid, many: false, chosen });
+  const choice = picker({
+    title: "Currency",
+    name: "currency",
+    of: "salary_currency",
+    jobs: () => paid,
+    many: false,
+    chosen,
+  });
   return el("span.labelled.currency", "Pay in", choice);
 }

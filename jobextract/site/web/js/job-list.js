@@ -1,7 +1,14 @@
 "use strict";
 // Lists of jobs. A page that shows one says `needs: "listing"`.
 
-const PERIODS = { hour: "an hour", day: "a day", week: "a week", fortnight: "a fortnight", month: "a month", year: "a year" };
+const PERIODS = {
+  hour: "an hour",
+  day: "a day",
+  week: "a week",
+  fortnight: "a fortnight",
+  month: "a month",
+  year: "a year",
+};
 
 /** Live jobs first and ended ones last; then the best `score`, then the newest. */
 function ranked(jobs, score = () => 0) {
@@ -57,7 +64,11 @@ function jobRow(job) {
       ".what",
       el("h3", { dir: "auto" }, title[job]),
       el("p", joined([company, placeText(job)])),
-      el(".chips", badges(job), skills.map((skill) => el("span.chip.plain", skill))),
+      el(
+        ".chips",
+        badges(job),
+        skills.map((skill) => el("span.chip.plain", skill)),
+      ),
       attribution[job] && el("small", attribution[job]),
     ),
     el(".terms", el("strong", payText(job)), el("p", day(data.listing.day[job]))),

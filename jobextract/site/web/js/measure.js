@@ -31,7 +31,11 @@ function shareOf(chosen, { by, top, within, top_within, part }) {
   let rows;
   if (within) {
     const groups = tally(jobs, within, top_within);
-    const grouped = among(jobs, within, groups.map(([group]) => group));
+    const grouped = among(
+      jobs,
+      within,
+      groups.map(([group]) => group),
+    );
     rows = cells(grouped, by, commonest(grouped, by, top), within, groups);
   } else {
     rows = tally(jobs, by, top).map(([key, count]) => ({ key, jobs: count, base: sample, share: count / sample }));
@@ -58,7 +62,12 @@ function trendOf(chosen, { by, top, months: most }) {
 function comparableMonths(chosen, most) {
   const months = new Map();
   for (const [feed, jobs] of groupBy(ALL_JOBS, (job) => column("feeds")[job])) {
-    months.set(feed, tally(jobs, "month").flatMap(([month, count]) => (count >= MIN_SAMPLE ? [month] : [])).sort());
+    months.set(
+      feed,
+      tally(jobs, "month")
+        .flatMap(([month, count]) => (count >= MIN_SAMPLE ? [month] : []))
+        .sort(),
+    );
   }
   for (const feed of commonest(chosen, "feeds")) {
     const shown = latestRun(months.get(feed)).slice(-most);
@@ -97,10 +106,13 @@ function payOf(chosen, { by, top, pairs, relative, estimates }, wanted) {
 
 function againstPeers(paid, amounts) {
   const relative = new Float64Array(facts.size).fill(NaN);
-  const peerKey = (job) => [["role", "seniority", "country"].map((name) => first(name, job)).join()];
-  for (const peers of groupBy(paid, peerKey).values()) {
-    const median = peers.length >= MIN_SAMPLE ? quantile(sortedAmounts(peers, amounts), 0.5) : NaN;
-    for (const job of peers) relative[job] = amounts[job] / median - 1;
+  // The widest groups first, so that a narrower one with enough jobs has the last word.
+  for (const names of [...catalogue.peers].reverse()) {
+    for (const peers of groupBy(paid, (job) => [names.map((name) => first(name, job)).join()]).values()) {
+      if (peers.length < MIN_SAMPLE) continue;
+      const median = quantile(sortedAmounts(peers, amounts), 0.5);
+      for (const job of peers) relative[job] = amounts[job] / median - 1;
+    }
   }
   return [paid.filter((job) => Number.isFinite(relative[job])), relative];
 }
@@ -115,7 +127,13 @@ function histogramOf(chosen, { bands }, wanted) {
   const last = Math.floor(high / width);
   const rows = [...groupBy(paid, (job) => [Math.min(Math.floor(amounts[job] / width), last)])]
     .sort(([one], [other]) => one - other)
-    .map(([band, { length: jobs }]) => ({ low: band * width, high: (band + 1) * width, jobs, share: jobs / sample, open: band === last }));
+    .map(([band, { length: jobs }]) => ({
+      low: band * width,
+      high: (band + 1) * width,
+      jobs,
+      share: jobs / sample,
+      open: band === last,
+    }));
   return { rows, sample, currency };
 }
 
@@ -139,7 +157,9 @@ function counts(jobs, name) {
 }
 
 function tally(jobs, name, top) {
-  return [...counts(jobs, name)].sort((one, other) => other[1] - one[1] || compare(one[0], other[0])).slice(0, top ?? undefined);
+  return [...counts(jobs, name)]
+    .sort((one, other) => other[1] - one[1] || compare(one[0], other[0]))
+    .slice(0, top ?? undefined);
 }
 
 function commonest(jobs, name, top) {

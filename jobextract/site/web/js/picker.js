@@ -5,7 +5,8 @@ const MOST_OPTIONS = 150;
 
 /** `jobs` gives the jobs over which the values are counted. */
 function picker({ title, name, of, jobs, many = true, chosen = params(name), keepsTitle = false }) {
-  const shown = !keepsTitle && chosen.length && joined([label(of, chosen[0]), chosen.length > 1 && `+${chosen.length - 1}`], " ");
+  const shown =
+    !keepsTitle && chosen.length && joined([label(of, chosen[0]), chosen.length > 1 && `+${chosen.length - 1}`], " ");
   const open = (event) => openPicker(event.currentTarget, { title, name, of, jobs, many, chosen });
   return el(
     shown ? "button.pick.chosen" : "button.pick",
@@ -27,7 +28,13 @@ function openPicker(button, { title, name, of, jobs, many, chosen }) {
   const option = ([key, count]) =>
     el(
       "label.option",
-      el("input", { type: many ? "checkbox" : "radio", name, value: key, checked: picked.has(key), onclick: () => choose(key) }),
+      el("input", {
+        type: many ? "checkbox" : "radio",
+        name,
+        value: key,
+        checked: picked.has(key),
+        onclick: () => choose(key),
+      }),
       el("span", label(of, key)),
       el("small", whole(count)),
     );
@@ -42,7 +49,12 @@ function openPicker(button, { title, name, of, jobs, many, chosen }) {
       !found.length && el("p.hint", text ? "Nothing by that name." : "None of these jobs says."),
     );
   };
-  const search = { type: "search", placeholder: "Search", "aria-label": "Search", oninput: (event) => show(event.target.value) };
+  const search = {
+    type: "search",
+    placeholder: "Search",
+    "aria-label": "Search",
+    oninput: (event) => show(event.target.value),
+  };
   const clear = () => (go({ [name]: null }), dialog.close());
   show("");
   fill(
@@ -52,7 +64,11 @@ function openPicker(button, { title, name, of, jobs, many, chosen }) {
       el("h2", title),
       options.length > 8 && el("input.field", search),
       list,
-      el(".actions", el("button.button", { onclick: clear }, "Clear"), el("button.button.primary", { onclick: () => dialog.close() }, "Done")),
+      el(
+        ".actions",
+        el("button.button", { onclick: clear }, "Clear"),
+        el("button.button.primary", { onclick: () => dialog.close() }, "Done"),
+      ),
     ),
   );
   const box = button.getBoundingClientRect();

@@ -1,7 +1,14 @@
 "use strict";
 
 // When too few jobs fit, conditions are given up in this order. The role, level and country never are.
-const DISPENSABLE = { skills: "skills", experience: "experience", employment_type: "employment", work_mode: "work mode", city: "city", region: "region" };
+const DISPENSABLE = {
+  skills: "skills",
+  experience: "experience",
+  employment_type: "employment",
+  work_mode: "work mode",
+  city: "city",
+  region: "region",
+};
 
 pages.estimator = {
   title: "Salary estimator",
@@ -10,10 +17,15 @@ pages.estimator = {
     const asked = { ...selection, experience: params("experience"), skills: params("skills") };
     const { chosen, result, dropped } = nearestEstimate(asked);
     const own = (title, name) => picker({ title, name, of: name, jobs: () => select({ ...asked, [name]: null }) });
-    const pickers = [...["role", "seniority", "country", "city"].map((name) => filterPicker(name)), own("Experience", "experience"), own("Skills", "skills")];
+    const pickers = [
+      ...["role", "seniority", "country", "city"].map((name) => filterPicker(name)),
+      own("Experience", "experience"),
+      own("Skills", "skills"),
+    ];
     return [
       card("Describe the job", null, el(".controls", pickers, currencyPicker(selection))),
-      dropped.length > 0 && notice(`Too few jobs fit all of that, so this estimate leaves out your choice of ${dropped.join(", ")}.`),
+      dropped.length > 0 &&
+        notice(`Too few jobs fit all of that, so this estimate leaves out your choice of ${dropped.join(", ")}.`),
       estimateCard(result),
       !result.verdict && chartGrid(["pay_distribution", "pay_by_level", "pay_by_experience", "pay_by_city"], chosen),
     ];
@@ -33,10 +45,15 @@ function nearestEstimate(asked) {
 }
 
 function estimateCard(result) {
-  const { rows: [pay], currency, verdict } = result;
+  const {
+    rows: [pay],
+    currency,
+    verdict,
+  } = result;
   const sample = el("p.caption", caption(catalogue.charts.pay_distribution, result));
   if (verdict) return card("Estimate", null, el("p.verdict", catalogue.verdicts[verdict]), sample);
-  const step = (rank) => el("div", el("dt", rank === 50 ? "Median" : `${rank}th percentile`), el("dd", money(pay[`p${rank}`], currency)));
+  const step = (rank) =>
+    el("div", el("dt", rank === 50 ? "Median" : `${rank}th percentile`), el("dd", money(pay[`p${rank}`], currency)));
   return el(
     "section.card.estimate",
     el("p", el("strong", money(pay.p50, currency)), " a year"),

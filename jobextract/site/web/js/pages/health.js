@@ -9,16 +9,22 @@ pages.health = {
   ignoresFilters: true,
   async show() {
     const reply = await fetch("health.json", { cache: "no-store" });
-    if (!reply.ok) return notice(`The server could not tell its health (status ${reply.status}). Try \`jobextract status\`.`);
+    if (!reply.ok)
+      return notice(`The server could not tell its health (status ${reply.status}). Try \`jobextract status\`.`);
     const { sources, tables, runs = [] } = await reply.json();
-    for (const [name, source] of Object.entries(sources)) source.lastRun = runs.find((run) => run.sources[name])?.sources[name];
+    for (const [name, source] of Object.entries(sources))
+      source.lastRun = runs.find((run) => run.sources[name])?.sources[name];
     const troubled = Object.values(sources).filter((source) => troubles(source).length);
     return [
       tiles(
         tile("Sources", whole(Object.keys(sources).length), `${whole(troubled.length)} with problems`),
         tile("Postings", whole(tables?.rows.postings ?? 0), `from ${plural(tables?.ads ?? 0, "ad")}`),
         tile("Jobs", whole(tables?.rows.jobs ?? 0), "after merging duplicates"),
-        tile("Tables", tables?.up_to_date ? "Up to date" : "Out of date", tables?.as_of && `as of ${day(tables.as_of)}`),
+        tile(
+          "Tables",
+          tables?.up_to_date ? "Up to date" : "Out of date",
+          tables?.as_of && `as of ${day(tables.as_of)}`,
+        ),
       ),
       grid(Object.entries(sources).map(sourceCard)),
       runs.length > 0 && runsCard(runs),
@@ -27,14 +33,20 @@ pages.health = {
 };
 
 function troubles({ problems, missed_floors: floors, lastRun }) {
-  const missed = floors.map(({ column, filled, floor }) => `${column} is filled in ${percent(filled)}, below its floor of ${percent(floor)}.`);
+  const missed = floors.map(
+    ({ column, filled, floor }) => `${column} is filled in ${percent(filled)}, below its floor of ${percent(floor)}.`,
+  );
   const degraded = (lastRun?.degraded ?? []).map((sign) => `Degraded: it ${sign}.`);
   return [...new Set([...degraded, ...(lastRun?.errors ?? []), ...problems, ...missed])];
 }
 
 function sourceCard([name, source]) {
   const reasons = (kind) => ["extract", "normalise"].flatMap((stage) => Object.entries(source[stage][kind]));
-  const listed = (entries) => joined(entries.map(([reason, count]) => `${reason} (${whole(count)})`), ", ") || "None";
+  const listed = (entries) =>
+    joined(
+      entries.map(([reason, count]) => `${reason} (${whole(count)})`),
+      ", ",
+    ) || "None";
   const accounts = {
     "Last download": day(source.last_download) ?? "Never",
     Records: whole(source.extract.in),
@@ -44,13 +56,30 @@ function sourceCard([name, source]) {
     "Unread fields": listed(Object.entries(source.unread_fields).slice(0, 6)),
   };
   const problems = troubles(source);
-  const state = problems.length ? el("span.chip.bad", "Problems") : source.pending_shards ? el("span.chip.warm", "Pending") : el("span.chip.good", "Healthy");
-  const filled = (field) => el(".line", el("p", el("span", field), el("strong", percent(source.fill[field] ?? 0))), meter(source.fill[field] ?? 0));
+  const state = problems.length
+    ? el("span.chip.bad", "Problems")
+    : source.pending_shards
+      ? el("span.chip.warm", "Pending")
+      : el("span.chip.good", "Healthy");
+  const filled = (field) =>
+    el(
+      ".line",
+      el("p", el("span", field), el("strong", percent(source.fill[field] ?? 0))),
+      meter(source.fill[field] ?? 0),
+    );
   return el(
     "section.card",
     el("header", el("h2", name), state),
+    source.pending_shards > 0 &&
+      el(
+        "p.about",
+        `These counts leave out ${plural(source.pending_shards, "shard")} that \`jobextract merge\` will make.`,
+      ),
     problems.slice(0, 5).map((problem) => notice(problem)),
-    el("dl.facts", Object.entries(accounts).map(([title, value]) => el("div", el("dt", title), el("dd", value)))),
+    el(
+      "dl.facts",
+      Object.entries(accounts).map(([title, value]) => el("div", el("dt", title), el("dd", value))),
+    ),
     source.normalise.out > 0 && WATCHED_COLUMNS.map(filled),
   );
 }
@@ -59,9 +88,19 @@ function runsCard(runs) {
   const line = ({ started_at: started, outcome, sources, seconds, error }) => [
     `${day(started)}, ${started.slice(11, 16)}`,
     el(outcome === "ok" ? "span.chip.good" : outcome === "unfinished" ? "span.chip.warm" : "span.chip.bad", outcome),
-    ...["fetched", "new", "closed", "set_aside"].map((count) => whole(Object.values(sources).reduce((sum, source) => sum + source[count], 0))),
+    ...["fetched", "new", "closed", "set_aside"].map((count) =>
+      whole(Object.values(sources).reduce((sum, source) => sum + source[count], 0)),
+    ),
     seconds == null ? "" : whole(seconds),
-    error ?? joined(Object.keys(sources).filter((name) => sources[name].outcome !== "ok"), ", "),
+    error ??
+      joined(
+        Object.keys(sources).filter((name) => sources[name].outcome !== "ok"),
+        ", ",
+      ),
   ];
-  return card("Runs", null, table(["Started (UTC)", "Outcome", "Fetched", "New", "Closed", "Set aside", "Seconds", "Trouble"], runs.map(line)));
+  return card(
+    "Runs",
+    null,
+    table(["Started (UTC)", "Outcome", "Fetched", "New", "Closed", "Set aside", "Seconds", "Trouble"], runs.map(line)),
+  );
 }

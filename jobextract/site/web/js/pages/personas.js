@@ -15,13 +15,25 @@ pages.personas = {
   show(selection) {
     const names = catalogue.names.personas;
     const persona = Object.keys(names).find((name) => name === param("persona")) ?? "junior";
-    const tab = ([key, name]) => el("a", { href: link({ persona: key }), "aria-current": key === persona && "true" }, name);
+    const tab = ([key, name]) =>
+      el("a", { href: link({ persona: key }), "aria-current": key === persona && "true" }, name);
     const chosen = { ...selection, persona };
-    const others = ["top_companies", "top_roles", "pay_by_role", persona === "remote" ? "remote_countries" : "top_cities", "top_benefits"];
+    const others = [
+      "top_companies",
+      "top_roles",
+      "pay_by_role",
+      persona === "remote" ? "remote_countries" : "top_cities",
+      "top_benefits",
+    ];
     return [
       controls(el("nav.tabs", { "aria-label": "Personas" }, Object.entries(names).map(tab)), currencyPicker(chosen)),
       el("p.about", PERSONA_NOTES[persona]),
-      tiles(jobsTile(chosen), payTile(chosen), topTile("Top role", "role", chosen), topTile("Top skill", "skills", chosen)),
+      tiles(
+        jobsTile(chosen),
+        payTile(chosen),
+        topTile("Top role", "role", chosen),
+        topTile("Top skill", "skills", chosen),
+      ),
       chartGrid([`roadmap_${persona}`, ...others], chosen),
       jobsCard("Jobs to look at", select(chosen)),
     ];

@@ -8,7 +8,12 @@ function profiles(filter, { title, lead, all, summary, charts }) {
     const pay = payOf(jobs, {}, currency);
     const top = commonest(known(jobs, summary), summary, 3).map((other) => label(summary, other));
     const median = pay.rows[0] && `median ${money(pay.rows[0].p50, pay.currency)} (${whole(pay.sample)} with pay)`;
-    const content = [el("h2", label(filter, key)), el("p", joined([plural(jobs.length, "job"), median])), meter(jobs.length / most), chips(top)];
+    const content = [
+      el("h2", label(filter, key)),
+      el("p", joined([plural(jobs.length, "job"), median])),
+      meter(jobs.length / most),
+      chips(top),
+    ];
     return el("a.entry", { href: link({ [filter]: key }) }, content);
   };
   const gallery = (selection) => {
@@ -22,7 +27,13 @@ function profiles(filter, { title, lead, all, summary, charts }) {
     ];
   };
   const dive = (selection) => [
-    el("h2.subject", joined(selection[filter].map((key) => label(filter, key)), ", ")),
+    el(
+      "h2.subject",
+      joined(
+        selection[filter].map((key) => label(filter, key)),
+        ", ",
+      ),
+    ),
     controls(el("a.button", { href: link({ [filter]: null }) }, `← ${all}`), currencyPicker(selection)),
     headlineTiles(selection),
     chartGrid(charts, selection),
@@ -47,5 +58,14 @@ pages.cities = profiles("city", {
   lead: "Each city's own market: its roles, skills, pay and employers.",
   all: "All cities",
   summary: "role",
-  charts: ["top_roles", "leading_skills", "pay_by_role", "top_companies", "pay_by_level", "levels", "work_modes", "languages_asked"],
+  charts: [
+    "top_roles",
+    "leading_skills",
+    "pay_by_role",
+    "top_companies",
+    "pay_by_level",
+    "levels",
+    "work_modes",
+    "languages_asked",
+  ],
 });

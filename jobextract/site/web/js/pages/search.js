@@ -25,7 +25,13 @@ pages.jobs = {
     searchBox.value = param("q") ?? "";
     showResults();
     return [
-      controls(searchBox, own("Skills", "skills"), own("Employer", "company_id"), own("Without language", "without_language"), toggle("live", "Live only")),
+      controls(
+        searchBox,
+        own("Skills", "skills"),
+        own("Employer", "company_id"),
+        own("Without language", "without_language"),
+        toggle("live", "Live only"),
+      ),
       searchResults,
     ];
   },
@@ -37,14 +43,20 @@ function showResults() {
   const terms = folded(searchBox.value).split(/\s+/).filter(Boolean).map(searchTerm);
   for (const term of terms) jobs = jobs.filter((job) => term.inTitle(job) || term.elsewhere(job));
   const score = (job) => terms.filter((term) => term.inTitle(job)).length;
-  fill(searchResults, el("header", el("h2", { role: "status" }, plural(jobs.length, "job"))), jobList(ranked(jobs, score)));
+  fill(
+    searchResults,
+    el("header", el("h2", { role: "status" }, plural(jobs.length, "job"))),
+    jobList(ranked(jobs, score)),
+  );
 }
 
 /** A short term must be a word, so that "R" and "Go" find little else; a long one may end a compound. */
 function searchTerm(term) {
   foldedTitles ??= data.listing.title.map((title) => folded(title ?? ""));
   const escaped = term.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-  const pattern = new RegExp(`${term.length < 5 ? "(?<![a-z0-9])" : ""}${escaped}${term.length < 3 ? "(?![a-z0-9])" : ""}`);
+  const pattern = new RegExp(
+    `${term.length < 5 ? "(?<![a-z0-9])" : ""}${escaped}${term.length < 3 ? "(?![a-z0-9])" : ""}`,
+  );
   const hits = SEARCHED_COLUMNS.map((name) => {
     const found = [...labels(name)].filter(([, text]) => pattern.test(folded(text)));
     return [column(name), new Set(found.map(([key]) => key))];

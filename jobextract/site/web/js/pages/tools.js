@@ -13,8 +13,15 @@ pages["without-language"] = {
     const chosen = { ...selection, without_language: codes };
     const [open, needing] = [select(chosen), among(all, "languages_needed", codes)];
     const told = open.length + needing.length;
-    const ofTold = (jobs) => joined([told >= MIN_SAMPLE && percent(jobs.length / told), `of ${plural(told, "job")} that tell`], " ");
-    const choice = picker({ title: "Language", name: "without_language", of: "languages_needed", jobs: () => all, chosen: codes });
+    const ofTold = (jobs) =>
+      joined([told >= MIN_SAMPLE && percent(jobs.length / told), `of ${plural(told, "job")} that tell`], " ");
+    const choice = picker({
+      title: "Language",
+      name: "without_language",
+      of: "languages_needed",
+      jobs: () => all,
+      chosen: codes,
+    });
     return [
       controls(el("span.labelled", "I don't speak", choice), currencyPicker(chosen)),
       tiles(
@@ -34,10 +41,18 @@ pages.pairs = {
   lead: "Which skills are asked for together, and what those jobs pay.",
   show(selection) {
     const [skill] = params("skills");
-    const choice = picker({ title: "Any skill", name: "skills", of: "skills", jobs: () => known(select(selection), "skills"), many: false });
+    const choice = picker({
+      title: "Any skill",
+      name: "skills",
+      of: "skills",
+      jobs: () => known(select(selection), "skills"),
+      many: false,
+    });
     return [
       controls(el("span.labelled", "Pairs with", choice), currencyPicker(selection)),
-      skill ? partnersCard(skill, selection) : chartGrid(["pay_by_skill_pair", "skill_premium", "skills_together"], selection),
+      skill
+        ? partnersCard(skill, selection)
+        : chartGrid(["pay_by_skill_pair", "skill_premium", "skills_together"], selection),
     ];
   },
 };
@@ -49,7 +64,11 @@ function partnersCard(skill, selection) {
   const pays = new Map(rows.map((row) => [row.key, row]));
   const line = ({ key, jobs, share }) => {
     const pay = pays.get(key);
-    const name = el("a", { href: link({ skills: [...new Set([skill, key])] }, "jobs") }, key === skill ? `All with ${skill}` : `${skill} + ${key}`);
+    const name = el(
+      "a",
+      { href: link({ skills: [...new Set([skill, key])] }, "jobs") },
+      key === skill ? `All with ${skill}` : `${skill} + ${key}`,
+    );
     const median = pay ? money(pay.p50, currency) : el("span.faint", "Too few");
     return [name, meter(share), percent(share), whole(jobs), median, pay ? whole(pay.jobs) : ""];
   };

@@ -26,17 +26,27 @@ pages.overview = {
   ],
 };
 
-topic("skills", "Skills", "What employers ask for, what is only nice to have, and what goes with what.", (selection) => [
-  topTile("Most wanted", "skills", selection),
-  distinctTile("Different skills", "skills", selection),
-  topTile("Top soft skill", "soft_skills", selection),
-]);
+topic(
+  "skills",
+  "Skills",
+  "What employers ask for, what is only nice to have, and what goes with what.",
+  (selection) => [
+    topTile("Most wanted", "skills", selection),
+    distinctTile("Different skills", "skills", selection),
+    topTile("Top soft skill", "soft_skills", selection),
+  ],
+);
 
-topic("salary", "Salary", "Pay as employers state it, for a full-time year, in one currency at a time.", (selection) => [
-  payTile(selection, 25, "Lower quartile"),
-  payTile(selection),
-  payTile(selection, 75, "Upper quartile"),
-]);
+topic(
+  "salary",
+  "Salary",
+  "Pay as employers state it, for a full-time year, in one currency at a time.",
+  (selection) => [
+    payTile(selection, 25, "Lower quartile"),
+    payTile(selection),
+    payTile(selection, 75, "Upper quartile"),
+  ],
+);
 
 topic("location", "Location", "Where the jobs are. A job in several places counts at its first.", (selection) => [
   distinctTile("Countries", "country", selection),
@@ -105,5 +115,7 @@ function employersCard(selection) {
   const chosen = select(selection);
   const members = groupBy(chosen, (job) => column("company_id")[job]);
   const titles = ["Employer", "Top role", "Top city", "Jobs", "Live", "Median pay (jobs)"];
-  return members.size > 0 && card("The largest employers", null, table(titles, tally(chosen, "company_id", 25).map(row)));
+  return (
+    members.size > 0 && card("The largest employers", null, table(titles, tally(chosen, "company_id", 25).map(row)))
+  );
 }
