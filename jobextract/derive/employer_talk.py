@@ -34,15 +34,13 @@ class EmployerTalk:
         self._read_to, self._verdict = 0, False
 
     def __call__(self, hit: Hit) -> bool:
-        if _names_a_unit(self._text.text, hit):
-            return True
         if hit.start >= self._read_to:
             section = self._text.section_at(hit.start)
             if section not in ("", "role"):
-                return False
+                return _names_a_unit(self._text.text, hit)
             start, self._read_to = self._text.sentence(hit.start)
             self._verdict = self._is_about_employer(start, not section and start < self._introduction_end)
-        return self._verdict
+        return self._verdict or _names_a_unit(self._text.text, hit)
 
     def _is_about_employer(self, start: int, in_introduction: bool) -> bool:
         sentence = self._text.text[start : self._read_to]

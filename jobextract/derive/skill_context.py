@@ -16,7 +16,8 @@ _LEAD_IN = re.compile(
     re.IGNORECASE,
 )
 _NEXT_WORD = re.compile(r" (\w)")
-_SAME_CLAUSE = re.compile(r"(?:[^.;\n]|\.\S|(?<=\.[ge])\.){0,110}")
+_CLAUSE_END = re.compile(r"[.;\n](?:(?<!\.)|(?=\s)(?<!\.[ge]\.))")
+_CLAUSE_LENGTH = 110
 _SPEAKING = re.compile(
     r"fluen|spoken|speak|writ|verbal|oral|proficien|command|language|skills|knowledge|native|communicat|\b[bc][12]\b"
     r"|kenntnis|fließend|sicher|sprich|sprech|wort|vloeiend|beheers|spreek|courant|maîtris|niveau"
@@ -42,11 +43,12 @@ def has_cue(text: Scan, hit: Hit, cue_starts: list[int]) -> bool:
     return _LEAD_IN.fullmatch(text.text, cue.end, hit.start) is not None
 
 
-def governing_cue(text: Scan, hit: Hit, cue_starts: list[int]) -> str:
-    """The kind of the last cue before a hit in its clause, if any."""
+def _is_governed(text: Scan, hit: Hit, cue_starts: list[int]) -> bool:
+    """Whether the last cue before a hit asks for knowledge and stands in its clause."""
     index = bisect_right(cue_starts, hit.start)
-    cue = text.hits("skill_context")[index - 1] if index else None
-    return cue.value if cue and _SAME_CLAUSE.fullmatch(text.text, cue.end, hit.start) else ""
+    if not index or (cue := text.hits("skill_context")[index - 1]).value not in ("knowing", "before"):
+        return False
+    return hit.start - cue.end <= _CLAUSE_LENGTH and not _CLAUSE_END.search(text.text, cue.end, hit.start + 1)
 
 
 def clauses_about_others(text: Scan) -> dict[str, list[tuple[int, int]]]:
@@ -65,7 +67,7 @@ def is_asked_topic(text: Scan, hit: Hit, beside_skill: bool, is_whole: bool, cue
     words = text.text
     if words.endswith(_VERB_LEADS, 0, hit.start) or _OBJECT.match(words, hit.end):
         return False
-    if governing_cue(text, hit, cue_starts) in ("knowing", "before"):
+    if _is_governed(text, hit, cue_starts):
         return True
     if is_whole and text.section_at(hit.start) in ("requirements", "optional"):
         return True

@@ -20,6 +20,7 @@ _TOOL_CATEGORIES = {
     *("Office software", "Business software", "Other"),
 }
 _SPOKEN = "Spoken languages"
+_ASKING = ("duties", "requirements", "optional")
 _ASIDES = ("about", "benefits", "application")
 # Many of their names are also their makers': "life at Oracle".
 _VENDOR_CATEGORIES = {"Databases", "Cloud", "Data platforms", "Developer tools", "Business software"}
@@ -119,7 +120,9 @@ def _about_the_job(text: Scan, hits: list[Hit], company: str) -> Iterator[Hit]:
     asides = text.layout.marks(_ASIDES, clauses["others"])
     elsewhere = text.layout.marks(("other_ads",), clauses["customers"])
     is_employers = EmployerTalk(text, company)
-    accepted: set[str] = set()  # reading a sentence is dear, so one mention that passes is enough
+    # Reading a sentence is dear, so one mention that passes is enough.
+    asked = text.layout.marks(_ASKING)
+    accepted = {hit.value for hit in hits if asked[hit.start] and not hit.doubtful and not asides[hit.start]}
     for hit in hits:
         if elsewhere[hit.start]:
             continue
