@@ -4,8 +4,10 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 from typing import Annotated as Doc
 
+from msgspec.structs import replace
+
 from jobextract.errors import Dropped
-from jobextract.source import Fields, Json, NetworkSettings, Posting, Reply
+from jobextract.source import Fields, Json, NetworkSettings, Piece, Posting, Reply
 from jobextract.source.page import PageSource
 
 if TYPE_CHECKING:
@@ -45,6 +47,13 @@ class Careers(PageSource):
             Walk(http, self.settings.max_pages, memory).run(target if "://" in target else f"https://{target}")
         finally:
             store.write_json(path, memory)
+
+    def read(self, piece: Piece) -> Iterable[Reply | Dropped]:
+        """A page that says that its ad is gone reads as if it had answered 410."""
+        from .listings import is_withdrawn
+
+        for reply in super().read(piece):
+            yield replace(reply, status=410) if isinstance(reply, Reply) and is_withdrawn(reply) else reply
 
     def listed(self, reply: Reply) -> Iterable[str]:
         from .listings import read_listing

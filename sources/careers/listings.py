@@ -9,12 +9,14 @@ import msgspec
 from jobextract.errors import Dropped
 from jobextract.extract.feeds import as_list, read_feed, read_xml
 from jobextract.extract.pages import Page, find_ads
+from jobextract.extract.pages.words import pattern
 from jobextract.limits import RECORD_BYTES
 from jobextract.source import Json, Reply
 
 from .site import WORDS, Site, key_of
 
 ROOT = re.compile(rb"<(urlset|sitemapindex|rss|feed|rdf:RDF|html)[\s>]|\A\s*(\{)")
+UNSEEN = ["script", "style", "template", "noscript"]
 FEED_LINKS = "link[rel=alternate][type*=rss], link[rel=alternate][type*=atom], link[rel=alternate][type*='feed+json']"
 
 
@@ -24,7 +26,7 @@ class Listing(msgspec.Struct):
     inline: list[Json] = []  # whole ads on a page that links to none
     lists: list[str] = []  # other sitemaps, feeds and list pages
     next_pages: list[str] = []
-    open_ended: bool = False  # a script loads more
+    open_ended: bool = False  # a script may load more
     says_empty: bool = False
 
     @property
@@ -49,6 +51,25 @@ def read_listing(reply: Reply) -> Listing:
     )
 
 
+def is_withdrawn(reply: Reply) -> bool:
+    """Whether the page of an ad that has left the lists says, with status 200, that it is gone or leads to a list."""
+    context = reply.context or {}
+    if not context.get("unlisted") or reply.status != 200:
+        return False
+    if key_of(reply.url) != context.get("source_id") and Site(reply.url).is_list(reply.url):
+        return True
+    try:
+        find_ads(Page(reply))
+    except Dropped:
+        tree = Page(reply).tree
+        tree.strip_tags(UNSEEN)
+        lines = tree.text(separator="\n").lower().splitlines()
+        return any(
+            pattern("not_found").search(line.strip()) for line in lines if len(line) < 300 and "error" not in line
+        )
+    return False
+
+
 def _sitemap(document: Json, site: Site, base: str) -> Listing:
     def entries(name: str) -> list[tuple[str, str]]:
         stated = (entry for entry in as_list(document.get(name)) if isinstance(entry, dict))
@@ -57,8 +78,6 @@ def _sitemap(document: Json, site: Site, base: str) -> Listing:
     children = [url for url, _ in entries("sitemap")]
     of_jobs = [url for url in children if WORDS["job"].search(url.rpartition("/")[2])]
     ads = [(url, changed) for url, changed in entries("url") if site.may_be_ad(url)]
-    if len(ads) > 2 and len({changed for _, changed in ads}) == 1:  # the time at which the sitemap was made
-        ads = [(url, "") for url, _ in ads]
     return Listing("sitemap", {key_of(ad[0]): ad for ad in ads}, lists=of_jobs or children)
 
 
@@ -95,7 +114,8 @@ def _page(reply: Reply, site: Site) -> Listing:
             listing.lists.append(url.partition("?")[0])  # filters and orders only repeat the list
         elif site.may_be_ad(url):
             listing.ads[key_of(url)] = (url, "")
-    tree.strip_tags(["script", "style", "template", "noscript"])
+    listing.open_ended |= any("json" not in (node.attributes.get("type") or "") for node in tree.css("script"))
+    tree.strip_tags(UNSEEN)
     for hidden in tree.css("[hidden], [style*='none']")[::-1]:
         hidden.decompose()
     listing.says_empty = bool(WORDS["none_open"].search(tree.text(separator=" ")))

@@ -10,6 +10,7 @@ from jobextract.workspace.raw import RawStore
 
 class Memory(Struct):
     listed: dict[str, tuple[str, date]] = {}  # by key: an ad's address, and when it was last listed
+    versions: dict[str, tuple[str, str]] = {}  # by key: the date that it was listed with, and its page's version
     gone: set[str] = set()  # still listed, as by a stale sitemap, though the page answers 404 or 410
 
 

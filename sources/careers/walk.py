@@ -9,9 +9,9 @@ from protego import Protego
 from jobextract.download.exchange import AGENT
 from jobextract.download.failures import DownloadError, Stopped
 from jobextract.download.recorder import GONE_STATUSES, Recorder
-from jobextract.source import Reply
+from jobextract.source import Json, Reply
 
-from .listings import read_listing
+from .listings import is_withdrawn, read_listing
 from .memory import Memory
 from .site import Site, key_of
 
@@ -105,7 +105,16 @@ class Walk:
         return bool(linked or self.says_empty) and not self.open_ended and fed <= linked
 
     def _fetch_ads(self) -> None:
-        for key, (url, version) in self.ads.items():
+        known = self.memory.versions
+        dates = {key: changed for key, (_, changed) in self.ads.items() if changed}
+        moved = [changed for key, changed in dates.items() if key in known and known[key][0] != changed]
+        # Dates that all move to one hour say when the sitemap was made.
+        are_made_up = len(moved) == len(dates.keys() & known) > 2 and len({changed[:13] for changed in moved}) == 1
+        for key, (url, changed) in self.ads.items():
+            before, version = known.get(key, (changed, changed))
+            if changed and changed != before and not are_made_up:
+                version = changed
+            known[key] = (changed or before, version)
             self.memory.listed[key] = (url, self.today)
             self._fetch(key, url, version)
 
@@ -116,15 +125,20 @@ class Walk:
                 continue
             watched = not self.http.whole and self.today - last_listed < WATCHED_FOR
             if watched and key not in self.memory.gone:
-                self._fetch(key, url, f"week {(self.today - last_listed).days // 7} after {last_listed}")
+                self._fetch(
+                    key, url, f"week {(self.today - last_listed).days // 7} after {last_listed}", {"unlisted": True}
+                )
+                self.http.missing.pop(key, None)  # a failure is no evidence, and costs no ad
             if not watched or key in self.memory.gone:
                 del self.memory.listed[key]
                 self.memory.gone.discard(key)
+                self.memory.versions.pop(key, None)
 
-    def _fetch(self, key: str, url: str, version: str) -> None:
+    def _fetch(self, key: str, url: str, version: str, context: Json | None = None) -> None:
         allowed = self.robots.can_fetch(url, AGENT) and (self.http.has(key, version) or self._spend())
-        if allowed and (reply := self.http.detail(url, key, version, redirects="host")):
-            (self.memory.gone.add if reply.status in GONE_STATUSES else self.memory.gone.discard)(key)
+        if allowed and (reply := self.http.detail(url, key, version, context=context, redirects="host")):
+            is_gone = reply.status in GONE_STATUSES or is_withdrawn(reply)
+            (self.memory.gone.add if is_gone else self.memory.gone.discard)(key)
 
     def _spend(self) -> bool:
         self.pages_left -= 1

@@ -6,7 +6,7 @@ from jobextract.sources.careers.listings import read_listing
 
 from jobextract import Workspace
 from jobextract.source import Reply
-from tests.support.server import Answer, Server
+from tests.support.server import Answer, Server, redirect
 
 JOBS = ["cooper", "farrier", "thatcher"]
 
@@ -51,6 +51,10 @@ def load_more(site, jobs):
     site.on("/careers", links(jobs) + "<button>Load more</button>")
 
 
+def scrolling(site, jobs):
+    site.on("/careers", links(jobs) + '<script src="/list.js"></script>')
+
+
 @pytest.fixture
 def site():
     with Server() as server:
@@ -84,7 +88,7 @@ def test_ads_open_close_and_reopen_without_being_fetched_again(site, night, buil
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("build", [feed, load_more])
+@pytest.mark.parametrize("build", [feed, load_more, scrolling])
 def test_a_list_that_may_hold_only_some_ads_closes_none(site, night, build):
     build(site, JOBS)
     assert set(night()) == set(JOBS)
@@ -101,6 +105,46 @@ def test_an_ad_that_leaves_a_feed_closes_if_its_page_is_gone(site, night):
     feed(site, JOBS[:2])
     site.on("/jobs/thatcher", Answer(status=410))
     assert night() == {"cooper": "open", "farrier": "open", "thatcher": "closed"}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("page", "status"),
+    [
+        (Answer(status=404), "closed"),
+        ("<h1>Sorry</h1><p>This position has been filled.</p>", "closed"),
+        (redirect("/careers"), "closed"),
+        ("<div id=app></div>", "unknown"),
+        ("<title>Error</title>", "unknown"),
+        (Answer(status=503), "unknown"),
+    ],
+)
+def test_behind_a_list_with_scripts_only_the_ads_own_page_closes_it(site, night, page, status):
+    scrolling(site, JOBS)
+    night()
+    scrolling(site, JOBS[:2])
+    site.on("/jobs/thatcher", page)
+    assert night() == {"cooper": "open", "farrier": "open", "thatcher": status}
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "fetched"),
+    [
+        (["01T02:00:00", "01T02:00:00", "01T02:00:01"], ["02T02:00:07"] * 3, []),  # when the sitemap was made
+        (["01T02:00:00"] * 3, ["01T02:00:00", "01T02:00:00", "02T09:30:00"], ["/jobs/thatcher"]),
+        (["01T02:00:00", "02T02:00:00", "03T02:00:00"], [], []),  # the sitemap is away
+    ],
+)
+def test_only_an_ad_whose_own_date_moved_is_fetched_again(site, tmp_path, first, second, fetched):
+    site.on("/careers", links(JOBS))
+    for dates in (first, second):
+        entries = (
+            f"<url><loc>/jobs/{j}</loc><lastmod>2026-01-{d}</lastmod></url>" for j, d in zip(JOBS, dates, strict=False)
+        )
+        site.on("/sitemap.xml", f"<urlset>{''.join(entries)}</urlset>")
+        site.requests.clear()
+        Workspace(tmp_path).download("careers", f"{site.url}/careers", delay=0)
+    assert [path for path in site.paths if path.startswith("/jobs/")] == fetched
 
 
 @pytest.mark.slow
