@@ -7,6 +7,7 @@ from jobextract.extract.pages.address import set_addresses
 from jobextract.extract.pages.json_ld import has_broken_block, json_ld_ads
 from jobextract.extract.pages.page import Page
 from jobextract.extract.pages.shape import is_stated, text_of, title_of
+from jobextract.extract.pages.shown_pay import add_shown_pay
 from jobextract.extract.pages.stubs import whole_ads
 from jobextract.extract.pages.words import pattern
 from jobextract.source.reply import Json
@@ -21,6 +22,8 @@ def find_ads(page: Page) -> list[Json]:
     ads = _marked_up_ads(page)
     if len(ads) == 1 and not _is_complete(ads[0]):
         _complete(page, ads[0])
+    elif len(ads) == 1:
+        add_shown_pay(page, ads[0])
     ads = [ad for ad in ads if title_of(ad)] or [_unmarked_ad(page)]
     set_addresses(page, ads)
     return ads

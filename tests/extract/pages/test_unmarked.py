@@ -207,3 +207,19 @@ def test_real_pages_give_as_many_ads_as_they_hold(shared):
         if count != case.get("postings", 0):
             wrong.append(case["file"])
     assert wrong == []
+
+
+@pytest.mark.parametrize(
+    ("panel", "below", "pay"),
+    [
+        ("<dl><dt>Salary</dt><dd>&pound;31,000 a year</dd></dl>", "", "£31,000 a year"),
+        ("<p><b>Gehalt:</b> 3.100 € im Monat</p>", "", "3.100 € im Monat"),
+        ("<p>Salary: competitive</p>", "", None),
+        ("", f"{SIMILAR}<p>Salary: £24,000</p>", None),
+    ],
+)
+def test_pay_that_is_shown_beside_complete_markup(panel, below, pay):
+    marked = JOB | {"@type": "JobPosting", "hiringOrganization": "Tarn Mill", "jobLocation": "Kendal"}
+    head = f'<meta charset="utf-8"><script type="application/ld+json">{json.dumps(marked)}</script>'
+    ad = ad_of(f"{head}<h1>Stone Miller</h1>{panel}{BODY}{below}")
+    assert (ad["_tier"], ad.get("baseSalary")) == ("json-ld", pay)

@@ -1,0 +1,42 @@
+"""Pay that a page shows beside complete markup. The tree is built only if a label and a sum stand together."""
+
+import re
+from functools import cache
+
+from ahocorasick_rs import BytesAhoCorasick
+
+from jobextract.extract.pages.page import Page
+from jobextract.extract.pages.shape import text_of, title_of
+from jobextract.extract.pages.words import phrases, squash
+from jobextract.source.reply import Json
+
+_SIGN = "(?:[$€£₹¥]|&(?:euro|pound);|USD|EUR|GBP|CHF|AUD|CAD|PLN|SEK|DKK|NOK|CZK|zł|kr\\b|Kč|円)"
+SUM = re.compile(rf"{_SIGN}(?:\s|&nbsp;)?\d|\d[kK万]?(?:\s|&nbsp;)?{_SIGN}")
+TAG = re.compile(r"<[^<>]*>?")
+LABEL_BYTES, VALUE_BYTES, VALUE_CHARS, MOST_LABELS = 80, 600, 80, 500
+
+
+def add_shown_pay(page: Page, ad: Json) -> None:
+    if re.search("[1-9]", str(ad.get("baseSalary"))) or not _has_labelled_sum(page.body):
+        return
+    from jobextract.extract.pages.visible import Visible
+
+    shown = str(Visible(page, title_of(ad)).ad.get("baseSalary"))
+    if SUM.search(shown) and squash(shown) not in squash(TAG.sub("", text_of(ad.get("description")))):
+        ad["baseSalary"] = shown
+        ad.setdefault("_tiers", {})["baseSalary"] = "visible"
+
+
+@cache
+def _labels() -> BytesAhoCorasick:
+    words = {form for label in phrases("labels", "baseSalary") for form in (label.capitalize(), label.upper())}
+    return BytesAhoCorasick([word.encode() for word in words])
+
+
+def _has_labelled_sum(body: bytes) -> bool:
+    for _, start, end in _labels().find_matches_as_indexes(body)[:MOST_LABELS]:
+        if body[max(0, start - LABEL_BYTES) : start].rstrip().endswith(b">"):  # a label begins its element
+            words = " ".join(TAG.sub(" ", body[end : end + VALUE_BYTES].decode(errors="replace")).split())
+            if SUM.search(words, 0, VALUE_CHARS):
+                return True
+    return False
