@@ -1,4 +1,4 @@
-"""Gumtree sells everything under one path, so the index is asked only for categories that sound like work."""
+"""Gumtree sells everything under one path, so the index leaves out the known categories of goods."""
 
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from jobextract.source.page import script_object
 from ..australian import LaidOutSite
 
 _LINES = Path(__file__).with_name("categories.txt").read_text(encoding="utf-8").splitlines()
-CATEGORY_WORDS = [word for line in _LINES if not line.startswith("#") for word in line.split()]
+GOODS = [word for line in _LINES if not line.startswith("#") for word in line.split()]
 
 
 class Gumtree(LaidOutSite):
@@ -16,7 +16,7 @@ class Gumtree(LaidOutSite):
 
     name = "gumtree"
     url_patterns = ("gumtree.com.au/s-ad/*",)
-    url_filters = (f"~url:.*/s-ad/[^/]+/(other/|([^/]*-)?({'|'.join(CATEGORY_WORDS)})[^/]*/)[^/]+/[0-9]+",)
+    url_filters = (f"!~url:.*/s-ad/[^/]+/({'|'.join(GOODS)})/",)
 
     def job_posting(self, reply: Reply) -> Json | None:
         item = ((script_object(reply, "APP_DATA") or {}).get("vip") or {}).get("item")

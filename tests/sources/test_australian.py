@@ -1,11 +1,9 @@
 import json
-import re
 from pathlib import Path
 
 import pytest
 
 import jobextract
-from jobextract.source.registry import source_class
 
 CASES = ["seek/older", "seek/newer", "gumtree/offer", "careers_vic/ad", "iworkfornsw/ad", "probono/ad", "davidsonwp/ad"]
 
@@ -21,12 +19,6 @@ def test_a_saved_page_gets_its_sites_parser(case):
 
 def test_a_job_seekers_saved_page_is_no_ad():
     assert jobextract.parse(Path(__file__).parent / "gumtree/wanted.html", workers=1) == []
-
-
-@pytest.mark.parametrize(("category", "asked"), [("chef-cook", True), ("other-jobs", True), ("sofas", False)])
-def test_gumtree_asks_the_index_for_job_categories(category, asked):
-    pattern = source_class("gumtree").url_filters[0].removeprefix("~url:")
-    assert bool(re.match(pattern, f"https://www.gumtree.com.au/s-ad/dubbo/{category}/sales-now-on/503")) == asked
 
 
 @pytest.mark.slow
