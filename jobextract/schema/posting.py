@@ -5,6 +5,8 @@ from datetime import date, datetime
 
 from msgspec import Struct
 
+from jobextract.schema.values import Found, VisaSponsorship
+
 Labels = str | Sequence[str | None] | None
 When = str | int | float | date | None
 Amount = str | int | float | None
@@ -65,6 +67,7 @@ class Posting(Struct, kw_only=True):
     education: str | None = None
     languages: str | None = None
     skills: Labels = None
+    visa_sponsorship: Found[VisaSponsorship] | None = None  # what a field or tag means, and its words
 
     extra: dict[str, str] = {}
     flags: list[str] = []

@@ -59,14 +59,16 @@ class DetailSource(ApiSource):
     volatile_fields: ClassVar[tuple[str, ...]] = ()  # change while the ad does not: "3 days ago", a search's score
     entries_are_ads: ClassVar[bool] = False  # an entry gives a row by itself, so the ad is kept if its detail fails
     detail_headers: ClassVar[dict[str, str]] = {}
+    detail_field: ClassVar[str] = "id"  # one that every detail has; a reply without it has the wrong shape
 
     def detail_url(self, target: str, entry: Json) -> str | None:
         """None if the entry has no detail."""
         raise NotImplementedError
 
     def detail(self, reply: Reply) -> Json:
-        """The ad in a detail reply. Raises if the reply has another shape, so index a key that every ad has."""
-        raise NotImplementedError
+        """The ad in a detail reply. Raises if the reply has another shape."""
+        ad: Json = reply.json()
+        return ad | {self.detail_field: ad[self.detail_field]}
 
     def detail_context(self, http: "Recorder", target: str) -> Json:
         """What `normalise` needs besides the entry. Asked once, and only if a detail is due."""
@@ -90,6 +92,13 @@ class DetailSource(ApiSource):
         elif self.entries_are_ads:
             yield from self.entries(reply)
 
+    def _fits(self, reply: Reply) -> bool:
+        """A wall with status 200 is no detail, so the ad is asked for again."""
+        try:
+            return self.detail(reply) is not None
+        except Dropped:
+            return False
+
     def _details(self, http: "Recorder", target: str, entries: dict[Any, Json]) -> None:
         shared = None
         for source_id, entry in entries.items():
@@ -98,4 +107,4 @@ class DetailSource(ApiSource):
                 if shared is None and not http.has(source_id, stable):
                     shared = self.detail_context(http, target)
                 context = {**(shared or {}), "entry": entry}
-                http.detail(url, source_id, stable, context=context, headers=self.detail_headers)
+                http.detail(url, source_id, stable, context=context, headers=self.detail_headers, expect=self._fits)

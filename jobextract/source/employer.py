@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 SUBDOMAIN = r"[a-z0-9][\w-]{0,62}"
 SEGMENT = r"\w[\w.&+' -]{0,99}"
 HOST = r"(?:[a-z0-9][a-z0-9-]{0,62}\.)+[a-z][a-z0-9-]{1,30}"
+NAME_FAILURES = 4  # in a row; fewer than would stop a host
 
 _SCHEME = re.compile(r"^(?:https?:)?//", re.I)
 # A vendor's own hosts and paths, which stand where a board's name would.
@@ -38,6 +39,8 @@ class EmployerSource(ApiSource):
     board_name: ClassVar[str] = SEGMENT
     keeps_case: ClassVar[bool] = False  # the service tells Acme from acme
     own_domains: ClassVar[bool] = False  # a target may also be the employer's own careers host
+
+    _nameless = 0
 
     @classmethod
     def board_at(cls, url: str) -> str | None:
@@ -87,16 +90,27 @@ class EmployerSource(ApiSource):
             return f"https://{target}"
         return self.default_base_url.replace("{target}", target)
 
+    def board_page(self, target: str) -> str:
+        """For a service that shows under jobs.<domain> what it serves under api.<domain>. A mirror has both."""
+        host = self.host(target)
+        shown = host.replace("//api.", "//jobs.") if self.base_url == self.default_base_url else host
+        return f"{shown}/{quote(target.rpartition('/')[2])}"
+
     def ask_employer(self, http: "Recorder", url: str, read: Callable[[Reply], str | None], page: bool = True) -> Json:
         """A context with the employer's name, for replies that lack it. The ads do not depend on it.
 
-        Only the name is saved: a board's page is large, and differs every night.
+        Only the name is saved: a board's page is large, and differs every night. It is tried once, and a service that
+        keeps failing is asked for no more names in this run.
         """
+        if self._nameless >= NAME_FAILURES:
+            return {}
         try:
-            name = read(http.transport.get(url, robots=page, redirects="none"))
+            name = read(http.transport.get(url, robots=page, redirects="none", retries=0, may_be_barred=True))
         except (DownloadError, ValueError, LookupError, TypeError) as error:
             log.debug("%s %s: no employer's name: %s", self.name, http.target, error)
+            self._nameless += 1
             return {}
+        self._nameless = 0
         return {"employer": name} if name else {}
 
 

@@ -34,7 +34,6 @@ class Arbeitnow(BoardSource):
     attribution = "Arbeitnow (https://www.arbeitnow.com)"
     entries_at = "data"
     id_field = "slug"
-    min_fill = {"description": 0.95, "company": 0.95, "posted_at": 0.95}
     ignored_fields = ("tags",)
 
     def search(self, http: "Recorder", keywords: str | None, place: str | None) -> Iterable[Reply]:

@@ -51,6 +51,7 @@ class Arbeitsagentur(BoardSource, DetailSource):
     detail_headers = {"X-API-Key": "jobboerse-jobsuche"}  # public: the id of the agency's own site
     ways_out = {404: "The agency withdraws versions of its API without notice. Look for a newer jobextract."}
     attribution = "Bundesagentur für Arbeit (https://www.arbeitsagentur.de/jobsuche/)"
+    detail_field = "stellenangebotsTitel"
     entries_at = "ergebnisliste"
     id_field = "referenznummer"
     entries_are_ads = True
@@ -83,10 +84,6 @@ class Arbeitsagentur(BoardSource, DetailSource):
 
     def detail_url(self, target: str, entry: Json) -> str:
         return f"{self.base_url}{SERVICE}/v4/jobdetails/{quote(b64encode(entry[self.id_field].encode()), safe='=')}"
-
-    def detail(self, reply: Reply) -> Json:
-        ad: Json = reply.json()
-        return ad | {"stellenangebotsTitel": ad["stellenangebotsTitel"]}
 
     def normalise(self, ad: Fields) -> Posting:
         places = [_address(place) for place in ad.get("stellenlokationen") or []]

@@ -31,10 +31,8 @@ class Ashby(EmployerSource):
     ignored_fields = ("department", "team", "isListed", "isRemote", "descriptionPlain")  # hybrid ads are `isRemote` too
 
     def pages(self, http: "Recorder", target: str) -> Iterable[Reply]:
-        host, board = self.host(target), quote(target)
-        page = f"{host.replace('//api.', '//jobs.')}/{board}"
-        url = f"{host}/posting-api/job-board/{board}?includeCompensation=true"
-        return [http.get(url, about=lambda _: self.ask_employer(http, page, titled("(.+) Jobs")))]
+        url = f"{self.host(target)}/posting-api/job-board/{quote(target)}?includeCompensation=true"
+        return [http.get(url, about=lambda _: self.ask_employer(http, self.board_page(target), titled("(.+) Jobs")))]
 
     def entries(self, reply: Reply) -> list[Json]:
         return [job for job in super().entries(reply) if job.get("isListed") is not False]

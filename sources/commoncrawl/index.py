@@ -33,7 +33,7 @@ class Index:
         """`known_crawls` is an earlier list, for when none can be had."""
         self.settings = settings = settings or CrawlSettings()
         self.known_crawls = known_crawls or []
-        self.index_url = (settings.index_url or INDEX_URL).rstrip("/")
+        self.index_url = (settings.index_url or settings.base_url or INDEX_URL).rstrip("/")
         self.data_url = (settings.base_url or DATA_URL).rstrip("/")
         named = [self.index_url, self.data_url]
         self.server = Transport(Policy().with_settings(settings), named)

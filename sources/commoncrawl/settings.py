@@ -16,7 +16,7 @@ class CrawlSettings(NetworkSettings, kw_only=True):
     ] = []
     filter: Doc[list[str] | str, "Keep only such captures, in the index's syntax: '!~url:.*/apply'."] = []
     limit: Doc[int | None, "Stop at so many captures, counting those already downloaded."] = None
-    index_url: Doc[str | None, "Ask this index server instead."] = None
+    index_url: Doc[str | None, "Ask this index server instead.  [default: `base_url` if set]"] = None
     index_files: Doc[bool, "Read the index files on the data host, and never ask the index server."] = False
     connections: Doc[int, f"Captures to fetch at once, at most {MOST_CONNECTIONS}.  [default: 8]"] = 8
 

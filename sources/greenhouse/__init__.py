@@ -1,11 +1,12 @@
 import re
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING
-from typing import Annotated as Doc
 
+from jobextract.download.failures import TooLarge
 from jobextract.download.paging import one_page
 from jobextract.errors import Dropped
-from jobextract.source import Fields, Json, NetworkSettings, Pay, Posting, Reply
+from jobextract.source import Fields, Json, Pay, Posting, Reply
 from jobextract.source.api import DetailSource
 from jobextract.source.employer import EmployerSource
 from jobextract.source.parts import pay_range, reference, wants_address
@@ -23,16 +24,10 @@ NOT_BASE_PAY = re.compile(r"bonus|equity|stock|commission|variable|\bOTE\b|on.ta
 WITHOUT_CENTS = ("JPY", "KRW", "VND", "CLP", "ISK")  # the unit of their "cents" is not documented: the text is read
 
 
-class GreenhouseSettings(NetworkSettings, kw_only=True):
-    large_boards: Doc[list[str], "A board too large for one reply, whose ads are asked for one by one."] = []
-
-
 class Greenhouse(DetailSource, EmployerSource):
     """Boards on Greenhouse. A target is a board's name or address: acme, or job-boards.greenhouse.io/acme."""
 
     name = "greenhouse"
-    settings_type = GreenhouseSettings
-    settings: GreenhouseSettings
     default_base_url = "https://boards-api.greenhouse.io"
     board_patterns = tuple(f"{host}.greenhouse.io/*" for host in ("job-boards", "boards", "job-boards.eu", "boards.eu"))
     addresses = (
@@ -41,6 +36,7 @@ class Greenhouse(DetailSource, EmployerSource):
         r"(?:boards-)?api(?:\.eu)?\.greenhouse\.io/v1/boards/{board}",
     )
     board_name = r"\w[\w-]{0,99}"
+    detail_field = "content"
     entries_at = "jobs"
     ignored_fields = (
         *("internal_job_id", "updated_at", "language", "departments", "data_compliance", "education", "employment"),
@@ -48,20 +44,21 @@ class Greenhouse(DetailSource, EmployerSource):
     )
 
     def pages(self, http: "Recorder", target: str) -> Iterable[Reply]:
-        brief = self._is_large(target)
-        url = f"{self.host(target)}/v1/boards/{target}/jobs" + ("" if brief else "?content=true&pay_transparency=true")
-        context = {"brief": True} if brief else None
-        return one_page(
-            http, lambda: http.get(url, context=context), total=lambda page: page.get("meta", {}).get("total")
-        )
+        url = f"{self.host(target)}/v1/boards/{target}/jobs"
+
+        def ask() -> Reply:
+            try:
+                return http.get(f"{url}?content=true&pay_transparency=true")
+            except TooLarge:
+                self._large.add(target)
+                return http.get(url, context={"brief": True})
+
+        return one_page(http, ask, total=lambda page: page.get("meta", {}).get("total"))
 
     def detail_url(self, target: str, entry: Json) -> str | None:
-        if not self._is_large(target):
+        if target not in self._large:
             return None
         return f"{self.host(target)}/v1/boards/{target}/jobs/{int(entry['id'])}?pay_transparency=true"
-
-    def detail(self, reply: Reply) -> Json:
-        return {**(detail := reply.json()), "content": detail["content"]}
 
     def extract(self, reply: Reply) -> Iterator[Json | Dropped]:
         is_whole = reply.role == "listing" and not reply.context
@@ -84,8 +81,10 @@ class Greenhouse(DetailSource, EmployerSource):
             salary=_pay(ad.get("pay_input_ranges") or []),
         )
 
-    def _is_large(self, target: str) -> bool:
-        return target in map(self.board, self.settings.large_boards)
+    @cached_property
+    def _large(self) -> set[str]:
+        """The boards whose texts do not fit one reply, and so are asked for one by one."""
+        return set()
 
 
 def _metadata(ad: Fields, name: re.Pattern[str]) -> list[str]:

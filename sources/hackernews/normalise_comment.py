@@ -8,6 +8,7 @@ from pathlib import Path
 
 from jobextract.errors import Skip
 from jobextract.normalise import parse_locations
+from jobextract.schema import Found, VisaSponsorship
 from jobextract.source import Posting
 
 LINK = re.compile(r'<a href="([^"]*)"[^>]*>[^<]*</a>')
@@ -53,7 +54,7 @@ def read_comment(html: str) -> Posting:
     links = [unescape(link) for link in LINK.findall(html)]
     return Posting(
         title="; ".join(roles[:MOST_ROLES]) or " ".join(ADDRESS.sub(" ", first).split())[:LONGEST_PART].strip(" |"),
-        description="<p>" + re.sub(r"\n(?=\s*[-*•])", "<br>", html) + _sponsorship(rest),
+        description="<p>" + re.sub(r"\n(?=\s*[-*•])", "<br>", html),
         company=company,
         company_website=next((site for site in ADDRESS.findall(first) if not JOB_PAGE.search(site)), None),
         # A comment's link to a list of jobs is shared by all of them, so it must not pass for this ad's own.
@@ -63,16 +64,17 @@ def read_comment(html: str) -> Posting:
         location=places or [aside for aside in asides if _is_place(aside)],
         salary=pay[0] if pay else None,
         employment_type=[found for part in rest for found in _words()["terms"].findall(part)],
+        visa_sponsorship=_sponsorship(rest),
         flags=["several_roles"] if len(roles) > 1 else [] if roles else ["title_is_first_line"],
     )
 
 
-def _sponsorship(parts: list[str]) -> str:
-    """In the thread a bare VISA means that the employer sponsors. Spelt out, any reader of the text knows that."""
-    tags = {tag.strip().lower() for part in parts for tag in re.split(r"[,;/+()]", part)}
-    if tags & {"no visa", "no visas"}:
-        return "<p>Visa sponsorship is not available."
-    return "<p>Visa sponsorship is available." if tags & {"visa", "visas"} else ""
+def _sponsorship(parts: list[str]) -> Found[VisaSponsorship] | None:
+    """In the thread a bare VISA means that the employer sponsors."""
+    tags = [tag.strip() for part in parts for tag in re.split(r"[,;/+()]", part)]
+    if refusal := next((tag for tag in tags if tag.lower() in ("no visa", "no visas")), None):
+        return Found("not_offered", refusal)
+    return next((Found("offered", tag) for tag in tags if tag.lower() in ("visa", "visas")), None)
 
 
 def _parts(line: str) -> list[str]:

@@ -5,9 +5,11 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 from typing import Annotated as Doc
 
+from jobextract.download.failures import RepeatedPage
 from jobextract.download.paging import by_number, by_offset
-from jobextract.source import Fields, Pay, Posting, Reply
+from jobextract.source import Fields, Posting, Reply
 from jobextract.source.board import ALL, BoardSettings, BoardSource, MaxAds
+from jobextract.source.parts import pay_range
 
 if TYPE_CHECKING:
     from jobextract.download.recorder import Recorder
@@ -42,14 +44,23 @@ class Himalayas(BoardSource):
     ignored_fields = ("excerpt", "companySlug", "timezoneRestrictions", "categories", "parentCategories")
 
     def search(self, http: "Recorder", keywords: str | None, place: str | None) -> Iterable[Reply]:
-        cursor = None
+        cursor, by_cursor = None, False
 
         def find(page: int) -> Reply:
             return self.get(http, "/jobs/api/search", {"q": keywords, "country": place, "sort": "recent", "page": page})
 
         def browse(offset: int) -> Reply:
-            nonlocal cursor
-            page = self.get(http, "/jobs/api", {"limit": 20} | ({"cursor": cursor} if cursor else {"offset": offset}))
+            """By the documented offset, and by the cursor should the service come to ignore that."""
+            nonlocal cursor, by_cursor
+            try:
+                page = self.get(
+                    http, "/jobs/api", {"limit": 20} | ({"cursor": cursor} if by_cursor else {"offset": offset})
+                )
+            except RepeatedPage:
+                if by_cursor or not cursor:
+                    raise
+                by_cursor = True
+                return browse(offset)
             cursor = page.json().get("nextCursor")
             return page
 
@@ -59,8 +70,7 @@ class Himalayas(BoardSource):
         return by_offset(http, browse, total=lambda page: page.get("totalCount"), most=most)
 
     def normalise(self, ad: Fields) -> Posting:
-        low, high, levels = ad.get("minSalary"), ad.get("maxSalary"), ad.get("seniority") or []
-        pay = Pay(min=low, max=high, currency=ad.get("currency"), period=ad.get("salaryPeriod"))
+        levels = ad.get("seniority") or []
         title, description, logo = ad.require("title"), ad.get("description") or "", ad.get("companyLogo")
         company = ad.get("companyName")
         if company == "name":  # the service has sent its fields' names for their values
@@ -78,7 +88,7 @@ class Himalayas(BoardSource):
             expires=ad.get("expiryDate"),
             work_mode="remote",
             remote_in=[at["name"] if isinstance(at, dict) else at for at in ad.get("locationRestrictions") or []],
-            salary=pay if low or high else None,
+            salary=pay_range(*map(ad.get, ("minSalary", "maxSalary", "currency", "salaryPeriod"))),
             employment_type=ad.get("employmentType"),
             seniority=levels[0] if len(levels) == 1 else None,
             flags=["title_cut_off"] if len(title) == TITLE_CUT else [],

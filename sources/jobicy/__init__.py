@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 from typing import Annotated as Doc
 
 from jobextract.download.failures import DownloadError
-from jobextract.source import Fields, Pay, Posting, Reply
+from jobextract.source import Fields, Posting, Reply
 from jobextract.source.board import ALL, BoardSettings, BoardSource, Calls
+from jobextract.source.parts import pay_range
 
 if TYPE_CHECKING:
     from jobextract.download.recorder import Recorder
@@ -38,7 +39,6 @@ class Jobicy(BoardSource):
     ways_out = {400: f"`location` must be a slug from {SLUGS}locations, and `industry` one from {SLUGS}industries."}
     attribution = "Jobicy (https://jobicy.com)"
     entries_at = "jobs"
-    min_fill = {"description": 0.95, "company": 0.95, "posted_at": 0.95}
     ignored_fields = ("jobSlug", "jobExcerpt", "jobIndustry")  # the last is the job's field, not the employer's
 
     def search(self, http: "Recorder", keywords: str | None, place: str | None) -> Iterable[Reply]:
@@ -53,8 +53,6 @@ class Jobicy(BoardSource):
         return [page]
 
     def normalise(self, ad: Fields) -> Posting:
-        low, high, level = ad.get("salaryMin") or None, ad.get("salaryMax") or None, ad.get("jobLevel")
-        pay = Pay(min=low, max=high, currency=ad.get("salaryCurrency"), period=ad.get("salaryPeriod"))
         places = None if (geo := ad.get("jobGeo")) == "Anywhere" else geo and unescape(geo)  # "Anywhere" is unstated
         return Posting(
             source_id=ad.require("id"),
@@ -66,9 +64,9 @@ class Jobicy(BoardSource):
             posted=ad.get("pubDate"),
             work_mode="remote",
             remote_in=places,
-            salary=pay if low or high else None,
+            salary=pay_range(*map(ad.get, ("salaryMin", "salaryMax", "salaryCurrency", "salaryPeriod"))),
             employment_type=ad.get("jobType"),
-            seniority=None if level == "Any" else level,
+            seniority=None if (level := ad.get("jobLevel")) == "Any" else level,
             extra={"open_to": places} if places else {},
         )
 

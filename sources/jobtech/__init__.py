@@ -7,7 +7,7 @@ from typing import Annotated as Doc
 from jobextract.download.paging import by_offset
 from jobextract.errors import Dropped
 from jobextract.source import Address, Fields, Json, Piece, Posting, Reply
-from jobextract.source.board import ALL, BoardSettings, BoardSource, Days, Locations, MaxAds
+from jobextract.source.board import BoardSettings, BoardSource, Days, Locations, MaxAds
 
 from . import stream
 
@@ -50,8 +50,6 @@ class JobTech(BoardSource):
         *("driving_license", "driving_license_required", "removed", "removed_date"),
     )
 
-    _raw: "RawStore | None" = None
-
     def fetch(self, raw: "RawStore", targets: Sequence[str]) -> "DownloadReport":
         self._raw = raw
         return super().fetch(raw, targets)
@@ -59,8 +57,6 @@ class JobTech(BoardSource):
     def download(self, http: "Recorder", target: str) -> None:
         if target != stream.TARGET:
             super().download(http, target)
-        elif self._raw is None:  # a check of the service, which must not fetch so much
-            super().download(http, ALL)
         else:
             host = self.settings.stream_url or self.settings.base_url or "https://jobstream.api.jobtechdev.se"
             stream.download(http, self._raw, host.rstrip("/"))

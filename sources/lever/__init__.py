@@ -1,11 +1,12 @@
 import re
 from collections.abc import Iterable
+from functools import cache
 from typing import TYPE_CHECKING
-from typing import Annotated as Doc
 from urllib.parse import quote
 
+from jobextract.download.failures import TooLarge
 from jobextract.download.paging import by_offset
-from jobextract.source import Address, Fields, NetworkSettings, Posting, Reply
+from jobextract.source import Address, Fields, Posting, Reply
 from jobextract.source.employer import EmployerSource, titled
 from jobextract.source.parts import pay_range, placed, sections
 
@@ -23,16 +24,10 @@ PERIODS = {
 }
 
 
-class LeverSettings(NetworkSettings, kw_only=True):
-    large_boards: Doc[list[str], "A board too large for one reply, which is asked for page by page."] = []
-
-
 class Lever(EmployerSource):
     """Boards on Lever. A target is a board's name or address: acme, eu/acme, or jobs.lever.co/acme."""
 
     name = "lever"
-    settings_type = LeverSettings
-    settings: LeverSettings
     default_base_url = "https://api.lever.co"
     board_patterns = ("jobs.lever.co/*", "jobs.eu.lever.co/*")
     addresses = (
@@ -57,13 +52,12 @@ class Lever(EmployerSource):
         return "https://api.eu.lever.co" if "/" in target else self.default_base_url
 
     def pages(self, http: "Recorder", target: str) -> Iterable[Reply]:
-        host, board = self.host(target), quote(target.removeprefix("eu/"))
-        page = f"{host.replace('//api.', '//jobs.')}/{board}"
-        url = f"{host}/v0/postings/{board}?mode=json"
-        if target in map(self.board, self.settings.large_boards):
-            employer = self.ask_employer(http, page, titled("(.+)"))
-            return by_offset(http, lambda skip: http.get(f"{url}&limit=500&skip={skip}", context=employer))
-        return [http.get(url, about=lambda _: self.ask_employer(http, page, titled("(.+)")))]
+        url = f"{self.host(target)}/v0/postings/{quote(target.removeprefix('eu/'))}?mode=json"
+        name = cache(lambda: self.ask_employer(http, self.board_page(target), titled("(.+)")))
+        try:
+            return [http.get(url, about=lambda _: name())]
+        except TooLarge:
+            return by_offset(http, lambda skip: http.get(f"{url}&limit=500&skip={skip}", about=lambda _: name()))
 
     def normalise(self, ad: Fields) -> Posting:
         lists = [(part.get("text"), f"<ul>{part.get('content') or ''}</ul>") for part in ad.get("lists") or ()]

@@ -47,7 +47,9 @@ class Personio(EmployerSource):
             if not (lacking := [job["id"] for job in self.extract(page) if not _description(job)]):
                 return
             http.restart()
-            yield (page := http.get(f"{host}/xml?language={language}", context={**employer, "only": lacking}))
+            other = http.get(f"{host}/xml?language={language}", context=employer | {"only": lacking}, accept=(400, 404))
+            if other.status == 200:
+                yield (page := other)
 
     def entries(self, reply: Reply) -> list[Json]:
         return as_list(read_xml(reply.body, "workzag-jobs").get("position"))

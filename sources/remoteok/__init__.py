@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from jobextract.source import Fields, Json, Pay, Posting, Reply
+from jobextract.source import Fields, Json, Posting, Reply
 from jobextract.source.board import ALL, BoardSource
+from jobextract.source.parts import pay_range
 
 if TYPE_CHECKING:
     from jobextract.download.recorder import Recorder
@@ -26,7 +27,6 @@ class RemoteOk(BoardSource):
     default_base_url = "https://remoteok.com"
     default_targets = (ALL,)
     attribution = "Remote OK (https://remoteok.com)"
-    min_fill = {"description": 0.95, "company": 0.95, "posted_at": 0.95}
     ignored_fields = ("slug", "epoch", "tags", "logo", "original", "verified")
 
     def search(self, http: "Recorder", keywords: str | None, place: str | None) -> Iterable[Reply]:
@@ -39,7 +39,6 @@ class RemoteOk(BoardSource):
         return [entry for entry in super().entries(reply) if not (isinstance(entry, dict) and "legal" in entry)]
 
     def normalise(self, ad: Fields) -> Posting:
-        low, high = ad.get("salary_min") or None, ad.get("salary_max") or None  # 0 stands for unknown
         return Posting(
             source_id=ad.require("id"),
             url=ad.require("url"),
@@ -50,5 +49,5 @@ class RemoteOk(BoardSource):
             company_logo=ad.get("company_logo"),
             posted=ad.get("date"),
             location=(ad.get("location") or "").strip(", "),
-            salary=Pay(min=low, max=high) if low or high else None,
+            salary=pay_range(ad.get("salary_min"), ad.get("salary_max"), None, None),
         )

@@ -31,7 +31,6 @@ class Remotive(BoardSource):
     lists_all = True
     attribution = "Remotive (https://remotive.com)"
     entries_at = "jobs"
-    min_fill = {"description": 0.95, "company": 0.95, "posted_at": 0.95}
     ignored_fields = ("category", "company_logo_url", "tags")  # tags are found by keyword, and often wrongly
 
     def search(self, http: "Recorder", keywords: str | None, place: str | None) -> Iterator[Reply]:

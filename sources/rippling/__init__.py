@@ -23,6 +23,7 @@ class Rippling(DetailSource, EmployerSource):
     )
     board_name = r"[a-z0-9][\w-]{0,99}"
     keeps_case = True
+    detail_field = "description"
     id_field = "uuid"
     ignored_fields = (
         *("department", "board", "activeJobApplication", "applicationConfirmationTemplate", "unlistedFromSearch"),
@@ -43,9 +44,6 @@ class Rippling(DetailSource, EmployerSource):
 
     def detail_url(self, target: str, entry: Json) -> str:
         return f"{self._jobs(target)}/{quote(entry['uuid'], safe='')}"
-
-    def detail(self, reply: Reply) -> Json:
-        return {**(detail := reply.json()), "description": detail["description"]}
 
     def normalise(self, ad: Fields) -> Posting:
         pay = ad.get("payRangeDetails.0") or {}

@@ -26,6 +26,7 @@ class SmartRecruiters(DetailSource, EmployerSource):
         r"api\.smartrecruiters\.com/v1/companies/{board}",
     )
     board_name = r"\w[\w-]{0,99}"
+    detail_field = "jobAd"
     entries_at = "content"
     ignored_fields = (
         *("uuid", "jobId", "jobAdId", "defaultJobAd", "ref", "referralUrl", "active", "visibility", "creator"),
@@ -41,9 +42,6 @@ class SmartRecruiters(DetailSource, EmployerSource):
 
     def detail_url(self, target: str, entry: Json) -> str:
         return f"{self._postings(target)}/{quote(str(entry['id']), safe='')}"
-
-    def detail(self, reply: Reply) -> Json:
-        return {**(detail := reply.json()), "jobAd": detail["jobAd"]}
 
     def normalise(self, ad: Fields) -> Posting:
         parts = (ad.get("jobAd.sections") or {}).values()
@@ -62,8 +60,8 @@ class SmartRecruiters(DetailSource, EmployerSource):
                 city=ad.get("location.city"), region=ad.get("location.region"), country=ad.get("location.country")
             ),
             work_mode=next((mode for mode in ("hybrid", "remote") if ad.get(f"location.{mode}")), None),
-            employment_type=ad.get("typeOfEmployment.label"),
-            seniority=ad.get("experienceLevel.label"),
+            employment_type=ad.get("typeOfEmployment.label") or ad.get("typeOfEmployment.id"),
+            seniority=ad.get("experienceLevel.label") or (ad.get("experienceLevel.id") or "").replace("_", " "),
             salary=pay_range(pay.get("min"), pay.get("max"), pay.get("currency"), pay.get("period")),
         )
 

@@ -30,7 +30,6 @@ class WeWorkRemotely(BoardSource):
     default_targets = (ALL,)
     ways_out = {301: UNKNOWN, 404: UNKNOWN}
     attribution = "We Work Remotely (https://weworkremotely.com)"
-    min_fill = {"description": 0.95, "company": 0.95, "posted_at": 0.95}
     ignored_fields = ("category", "state")  # `state` is that of the employer's seat
 
     def search(self, http: "Recorder", keywords: str | None, place: str | None) -> Iterable[Reply]:

@@ -35,6 +35,7 @@ class Workable(DetailSource, EmployerSource):
         r"(?!(?:apply|jobs|resources|id)\.){board}\.workable\.com",
     )
     board_name = r"\w[\w-]{0,99}"
+    detail_field = "title"
     id_field = "shortcode"
     ignored_fields = (
         *("shortlink", "created_at", "department", "function", "country", "city", "state", "location"),
@@ -72,9 +73,6 @@ class Workable(DetailSource, EmployerSource):
     def detail_context(self, http: "Recorder", target: str) -> Json:
         url = f"{self.host(target)}/api/v1/widget/accounts/{target}"
         return self.ask_employer(http, url, lambda reply: reply.json()["name"], page=False)
-
-    def detail(self, reply: Reply) -> Json:
-        return {**(detail := reply.json()), "title": detail["title"]}
 
     def extract(self, reply: Reply) -> Iterator[Json | Dropped]:
         if reply.role == "ad":

@@ -1,5 +1,6 @@
 import re
 from collections.abc import Iterable
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from jobextract.source import Address, Fields, Json, Posting, Reply
@@ -7,7 +8,7 @@ from jobextract.source.api import DetailSource
 from jobextract.source.employer import EmployerSource
 from jobextract.source.parts import placed
 
-from .listing import whole_listing
+from .listing import query, whole_listing
 
 if TYPE_CHECKING:
     from jobextract.download.recorder import Recorder
@@ -51,6 +52,10 @@ class Workday(DetailSource, EmployerSource):
         return f"https://{target.partition('/')[0]}"
 
     def pages(self, http: "Recorder", target: str) -> Iterable[Reply]:
+        if "-" in target.partition(".")[0]:  # in a host's name, that may stand for the tenant's underscore
+            probe = http.transport.post(f"{self._api(target)}/jobs", json=query({}, 0), accept=(404, 422))
+            if probe.status != 200:
+                self._underscored.add(target)
         return whole_listing(http, f"{self._api(target)}/jobs")
 
     def entry_id(self, entry: Json) -> str | None:
@@ -85,8 +90,12 @@ class Workday(DetailSource, EmployerSource):
     def _api(self, target: str) -> str:
         host = self.host(target)
         *path, site = target.split("/")
-        tenant = path[-1].partition(".")[0].replace("-", "_")  # a host's name cannot have the tenant's underscores
-        return f"{host}/wday/cxs/{tenant}/{site}"
+        tenant = path[-1].partition(".")[0]
+        return f"{host}/wday/cxs/{tenant.replace('-', '_') if target in self._underscored else tenant}/{site}"
+
+    @cached_property
+    def _underscored(self) -> set[str]:
+        return set()
 
 
 def _without_code(entity: str, target: str) -> str:

@@ -27,11 +27,14 @@ def whole_listing(http: "Recorder", url: str) -> Iterator[Reply]:
         http.partial(f"it gave {len(seen):,} of the {expected:,} ads that it counts.")
 
 
-def _search(http: "Recorder", url: str, applied: dict[str, list[str]]) -> Iterator[Reply]:
-    def ask(offset: int) -> Reply:
-        return http.post(url, json={"appliedFacets": applied, "limit": PAGE_SIZE, "offset": offset, "searchText": ""})
+def query(applied: dict[str, list[str]], offset: int) -> Json:
+    return {"appliedFacets": applied, "limit": PAGE_SIZE, "offset": offset, "searchText": ""}
 
-    pages = by_offset(http, ask, total=lambda page: page["total"])
+
+def _search(http: "Recorder", url: str, applied: dict[str, list[str]]) -> Iterator[Reply]:
+    pages = by_offset(
+        http, lambda offset: http.post(url, json=query(applied, offset)), total=lambda page: page["total"]
+    )
     first = next(pages)
     yield first
     found = first.json()

@@ -8,15 +8,16 @@ from typing import Annotated as Doc
 
 import msgspec
 
+from jobextract.schema import Found, VisaSponsorship
 from jobextract.source import Fields, Json, Posting, Reply
 from jobextract.source.api import DetailSource
-from jobextract.source.board import ALL, BoardSettings, BoardSource
+from jobextract.source.board import BoardSettings, BoardSource
 
 if TYPE_CHECKING:
     from jobextract.download.recorder import Recorder
 
 SITE = "https://www.ycombinator.com"
-SPONSORSHIP = {"Will sponsor": "available", "US citizen/visa only": "not available"}
+SPONSORSHIP: dict[str, VisaSponsorship] = {"Will sponsor": "offered", "US citizen/visa only": "not_offered"}
 
 
 class YCombinatorSettings(BoardSettings, kw_only=True):
@@ -26,15 +27,15 @@ class YCombinatorSettings(BoardSettings, kw_only=True):
 class YCombinator(BoardSource, DetailSource):
     """Jobs at Y Combinator's startups, up to about 50 for each role and place.
 
-    A target is a role as in the site's addresses, such as "software-engineer" or "designer"; by default it is the
-    front page of jobs. Each new ad costs one more page.
+    A target is a role as in the site's addresses, such as "software-engineer" (the default) or "designer", or "all"
+    for the front page of jobs. Each new ad costs one more page.
     """
 
     name = "ycombinator"
     settings_type = YCombinatorSettings
     is_api = False  # so robots.txt governs
     default_base_url = SITE
-    default_targets = (ALL,)
+    default_targets = ("software-engineer",)
     default_delay = 2.0
     ways_out = {404: f"It has no page for this role and place. The links on {SITE}/jobs show the names."}
     attribution = f"Y Combinator ({SITE}/jobs)"
@@ -51,13 +52,8 @@ class YCombinator(BoardSource, DetailSource):
         path = f"/role/{role}/{where}" if role else f"/location/{where}" if where else ""
         return [self.get(http, f"/jobs{path}".rstrip("/"))]
 
-    def download(self, http: "Recorder", target: str) -> None:
-        for entry in [entry for page in self.pages(http, target) for entry in self.entries(page)]:
-            if re.match(r"/\w", entry.get("url") or ""):
-                stable = {key: value for key, value in entry.items() if key not in self.volatile_fields}
-                http.detail(
-                    self.base_url + entry["url"], entry["id"], stable, context={"entry": entry}, expect=self.detail
-                )
+    def detail_url(self, target: str, entry: Json) -> str | None:
+        return self.base_url + entry["url"] if re.match(r"/\w", entry.get("url") or "") else None
 
     def entries(self, reply: Reply) -> list[Json]:
         return list(_props(reply)["jobPostings"])
@@ -66,15 +62,13 @@ class YCombinator(BoardSource, DetailSource):
         return {key: value for key, value in _props(reply)["job"].items() if value is not None}
 
     def normalise(self, ad: Fields) -> Posting:
-        description, age = ad.get("description"), ad.get("createdAt") or ""
-        if description and (sponsorship := SPONSORSHIP.get(ad.get("visa"))):
-            description += f"\n\nVisa sponsorship is {sponsorship}."
-        extra = {"visa": ad.get("visa"), "equity": ad.get("equityRange"), "batch": ad.get("companyBatchName")}
+        visa, age = ad.get("visa"), ad.get("createdAt") or ""
+        extra = {"visa": visa, "equity": ad.get("equityRange"), "batch": ad.get("companyBatchName")}
         return Posting(
             source_id=ad.require("id"),
             url=SITE + link if (link := ad.require("url")).startswith("/") else link,
             title=ad.require("title"),
-            description=description,
+            description=ad.get("description"),
             company=ad.get("companyName"),
             company_logo=ad.get("companyLogoUrl"),
             # "About 2 months" names no day.
@@ -84,6 +78,7 @@ class YCombinator(BoardSource, DetailSource):
             employment_type=ad.get("type"),
             experience=ad.get("minExperience"),
             skills=[skill.get("name") if isinstance(skill, dict) else skill for skill in ad.get("skills") or []],
+            visa_sponsorship=Found(SPONSORSHIP[visa], visa, "structured") if visa in SPONSORSHIP else None,
             extra={name: value for name, value in extra.items() if value},
         )
 

@@ -41,3 +41,11 @@ def test_each_failure_is_named(command, workspace, server, configure, monkeypatc
     for source, cause in zip(found, ["wrong shape", "503", "needs USAJOBS", "Did you mean lever?"], strict=True):
         assert cause in source["detail"]
     assert "of-the-app" not in result.output and workspace.store.exists("quota/adzuna.json")
+
+
+def test_a_check_keeps_to_the_quota(workspace, server, configure):
+    server.on("/api/v2/remote-jobs", {"jobs": []})
+    configure(jobicy=["all"])
+    [first], [second] = workspace.check_sources(), workspace.check_sources()
+    assert (first["ok"], second["ok"], len(server.requests)) == (True, None, 1)
+    assert "quota" in second["detail"]

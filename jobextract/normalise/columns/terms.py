@@ -1,4 +1,4 @@
-"""The cleaned title and the employment types."""
+"""The cleaned title, the employment types and a stated sponsorship."""
 
 from jobextract.normalise.employment import employment_types
 from jobextract.normalise.title import clean_title
@@ -10,3 +10,6 @@ def fill(row: Row, posting: Posting) -> None:
     for found in employment_types(posting.employment_type, row.title, row.description):
         row.employment_types.append(found.value)
         row.cite("employment_types", found, posting.tiers.get("employment_type", posting.tier))
+    if visa := posting.visa_sponsorship:
+        row.visa_sponsorship = visa.value
+        row.cite("visa_sponsorship", visa, posting.tier)

@@ -24,3 +24,11 @@ class TestBreezy(SourceFaults):
             ("open", False),
             ("open", True),
         ]
+
+    def test_a_wall_with_status_200_is_asked_for_again(self, server, visit):
+        self.serve(server, [1])
+        server.on("/p/*", "<title>Just a moment...</title>")
+        assert "wrong shape" in visit().problems[0]
+        self.serve(server, [1])
+        visit()
+        assert "/p/a1-cook" in server.paths

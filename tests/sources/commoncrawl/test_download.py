@@ -6,6 +6,7 @@ import threading
 
 import pytest
 from jobextract.sources.commoncrawl import CommonCrawl, CommonCrawlSource, CrawlSettings
+from jobextract.sources.commoncrawl.index import Index
 
 from jobextract import Workspace
 from jobextract.errors import UsageError
@@ -191,3 +192,10 @@ def test_a_killed_run_goes_on_to_a_table(crawl, tmp_path):
     subprocess.run([*command, PATTERN, *options], check=True, timeout=120)
     assert len(crawl.fetches) == 21
     assert sorted(url for (url,) in Workspace(tmp_path).load("postings").select("url").fetchall()) == sorted(ADS)
+
+
+def test_a_mirror_alone_is_also_asked_for_the_index(crawl, raw):
+    mirrored = CommonCrawl(CrawlSettings(base_url=crawl.data.url, crawls=CRAWL, delay=0))
+    assert Index(mirrored.settings).index_url == crawl.data.url
+    report = mirrored.fetch(raw, [PATTERN])
+    assert (report.problems, report.fetched) == ([], len(ADS))

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.faults import SourceFaults
 from tests.support.server import Answer
 
@@ -43,14 +45,18 @@ class TestGreenhouse(SourceFaults):
 
 
 class TestLargeGreenhouse(SourceFaults):
-    source, target, settings = "greenhouse", "acme", {"large_boards": ["Acme"]}
+    source, target = "greenhouse", "acme"
+
+    @pytest.fixture(autouse=True)
+    def small_limit(self, monkeypatch):
+        monkeypatch.setattr("jobextract.download.exchange.REPLY_BYTES", 5000)
 
     def serve(self, server, numbers):
-        server.on("/v1/boards/acme/jobs", board(numbers))
+        server.on("/v1/boards/acme/jobs", lambda request: " " * 5001 if request.query else board(numbers))
         server.on("/v1/boards/acme/jobs/*", {"content": "Cook well."})
 
     def test_the_texts_come_one_by_one(self, server, visit):
         self.serve(server, [1, 2])
         visit()
-        assert server.requests[0].query == {}
+        assert server.requests[1].query == {}
         assert [ad.fields["content"] for ad in visit.workspace.extracted(self.source)] == ["Cook well."] * 2

@@ -1,7 +1,6 @@
 import pytest
 from jobextract.sources.hackernews.normalise_comment import read_comment
 
-from jobextract.derive import find_visa_sponsorship
 from jobextract.errors import Skip
 from jobextract.normalise import html_to_text
 from tests.support.boards import check, read_all, recorded
@@ -73,8 +72,10 @@ def test_what_is_no_ad(text):
     ],
 )
 def test_the_visa_tag(text, sponsorship):
-    found = find_visa_sponsorship(html_to_text(read_comment(text).description))
+    posting = read_comment(text)
+    found = posting.visa_sponsorship
     assert (found and found.value) == sponsorship
+    assert html_to_text(posting.description) == text and (not found or found.text in text)
 
 
 def test_a_shortened_link_is_restored():

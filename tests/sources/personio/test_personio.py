@@ -1,5 +1,5 @@
 from tests.support.faults import SourceFaults
-from tests.support.server import redirect
+from tests.support.server import Answer, redirect
 
 
 def feed(texts):
@@ -34,3 +34,10 @@ class TestPersonio(SourceFaults):
             ("Tasks\n\nKochen", "Acme Küchen GmbH"),
             ("Tasks\n\nBaking", "Acme Küchen GmbH"),
         ]
+
+    def test_a_language_that_is_not_served_is_passed_over(self, server, visit):
+        server.on("/xml", feed({1: ""}))
+        server.on("/xml?language=en", Answer("", 404))
+        server.on("/xml?language=de", feed({1: "Kochen"}))
+        assert visit().problems == []
+        assert [(row["description"], row["status"]) for row in visit.rows()] == [("Tasks\n\nKochen", "open")]

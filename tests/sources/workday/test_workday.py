@@ -6,7 +6,7 @@ from jobextract.sources.workday import listing
 from tests.support.faults import PagedFaults, paged
 from tests.support.server import Answer
 
-API = "/wday/cxs/acme_group/external"
+API = "/wday/cxs/acme/external"
 
 
 def entry(number, days=1):
@@ -36,11 +36,18 @@ def serve_site(server, numbers, facets=None, cap=None, days=1):
 
 
 class TestWorkday(PagedFaults):
-    source, target = "workday", "https://acme-group.wd5.myworkdayjobs.com/en-GB/External"
+    source, target = "workday", "https://acme.wd5.myworkdayjobs.com/en-GB/External"
     unknown = Answer({"errorCode": "HTTP_422"}, 422)
 
     def serve(self, server, numbers):
         serve_site(server, numbers)
+
+    @pytest.mark.parametrize("tenant", ["acme-group", "acme_group"])
+    def test_a_hyphen_in_the_host_may_be_an_underscore(self, server, visit, tenant):
+        server.on(f"/wday/cxs/{tenant}/external/jobs", {"total": 1, "jobPostings": [entry(1)]})
+        server.on(f"/wday/cxs/{tenant}/external/job/*", {"jobPostingInfo": {}})
+        assert visit("acme-group.wd5.myworkdayjobs.com/External").problems == []
+        assert visit.ads() == [1]
 
     def test_only_new_ads_are_asked_for_as_days_pass(self, server, visit):
         serve_site(server, [1, 2])

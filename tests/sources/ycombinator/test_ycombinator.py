@@ -64,7 +64,9 @@ class TestYCombinator(SourceFaults):
         visit()
         [row] = visit.rows()
         assert "cook lunch" in row["description"]
-        assert row["visa_sponsorship"] == "offered"
+        assert row["visa_sponsorship"] == "offered" and "sponsor" not in row["description"]
+        cited = [(each["text"], each["method"]) for each in row["evidence"] if each["field"] == "visa_sponsorship"]
+        assert cited == [("Will sponsor", "structured")]
         assert "Hiring Contact" not in str(row)
 
     @pytest.mark.slow
