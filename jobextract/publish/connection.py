@@ -25,7 +25,7 @@ WAYS_OUT: dict[type[psycopg.Error], str] = {
 
 @contextmanager
 def transaction(url: str) -> Iterator[Postgres]:
-    options = _parsed(url) | {"client_encoding": "UTF8"}
+    options: dict[str, Any] = _parsed(url) | {"client_encoding": "UTF8"}
     options.setdefault("fallback_application_name", "jobextract")
     options.setdefault("connect_timeout", os.environ.get("PGCONNECT_TIMEOUT", CONNECT_SECONDS))
     try:
