@@ -16,7 +16,8 @@ _UNIT_PRECEDES = re.compile(
     r"|Institut|Fakultät|Faculteit) (?:of|for|für|voor) (?:[A-Z]\w+,? (?:and |& )?)?$"
 )
 _OWNER = re.compile(
-    r"\b(?:our|the|their|unser\w*|onze|ons|het|leading|global|with|across|\w+['’]s) (?:\w+ ){0,2}$", re.IGNORECASE
+    r"\b(?:our|the|their|de[rm]|unser\w*|onze|ons|het|leading|global|with|across|\w+['’]s) (?:\w+ ){0,2}$",
+    re.IGNORECASE,
 )
 _SHORTEST_NAME = 4
 
@@ -45,6 +46,8 @@ class EmployerTalk:
     def _is_about_employer(self, start: int, in_introduction: bool) -> bool:
         sentence = self._text.text[start : self._read_to]
         cues = self._text.vocabulary.cues["subject"](sentence)
+        if "terms" in cues:
+            return True
         if "job" in cues:
             return False
         return in_introduction or "employer" in cues or (bool(self._name) and self._name in sentence[:60])

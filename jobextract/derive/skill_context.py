@@ -72,7 +72,9 @@ def is_asked_topic(text: Scan, hit: Hit, beside_skill: bool, is_whole: bool, cue
     if is_whole and text.section_at(hit.start) in ("requirements", "optional"):
         return True
     is_noun = is_whole or (words.endswith(_LIST_LEADS, 0, hit.start) and text.words(hit).lower() not in _ALSO_VERBS)
-    return beside_skill and is_noun
+    # An ad with headings states what it asks under them.
+    is_outside = len(text.sections) > 2 and not text.section_at(hit.start)
+    return beside_skill and is_noun and not is_outside
 
 
 def is_spoken(text: Scan, hit: Hit) -> bool:

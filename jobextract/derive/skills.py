@@ -26,6 +26,7 @@ _ASIDES = ("about", "benefits", "application")
 _VENDOR_CATEGORIES = {"Databases", "Cloud", "Data platforms", "Developer tools", "Business software"}
 _EMPLOYER_CUES = (" at ", "At ", " join ", "Join ", " joining ", "About ", " bei ", " bij ", " chez ")
 _ADDRESS = re.compile(r"://|www\.|@|^#|\w\.(?:com|org|edu|gov|de|nl|fr|ch|uk|eu|se|html?|php|pdf)\b")
+_INITIAL = re.compile(r"[A-Z]\. [a-z]")
 _COMPOUND = re.compile(r"(\w{3,}?)(?:kenntnisse|erfahrung|ervaring|kennis|entwickler|ontwikkelaar)\w*", re.IGNORECASE)
 
 
@@ -160,6 +161,8 @@ def _is_whole_word(words: str, hit: Hit) -> bool:
         return False
     if "\x7f" < after < "\u2000" and after.islower():
         return False
+    if hit.end - hit.start <= 2 and (after.isalpha() or _INITIAL.match(words, hit.start)):  # "GoDaddy", "C. elegans"
+        return words[hit.start : hit.end].isupper() and after.isalpha()
     if before.islower() and words.startswith(".net", hit.start):
         return False
     if before not in "./@#=_-" and after not in ".:@":

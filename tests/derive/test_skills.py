@@ -147,3 +147,8 @@ def test_a_sentence_that_names_the_employer_is_about_its_trade():
 )
 def test_a_cue_stays_in_its_item_where_line_breaks_are_lost(text):
     assert [found.value for found in find_optional_skills(text)] == ["Docker"]
+
+
+def test_an_initial_or_a_legal_notice_names_no_skill():
+    assert skills("You use Python, C. elegans and mice.") == ["Python"]
+    assert skills("We promote equality in talent management for this role.") == []
