@@ -228,7 +228,7 @@ class Workspace:
 
         serve(self, host, port)
 
-    def publish(self, url: str, **options: Any) -> Json:
+    def publish(self, url: str | None = None, **options: Any) -> Json:
         """Bring the tables in a PostgreSQL database up to date, and return the changes by table."""
         from jobextract.publish import publish
 

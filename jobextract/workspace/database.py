@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 
 import duckdb
 
@@ -10,7 +11,9 @@ from jobextract.workspace.store import Store
 
 def connect(store: Store, **settings: str | int | bool) -> duckdb.DuckDBPyConnection:
     database = duckdb.connect(config={"autoinstall_known_extensions": False, **settings})
-    database.execute("SET GLOBAL TimeZone = 'UTC'; SET enable_progress_bar = false")
+    database.execute("SET GLOBAL TimeZone = 'UTC'")
+    with suppress(duckdb.InvalidInputException):  # in a notebook without ipywidgets, where it is off anyway
+        database.execute("SET enable_progress_bar = false")
     if not store.is_local:
         database.register_filesystem(store.fs)
     return database
