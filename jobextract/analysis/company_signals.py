@@ -82,6 +82,7 @@ def company_signals_table(jobs: DuckDBPyRelation) -> pa.Table:
 
 
 def _signals(chosen: DuckDBPyRelation, window: str, timeline: Timeline) -> dict[str, CompanySignals]:
+    chosen = chosen.select("company_id, company, status, live, day, month, feeds, usable, skills, pay, salary_currency")
     companies = _counts(chosen, window, timeline)
     if companies and (period := timeline.window(window)):
         recent = chosen.filter(period.condition())

@@ -3,9 +3,8 @@
 from duckdb import DuckDBPyRelation
 from msgspec import Struct
 
-from jobextract.analysis.measure import measure
 from jobextract.analysis.selection import Selection
-from jobextract.analysis.statistics import PERCENTILES, Pay, Verdict
+from jobextract.analysis.statistics import MIN_SAMPLE, PERCENTILES, Verdict
 from jobextract.reference import Wages, role_wages
 from jobextract.workspace.store import Store
 
@@ -27,13 +26,18 @@ class SalaryBenchmark(Struct, kw_only=True):
 
 def salary_benchmark(facts: DuckDBPyRelation, selection: Selection, store: Store | None = None) -> SalaryBenchmark:
     """`facts` is `Market(jobs).facts`. With a workspace's `store` and one role, BLS wages where they are loaded."""
-    result = measure(facts, Pay(), selection)
+    chosen = facts.filter(selection.condition())
+    figures = f"salary_currency, count(*), count(pay) AS paid, quantile_cont(pay, {[p / 100 for p in PERCENTILES]})"
+    # One pass where `Pay()` takes four; a test holds them equal.
+    found = chosen.aggregate(figures, "salary_currency").order("paid DESC, salary_currency").fetchall()
+    wanted = (row for row in found if row[2] and selection.currency in (None, "", row[0]))
+    currency, _, sample, percentiles = next(wanted, (selection.currency, 0, 0, []))
     roles = [selection.role] if isinstance(selection.role, str) else selection.role
     return SalaryBenchmark(
-        **{f"p{percent}": row[f"p{percent}"] for row in result.rows for percent in PERCENTILES},
-        currency=result.currency,
-        sample=result.sample,
-        unknown=result.unknown,
-        verdict=result.verdict,
+        **{f"p{percent}": percentiles[place] for place, percent in enumerate(PERCENTILES) if sample >= MIN_SAMPLE},
+        currency=currency,
+        sample=sample,
+        unknown=sum(jobs for _, jobs, _, _ in found) - sample,
+        verdict="too few" if sample < MIN_SAMPLE else None,
         bls=role_wages(store, roles[0]) if store and len(roles) == 1 else None,
     )

@@ -116,7 +116,11 @@ def _trends(
         sets[f"{name} then"] = f"usable AND {earlier[name].condition()} AND lasts_{name}"
     lasting = ", ".join(f"{from_feeds(feeds[name])} AS lasts_{name}" for name in shifts)
     near = " OR ".join(each.condition() for each in {period, *(earlier[name] for name in shifts if feeds[name])})
-    groups = _tallies(chosen.filter(f"({near}) AND {by} IS NOT NULL").select(f"*, {lasting}"), by, sets)
+    groups = _tallies(
+        chosen.filter(f"({near}) AND {by} IS NOT NULL").select(f"role, country, day, usable, skills, {lasting}"),
+        by,
+        sets,
+    )
     return {group: _summarise(groups[group], period, earlier, feeds, categories) for group in groups.keys() | {ALL}}
 
 

@@ -23,6 +23,8 @@ FACET_VALUES = 20
 _CURSOR = re.compile(r"([0-9a-f]{10})([0-9a-f]{10})([0-9a-f]{1,15})")  # the merge, the filters, the last job's place
 _STEP = 1 << 32  # a job's place in the results is its newness, plus a step for each point that its score lacks
 _TOP_SCORE = 10_000
+_PAY = "pay, salary_annual_min, salary_annual_max, salary_currency, salary_is_estimate"
+_NEEDED = ", ".join([*(TESTS[name][0] for name in FACETS), _PAY])  # of every job found; each column costs planning time
 
 Job = dict[str, Any]
 
@@ -74,10 +76,10 @@ def _condition(selection: Selection, question: JobsQuestion) -> str:
 
 def _with_places(database: DuckDBPyConnection, words: str, condition: str) -> DuckDBPyRelation:
     if not words.strip():
-        return database.sql(f"SELECT *, newness AS place FROM facts WHERE {condition}")
+        return database.sql(f"SELECT {_NEEDED}, newness AS place FROM facts WHERE {condition}")
     database.execute(f"CREATE TEMPORARY TABLE hits AS {matches(database, words)}")
     return database.sql(f"""
-        SELECT *, ({_TOP_SCORE} - score)::BIGINT * {_STEP} + newness AS place
+        SELECT {_NEEDED}, ({_TOP_SCORE} - score)::BIGINT * {_STEP} + newness AS place
         FROM facts JOIN hits USING (position) WHERE {condition}
     """)
 

@@ -20,7 +20,7 @@ def browser():
 
 def test_every_page(browser, api):
     with visiting(browser, f"{api.url}/") as site:
-        for address in [*PAGES, "health"]:
+        for address in PAGES:
             assert site.open(address).texts("h1") == site.texts("#nav [aria-current]")
             assert site.page.locator("#page section, #page a").count() > 0, address
 

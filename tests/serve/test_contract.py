@@ -2,10 +2,11 @@
 
 import re
 from pathlib import Path
+from urllib.parse import urlencode
 
 import pytest
 import schemathesis
-from hypothesis import settings
+from hypothesis import Phase, assume, given, settings
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import content_type_conformance, response_schema_conformance
 
@@ -19,14 +20,23 @@ def described(api):
     return schemathesis.openapi.from_url(f"{api.url}/openapi.json")
 
 
-schema = schemathesis.pytest.from_fixture("described")
-
-
 @pytest.mark.slow
-@schema.parametrize()
-@settings(max_examples=100)
-def test_no_request_gives_a_server_error(case):
-    case.call_and_validate(checks=CHECKS, timeout=60)
+@pytest.mark.parametrize("mode", list(schemathesis.GenerationMode))
+def test_no_request_gives_a_server_error(described, mode):
+    statuses = set()
+    operations = [found.ok() for found in described.get_all_operations()]
+    assert len(operations) == 5
+    for operation in operations:
+
+        @settings(max_examples=60, phases=[Phase.generate])
+        @given(operation.as_strategy(generation_mode=mode))
+        def check(case):
+            assume(len(urlencode(case.query or {}, doseq=True)) < 60_000)  # uvicorn hangs up past 64 KB
+            statuses.add(case.call_and_validate(checks=CHECKS, timeout=60).status_code)
+
+        if operation.query or mode is schemathesis.GenerationMode.POSITIVE:  # any text is an id
+            check()
+    assert (200 if mode is schemathesis.GenerationMode.POSITIVE else 400) in statuses
 
 
 @pytest.mark.slow

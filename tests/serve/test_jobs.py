@@ -115,6 +115,7 @@ def test_other_refusals(api):
     assert refusal(api.delete(f"{api.url}/v1/jobs/job00001")) == (405, "method_not_allowed")
 
 
+@pytest.mark.slow
 def test_requests_side_by_side_get_their_own_answers(api):
     def titles(number):
         with requests.Session() as session:

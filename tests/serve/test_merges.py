@@ -15,6 +15,7 @@ from tests.support.api import Client, refusal, serving, with_jobs
 from tests.support.market import job
 
 
+@pytest.mark.slow
 def test_a_new_merge_is_picked_up_and_ends_the_cursors(workspace, ads_file, monkeypatch):
     monkeypatch.setattr(snapshot, "_PATIENCE", 60)
     workspace.run("files", ads_file(distinct_ads(3)), workers=1)
@@ -74,6 +75,7 @@ def test_a_merged_away_id_finds_its_job_with_evidence(workspace, ads_file):
     assert any("30,000" in evidence["text"] for evidence in own["data"]["evidence"])
 
 
+@pytest.mark.slow
 def test_paths_and_raw_records_stay_on_the_machine(workspace, ads_file, tmp_path):
     (tmp_path / "broken.xlsx").write_bytes(b"PK\3\4 cut off")
     ads = [ad(1, url=None, remark="kept private", description=f"{prose(1)} Write to recruiter@example.com.")]

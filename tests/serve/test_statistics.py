@@ -7,6 +7,7 @@ import pytest
 from msgspec import to_builtins
 
 from jobextract import Workspace
+from jobextract.analysis import Market, Pay
 from jobextract.analysis.company_signals import company_signals_table
 from jobextract.analysis.skill_trends import skill_trends_table
 from jobextract.schema.arrow import to_arrow
@@ -129,11 +130,19 @@ def test_salary_benchmark(api, jobs, filters):
     )
 
 
+@pytest.mark.parametrize("currency", [None, "USD"])
+def test_the_benchmark_is_the_dashboard_s_pay(api, currency):
+    [row] = Market(table_of(invented_jobs()), role="sales", currency=currency).measure(Pay()).rows
+    benchmark = api.ok("/v1/salaries/benchmark", role="sales", currency=currency)["data"]
+    assert [benchmark[name] for name in ("sample", "p10", "p90")] == [row[name] for name in ("jobs", "p10", "p90")]
+
+
 def test_too_few_gives_no_percentile(api):
     benchmark = api.ok("/v1/salaries/benchmark", city="Austin", currency="eur")["data"]
     assert (benchmark["p50"], benchmark["currency"], benchmark["verdict"]) == (None, "EUR", "too few")
 
 
+@pytest.mark.slow
 def test_whole_tables_hold_what_the_api_says(api):
     table = table_of(invented_jobs())
     trends = skill_trends_table(table).to_pylist()
@@ -147,6 +156,7 @@ def test_whole_tables_hold_what_the_api_says(api):
     assert to_builtins(signals["employer-4", "30d"]) == api.ok("/v1/companies/employer-4/signals", window="30d")["data"]
 
 
+@pytest.mark.slow
 def test_bls_wages_stand_beside_a_role(tmp_path, ads_file):
     workspace = Workspace(tmp_path / "workspace")
     workspace.run("files", ads_file([{"title": "Backend Developer", "company": "Quennell Cycles"}]), workers=1)
