@@ -44,7 +44,8 @@ class Careers(PageSource):
         store, path = self._raw.store, memory_path(self._raw, target)
         memory = store.read_json(path, Memory) or Memory()
         try:
-            Walk(http, self.settings.max_pages, memory).run(target if "://" in target else f"https://{target}")
+            url = target if "://" in target else f"https://{target}"
+            Walk(http, self.settings.max_pages, memory).run(url, self.base_url)
         finally:
             store.write_json(path, memory)
 

@@ -36,7 +36,8 @@ class Listing(msgspec.Struct):
 
 def read_listing(reply: Reply) -> Listing:
     """Raises for broken XML, so that a sitemap that is cut off closes nothing."""
-    site = Site((reply.context or {}).get("start") or reply.url)
+    context = reply.context or {}
+    site = Site(context.get("start") or reply.url, context.get("mirrored"))
     body = reply.body
     if body.startswith(b"\x1f\x8b"):
         body = gzip.GzipFile(fileobj=io.BytesIO(body)).read(RECORD_BYTES)

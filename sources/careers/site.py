@@ -21,7 +21,9 @@ def key_of(url: str) -> str:
 class Site:
     """The start page's host and its subdomains. Below a path such as /acme, which may be one tenant's, only that."""
 
-    def __init__(self, start: str) -> None:
+    def __init__(self, start: str, mirrored: str | None = None) -> None:
+        """`mirrored` is the site's real host if `start` is on a mirror. Links to it stay on the mirror."""
+        self.mirrored = mirrored
         self.start = urlsplit(start)
         self.host = self.start.netloc.lower().removeprefix("www.")
         self.folder = re.sub(r"/[^/]*\.\w+$", "", self.start.path).rstrip("/")
@@ -34,7 +36,7 @@ class Site:
             return None
         parts = urlsplit(url)._replace(fragment="")
         host = parts.netloc.lower().removeprefix("www.")
-        if host == self.host:
+        if host in (self.host, self.mirrored):
             return parts._replace(scheme=self.start.scheme, netloc=self.start.netloc).geturl()
         return parts.geturl() if host.endswith(f".{self.host}") else None
 

@@ -2,7 +2,7 @@
 
 from collections import deque
 from datetime import UTC, datetime, timedelta
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlsplit
 
 from protego import Protego
 
@@ -22,7 +22,7 @@ WATCHED_FOR = timedelta(days=90)  # after an ad leaves a list that may be incomp
 class Walk:
     def __init__(self, http: Recorder, max_pages: int, memory: Memory) -> None:
         self.memory = memory
-        self.context = {"gone": sorted(memory.gone)}
+        self.context: Json = {"gone": sorted(memory.gone)}
         self.today = datetime.now(UTC).date()
         self.http = http
         self.pages_left = max_pages
@@ -32,9 +32,12 @@ class Walk:
         self.errors: list[DownloadError] = []
         self.open_ended = self.says_empty = self.has_gaps = False
 
-    def run(self, url: str) -> None:
+    def run(self, url: str, mirror: str) -> None:
+        if mirror:
+            self.context["mirrored"] = urlsplit(url).netloc.lower().removeprefix("www.")
+            url = mirror + urlsplit(url)._replace(scheme="", netloc="").geturl()
         first = self.http.get(url, context=self.context)  # wherever the user's own address leads is the site
-        self.start, self.site = first.url, Site(first.url)
+        self.start, self.site = first.url, Site(first.url, self.context.get("mirrored"))
         robots = self.http.get(urljoin(self.start, "/robots.txt"), "other", accept=ABSENT)
         self.robots = Protego.parse(robots.body.decode("utf-8-sig", "replace") if robots.status == 200 else "")
         named = [own for link in self.robots.sitemaps if (own := self.site.own(link, self.start))]

@@ -74,7 +74,8 @@ def _sponsorship(parts: list[str]) -> Found[VisaSponsorship] | None:
     tags = [tag.strip() for part in parts for tag in re.split(r"[,;/+()]", part)]
     if refusal := next((tag for tag in tags if tag.lower() in ("no visa", "no visas")), None):
         return Found("not_offered", refusal)
-    return next((Found("offered", tag) for tag in tags if tag.lower() in ("visa", "visas")), None)
+    offer = next((tag for tag in tags if tag.lower() in ("visa", "visas")), None)
+    return Found("offered", offer) if offer else None
 
 
 def _parts(line: str) -> list[str]:

@@ -165,6 +165,13 @@ def test_a_failed_page_closes_nothing(site, night):
     assert "closed" not in night(problems=1).values()
 
 
+def test_a_mirror_stands_in_for_the_site(site, tmp_path):
+    with Server() as real:
+        site.on("/careers", f'<a href="{real.url}/jobs/cooper">Cooper</a>')
+        report = Workspace(tmp_path).download("careers", f"{real.url}/careers", base_url=site.url, delay=0)
+    assert (report.problems, real.paths) == ([], []) and "/jobs/cooper" in site.paths
+
+
 def test_robots_and_the_bound_are_obeyed(site, night):
     site.on("/careers", links(JOBS))
     site.on("/robots.txt", "User-agent: *\nDisallow: /jobs/farrier")
