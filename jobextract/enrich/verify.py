@@ -147,7 +147,9 @@ class _Ad:
         start, end = self.ad.sentence(at)
         before, after = self.ad.folded[start : at[0]].rpartition(",")[2], self.ad.folded[at[1] : end].partition(",")[0]
         require(not _has("denial", " ".join([*before.split()[-4:], *after.split()[:3]])), "denied")
-        return self._known("benefits", name) or name
+        known = self._known("benefits", name)
+        require(known or not Quotable(f"{self.title.text}\n{self.row.company or ''}").find(name), "no_benefit")
+        return known or name
 
     def visa_sponsorship(self, value: str, span: Span) -> str:
         """Judged on the whole sentence, since "sponsor visas" can be quoted from "we do not sponsor visas"."""

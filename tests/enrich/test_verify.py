@@ -35,6 +35,7 @@ def outcome(field, value, quote, row=ROW, asked_about="", **more):
         ("skills", "teamwork", "show teamwork", "no_skill"),
         ("skills", ["Tonewright"], "Tonewright", "malformed"),
         ("benefits", "choir lessons", "free choir lessons", "choir lessons"),
+        ("benefits", "Organ Voicer", "Organ Voicer", "no_benefit"),
         ("benefits", "company car", "company car", "denied"),
         ("tasks", "Rule the world", "- voice reed pipes", "voice reed pipes"),
         ("tasks", None, "Organ Voicer", "quote_is_title"),
