@@ -4,10 +4,12 @@ import logging
 import os
 import sys
 from importlib import import_module
+from typing import Any
 
 import click
 
 from jobextract.errors import JobextractError, UsageError, explain
+from jobextract.process import take_process
 
 # Command: its module in this package, where it is the attribute of the same name.
 COMMANDS = {
@@ -36,6 +38,10 @@ INTERRUPTED = 130
 
 
 class Commands(click.Group):
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        take_process()
+        return super().__call__(*args, **kwargs)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 

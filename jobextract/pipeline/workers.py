@@ -13,6 +13,7 @@ from itertools import chain, islice
 from typing import Any, Self, TypeVar
 
 from jobextract.errors import JobextractError
+from jobextract.process import take_process
 from jobextract.progress import log
 
 Task = TypeVar("Task")
@@ -119,6 +120,7 @@ def _ctrl_c_deferred() -> Iterator[None]:
 
 def _start_worker(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
+    take_process()
 
     def follow_parent() -> None:
         while os.getppid() == parent:

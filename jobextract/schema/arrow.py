@@ -10,6 +10,11 @@ from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_
 import msgspec
 import pyarrow as pa
 
+from jobextract.process import without_module
+
+with without_module("pandas"):
+    pa.array([])  # Arrow's first array imports pandas where it can, which takes longer than a small run
+
 S = TypeVar("S", bound=msgspec.Struct)
 
 SCALARS: dict[Any, pa.DataType] = {
@@ -53,7 +58,18 @@ def to_arrow(records: Sequence[S], record: type[S]) -> pa.Table:
 
 
 def from_arrow(table: pa.Table | pa.RecordBatch, record: type[S]) -> list[S]:
-    return msgspec.convert(table.to_pylist(maps_as_pydicts="lossy"), list[record])  # type: ignore[valid-type]
+    return msgspec.convert(as_dicts(table), list[record])  # type: ignore[valid-type]
+
+
+def as_dicts(table: pa.Table | pa.RecordBatch) -> list[dict[str, Any]]:
+    names = table.column_names
+    return [dict(zip(names, row, strict=True)) for row in zip(*map(as_list, table.columns), strict=True)]
+
+
+def as_list(column: pa.Array | pa.ChunkedArray) -> list[Any]:
+    """Maps become dicts. Asking Arrow for that is ten times as slow, so only a column that holds maps does."""
+    values: list[Any] = column.to_pylist(maps_as_pydicts="lossy" if "map<" in str(column.type) else None)
+    return values
 
 
 def filled_counts(table: pa.Table) -> dict[str, int]:

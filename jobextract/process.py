@@ -1,0 +1,48 @@
+"""Settings for the processes that are ours alone: the command and its workers. A user's own process gets none."""
+
+import atexit
+import gc
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec, module_from_spec
+
+NEW_OBJECTS = 100_000  # between garbage collections; rows hold no cycles, so nearly every collection is in vain
+
+_is_ours = False
+
+
+def take_process() -> None:
+    global _is_ours
+    _is_ours = True
+    gc.set_threshold(NEW_OBJECTS)
+    atexit.register(gc.freeze)  # spares the last collections, over everything that was imported
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start a spinning thread a core
+
+
+@contextmanager
+def without_module(name: str) -> Iterator[None]:
+    """Let a library that looks for an optional module miss it, if this process is ours and has not needed it."""
+    if not _is_ours or name in sys.modules:
+        yield
+        return
+    sys.modules[name] = None  # type: ignore[assignment]
+    try:
+        yield
+    finally:
+        del sys.modules[name]
+
+
+@contextmanager
+def submodules_only(package: str) -> Iterator[None]:
+    """Import a package's modules without its `__init__`, if this process is ours. A later import starts afresh."""
+    if not _is_ours or package in sys.modules or not (spec := find_spec(package)):
+        yield
+        return
+    sys.modules[package] = module_from_spec(spec)
+    try:
+        yield
+    finally:
+        for name in [name for name in sys.modules if name.partition(".")[0] == package]:
+            del sys.modules[name]
