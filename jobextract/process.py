@@ -24,14 +24,17 @@ def take_process() -> None:
 @contextmanager
 def without_module(name: str) -> Iterator[None]:
     """Let a library that looks for an optional module miss it, if this process is ours and has not needed it."""
-    if not _is_ours or name in sys.modules:
-        yield
-        return
-    sys.modules[name] = None  # type: ignore[assignment]
+
+    class Refusal:
+        def find_spec(self, wanted: str, *_: object, **__: object) -> None:
+            if _is_ours and wanted == name:
+                raise ModuleNotFoundError(name, name=name)
+
+    sys.meta_path.insert(0, refusal := Refusal())
     try:
         yield
     finally:
-        del sys.modules[name]
+        sys.meta_path.remove(refusal)
 
 
 @contextmanager
