@@ -57,9 +57,9 @@ def multiply(seed: Workspace, large: Workspace, jobs: int) -> None:
 
 def job_list(condition: str, source: str = "facts", order: str = "newness") -> str:
     """The count with facets, and the first page."""
-    facets = ", ".join(f"histogram({name})" for name in ("role", "country", "city", "work_mode", "seniority"))
+    facets = "role, country, city, work_mode, seniority, employment_types"
     return f"""
-        SELECT count(*), {facets}, histogram(array_to_string(employment_types, ' ')) FROM {source} WHERE {condition};
+        SELECT {facets}, count(*) FROM {source} WHERE {condition} GROUP BY GROUPING SETS ({facets});
         SELECT {", ".join(LISTED_COLUMNS)} FROM {source} WHERE {condition} ORDER BY {order} LIMIT 20
     """
 

@@ -24,7 +24,7 @@ class Timeline:
         """None if no job has a date."""
         if name not in WINDOWS:
             raise UsageError(f"There is no window {name!r}. The windows are: {', '.join(WINDOWS)}.")
-        return self.newest and window(self.newest, WINDOWS[name])
+        return window(self.newest, WINDOWS[name]) if self.newest else None
 
     def common_feeds(self, period: Period, days_earlier: int) -> list[str]:
         if (period, days_earlier) not in self._common:

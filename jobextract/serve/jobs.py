@@ -8,7 +8,6 @@ from typing import Any
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 from msgspec import structs
 
-from jobextract.analysis.facts import LISTS
 from jobextract.analysis.measure import comparable_pay
 from jobextract.analysis.selection import TESTS, Selection, literals
 from jobextract.serve.questions import JobsQuestion
@@ -93,20 +92,17 @@ def _paying(found: DuckDBPyRelation, least: float, currency: str | None) -> tupl
 
 def _facets(found: DuckDBPyRelation) -> tuple[int, dict[str, list[FacetCount]]]:
     """How many jobs there are, and their commonest values. One pass; a list is counted whole, then taken apart."""
-    histograms = ", ".join(f"histogram({_as_text(TESTS[name][0])})" for name in FACETS)
-    [(total, *counted)] = found.aggregate(f"count(*), {histograms}").fetchall()
-    facets = {}
-    for name, histogram in zip(FACETS, counted, strict=True):
-        counts: Counter[str] = Counter()
-        for text, count in (histogram or {}).items():
-            counts.update(dict.fromkeys(text.split() if TESTS[name][0] in LISTS else [text], count))
-        commonest = sorted(counts.items(), key=lambda item: (-item[1], item[0]))[:FACET_VALUES]
-        facets[name] = [FacetCount(*item) for item in commonest]
-    return total, facets
-
-
-def _as_text(column: str) -> str:
-    return f"array_to_string({column}, ' ')" if column in LISTS else column
+    columns = [TESTS[name][0] for name in FACETS]
+    # Not `histogram`: DuckDB would run the filters again for each.
+    sets = f"SELECT grouping({', '.join(columns)}), count(*), {', '.join(columns)} FROM found GROUP BY GROUPING SETS"
+    total, counts = 0, {name: Counter[str]() for name in FACETS}
+    for left_out, jobs, *values in found.query("found", f"{sets} ({', '.join(columns)})").fetchall():
+        total += jobs * (left_out % 2 == 0)  # the groups of the last column hold each job once
+        for name, value in zip(FACETS, values, strict=True):
+            if value:
+                counts[name].update(dict.fromkeys(value if isinstance(value, list) else [value], jobs))
+    ordered = {name: sorted(counts[name].items(), key=lambda item: (-item[1], item[0])) for name in FACETS}
+    return total, {name: [FacetCount(*item) for item in items[:FACET_VALUES]] for name, items in ordered.items()}
 
 
 def _rows(database: DuckDBPyConnection, wanted: list[int]) -> list[Job]:
