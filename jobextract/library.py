@@ -58,7 +58,7 @@ class Workspace:
         from jobextract.health.watch import watched
 
         downloads, unusable = self._downloads(source, targets, settings)
-        with self._running(workers, scheduler) as run, watched(run, from_config=source is None):
+        with self.running(workers, scheduler) as run, watched(run, from_config=source is None):
             for name, problem in unusable.items():
                 run.fail(problem, name)
             if source is None:
@@ -84,7 +84,7 @@ class Workspace:
 
     def download(self, source: str, *targets: StrPath, **settings: Any) -> Report:
         [download], _ = self._downloads(source, targets, settings)
-        with self._running(1) as run:
+        with self.running(1) as run:
             run.download(*download)
         return run.report
 
@@ -100,7 +100,7 @@ class Workspace:
     def merge(self, workers: int | None = None, scheduler: str | None = None) -> Report:
         """Brings every source's stages up to date first."""
         self._require()
-        with self._running(workers, scheduler) as run:
+        with self.running(workers, scheduler) as run:
             run.merge()
         return run.report
 
@@ -257,12 +257,13 @@ class Workspace:
             raise JobextractError(
                 f"{self.store} has no raw data of {source}. Run `jobextract download {source}` first."
             )
-        with self._running(workers, scheduler) as run:
+        with self.running(workers, scheduler) as run:
             run.update(source, stage)
         return run.report
 
     @contextmanager
-    def _running(self, workers: int | None, scheduler: str | None = None) -> Iterator[Run]:
+    def running(self, workers: int | None, scheduler: str | None = None) -> Iterator[Run]:
+        """A run of the stages, which holds the lock and the workers."""
         config, pool = Config(self.store), Workers(workers)
         if scheduler and workers:
             raise UsageError("Give --workers or --scheduler, not both: a scheduler has its own workers.")

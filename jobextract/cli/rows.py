@@ -59,7 +59,7 @@ def _print_json(_columns: Sequence[str], records: Iterable[Record]) -> None:
 
 
 def _print_csv(columns: Sequence[str], records: Iterable[Record]) -> None:
-    from jobextract.tables.export import _csv_cell as csv_cell
+    from jobextract.tables.export import csv_cell
 
     def cell(value: Any) -> Any:
         value = csv_cell(printable(value) if isinstance(value, str) else value)

@@ -32,7 +32,7 @@ def enrich(workspace: "Workspace", *, dry_run: bool = False, retry: bool = False
     require_tables(workspace.store)
     if dry_run:
         return _estimate(config, settings, retry)
-    with workspace._running(None) as run:
+    with workspace.running(None) as run:
         run.merge()
         return _enrich(run, settings, retry) | {"problems": run.report.problems}
 

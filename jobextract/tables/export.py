@@ -16,6 +16,7 @@ from duckdb import DuckDBPyRelation
 
 from jobextract.errors import JobextractError, UsageError
 from jobextract.progress import log
+from jobextract.schema.arrow import as_dicts
 
 BATCH = 2048
 SHEET_ROWS = 1_048_576
@@ -48,7 +49,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 def records(rows: DuckDBPyRelation) -> Iterator[dict[str, Any]]:
     for batch in rows.to_arrow_reader(BATCH):
-        yield from batch.to_pylist(maps_as_pydicts="lossy")
+        yield from as_dicts(batch)
 
 
 def write_parquet(rows: DuckDBPyRelation, file: BinaryIO) -> int:
@@ -74,14 +75,14 @@ def write_csv(rows: DuckDBPyRelation, file: BinaryIO, encoding: str = "utf-8-sig
     """By default with the byte-order mark by which Excel knows UTF-8."""
     text = io.TextIOWrapper(file, encoding, newline="")
     writer, count = csv.writer(text), 0
-    writer.writerow(map(_csv_cell, rows.columns))
+    writer.writerow(map(csv_cell, rows.columns))
     for count, record in enumerate(records(rows), 1):  # noqa: B007
-        writer.writerow(map(_csv_cell, record.values()))
+        writer.writerow(map(csv_cell, record.values()))
     text.detach()
     return count
 
 
-def _csv_cell(value: Any) -> Any:
+def csv_cell(value: Any) -> Any:
     value = flat(value)
     if isinstance(value, str):
         return "'" + value if FORMULA.match(value) else value
