@@ -1,10 +1,11 @@
 """Running shard functions on the workers of a Dask scheduler."""
 
+import logging
 import secrets
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import cache
 from itertools import islice
 from typing import Any, Self
@@ -47,24 +48,24 @@ class Cluster(Workers):
             from distributed import Client
         except ImportError:
             raise JobextractError(f"--scheduler {NO_EXTRA}") from None
-        try:
-            self._client = Client(self.address, timeout=CONNECT_SECONDS, set_as_default=False)
-        except (ValueError, TypeError):
-            raise UsageError(f"{self.address} is no scheduler's address. Write it as tcp://HOST:8786.") from None
-        except OSError:
-            raise MachineError(
-                f"No Dask scheduler answers at {self.address}. Start it, or check the address."
-            ) from None
-        try:
+        with ExitStack() as stack:
+            chatter = logging.getLogger("distributed.client")  # it logs a traceback of what we tell in a line
+            chatter.addFilter(_never)
+            stack.callback(chatter.removeFilter, _never)
+            try:
+                self._client = Client(self.address, timeout=CONNECT_SECONDS, set_as_default=False)
+            except (ValueError, TypeError):
+                raise UsageError(f"{self.address} is no scheduler's address. Write it as tcp://HOST:8786.") from None
+            except OSError:
+                raise MachineError(f"No Dask scheduler answers at {self.address}. Check the address.") from None
+            stack.callback(self._client.close)  # the scheduler then drops our tasks
             self.store.write(TOKEN, self._terms.token)
             self._check_workers()
-        except BaseException:
-            self._client.close()
-            raise
+            self._closing = stack.pop_all()
         return self
 
     def __exit__(self, error_type: object, *_: object) -> None:
-        self._client.close()  # the scheduler then drops our tasks
+        self._closing.close()
         with suppress(OSError, MachineError):
             self.store.remove(TOKEN)
 
@@ -100,13 +101,19 @@ class Cluster(Workers):
                 "Workers keep dying of one shard, perhaps for want of memory. Finished work is kept: "
                 "give them more, and run again."
             ) from None
-        except CancelledError:
+        except Exception as error:
+            if self._client.status == "running" and not isinstance(error, CancelledError):
+                raise
             raise MachineError(
                 f"The scheduler at {self.address} was lost. Finished work is kept: start it and run again."
             ) from None
         finally:
             if running and self._client.status == "running":
                 self._client.cancel(list(running))
+
+
+def _never(record: logging.LogRecord) -> bool:
+    return False
 
 
 def _code() -> str:
