@@ -8,8 +8,9 @@ from typing import Any, Literal, get_args, get_origin, get_type_hints
 import duckdb
 
 from jobextract.derive import list_roles
-from jobextract.enrich.prompts import TEXT, Prompt, json_object, optional, record
+from jobextract.enrich.prompts import TEXT, Prompt, optional, record
 from jobextract.errors import JobextractError
+from jobextract.extract.quotes import json_object
 from jobextract.schema import Row
 from jobextract.schema.arrow import arrow_schema
 from jobextract.schema.row import TABLES

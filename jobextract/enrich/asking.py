@@ -10,8 +10,8 @@ from jobextract.download.side_by_side import side_by_side
 from jobextract.enrich.answers import Answer, AnswerWriter
 from jobextract.enrich.budget import CapReached
 from jobextract.enrich.endpoint import CallFailed, Endpoint, EndpointDown
-from jobextract.enrich.prompts import json_object
 from jobextract.enrich.work import Question, Work
+from jobextract.extract.quotes import json_object
 from jobextract.progress import progress_bar
 
 FAILURES_IN_A_ROW = 10

@@ -4,9 +4,8 @@ import numpy as np
 import pyarrow as pa
 
 from jobextract.enrich.copies import SavedAnswers, family_of, text_of
-from jobextract.enrich.prompts import json_object
-from jobextract.enrich.quotes import Quotable
 from jobextract.enrich.verify import Claim, Verifier
+from jobextract.extract.quotes import Quotable, json_object
 from jobextract.schema import Found, Row
 from jobextract.schema.arrow import from_arrow, to_arrow
 from jobextract.workspace.store import Store

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from jobextract.enrich.copies import text_key
-from jobextract.enrich.page_ads import FACTS, MOST_ADS, verified_ads
 from jobextract.enrich.prompts import TEXT, Prompt, optional, record, several
 from jobextract.enrich.settings import ModelSettings
 from jobextract.enrich.work import Question, Work
@@ -16,6 +15,7 @@ from jobextract.normalise.contacts import without_contacts
 from jobextract.normalise.text import html_to_text
 from jobextract.pipeline.status import set_aside
 from jobextract.source import Json, Reply, Source
+from jobextract.sources.model_pages.ads import FACTS, MOST_ADS, verified_ads
 from jobextract.workspace.config import Config
 from jobextract.workspace.raw import RawStore, raw_sources
 

@@ -1,4 +1,4 @@
-"""What the model is told, and how its reply is read."""
+"""What the model is told."""
 
 import hashlib
 import json
@@ -44,17 +44,3 @@ def optional(schema: Json) -> Json:
 
 def several(schema: Json, most: int) -> Json:
     return {"type": "array", "items": schema, "maxItems": most}
-
-
-def json_object(content: str) -> Json | None:
-    """The object in a reply, also within a code fence or after the model's thoughts. A broken one is not mended.
-
-    >>> json_object('Here it is: ```json {"role": null} ```'), json_object('{"role": {"value": "sales"}, "tasks": [')
-    ({'role': None}, None)
-    """
-    content = content.rpartition("</think>")[2]
-    try:
-        found = msgspec.json.decode(content[content.find("{") : content.rfind("}") + 1])
-    except (msgspec.DecodeError, RecursionError, UnicodeError):
-        return None
-    return found if isinstance(found, dict) else None

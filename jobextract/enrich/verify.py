@@ -14,7 +14,7 @@ from jobextract.derive import find_role, list_roles
 from jobextract.derive.scanning import scan_with
 from jobextract.derive.skills import IGNORED
 from jobextract.derive.vocabulary import load_vocabulary
-from jobextract.enrich.quotes import Quotable, Span
+from jobextract.extract.quotes import Quotable, Span
 from jobextract.normalise.contacts import REMOVED, without_contacts
 from jobextract.schema import Row, VisaSponsorship
 from jobextract.source import Json

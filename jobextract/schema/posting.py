@@ -79,3 +79,4 @@ class Posting(Struct, kw_only=True):
     identity: str | None = None  # replaces source id and URL as what the posting's id hashes
     tier: str | None = None  # the part of a page that gave the values, noted in the evidence
     tiers: dict[str, str] = {}  # the same for single fields of this class, where another part gave them
+    by_model: bool = False  # a model picked these values out, and their evidence says so

@@ -5,7 +5,10 @@ from typing import TYPE_CHECKING
 
 from jobextract.enrich.answers import Answer, answer_files, decoded
 from jobextract.errors import Dropped, SetAside, Skip
+from jobextract.extract.quotes import json_object
 from jobextract.source import Fields, Json, Piece, Posting, Reply, Settings, Source
+
+from .ads import verified_ads
 
 if TYPE_CHECKING:
     from jobextract.workspace.raw import DownloadReport, RawStore
@@ -49,9 +52,6 @@ class ModelPages(Source):
                     yield Reply(url=url, body=line, content_type="application/json", fetched_at=answer.fetched_at)
 
     def extract(self, reply: Reply) -> Iterator[Json | Dropped]:
-        from jobextract.enrich.page_ads import verified_ads
-        from jobextract.enrich.prompts import json_object
-
         saved = reply.json()
         ads, dropped = verified_ads(json_object(saved["content"]) or {}, saved["text"])
         for ad in ads:
@@ -74,5 +74,6 @@ class ModelPages(Source):
             posted=ad.get("posted"),
             expires=ad.get("expires"),
             tier=f"model {ad.get('model')}",
+            by_model=True,
             flags=["read_by_model"],
         )

@@ -1,10 +1,10 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from jobextract.sources.model_pages.ads import verified_ads
 
-from jobextract.enrich.page_ads import verified_ads
-from jobextract.enrich.quotes import Quotable
 from jobextract.enrich.verify import MOST, Verifier
+from jobextract.extract.quotes import Quotable
 from jobextract.schema import Row
 
 TEXT = """We restore church organs in Ghent.

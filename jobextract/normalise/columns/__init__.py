@@ -1,10 +1,18 @@
 """From what a source states to the table's columns: the shared helpers, applied in order."""
 
+from msgspec.structs import replace
+
 from jobextract.normalise.columns import dates, pay, place, terms, text
 from jobextract.schema import Posting, Row
 
+
+def _credit_model(row: Row, posting: Posting) -> None:
+    if posting.by_model:
+        row.evidence = [replace(entry, method="model") for entry in row.evidence]
+
+
 # Text comes first, so that no rule sees contact details; place before what depends on the country.
-STEPS = (text.fill, place.fill, dates.fill, pay.fill, terms.fill)
+STEPS = (text.fill, place.fill, dates.fill, pay.fill, terms.fill, _credit_model)
 
 
 def fill_columns(row: Row, posting: Posting) -> None:

@@ -1,3 +1,5 @@
+import pytest
+
 from jobextract.tables.export import records
 from tests.support.model import completion, model_for, sent
 
@@ -14,6 +16,7 @@ ADS = [
 ]
 
 
+@pytest.mark.slow
 def test_a_page_that_was_set_aside_becomes_the_ads_that_it_bears_out(workspace, tmp_path):
     (tmp_path / "page.html").write_text(PAGE, encoding="utf-8")
     workspace.run("files", tmp_path / "page.html", workers=1)
@@ -33,4 +36,7 @@ def test_a_page_that_was_set_aside_becomes_the_ads_that_it_bears_out(workspace, 
     assert (maker["company"], maker["city"], maker["salary_min"]) == ("Pipewell", None, None)
     assert maker["description"] == "You will join us to cut and glue leather for the bellows of old instruments."
     assert "read_by_model" in maker["flags"]
+    methods = {entry["field"]: entry["method"] for entry in tuner["evidence"]}
+    assert {methods[field] for field in ("title", "company", "description", "city", "salary_min")} == {"model"}
+    assert "structured" not in methods.values()
     assert "title_not_in_page" in [record["reason"] for record in workspace.set_aside()]

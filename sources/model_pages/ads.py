@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from jobextract.enrich.quotes import Quotable
+from jobextract.extract.quotes import Quotable
 from jobextract.source import Json
 
 FACTS = ("company", "location", "salary", "employment_type", "posted", "expires")

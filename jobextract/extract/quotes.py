@@ -1,9 +1,11 @@
-"""Finding a model's quotation in the text that it is said to come from."""
+"""Reading a model's reply, and finding its quotations in the text that they are said to come from."""
 
 import re
 import unicodedata
 
-from jobextract.normalise.words import lowered
+import msgspec
+
+from jobextract.source import Json
 
 Span = tuple[int, int]
 
@@ -27,7 +29,8 @@ class Quotable:
     def __init__(self, text: str) -> None:
         lines = (" ".join(line.split()) for line in unicodedata.normalize("NFC", text).splitlines())
         self.text = "\n".join(filter(None, lines))
-        self.folded = _ALIKE.sub(lambda sign: _PLAIN[sign[0]], lowered(self.text))
+        lowered = self.text.replace("İ", "I").lower()  # the one letter whose lower case would shift the offsets
+        self.folded = _ALIKE.sub(lambda sign: _PLAIN[sign[0]], lowered)
 
     def find(self, quote: object, start: int = 0, end: int | None = None) -> Span | None:
         if not isinstance(quote, str):
@@ -61,3 +64,17 @@ class Quotable:
         if any(_SPLIT_NUMBER.fullmatch(self.folded, start, start + 3) for start in (at - 2, at - 1) if start >= 0):
             return False
         return not (before.isalnum() and max(before, after) < _UNSPACED and (after.isalnum() or after in ("+", "#")))
+
+
+def json_object(content: str) -> Json | None:
+    """The object in a reply, also within a code fence or after the model's thoughts. A broken one is not mended.
+
+    >>> json_object('Here it is: ```json {"role": null} ```'), json_object('{"role": {"value": "sales"}, "tasks": [')
+    ({'role': None}, None)
+    """
+    content = content.rpartition("</think>")[2]
+    try:
+        found = msgspec.json.decode(content[content.find("{") : content.rfind("}") + 1])
+    except (msgspec.DecodeError, RecursionError, UnicodeError):
+        return None
+    return found if isinstance(found, dict) else None
