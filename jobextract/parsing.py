@@ -5,12 +5,12 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date, datetime
 from functools import partial
-from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import msgspec
 
 from jobextract.accounts import Accounts, Ledger, add_message
+from jobextract.batches import batched
 from jobextract.derive.rows import derive_rows
 from jobextract.errors import BadInput, JobextractError, explain
 from jobextract.extract.records import extract_piece
@@ -93,8 +93,7 @@ def _batches(source: Source, files: Iterable[Piece | BadInput], total: Ledger) -
         elif len(pieces := source.split(file)) > 1:
             yield from ([piece] for piece in pieces)
         else:
-            ads = _extracted(source, file, total)
-            yield from ((file.origin, batch) for batch in iter(lambda: list(islice(ads, BATCH_ADS)), []))  # noqa: B023
+            yield from ((file.origin, ads) for ads in batched(_extracted(source, file, total), BATCH_ADS))
     if small:
         yield small
 

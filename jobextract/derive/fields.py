@@ -1,6 +1,10 @@
 """The list of derived fields."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import compress
+from operator import attrgetter, ne
+
+from msgspec.structs import asdict, astuple
 
 from jobextract.derive.benefits import fill_benefits
 from jobextract.derive.education import fill_education
@@ -10,13 +14,13 @@ from jobextract.derive.languages import fill_languages
 from jobextract.derive.levels import fill_seniority
 from jobextract.derive.quality import fill_description_quality
 from jobextract.derive.roles import fill_role
-from jobextract.derive.scanning import Ad, scan_with
+from jobextract.derive.scanning import Ad, Scan, scan_with
 from jobextract.derive.skills import fill_skills
 from jobextract.derive.soft_skills import fill_soft_skills
 from jobextract.derive.tasks import fill_tasks
 from jobextract.derive.visa import fill_visa_sponsorship
-from jobextract.derive.vocabulary import load_vocabulary
-from jobextract.normalise.words import as_text
+from jobextract.derive.vocabulary import Vocabulary, load_vocabulary
+from jobextract.normalise.words import as_text, remembered
 from jobextract.schema import Row
 
 # In order: a field may read the columns of those before it.
@@ -35,11 +39,63 @@ FIELDS: list[Callable[[Row, Ad], None]] = [
     fill_flags,
 ]
 
+# The columns that the fields may read. Ads that agree in these are derived once.
+READS = (
+    *("description", "title", "title_clean", "company", "country", "employment_types", "visa_sponsorship", "flags"),
+    *("skills_raw", "seniority_raw", "experience_raw", "education_raw", "languages_raw", "salary_raw"),
+    *("salary_min", "salary_max", "salary_currency", "salary_annual_eur_min", "salary_annual_eur_max"),
+)
+_read, _read_beside_text = attrgetter(*READS), attrgetter(*READS[1:])
+
 
 def derive(row: Row, vocabulary_folder: str | None = None) -> None:
     """Fill a row's derived columns and append their evidence. The folder holds the user's own vocabulary files."""
+    derive_together([row], vocabulary_folder)
+
+
+def derive_together(rows: Sequence[Row], vocabulary_folder: str | None = None) -> None:
+    """If a rule fails, no row is changed."""
     vocabulary = load_vocabulary(vocabulary_folder)
-    title, body = as_text(row.title_clean or row.title), as_text(row.description)
-    ad = Ad(scan_with(title, vocabulary), scan_with(body, vocabulary))
+    results = [_result(as_text(row.description), repr(_read_beside_text(row)), vocabulary) for row in rows]
+    unknown = {result: row for result, row in zip(results, rows, strict=True) if not result.is_known}
+    drafts = [(_inputs(row), _ad(row, vocabulary)) for row in unknown.values()]
     for fill in FIELDS:
-        fill(row, ad)
+        for draft, ad in drafts:
+            fill(draft, ad)
+    for (result, row), (draft, _) in zip(unknown.items(), drafts, strict=True):
+        result.keep(_inputs(row), draft)
+    for row, result in zip(rows, results, strict=True):
+        result.copy_to(row)
+
+
+class Result:
+    """The columns that the fields changed, for one set of inputs."""
+
+    is_known = False
+
+    def keep(self, before: Row, after: Row) -> None:
+        columns = asdict(after)
+        self._columns = dict(compress(columns.items(), map(ne, astuple(before), columns.values())))
+        self.is_known = True
+
+    def copy_to(self, row: Row) -> None:
+        for name, value in self._columns.items():
+            if name == "evidence":
+                row.evidence += value
+            else:
+                setattr(row, name, value.copy() if isinstance(value, list) else value)
+
+
+@remembered
+def _result(text: str, *other_inputs: object) -> Result:
+    return Result()
+
+
+def _inputs(row: Row) -> Row:
+    inputs = Row(**dict(zip(READS, _read(row), strict=True)))
+    inputs.flags = row.flags.copy()
+    return inputs
+
+
+def _ad(row: Row, vocabulary: Vocabulary) -> Ad:
+    return Ad(scan_with(as_text(row.title_clean or row.title), vocabulary), Scan(as_text(row.description), vocabulary))

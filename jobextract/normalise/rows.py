@@ -1,40 +1,77 @@
 """Running a source's normaliser, and the shared helpers after it, over extracted ads."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 import msgspec
 
 from jobextract.accounts import Ledger, add_message
+from jobextract.batches import batched
 from jobextract.identity import posting_id
-from jobextract.normalise.columns import fill_columns
+from jobextract.normalise.columns import STEPS
 from jobextract.normalise.words import as_text
-from jobextract.schema import Row
+from jobextract.schema import Posting, Row
 from jobextract.source import Extracted, Fields, Source
 
 
+class Draft(msgspec.Struct):
+    """An ad on its way to a row."""
+
+    ad: Extracted
+    fields: Fields
+    row: Row
+    posting: Posting | Exception  # the error, once a step has failed
+
+    def apply(self, step: Callable[[Row, Posting], None]) -> None:
+        if not isinstance(self.posting, Exception):
+            try:
+                step(self.row, self.posting)
+            except Exception as error:
+                self.posting = error
+
+
 def normalise_ads(source: Source, ads: Iterable[Extracted], ledger: Ledger, origin: str) -> Iterator[Row]:
-    unread = ledger.accounts.unread
-    for ad in ads:
-        ledger.accounts.records += 1
-        fields = Fields(ad)
-        try:
-            row = _row(source, ad, fields)
-        except Exception as error:
-            ledger.drop(error, origin, ad.fetched_from, ad.raw_file, ad.position)
-            continue
-        finally:
-            for note in fields.notes:
-                add_message(ledger.notes, f"{origin}: {note}")
-        fields.ignore(*source.ignored_fields)
-        for key in fields.unread():
-            unread[key] = unread.get(key, 0) + 1
-        ledger.accounts.out += 1
-        yield row
+    for batch in batched(ads):
+        drafts = [_draft(source, ad) for ad in batch]
+        for fill in STEPS:
+            for draft in drafts:
+                draft.apply(fill)
+        for draft in drafts:
+            draft.apply(partial(_identify, draft.ad))
+            yield from _accounted(source, draft, ledger, origin)
 
 
-def _row(source: Source, ad: Extracted, fields: Fields) -> Row:
-    posting = source.normalise(fields)
-    row = Row(
+def _draft(source: Source, ad: Extracted) -> Draft:
+    fields = Fields(ad)
+    try:
+        posting = source.normalise(fields)
+        return Draft(ad, fields, _row(source, ad, posting), posting)
+    except Exception as error:
+        return Draft(ad, fields, Row(), error)
+
+
+def _accounted(source: Source, draft: Draft, ledger: Ledger, origin: str) -> Iterator[Row]:
+    ad, fields, accounts = draft.ad, draft.fields, ledger.accounts
+    accounts.records += 1
+    for note in fields.notes:
+        add_message(ledger.notes, f"{origin}: {note}")
+    if isinstance(draft.posting, Exception):
+        ledger.drop(draft.posting, origin, ad.fetched_from, ad.raw_file, ad.position)
+        return
+    fields.ignore(*source.ignored_fields)
+    for key in fields.unread():
+        accounts.unread[key] = accounts.unread.get(key, 0) + 1
+    accounts.out += 1
+    yield draft.row
+
+
+def _identify(ad: Extracted, row: Row, posting: Posting) -> None:
+    key = posting.identity or row.source_id or row.url or msgspec.json.encode(ad.fields, order="sorted").decode()
+    row.id = posting_id(row.source, row.board, key)
+
+
+def _row(source: Source, ad: Extracted, posting: Posting) -> Row:
+    return Row(
         source=source.name,
         source_id=as_text(posting.source_id) or None,
         board=ad.target if source.ids_within_target else None,
@@ -46,7 +83,3 @@ def _row(source: Source, ad: Extracted, fields: Fields) -> Row:
         raw_position=ad.position,
         flags=["cut_off_capture"] if ad.truncated else [],
     )
-    fill_columns(row, posting)
-    key = posting.identity or row.source_id or row.url or msgspec.json.encode(ad.fields, order="sorted").decode()
-    row.id = posting_id(source.name, row.board, key)
-    return row

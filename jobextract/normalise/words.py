@@ -1,6 +1,15 @@
 """What every helper needs before it reads words."""
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, wraps
+from typing import Any, TypeVar, cast
+
+from jobextract.batches import ADS_AT_A_TIME
+
+Rule = TypeVar("Rule", bound=Callable[..., Any])
+
+REMEMBERED_TEXTS = 2048
+REMEMBERED_LENGTHS = range(200, 12_000)  # a shorter text is quick to read, and longer ones would fill the memory
 
 
 def as_text(value: object) -> str:
@@ -23,7 +32,21 @@ def as_texts(value: object) -> list[str]:
     return [text for item in (value if isinstance(value, list | tuple) else [value]) if (text := as_text(item))]
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=4 * ADS_AT_A_TIME)
 def lowered(text: str) -> str:
     """Lower case with every offset kept. Cached, since several rules read one ad's text in turn."""
     return text.replace("İ", "I").lower()  # the one letter whose lower case is longer
+
+
+def remembered(rule: Rule) -> Rule:
+    """Keep a rule's results for recent texts, since ads come again: each night, and once for each of their towns.
+
+    The rule takes the text first, depends on its arguments alone, and returns something that nobody changes.
+    """
+    cached = lru_cache(maxsize=REMEMBERED_TEXTS)(rule)
+
+    @wraps(rule)
+    def call(text: str, *others: object) -> object:
+        return (cached if len(text) in REMEMBERED_LENGTHS else rule)(text, *others)
+
+    return cast(Rule, call)

@@ -14,8 +14,10 @@ MARKERS = frozenset(["", *Path(__file__).with_name("nulls.txt").read_text(encodi
 WORDED_MARKER = re.compile(
     r"no [\w ]{2,20} (?:found|available|provided|listed|specified|given|mentioned)\b[\w .]*"
     r"|(?:\w+ ){0,2}not (?:found|available|provided|listed|specified|given|mentioned|disclosed)(?: by \w+)?\.?"
+    r"|(?:failed|unable|could not) (?:to )?(?:scrape|fetch|load|parse|extract|retrieve)(?: \w+){0,2}\.?"
     r"|no (?:title|company|location|description|salary|date|link|url)(?: \w+)?"
 )
+TYPED_LABEL = {"type", "label"}  # a list of these is an object in all but form
 NESTED_START = re.compile(r"""[\[{]\s*(?:['"]|[\]}]$)|\[\s*\{""")
 
 
@@ -25,6 +27,9 @@ def content(cell: Any) -> Any:
     >>> content(" N/A "), content("{'nom': 'Four & Fils'}"), content("[Remote] Baker"), content(-1)
     (None, {'nom': 'Four & Fils'}, '[Remote] Baker', None)
     """
+    if type(cell) is list and cell and all(type(item) is dict and item.keys() == TYPED_LABEL for item in cell):
+        facts = {str(item["type"]): item["label"] for item in cell}
+        return facts if len(facts) == len(cell) else cell
     if type(cell) is not str:
         return None if cell == -1 or cell != cell or (not cell and isinstance(cell, list | dict)) else cell
     text = cell.strip()

@@ -136,9 +136,9 @@ def path_meanings(path: Sequence[str]) -> tuple[Meaning, ...]:
     leaf = meanings(steps[-1]) or meanings(" ".join(steps[-2:]))
     if "location" in parent:
         return tuple(meaning for meaning in leaf if meaning.field in ADDRESS_PARTS)
-    if "company" in parent:
+    if "company" in parent or has_cue(steps[0], "company"):
         return meanings(f"company {steps[-1]}")
-    if parent or is_personal(steps[0]):
+    if parent or is_personal(steps[0]) or has_cue(steps[0], "other"):
         return ()
     return tuple(m._replace(tier=max(m.tier, WEAK), rank=m.rank + 2 * INEXACT) for m in leaf if m.field != "id")
 

@@ -24,7 +24,7 @@ def find_files(targets: Iterable[str]) -> Iterator[Path | BadInput]:
     for target in targets:
         path = Path(os.path.expanduser(target))  # noqa: PTH111 - pathlib raises on an unknown ~name
         if os.path.lexists(path):
-            found = list(_walk(path)) if path.is_dir() else [path]
+            found = list(_walk(path)) if path.is_dir() else [_named(path)]
             cause = "holds no pages, WARCs or tables. Check the path, or name the files."
         else:
             matches = sorted(map(Path, glob.glob(str(path), recursive=True)))  # noqa: PTH207
@@ -53,7 +53,14 @@ def _matched(match: Path, pattern: Path) -> Iterator[Path | BadInput]:
     if match.is_dir():
         yield from _walk(match)
     elif not pattern.name.endswith("*") or _is_input(match):
-        yield match
+        yield _named(match)
+
+
+def _named(path: Path) -> Path | BadInput:
+    """Opening a pipe may wait for ever, and a file is read more than once."""
+    if os.path.exists(path) and not path.is_file():  # noqa: PTH110 - pathlib raises where access is denied
+        return BadInput("unreadable_file", f"{path}: it is a pipe or a device. Save its content to a file first.")
+    return path
 
 
 def _walk(folder: Path, is_named: bool = True) -> Iterator[Path | BadInput]:

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from ahocorasick_rs import BytesAhoCorasick
+from ahocorasick_rs import BytesAhoCorasick, MatchKind
 
 from jobextract.extract.pages.page import Page
 from jobextract.extract.pages.shape import text_of, title_of
@@ -14,6 +14,7 @@ _SIGN = "(?:[$€£₹¥]|&(?:euro|pound);|USD|EUR|GBP|CHF|AUD|CAD|PLN|SEK|DKK|N
 SUM = re.compile(rf"{_SIGN}(?:\s|&nbsp;)?\d|\d[kK万]?(?:\s|&nbsp;)?{_SIGN}")
 TAG = re.compile(r"<[^<>]*>?")
 LABEL_BYTES, VALUE_BYTES, VALUE_CHARS, MOST_LABELS = 80, 600, 80, 500
+SIMD_WORDS = 64  # the library searches for up to this many words six times as fast as for more
 
 
 def add_shown_pay(page: Page, ad: Json) -> None:
@@ -28,13 +29,15 @@ def add_shown_pay(page: Page, ad: Json) -> None:
 
 
 @cache
-def _labels() -> BytesAhoCorasick:
-    words = {form for label in phrases("labels", "baseSalary") for form in (label.capitalize(), label.upper())}
-    return BytesAhoCorasick([word.encode() for word in words])
+def _labels() -> list[BytesAhoCorasick]:
+    forms = {form for label in phrases("labels", "baseSalary") for form in (label.capitalize(), label.upper())}
+    words = sorted(map(str.encode, forms))
+    groups = (words[start : start + SIMD_WORDS] for start in range(0, len(words), SIMD_WORDS))
+    return [BytesAhoCorasick(group, MatchKind.LeftmostFirst) for group in groups]
 
 
 def _has_labelled_sum(body: bytes) -> bool:
-    for _, start, end in _labels().find_matches_as_indexes(body)[:MOST_LABELS]:
+    for _, start, end in (found for group in _labels() for found in group.find_matches_as_indexes(body)[:MOST_LABELS]):
         if body[max(0, start - LABEL_BYTES) : start].rstrip().endswith(b">"):  # a label begins its element
             words = " ".join(TAG.sub(" ", body[end : end + VALUE_BYTES].decode(errors="replace")).split())
             if SUM.search(words, 0, VALUE_CHARS):

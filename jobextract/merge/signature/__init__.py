@@ -6,7 +6,7 @@ import pyarrow as pa
 from msgspec import Struct
 
 from jobextract.merge.signature.links import host_of, is_own_site, link_key
-from jobextract.merge.signature.text import block_keys, shingles, sketch
+from jobextract.merge.signature.text import text_signature
 from jobextract.merge.signature.title import title_words
 from jobextract.normalise.company import company_key
 from jobextract.normalise.words import lowered
@@ -31,8 +31,7 @@ class Signature(Struct, kw_only=True):
 def sign(row: Row) -> Signature:
     employer = company_key(row.company) or None
     words, level = title_words(row, employer)
-    hashes = shingles(row.description)
-    sample = sketch(hashes)
+    shingles, sketch, keys = text_signature(row.description or "")
     return Signature(
         title_words=words,
         title_level=level,
@@ -42,9 +41,9 @@ def sign(row: Row) -> Signature:
         own_site=is_own_site(row.url, employer, row.company_website),
         link=link_key(row.url),
         apply_link=link_key(row.apply_url),
-        text_shingles=len(hashes),
-        text_sketch=sample.tobytes() or None,
-        text_keys=block_keys(hashes, sample),
+        text_shingles=shingles,
+        text_sketch=sketch or None,
+        text_keys=keys,
     )
 
 

@@ -4,6 +4,8 @@ import re
 
 ADDRESS = re.compile(r"https?://(?:www\.)?([^/?#:]+)[^/?#]*([^#]*)", re.IGNORECASE)
 COUNTRY_PREFIX = re.compile(r"^[a-z]{2}\.(?=.+\..+)")
+LANGUAGE_STEP = re.compile(r"/(?:en|de|fr|nl|es|it|pt|pl|sv|da)(?:[-_][a-zA-Z]{2})?(?=/.*\d{3})")
+SLUG = re.compile(r"(?<=/)(\d{6,})-[^\W\d_]{2}[^\d/?]*$")  # after an id; it changes with the title
 APPLY_STEP = re.compile(r"/(?:apply|application)/?(?=\?|$)|/(?=\?|$)")
 
 
@@ -18,13 +20,15 @@ def host_of(url: str | None) -> str | None:
 
 
 def link_key(url: str | None) -> str | None:
-    """The same for an ad's page and its application form; None for a site's front page.
+    """The same for an ad's page and its application form, in any language; None for a site's front page.
 
     >>> link_key("http://www.firm.example/jobs/7/apply/"), link_key("https://firm.example/")
     ('firm.example/jobs/7', None)
+    >>> link_key("https://firm.example/de-DE/jobs/481210-stock-planner")
+    'firm.example/jobs/481210'
     """
     found = ADDRESS.match(url or "")
-    path = APPLY_STEP.sub("", found[2]) if found else ""
+    path = SLUG.sub(r"\1", LANGUAGE_STEP.sub("", APPLY_STEP.sub("", found[2]))) if found else ""
     return f"{host_of(url)}{path}" if path else None
 
 

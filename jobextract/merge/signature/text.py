@@ -8,7 +8,8 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from jobextract.normalise.words import lowered
+from jobextract.normalise.words import lowered, remembered
+from jobextract.process import submodules_only
 
 if TYPE_CHECKING:
     from datasketch import MinHash
@@ -25,6 +26,14 @@ KEYS = BANDS + LOWEST
 WIDE_PUNCTUATION = re.compile(rb"\xe2..|\xc2.|\xe3\x80.|\xef[\xb8\xbc].|\xf0\x9f..", re.DOTALL)
 SPACED = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
 FIRST, SECOND, THIRD = np.uint32(0x9E3779B1), np.uint32(0x85EBCA6B), np.uint32(0xC2B2AE35)
+
+
+@remembered
+def text_signature(text: str) -> tuple[int, bytes, list[int]]:
+    """The number of shingles, their sketch and the keys."""
+    hashes = shingles(text)
+    sample = sketch(hashes)
+    return len(hashes), sample.tobytes(), block_keys(hashes, sample)
 
 
 def shingles(text: str | None) -> Hashes:
@@ -54,7 +63,8 @@ def block_keys(hashes: Hashes, sample: Hashes) -> list[int]:
 
 @cache
 def _minhash() -> "MinHash":
-    from datasketch import MinHash
+    with submodules_only("datasketch"):  # the package itself imports half of SciPy
+        from datasketch.minhash import MinHash
 
     return MinHash(num_perm=2 * BANDS, hashfunc=int)
 

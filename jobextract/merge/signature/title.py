@@ -6,6 +6,7 @@ import unicodedata
 from functools import lru_cache
 from pathlib import Path
 
+from jobextract.merge.signature.marks import marks
 from jobextract.schema import Row
 
 WORDS = tomllib.loads(Path(__file__).with_name("title_words.toml").read_text("utf-8"))
@@ -17,16 +18,17 @@ SPELLING = re.compile(rf"(?<!\S)(?:{'|'.join(sorted(map(re.escape, SPELLINGS), k
 WORD = re.compile(r"[^\W_]+[+#]*")
 ACCENT = re.compile("[\u0300-\u036f]")
 WORKLOAD = re.compile(r"[\d.,]+\s*%?\s*(?:[-–/]\s*[\d.,]+\s*)?(?:%|(?:fte|h|hrs|hours|uur|std|stunden)\b)")
+CUT_WORD = re.compile(r"\s\w+(?:\.{3}|…)$")
 # "(Senior) Analyst" is open to both levels.
 OPTIONAL_LEVEL = re.compile(r"^\((junior|senior|jr|sr|lead|medior)\.?\)")
 
 
 def title_words(row: Row, employer_key: str | None) -> tuple[str, str]:
-    """The sorted words, and the levels; a level that is optional ends in "?"."""
+    """The sorted words, and "levels;marks". A level that is optional ends in "?"."""
     places = " ".join(f"{place.city or ''} {place.region or ''}" for place in row.locations)
     title = row.title_clean or row.title or ""
     optional = OPTIONAL_LEVEL.match((row.title or "").lower()) is not None
-    words, levels = _title_words(title)
+    words, levels, all_words = _title_words(title)
     elsewhere = set(_words(f"{row.location_raw or ''} {places} {employer_key or ''}"))
     # Boards add place and employer at a title's ends. Within it they are its own: "Data" at Data Ltd.
     end = len(words)
@@ -34,15 +36,18 @@ def title_words(row: Row, employer_key: str | None) -> tuple[str, str]:
         end -= 1
     name = (employer_key or "").split()
     start = len(name) if list(words[: len(name)]) == name and end - len(name) > 1 else 0
-    return " ".join(sorted(set(words[start:end]))), levels + "?" * (optional and bool(levels))
+    levels += "?" * (optional and bool(levels))
+    cleaned_away = set(_words(row.title or "")).difference(_words(title), FILLERS)
+    return " ".join(sorted(set(words[start:end]))), f"{levels};{marks(row, all_words, cleaned_away)}"
 
 
 @lru_cache(maxsize=4096)
-def _title_words(title: str) -> tuple[tuple[str, ...], str]:
+def _title_words(title: str) -> tuple[tuple[str, ...], str, tuple[str, ...]]:
+    title = CUT_WORD.sub("", title)
     words = SPELLING.sub(lambda found: SPELLINGS[found[0]], " ".join(_words(WORKLOAD.sub(" ", title.lower())))).split()
     levels = {LEVELS[word] for word in words if word in LEVELS}
     kept = tuple(word for word in words if word not in LEVELS and word not in FILLERS)
-    return kept or tuple(words), " ".join(sorted(levels))
+    return kept or tuple(words), " ".join(sorted(levels)), tuple(words)
 
 
 @lru_cache(maxsize=4096)

@@ -13,9 +13,3 @@ def _credit_model(row: Row, posting: Posting) -> None:
 
 # Text comes first, so that no rule sees contact details; place before what depends on the country.
 STEPS = (text.fill, place.fill, dates.fill, pay.fill, terms.fill, _credit_model)
-
-
-def fill_columns(row: Row, posting: Posting) -> None:
-    """Interpret `posting` into `row`, which holds only its source and fetch time so far."""
-    for fill in STEPS:
-        fill(row, posting)

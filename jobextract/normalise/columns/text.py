@@ -12,7 +12,7 @@ from jobextract.normalise.text import clean_line, text_and_html
 from jobextract.normalise.text.characters import encodable
 from jobextract.normalise.text.markup import paragraphs, text_of
 from jobextract.normalise.url import canonical_url, web_address
-from jobextract.normalise.words import as_text, as_texts
+from jobextract.normalise.words import as_text, as_texts, remembered
 from jobextract.schema import Found, Posting, Row
 
 QUOTED_CHARS = 60
@@ -23,8 +23,7 @@ def fill(row: Row, posting: Posting) -> None:
     row.title = _line(posting.title)
     if not row.title:
         raise SetAside("missing_title")
-    row.description, row.description_html = _description(as_text(posting.description))
-    row.language = detect_language(row.description)
+    row.description, row.description_html, row.language = _description(as_text(posting.description))
 
     row.url_raw = encodable(as_text(posting.url)) or None
     row.url = canonical_url(posting.url, row.fetched_from)
@@ -56,10 +55,16 @@ def _line(value: object) -> str | None:
 
 
 def _passage(value: str | None) -> str | None:
-    return _description(as_text(value))[0] if value else None
+    return _cleaned(as_text(value))[0] if value else None
 
 
-def _description(markup: str) -> tuple[str | None, str | None]:
+@remembered
+def _description(markup: str) -> tuple[str | None, str | None, str | None]:
+    text, html = _cleaned(markup)
+    return text, html, detect_language(text)
+
+
+def _cleaned(markup: str) -> tuple[str | None, str | None]:
     if len(markup) > limits.TEXT_CHARS:
         raise SetAside("text_too_long", f"a text of {len(markup):,} characters; the limit is {limits.TEXT_CHARS:,}")
     whole, html = text_and_html(markup)

@@ -3,11 +3,12 @@
 import re
 from datetime import date
 from functools import cache
+from itertools import islice
 
 from jobextract.normalise.dates.values import moment_of
 from jobextract.normalise.dates.written import WORDS, Context, first_date
 from jobextract.normalise.text.phrases import Phrases, listed
-from jobextract.normalise.words import as_text, lowered
+from jobextract.normalise.words import as_text, lowered, remembered
 from jobextract.schema import Found
 
 CUES = WORDS["deadline"]
@@ -16,12 +17,20 @@ SENTENCE_END = re.compile(r"(?:\A|[^\W\d]{4})[.!?] |\w.*\n")  # a label alone on
 CLAUSE_START = re.compile(r"\A(?s:.*)(?:\n|[^\W\d]{3}[.!?] )")
 DIGIT = re.compile(r"\d")
 GAP = {"labels": 60, "limits": 22}  # characters between the cue and its date
+DATE_CHARS = 30
 MOST_CUES = 50
 
 
 @cache
 def _cues() -> Phrases[str]:
     return Phrases({phrase: kind for kind in GAP for phrase in listed(CUES[kind])})
+
+
+@remembered
+def _cues_before_digits(text: str) -> list[tuple[str, int, int]]:
+    lower = lowered(text)
+    cues = islice(_cues().find(lower), MOST_CUES)
+    return [(kind, start, end) for kind, start, end in cues if DIGIT.search(lower, end, end + GAP[kind] + DATE_CHARS)]
 
 
 def find_deadline(text: object, today: date | None = None, country: str | None = None) -> Found[date] | None:
@@ -31,11 +40,9 @@ def find_deadline(text: object, today: date | None = None, country: str | None =
     Found(value=datetime.date(2026, 5, 8), text='Apply by 5pm on Friday 8 May 2026', method='rule')
     """
     text = as_text(text)
-    lower = lowered(text)
-    for kind, start, end in list(_cues().find(lower))[:MOST_CUES]:
-        after = lower[end : end + GAP[kind] + 30]
-        if not DIGIT.search(after):
-            continue
+    for kind, start, end in _cues_before_digits(text):
+        lower = lowered(text)
+        after = lower[end : end + GAP[kind] + DATE_CHARS]
         before = CLAUSE_START.sub("", lower[max(0, start - 200) : start], count=1)
         if kind == "limits" and not APPLYING.search(
             before + lower[start:end] + after.partition(". ")[0].partition("\n")[0]

@@ -1,13 +1,13 @@
 """Employment types, from the source's label, the title and the text, in that order of trust."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple, cast
 
 from jobextract import limits
 from jobextract.normalise.text.phrases import Phrases, listed, load_words
-from jobextract.normalise.words import as_text, as_texts, lowered
+from jobextract.normalise.words import as_text, as_texts, lowered, remembered
 from jobextract.schema import EmploymentType, Found
 
 WORDS = load_words(__file__)
@@ -54,7 +54,7 @@ def employment_types(label: object = None, title: object = None, text: object = 
     return [cast(Found[EmploymentType], item) for kind, item in found.items() if kind != "permanent"]
 
 
-def _add(found: dict[str, Found[str]], mentions: Iterator[Mention]) -> None:
+def _add(found: dict[str, Found[str]], mentions: Iterable[Mention]) -> None:
     settled = {kind in HOURS for kind in found if kind != "permanent"}
     ruled_out = ("temporary", "contract") if "permanent" in found else ()
     for term, words in mentions:
@@ -129,7 +129,12 @@ def _names_this_job(term: Term, word: str, before: str, after: str) -> bool:
     return not (word in ("temporal", "autónomo", "autônomo", "indépendant") and not (opens or closes))
 
 
-def _in_text(text: str) -> Iterator[Mention]:
+@remembered
+def _in_text(text: str) -> list[Mention]:
+    return list(_stated(text))
+
+
+def _stated(text: str) -> Iterator[Mention]:
     lower, last_end = lowered(text), 0
     for count, (term, start, end) in enumerate(_terms("plain", "ambiguous").find(lower)):
         if count > MOST_MENTIONS:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from jobextract.limits import LINE_CHARS
 from jobextract.normalise.mode.rules import FIRM, PLAIN, WEAK, Cue, cue_of, without_look_alikes
 from jobextract.normalise.mode.tags import has_anchor, sentences, tagged
-from jobextract.normalise.words import as_text, as_texts
+from jobextract.normalise.words import as_text, as_texts, remembered
 from jobextract.schema import Found, WorkMode
 
 MODES: tuple[WorkMode, ...] = ("onsite", "hybrid", "remote")
@@ -41,12 +41,16 @@ def work_mode(
     short = [Found(mode, words) for words, mode in ((place, _in_place(place)), (heading, _in_title(heading))) if mode]
     if short:
         return next((found for found in short if found.value == "hybrid"), short[0])
-    cues = [(cue, sentence) for sentence in sentences(as_text(text)) if (cue := cue_of(tagged(sentence)))]
-    if cues:
+    if cues := _cues(as_text(text)):
         # Scrapers raise their flag at any mention of remote work, so it adds nothing to a text that has one.
         return _weighed(cues)
     flagged = as_text(guess).lower() in ("true", "1")
     return Found("remote", "remote flag", "structured") if flagged else None
+
+
+@remembered
+def _cues(text: str) -> list[tuple[Cue, str]]:
+    return [(cue, sentence) for sentence in sentences(text) if (cue := cue_of(tagged(sentence)))]
 
 
 def _named(tags: str) -> WorkMode | None:

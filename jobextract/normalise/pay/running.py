@@ -10,7 +10,7 @@ from jobextract.normalise.pay.grammar import Amount, find_amounts
 from jobextract.normalise.pay.passages import money_passages
 from jobextract.normalise.pay.plausible import fits, has_currency, is_wage_sized, market_of, read_as_decimals, settle
 from jobextract.normalise.pay.tokens import Tokens, tokenise
-from jobextract.normalise.words import as_text
+from jobextract.normalise.words import as_text, remembered
 from jobextract.schema import Salary
 
 # By how surely the words say that an amount is pay: its score, and how far from ordinary a year's pay may then be.
@@ -30,7 +30,11 @@ def find_salary(text: object, country: str | None = None) -> Salary | None:
     >>> find_salary("A $2,000 signing bonus. The wage is $24 to $29 an hour, paid weekly.", "US").text
     'wage is $24 to $29 an hour'
     """
-    text, country = as_text(text), as_text(country).upper() or None
+    return _best_salary(as_text(text), as_text(country).upper() or None)
+
+
+@remembered
+def _best_salary(text: str, country: str | None) -> Salary | None:
     best, best_score = None, 0.0
     for passage in money_passages(text):
         tokens = tokenise(passage)

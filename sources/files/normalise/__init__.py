@@ -20,7 +20,7 @@ def row_posting(ad: Fields, options: Json) -> Posting:
         ad.notes += last[3]
     if isinstance(table := last[2], Dropped):
         raise type(table)(table.reason, table.detail)
-    return table.posting(ad.get("_row"), bool(ad.get("_id_is_taken")))
+    return table.posting(ad.get("_row"), bool(ad.get("_id_is_taken")), bool(ad.get("_url_is_taken")))
 
 
 def _table(ad: Fields, options: Json) -> tuple[Table | Dropped, list[str]]:

@@ -39,6 +39,9 @@ def choose_columns(profile: Profile, chosen: dict[str, str], required: dict[str,
     choices = {field: _best(field, found, profile.rows) for field, found in named.items()} | fixed
     if profile.is_whole and not any(choice.column.filled for choice in choices.get("title", [])):
         choices.pop("title", None)
+    if "posted" not in choices and "fetched_at" not in fixed:  # a lone timestamp may be either
+        choices["fetched_at"] = [c for c in choices.get("fetched_at", []) if squashed(c.column.name) != "timestamp"]
+    choices = {field: found for field, found in choices.items() if found or field in fixed}
     _drop_shared_links(choices, fixed)
     if not (profile.is_among_others and profile.has_header and "title" not in choices):
         _guess(profile, choices)
@@ -124,6 +127,8 @@ def _best(field: str, found: list[Choice], rows: int) -> list[Choice]:
     if field == "description":  # a summary may have the better name
         longest = max(choice.column.length for choice in kept)
         kept.sort(key=lambda choice: choice.column.length < longest * 0.7)
+    if field == "url":  # an API's own address is no page to visit
+        kept.sort(key=lambda choice: shapes.share(choice.column, shapes.API.match) > 0.5)
     if tier != STRONG and field not in JOINED:
         return [choice for choice in kept if choice.meaning.tier == STRONG or choice is _first_filled(kept)]
     return kept
@@ -150,7 +155,7 @@ def _drop_shared_links(choices: Choices, fixed: Choices) -> None:
 def _guess(profile: Profile, choices: Choices) -> None:
     """Where most names are known, a column with another name is something else, unless its name has a cue."""
     used = [choice.column for found in choices.values() for choice in found]
-    names_help = len(choices) > 2 or "title" in choices
+    names_help = len(choices) > 3 or 2 * len(used) >= sum(len(column.path) == 1 for column in profile.columns)
     free = [
         column
         for column in profile.columns

@@ -13,6 +13,7 @@ from .columns import Choices
 from .reader import Cells, RowReader
 
 FEWEST_PLACES = 8
+FEWEST_ROWS = 20  # in which two places that agree are enough, if no other disagrees
 
 
 def places(reader: RowReader, cells: Cells) -> list[str | Address]:
@@ -63,7 +64,10 @@ def table_country(choices: Choices) -> str | None:
     for field in ("market", "country", "location", "city"):
         for column, _ in choices.get(field, [])[:1]:
             found = Counter(place.country for value in column.values if (place := parse_location(value)))
+            del found[None]  # a name that several countries share is no vote
             least = FEWEST_PLACES if field in ("location", "city") else 1
+            if len(found) == 1 and column.filled >= FEWEST_ROWS:
+                least = min(least, 2)
             for country, count in found.most_common(1):
                 if count >= max(least, 0.9 * found.total()):
                     return country

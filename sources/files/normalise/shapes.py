@@ -9,6 +9,7 @@ from ..reading.profile import Column
 
 NUMBER = re.compile(r"[-+]?[\d.,' ]+")
 LINK = re.compile(r"(?:https?:|www\.)\S+", re.I)
+API = re.compile(r"https?://api\.", re.I)
 FLAGS = {
     **dict.fromkeys(
         ("true", "1", "1.0", "yes", "y", "t", "ja", "wahr", "waar", "oui", "vrai", "si", "sí", "sim"), True
@@ -53,7 +54,7 @@ def is_counter(column: Column) -> bool:
     return bool(is_unnamed) and column.distinct == column.filled and share(column, NUMBER.fullmatch) == 1
 
 
-def _is_date(value: str) -> bool:
+def is_date(value: str) -> bool:
     from jobextract.normalise.dates import parse_date
 
     return len(value) < 60 and parse_date(value, ANY_DAY, day_first=True) is not None
@@ -75,9 +76,9 @@ def fits(column: Column, meaning: Meaning) -> bool:
     if field in ("url", "apply_url", "company_logo"):
         return share(column, lambda value: LINK.match(value) or (is_strong and "/" in value)) > 0.5
     if field == "company_website":
-        return share(column, lambda value: "." in value and not BOARD.search(value)) > 0.7
+        return share(column, lambda value: "." in value and not (BOARD.search(value) or API.match(value))) > 0.7
     if field in ("posted", "expires", "fetched_at"):
-        return is_strong or share(column, _is_date) > 0.5
+        return is_strong or share(column, is_date) > 0.5
     if field in ("latitude", "longitude", "days_ago"):
         return share(column, NUMBER.fullmatch) > 0.5
     if field in ("remote", "salary_is_estimate"):
@@ -118,6 +119,6 @@ GUESSES: dict[str, tuple[Callable[[Column], float], float]] = {
     "title": (title_score, 0.25),
     "salary": (_short(lambda value: PAY_SIGN.search(value) and has_digit(value)), 0.5),
     "company": (_short(LEGAL_FORM.search), 0.2),
-    "posted": (lambda column: share(column, lambda value: not value.isdecimal() and _is_date(value)), 0.7),
+    "posted": (lambda column: share(column, lambda value: not value.isdecimal() and is_date(value)), 0.7),
     "location": (_short(_is_place), 0.6),
 }

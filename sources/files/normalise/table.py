@@ -8,9 +8,7 @@ from functools import lru_cache
 import msgspec
 
 from jobextract.errors import Skip
-from jobextract.extract.pages.address import names_one_ad
 from jobextract.normalise.dates import parse_datetime
-from jobextract.normalise.url import canonical_url
 from jobextract.schema import Posting
 from jobextract.source import Json
 
@@ -19,6 +17,8 @@ from ..names import DOUBTFUL, is_personal
 from ..reading.profile import Profile
 from . import shapes, times
 from .columns import JOINED, Choices, choose_columns
+from .employers import is_no_employer
+from .links import link_key
 from .pay import PayReader
 from .places import places, table_country
 from .reader import Cells, RowReader
@@ -62,7 +62,7 @@ class Table:
         self.not_extra = used | {column.name for column in top if is_personal(column.name)}
         self.notes = self._notes(choices, profile)
 
-    def posting(self, row: Json, id_is_taken: bool) -> Posting:
+    def posting(self, row: Json, id_is_taken: bool, url_is_taken: bool) -> Posting:
         reader = self.reader
         cells = reader.cells(row)
         if not cells:
@@ -70,6 +70,8 @@ class Table:
         posting = Posting(**{field: reader.text(cells, field) for field in self.text_fields})  # type: ignore[arg-type]
         if not posting.company and TOTAL.fullmatch((posting.title or "").rstrip(":")):
             raise Skip("total_row")
+        if posting.company and is_no_employer(posting.company):
+            posting.company = None
         posting.source_id = (reader.text(cells, "id") or "").removesuffix(".0") or None
         posting.description = self.text.read(cells)
         posting.location = places(reader, cells)
@@ -83,7 +85,7 @@ class Table:
         posting.day_first = self._is_day_first(posting.posted, posting.expires)
         posting.fetched_at = self._scrape_time(reader.text(cells, "fetched_at")) or self.fetched_at
         posting.extra = {name: _extra(cell) for name, cell in cells.items() if name not in self.not_extra}
-        posting.identity = self._identity(posting, cells, id_is_taken)
+        posting.identity = link_key(posting, url_is_taken) or self._identity(posting, cells, id_is_taken)
         return posting
 
     def _is_day_first(self, *dates: object) -> bool | None:
@@ -96,9 +98,7 @@ class Table:
         return _parse_datetime(written, self._is_day_first(written)) if written else None
 
     def _identity(self, posting: Posting, cells: Cells, id_is_taken: bool) -> str:
-        """The address, spelt as for a page; else the id, which holds within this file; else the cells."""
-        if (url := canonical_url(posting.url)) and names_one_ad(url):
-            return url.partition("://")[2].removeprefix("www.").rstrip("/")
+        """Without an address of its own: the id, which holds within this file; else the cells."""
         if posting.source_id and not id_is_taken:  # a later copy may number other ads alike
             return f"{self.scope}\n{posting.source_id}\n{posting.title}\n{posting.company}"
         left_out = self.not_of_the_ad

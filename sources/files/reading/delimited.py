@@ -3,11 +3,13 @@
 import csv
 import re
 from collections.abc import Iterator
+from functools import cache, partial
 from itertools import chain
-from typing import BinaryIO, TextIO
+from typing import Any, BinaryIO, TextIO
 
 from jobextract import limits
 from jobextract.errors import BadInput
+from jobextract.process import submodules_only
 
 from .grid import Line
 from .streams import as_text, too_large, until_damage
@@ -58,11 +60,17 @@ def _lines(text: TextIO) -> Iterator[str]:
 
 
 def _dialect(sample: str) -> tuple[str, str | None]:
-    from clevercsv.consistency import ConsistencyDetector
-    from clevercsv.dialect import SimpleDialect
-
+    pattern_score, dialect = _clevercsv()
     escapes = ["\\", ""] if ESCAPED_QUOTE.search(sample) else [""]
-    candidates = [SimpleDialect(delimiter, '"', escape) for escape in escapes for delimiter in DELIMITERS]
-    scores = ConsistencyDetector().compute_consistency_scores(sample.replace("\0", ""), candidates)
-    best = max(candidates, key=lambda dialect: scores[dialect].P)
+    candidates = [dialect(delimiter, '"', escape) for escape in escapes for delimiter in DELIMITERS]
+    best = max(candidates, key=partial(pattern_score, sample.replace("\0", "")))
     return best.delimiter or ",", best.escapechar or None
+
+
+@cache
+def _clevercsv() -> tuple[Any, Any]:
+    with submodules_only("clevercsv"):  # the package itself walks all of Unicode when it is imported
+        from clevercsv.detect_pattern import pattern_score
+        from clevercsv.dialect import SimpleDialect
+
+    return pattern_score, SimpleDialect

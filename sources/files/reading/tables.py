@@ -19,7 +19,7 @@ from .profile import MOST_COLUMNS, Column, Profile, profile_of
 from .streams import Entry, encoding_of, random_access
 from .typed import ParquetRows, sheets
 
-REMEMBERED_IDS = 200_000
+REMEMBERED_IDS = 400_000
 ENCODER = msgspec.json.Encoder(enc_hook=str)
 
 
@@ -80,8 +80,8 @@ def _records(table: Iterable[Json | Dropped], entry: Entry) -> Iterator[Reply | 
             context = msgspec.to_builtins(profile)
         try:
             body = _encoded({"_row": row})
-            if ids.is_taken(row, body):
-                body = _encoded({"_row": row, "_id_is_taken": True})
+            if taken := ids.taken(row, body):
+                body = _encoded({"_row": row, **taken})
         except RecursionError:
             yield BadInput("too_deep", f"a row is nested more than {limits.NESTING_DEPTH} levels deep. Remove it.")
         else:
@@ -106,18 +106,32 @@ def _encoded(record: Json) -> bytes:
 
 
 class _Ids:
-    """Tells a row from an earlier, different one with the same id, in a table without addresses."""
+    """Tells a row from an earlier one: with its id and other cells, or with its address and another title or firm."""
 
     def __init__(self, profile: Profile) -> None:
-        names = [column.path[0] for column in profile.columns if len(column.path) == 1]
-        self.keys = [name for name in names if any(meaning.field == "id" for meaning in meanings(name))]
-        self.keys += [name for field, name in profile.options.get("column", {}).items() if field in ("id", "source_id")]
+        def columns(*fields: str) -> list[str]:
+            names = [column.path[0] for column in profile.columns if len(column.path) == 1]
+            chosen = [name for field, name in profile.options.get("column", {}).items() if field in fields]
+            return chosen + [name for name in names if any(meaning.field in fields for meaning in meanings(name))]
+
+        self.ids = columns("id", "source_id")
+        self.links = [name for name in columns("url") if name not in self.ids] or columns("apply_url")
+        self.names = columns("title", "company")
         self.first: dict[int, int] = {}
 
-    def is_taken(self, row: Json, body: bytes) -> bool:
-        if not self.keys:
-            return False
+    def taken(self, row: Json, body: bytes) -> Json:
         if len(self.first) > REMEMBERED_IDS:
             self.first.clear()
-        cells = hash(body)
-        return self.first.setdefault(hash(str([row.get(key) for key in self.keys])), cells) != cells
+        marks = {}
+        if self.ids and self._differs("id", _hash(row, self.ids), hash(body)):
+            marks["_id_is_taken"] = True
+        if self.links and self._differs("url", _hash(row, self.links), _hash(row, self.names)):
+            marks["_url_is_taken"] = True
+        return marks
+
+    def _differs(self, kind: str, key: int, cells: int) -> bool:
+        return self.first.setdefault(hash((kind, key)), cells) != cells
+
+
+def _hash(row: Json, names: list[str]) -> int:
+    return hash(str([row.get(name) for name in names]))

@@ -55,9 +55,11 @@ class ParquetRows:
         from pyarrow import ArrowException
         from pyarrow.parquet import ParquetFile
 
+        from jobextract.schema.arrow import as_dicts
+
         try:
             table = ParquetFile(self.file, buffer_size=1 << 20, pre_buffer=False)
             for batch in table.iter_batches(BATCH_ROWS, use_threads=False):
-                yield from batch.to_pylist(maps_as_pydicts="lossy")
+                yield from as_dicts(batch)
         except (ArrowException, OSError) as error:
             raise BadInput("cut_off_file", "it is a cut-off or damaged Parquet file. Copy it again.") from error
