@@ -224,6 +224,68 @@ def test_identity(read):
     assert len(set(ids("title|url", "Cook|https://example.com/careers", "Porter|https://example.com/careers"))) == 2
 
 
+@pytest.mark.parametrize(
+    "link",
+    [
+        "https://example.com/come-and-work-here",
+        "https://example.com/find?q=cook&start=10",
+        "https://example.com/company/48213/overview",
+    ],
+)
+def test_a_link_that_different_ads_share_joins_none_of_them(read, link):
+    rows = ["Cook|Orrin|Derby", "Porter|Orrin|Derby", "Cook|Vale|Derby", "Porter|Orrin|Hull", "Porter|Orrin|Derby"]
+    ids = [ad["id"] for ad in read("title|company|location|url", *(f"{row}|{link}" for row in rows))]
+    assert len(set(ids)) == 4 and ids[1] == ids[4]
+
+
+def test_a_careers_page_joins_no_ads_across_files(read):
+    [cook], [porter] = (
+        read("title|url", f"{t}|https://example.com/orrin", name=f"{t}.csv") for t in ("Cook", "Porter")
+    )
+    assert cook["id"] != porter["id"]
+
+
+def test_a_type_a_workload_or_a_date_is_no_employer(read):
+    nobody = ["Festanstellung", "Full-time, Permanent", "80 – 100%", "14 March 2026", "3 days ago"]
+    firms = ["Interim", "Permanent Waves Ltd", "Studio 2020", "100% Cotton", "May"]
+    assert [ad["company"] for ad in read("title|company", *(f"Cook|{v}" for v in nobody + firms))] == [None] * 5 + firms
+
+
+def test_few_places_that_agree_settle_a_shared_name(read):
+    ads = read("title|location", *(f"Cook|{town}" for town in ["Madrid", "Zaragoza", "Bilbao", "Valencia"] * 6))
+    assert {ad["country"] for ad in ads} == {"ES"}
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["Munkakör|Cég|Helyszín|Fizetés", "Titlu job|Companie|Oraș|Salariu", "Τίτλος|Εταιρεία|Πόλη|Μισθός", "Role|A|B|C"],
+)
+def test_headers_in_other_languages_or_mostly_unknown(read, header):
+    [ad, _] = read(header, "Cook|Orrin Ltd|Vienna|€2,400 a month", "Porter|Vale Ltd|Graz|€2,100 a month")
+    assert pick(ad, "title", "company", "city", "salary_min") == ("Cook", "Orrin Ltd", "Vienna", 2400)
+
+
+def test_what_is_nested_under_a_search_or_the_employer_is_not_the_jobs(tmp_path):
+    row = {
+        "title": "Cook",
+        "url": "https://api.example.com/ads/71",
+        "alternate_url": "https://example.com/ads/71",
+        "facts": [{"type": "location", "label": "Madrid"}, {"type": "salary", "label": "2.000 € al mes"}],
+        "company_object": {"name": "Orrin", "city": "Austin"},
+        "searchInput": {"country": "US"},
+        "description": "Failed to scrape",
+    }
+    (tmp_path / "ads.json").write_text(json.dumps([row]))
+    [ad] = jobextract.parse(tmp_path / "ads.json")
+    assert pick(ad, "company", "city", "country", "salary_min") == ("Orrin", "Madrid", "ES", 2000)
+    assert pick(ad, "url", "description") == (row["alternate_url"], None)
+
+
+def test_a_timestamp_is_the_scrape_only_beside_a_posting_date(read):
+    assert read("title|timestamp", "Cook|2026-03-05")[0]["fetched_at"] is None
+    assert read("title|posted|timestamp", "Cook|2 days ago|2026-03-05")[0]["posted_at"] == date(2026, 3, 3)
+
+
 @pytest.mark.slow
 def test_real_tables_lose_no_titled_row(shared):
     for line in (shared / "tables/tables.jsonl").read_text(encoding="utf-8").splitlines():
