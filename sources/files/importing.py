@@ -6,7 +6,6 @@ import shutil
 from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -19,9 +18,6 @@ from jobextract.workspace.raw import DownloadReport, RawFile, RawStore
 from .paths import origin_of
 from .reading import SAVED_FILE, check_readable
 from .settings import merged_options
-
-if TYPE_CHECKING:
-    pass
 
 # A raw file is a shard. So past this many, files of one ad each are packed into WARC files.
 MOST_LOOSE_FILES = 20
@@ -66,7 +62,7 @@ class Importer:
                     return None
                 check_readable(content, origin)
         except BadInput as error:
-            return f"{path}: {error}"
+            return f"{origin_of(path)}: {error}"
         except OSError as error:
             return explain(error)
         if count > MOST_LOOSE_FILES and size < SMALL_BYTES and not NOT_PACKED.search(path.name):

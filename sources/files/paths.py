@@ -36,8 +36,8 @@ def find_files(targets: Iterable[str]) -> Iterator[Path | BadInput]:
 
 
 def origin_of(path: Path) -> str:
-    """A file's name need not be valid Unicode, but what is saved of it must be."""
-    return str(path).encode(errors="backslashreplace").decode()
+    """A file's name need not be valid Unicode or one line, but what is saved and said of it must be."""
+    return str(path).encode(errors="backslashreplace").decode().replace("\n", "\\n")
 
 
 def is_wanted(name: str) -> bool:

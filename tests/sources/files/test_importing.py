@@ -1,6 +1,7 @@
 """Finding a user's files, and keeping them in a workspace."""
 
 import json
+import os
 from datetime import date
 
 import pytest
@@ -105,3 +106,11 @@ def test_many_small_pages_share_a_shard(tmp_path, workspace):
     workspace.merge()
     rows = workspace.load("postings").select("fetched_from, title, fetched_at").order("fetched_from").fetchall()
     assert (len(rows), rows[7]) == (30, (str(tmp_path / "pages/07.html"), "Senior Glazier", None))
+
+
+def test_a_pipe_is_refused_and_not_waited_for(tmp_path):
+    os.mkfifo(tmp_path / "ads.csv")
+    with pytest.raises(jobextract.JobextractError, match="pipe or a device"):
+        jobextract.parse(tmp_path / "*.csv")
+    [problem] = jobextract.Workspace(tmp_path / "data").download("files", str(tmp_path / "ads.csv")).problems
+    assert "pipe or a device" in problem
