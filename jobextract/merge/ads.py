@@ -18,6 +18,7 @@ class Profile(Struct, frozen=True, gc=False, cache_hash=True):
 
     title: str
     level: str
+    marks: frozenset[tuple[str, str]]  # kinds and values; see signature/marks.py
     employer: str | None
     requisition: str | None
     places: tuple[Spot, ...]
@@ -31,7 +32,8 @@ class Ad(Struct, gc=False):
     end: int | None
     link: int  # hashes; 0 for none
     apply_link: int
-    language: str | None
-    names_employer: bool
-    shingles: int
     sketch: Hashes
+    shingles: int = 0
+    language: str | None = None
+    names_employer: bool = False
+    own_site: bool = False  # published by the employer itself

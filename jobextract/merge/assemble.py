@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 
 from jobextract.merge.candidates import Numbers
-from jobextract.merge.invariants import broken_row_rules
+from jobextract.merge.invariants import ROW_RULES, broken_row_rules
 from jobextract.merge.parts import PARTS, part_of
 from jobextract.schema.arrow import arrow_schema
 from jobextract.schema.row import JobRow, PostingRow
@@ -97,7 +97,10 @@ class Notes:
         self.items = lists.flatten()
         self.row = pc.list_parent_indices(lists).to_numpy()
         self.row_count = len(lists)
-        names = (self.items.field("field") if pa.types.is_struct(self.items.type) else self.items).dictionary_encode()
+        names = self.items
+        if pa.types.is_struct(names.type):  # the evidence for a flag goes where the flag does
+            names = pc.if_else(pc.equal(names.field("field"), "flags"), names.field("value"), names.field("field"))
+        names = names.dictionary_encode()
         self.part = np.array(list(map(part_of, names.dictionary.to_pylist())), np.int64)[names.indices.to_numpy()]
 
     def structured(self) -> Numbers:
@@ -128,7 +131,9 @@ def _table(
     }
     columns |= dict(zip(facts.column_names, facts.columns, strict=True))
     columns["evidence"] = _lists(len(facts), evidence.of_winners(winners, owner_of))
-    columns["flags"] = _lists(len(facts), flags.of_winners(winners, owner_of), *broken_row_rules(columns))
+    kept, owners = flags.of_winners(winners, owner_of)
+    afresh = pc.is_in(kept, pa.array(list(ROW_RULES))).to_numpy(zero_copy_only=False)  # judged on the merged values
+    columns["flags"] = _lists(len(facts), (kept.filter(~afresh), owners[~afresh]), *broken_row_rules(columns))
     schema = arrow_schema(record)
     return pa.table([columns[name] for name in schema.names], names=schema.names).cast(schema)
 

@@ -3,26 +3,38 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, product
+from typing import TypeVar
 
 from msgspec import Struct
 
 from jobextract.merge import likeness
 from jobextract.merge.ads import Ad, Profile
 from jobextract.merge.likeness import Like
-from jobextract.merge.matching import Match, days_apart, link, same_ad, same_facts, same_role, texts_differ, vetoed
+from jobextract.merge.matching import (
+    Match,
+    days_apart,
+    link,
+    one_template,
+    same_ad,
+    same_facts,
+    same_role,
+    texts_differ,
+    vetoed,
+)
 
 BY_THE_USER = Match(9, "the same, as corrections.toml says", linked=True)
-MOST_PROFILES = 50  # spellings kept of one cluster; it bounds the cost of a veto
+MOST_PROFILES = 200  # it bounds the cost of a veto; a job with so many spellings and sites takes no new one
+
+Key = TypeVar("Key")
 
 
 class Cluster(Struct, gc=False):
     """What a veto needs to know of all the members."""
 
-    profiles: set[Profile]
+    members: dict[Profile, Ad]  # the longest with each profile
     texts: dict[str | None, Ad]  # the longest in each language
     latest_start: int | None
     earliest_end: int | None
-    apart: dict[int, int]  # for each of the user's lists of different ads, which entry is here
 
 
 class Groups:
@@ -52,11 +64,14 @@ class Clustering:
         self.jobs = Groups(len(ads))
         self.ad_groups = Groups(len(ads))
         self.joins: list[tuple[int, int, str]] = []
+        # A job is one cluster, or several that the user has joined. Each still takes its own copies.
+        self._matched = Groups(len(ads))
         self._clusters: dict[int, Cluster] = {}
+        self._apart: dict[int, dict[int, int]] = {}  # by job and list of different ads, the entry that the job holds
         for number, entries in enumerate(different):
             for place, entry in enumerate(entries):
                 for ad in entry:
-                    self._clusters.setdefault(ad, self._cluster(ad)).apart[number] = place
+                    self._apart.setdefault(ad, {})[number] = place
 
     def run(self, pairs: Iterable[tuple[int, int]], same: Iterable[Sequence[int]] = ()) -> None:
         matches = [(first, second, BY_THE_USER) for ads in same for first, second in combinations(sorted(ads), 2)]
@@ -72,45 +87,55 @@ class Clustering:
             if same_role(first.profile, second.profile) == Like.NO:
                 continue
             recent = (days_apart(first, second) or 0) <= self.repost_days
-            if vetoed(first.profile, second.profile):
+            match = link(first, second)
+            if vetoed(first.profile, second.profile, match is not None and match.linked):
                 if recent and self.ad_groups.find(one) != self.ad_groups.find(other) and _runs_elsewhere(first, second):
                     self.ad_groups.join(one, other)
-            elif match := link(first, second) or (recent and (same_ad(first, second) or same_facts(first, second))):
+            elif match := match or (recent and (same_ad(first, second) or same_facts(first, second))):
                 yield one, other, shared.setdefault(match, match)
 
     def _try_to_join(self, first: int, second: int, match: Match) -> None:
         low, high = sorted((self.jobs.find(first), self.jobs.find(second)))
-        if low == high:
+        one, other = self._apart.get(low, {}), self._apart.get(high, {})
+        if any(other.get(number, place) != place for number, place in one.items()):
             return
-        one, other = self._cluster(low), self._cluster(high)
-        starts = [day for day in (one.latest_start, other.latest_start) if day is not None]
-        ends = [day for day in (one.earliest_end, other.earliest_end) if day is not None]
-        if any(other.apart.get(number, place) != place for number, place in one.apart.items()):
+        if (match is not BY_THE_USER and not self._join_clusters(first, second, match.linked)) or low == high:
             return
-        if not match.linked:
-            if len(starts) == 2 and max(starts[0] - ends[1], starts[1] - ends[0]) > self.repost_days:
-                return
-            if any(texts_differ(*texts) for texts in product(one.texts.values(), other.texts.values())):
-                return
-        if match is not BY_THE_USER and any(vetoed(*pair) for pair in product(one.profiles, other.profiles)):
-            return
-        if len(one.profiles) < MOST_PROFILES:
-            one.profiles |= other.profiles
-        for language, text in other.texts.items():
-            one.texts[language] = max(one.texts.get(language, text), text, key=lambda ad: ad.shingles)
-        one.latest_start, one.earliest_end = max(starts, default=None), min(ends, default=None)
-        one.apart |= other.apart
-        self._clusters[low] = one
-        self._clusters.pop(high, None)
+        if other:
+            self._apart[low] = one | other
         self.jobs.join(low, high)
         self.ad_groups.join(low, high)
         self.joins.append((first, second, match.reason))
 
+    def _join_clusters(self, first: int, second: int, linked: bool) -> bool:
+        low, high = sorted((self._matched.find(first), self._matched.find(second)))
+        if low == high:
+            return False
+        one, other = self._cluster(low), self._cluster(high)
+        starts = [day for day in (one.latest_start, other.latest_start) if day is not None]
+        ends = [day for day in (one.earliest_end, other.earliest_end) if day is not None]
+        if len(one.members) + len(other.members.keys() - one.members.keys()) > MOST_PROFILES:
+            return False
+        if any(vetoed(*pair, linked) for pair in product(one.members, other.members)):
+            return False
+        if not linked and (
+            (len(starts) == 2 and max(starts[0] - ends[1], starts[1] - ends[0]) > self.repost_days)
+            or any(texts_differ(*texts) for texts in product(one.texts.values(), other.texts.values()))
+            or any(one_template(*ads) for ads in product(one.members.values(), other.members.values()))
+        ):
+            return False
+        _keep_longest(one.members, other.members)
+        _keep_longest(one.texts, other.texts)
+        one.latest_start, one.earliest_end = max(starts, default=None), min(ends, default=None)
+        self._clusters[low] = one
+        self._clusters.pop(high, None)
+        self._matched.join(low, high)
+        return True
+
     def _cluster(self, root: int) -> Cluster:
         ad = self.ads[root]
-        return self._clusters.get(root) or Cluster(
-            {ad.profile}, {ad.language: ad} if ad.shingles else {}, ad.start, ad.end, {}
-        )
+        texts = {ad.language: ad} if ad.shingles else {}
+        return self._clusters.get(root) or Cluster({ad.profile: ad}, texts, ad.start, ad.end)
 
     def reasons(self, firsts: Iterable[int]) -> Iterator[tuple[int, int, str]]:
         """(ad, the ad through which it joined, why), walking out from each job's first ad."""
@@ -125,6 +150,12 @@ class Clustering:
                 if neighbour in neighbours:
                     yield neighbour, ad, reason
                     waiting.append(neighbour)
+
+
+def _keep_longest(kept: dict[Key, Ad], others: dict[Key, Ad]) -> None:
+    for key, ad in others.items():
+        if key not in kept or ad.shingles > kept[key].shingles:
+            kept[key] = ad
 
 
 def _runs_elsewhere(first: Ad, second: Ad) -> bool:

@@ -11,23 +11,26 @@ from jobextract.merge.ads import Ad, Profile, Spot
 from jobextract.merge.candidates import Numbers, candidate_pairs
 from jobextract.merge.clusters import Clustering
 from jobextract.merge.corrections import Corrections, contradiction, posting_numbers
+from jobextract.merge.likeness import references
 from jobextract.merge.signature.text import KEYS
 
 BATCH = 20_000
 
 FACTS = """
 SELECT
-    n, postings.title, level, employer, requisition, postings.host,
+    n, postings.title, level, coalesce(marks, ''), employer, requisition, postings.host,
     list_transform(locations, lambda p: [p.city, p.region, p.country]),
     list_transform(locations, lambda p: [p.latitude, p.longitude]),
-    nullif(trim(regexp_replace(lower(location_raw), '[^\\pL]+', ' ', 'g')), ''),
+    nullif(trim(regexp_replace(lower(location_raw), '[^\\pL,]+', ' ', 'g'), ' ,'), ''),
     coalesce(postings.posted_at, lives.first_seen::DATE) - DATE '1970-01-01' AS start,
     greatest(start, listed_until::DATE - DATE '1970-01-01'),
     coalesce(postings.link, 0), coalesce(postings.apply_link, 0)
 FROM rows JOIN postings ON version = place_from JOIN lives USING (n)
 """
 TEXTS = """
-SELECT n, language, names_employer, text_shingles, text_sketch, list_resize(text_keys, {keys}, 0) AS text_keys
+SELECT
+    n, language, names_employer, own_site OR from_employer, text_shingles, text_sketch,
+    list_resize(text_keys, {keys}, 0) AS text_keys
 FROM rows JOIN postings ON version = text_from
 """
 
@@ -68,12 +71,13 @@ def _read_ads(database: DuckDBPyConnection, employer_keys: Mapping[str, str]) ->
     no_text = np.empty(0, np.uint32)
     result = database.execute(FACTS)
     while rows := result.fetchmany(BATCH):
-        for n, title, level, employer, requisition, host, names, points, place_text, start, end, link, apply in rows:
+        for n, title, level, marks, employer, requisition, host, names, points, place, start, end, link, apply in rows:
             places = tuple(Spot(*name, *point) for name, point in zip(names, points, strict=True))
-            values = (title, level, employer_keys.get(employer, employer), requisition, places, place_text, host)
+            pairs = frozenset(mark.partition("=")[::2] for mark in marks.split())
+            values = (title, level, pairs, employer_keys.get(employer, employer), requisition, places, place, host)
             profile = Profile(*map(shared.setdefault, values, values))
             start = end if start is None else start
-            ads[n] = Ad(shared.setdefault(profile, profile), start, end, link, apply, None, False, 0, no_text)
+            ads[n] = Ad(shared.setdefault(profile, profile), start, end, link, apply, no_text)
     return [ads[n] for n in range(len(ads))]
 
 
@@ -82,16 +86,12 @@ def _read_texts(database: DuckDBPyConnection, ads: list[Ad]) -> Numbers:
     languages: dict[str | None, str | None] = {}
     for batch in database.sql(TEXTS.format(keys=KEYS)).to_arrow_reader(BATCH):
         keys[batch["n"].to_numpy()] = batch["text_keys"].flatten().to_numpy().reshape(-1, KEYS)
-        for n, language, names_employer, shingles, sketch in zip(
-            *(c.to_pylist() for c in batch.columns[:5]), strict=True
-        ):
+        columns = (column.to_pylist() for column in batch.columns[:-1])
+        for n, language, names_employer, own_site, shingles, sketch in zip(*columns, strict=True):
             ad = ads[n]
             ad.language = languages.setdefault(language, language)
-            ad.names_employer, ad.shingles, ad.sketch = (
-                names_employer,
-                shingles,
-                np.frombuffer(sketch or b"", np.uint32),
-            )
+            ad.names_employer, ad.own_site = names_employer, own_site
+            ad.shingles, ad.sketch = shingles, np.frombuffer(sketch or b"", np.uint32)
     return keys
 
 
@@ -100,7 +100,10 @@ def _blockings(ads: list[Ad], text_keys: Numbers) -> Iterator[tuple[Numbers, Num
     profiles = [ad.profile for ad in ads]
     brands = [(profile.employer or "").partition(" ")[0] for profile in profiles]
     yield np.tile(numbers, 2), np.array([ad.link for ad in ads] + [ad.apply_link for ad in ads], np.int64)
-    yield numbers, _numbered([profile.requisition and (profile.requisition, profile.employer) for profile in profiles])
+    yield (
+        numbers,
+        _numbered([(key := p.requisition or min(references(p), default="")) and (key, p.employer) for p in profiles]),
+    )
     yield numbers, _numbered([brand and (brand, p.title) for brand, p in zip(brands, profiles, strict=True)])
     yield numbers, _numbered([profile.employer for profile in profiles])
     for keys in text_keys.T:

@@ -1,5 +1,6 @@
 """Soft comparison of titles, employers and places."""
 
+import re
 from enum import IntEnum
 from functools import lru_cache
 from itertools import product
@@ -8,6 +9,8 @@ from math import cos, hypot, radians
 from rapidfuzz.fuzz import ratio
 
 from jobextract.merge.ads import Profile, Spot
+from jobextract.merge.signature.marks import REFERENCE
+from jobextract.merge.signature.title import WORDS
 
 NEIGHBOUR_KM = 10  # two boards may name a suburb and its town
 KM_A_DEGREE = 111
@@ -18,6 +21,9 @@ COMMON_NAME_WORDS = frozenset(
     technologies company
     """.split()
 )
+OTHER_JOBS = frozenset(WORDS["other_jobs"].split())
+NO_DISTRICT = frozenset("area greater metro metropolitan region city of centre center remote hybrid office hq".split())
+PLACE_WORD = re.compile(r"\w+")
 
 
 class Like(IntEnum):
@@ -39,6 +45,8 @@ def titles(first: str, second: str) -> Like:
         return Like.SAME
     if _is_compound(only_first, only_second) or _is_compound(only_second, only_first):
         return Like.SAME
+    if OTHER_JOBS & (only_first | only_second) and not all(OTHER_JOBS & set(t.split()) for t in (first, second)):
+        return Like.NO
     return Like.PARTLY if _within(only_first, only_second) or _within(only_second, only_first) else Like.NO
 
 
@@ -62,6 +70,14 @@ def levels_agree(first: str, second: str) -> bool:
     if "?" not in first + second:
         return first == second
     return first.rstrip("?") == second.rstrip("?") or not first or not second
+
+
+def marks_differ(first: Profile, second: Profile) -> bool:
+    return any(kind == other and value != its for (kind, value), (other, its) in product(first.marks, second.marks))
+
+
+def references(profile: Profile) -> set[str]:
+    return {value for kind, value in profile.marks if kind.startswith(REFERENCE)}
 
 
 @lru_cache(maxsize=65536)
@@ -94,13 +110,25 @@ def places(first: Profile, second: Profile) -> Like:
     if first.place_text and first.place_text == second.place_text and first.places == second.places:
         return Like.SAME
     one_site = first.host == second.host
-    if one_site and first.place_text and second.place_text and _grain(first) == _grain(second) < 3:
-        # One site spells a place one way, so these are two that the gazetteer lacks.
-        one, other = set(first.place_text.split()), set(second.place_text.split())
-        if one - other and other - one:
-            return Like.NO
+    if one_site and _two_spots_of_one_site(first, second):
+        return Like.NO
     pairs = product(first.places, second.places)
     return max((_spots(one, other, one_site) for one, other in pairs), default=Like.PARTLY)
+
+
+def _two_spots_of_one_site(first: Profile, second: Profile) -> bool:
+    """One site spells a place one way, so these are two villages that the gazetteer lacks, or two branches."""
+    texts = [first.place_text or "", second.place_text or ""]
+    if _grain(first) != _grain(second):
+        return False
+    if _grain(first) < 3:
+        one, other = (set(PLACE_WORD.findall(text)) for text in texts)
+        return bool(one - other and other - one)
+    town = (first.places[0].city or "").lower()
+    if len(first.places) > 1 or len(second.places) > 1 or not all(town in text for text in texts):
+        return False
+    one, other = (set(PLACE_WORD.findall(text.partition(",")[0].replace(town, ""))) - NO_DISTRICT for text in texts)
+    return bool(one - other and other - one) and all("," in text or town in text.split()[:1] for text in texts)
 
 
 def _grain(profile: Profile) -> int:

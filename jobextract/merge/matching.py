@@ -15,11 +15,12 @@ SHARED_ON_ONE_SITE = 0.9  # no board has reworded it, so a passage that differs 
 SHARED_LONGER_TITLE = 0.9
 SHARED_OTHER_EMPLOYER = 0.88
 SHARED_RIVAL_EMPLOYER = 0.93  # each text names its own employer, so both may have filled in one template
-SHARED_SHORT_RIVAL = 0.98  # a short template is common property
+SHARED_SHORT_RIVAL = 1.0  # a short template is common property, and a name is all that differs
 SHARED_AT_LEAST = 0.7  # below this, two whole texts are of two vacancies
 WHOLE_TEXT = 60  # shingles; a shorter text is a snippet
 LONG_TEXT = 250
 CROSS_POSTING_DAYS = 7  # within these, two sites' ads are one though a place is vague
+REFERENCE_DAYS = 30
 TRANSLATION_DAYS = 14  # an ad's languages are published together
 
 
@@ -38,15 +39,31 @@ def same_role(first: Profile, second: Profile) -> Like:
 
 
 @lru_cache(maxsize=65536)
-def vetoed(first: Profile, second: Profile) -> bool:
+def vetoed(first: Profile, second: Profile, linked: bool = False) -> bool:
     """They are two vacancies, however alike their texts."""
     role = same_role(first, second)
     return (
         role == Like.NO
-        or (role == Like.PARTLY and first.host == second.host)  # a site that words one vacancy twice is rare
+        or (role == Like.PARTLY and first.host == second.host and not linked)  # a site seldom words one vacancy twice
+        or likeness.marks_differ(first, second)
         or bool(first.requisition and second.requisition and first.requisition != second.requisition)
         or likeness.places(first, second) == Like.NO
     )
+
+
+def one_template(first: Ad, second: Ad) -> bool:
+    """Two ads filled in from one text: by two employers, or by one for two vacancies that it offers side by side."""
+    one, other = first.profile, second.profile
+    if not _comparable(first, second):
+        return False
+    own_sites = first.own_site and second.own_site
+    if likeness.employers(one.employer, other.employer):
+        if not (own_sites and one.host == other.host and days_apart(first, second) == 0):
+            return False
+        shared, reverse = containment(first.sketch, second.sketch)
+        return shared < 1 and reverse > SHARED_AT_LEAST  # else one is the other, cut short
+    rivals = first.names_employer and second.names_employer and min(first.shingles, second.shingles) < LONG_TEXT
+    return rivals and (own_sites or containment(first.sketch, second.sketch)[0] < SHARED_SHORT_RIVAL)
 
 
 def texts_differ(first: Ad, second: Ad) -> bool:
@@ -77,11 +94,20 @@ def link(first: Ad, second: Ad) -> Match | None:
         return Match(4, "the same address", linked=True)
     if one.requisition and one.requisition == other.requisition and likeness.employers(one.employer, other.employer):
         return Match(3.5, "the same employer and requisition id", linked=True)
+    if one.marks and likeness.references(one) & likeness.references(other) and _one_reference(first, second):
+        return Match(3.2, "the same employer and reference", linked=True)
     if any(ad.apply_link and ad.apply_link == page.link for ad, page in ((first, second), (second, first))):
         return Match(3.5, "one's apply address is the other's page", linked=True)
     if first.apply_link and first.apply_link == second.apply_link:  # may be one form for all of an employer's jobs
         return Match(3, "the same apply address")
     return None
+
+
+def _one_reference(first: Ad, second: Ad) -> bool:
+    """A number read from a text counts for less than one in a field: it may be a standing one, or all of a site's."""
+    one, other = first.profile, second.profile
+    recent = (days_apart(first, second) or 0) <= REFERENCE_DAYS
+    return recent and one.host != other.host and bool(likeness.employers(one.employer, other.employer))
 
 
 def same_ad(first: Ad, second: Ad) -> Match | None:

@@ -26,7 +26,7 @@ def _part(columns: str, grade: str | None = None, better: str = "0", tie: str = 
 
 PARTS = (
     _part("source source_id board url url_raw fetched_from fetched_at raw_file raw_position", "url IS NOT NULL"),
-    _part("title title_clean title_en", tie="names_employer"),
+    _part("title title_clean title_en", tie="names_employer", words="several_roles"),
     _part("role other_role is_tech", "(role IS NOT NULL)::INT + (other_role IS NOT NULL OR role IS NOT NULL)::INT"),
     _part(
         "description description_html language description_quality summary tasks skills skills_optional skills_raw "

@@ -2,8 +2,8 @@ from datetime import timedelta
 
 from jobextract.workspace.raw import RawStore
 from tests.support.ads import ad, prose, rows
-from tests.support.board import job
-from tests.support.server import Answer
+from tests.support.board import Board, job
+from tests.support.server import Answer, Server
 
 
 def statuses(workspace):
@@ -26,6 +26,41 @@ def test_a_whole_listing_closes_and_reopens(workspace, night):
     assert [(row["status"], row["closed_at"]) for row in rows(workspace)] == [("open", None)] * 2
     night([])
     assert statuses(workspace) == ["closed", "closed"]
+
+
+def test_a_page_that_is_gone_closes_a_listed_ad_until_it_answers_again(workspace, night, monkeypatch):
+    def download(self, http, target):
+        for entry in http.get(f"{self.base_url}/{target}").json()["jobs"]:
+            http.detail(f"{pages.url}/ad", source_id=entry["id"], version=entry["name"])
+
+    monkeypatch.setattr(Board, "download", download)
+    monkeypatch.setattr(Board, "extract", lambda self, reply: [reply.json()] if reply.role == "ad" else [])
+    with Server() as pages:
+        seen = []
+        for name, answer in (("a", job(1)), ("b", Answer(status=404)), ("b", Answer(status=404)), ("a", job(1))):
+            pages.on("/ad", answer)
+            pages.on("/quennell", {"jobs": [job(1, name=name)]})
+            assert not workspace.run("board", "quennell", base_url=pages.url, delay=0, workers=1).problems
+            seen += rows(workspace)
+    assert [row["status"] for row in seen] == ["open", "closed", "closed", "open"]
+    assert seen[1]["closed_at"] == seen[2]["closed_at"] >= seen[2]["last_seen"]
+
+
+def test_an_ad_on_two_boards_closes_when_the_last_drops_it(workspace, night, monkeypatch):
+    monkeypatch.setattr(Board, "ids_within_target", False)
+    seen = []
+    with Server() as server:
+        for board, jobs in (
+            ("north", [job(1)]),
+            ("south", [job(1)]),
+            ("north", []),
+            ("south", [job(1)]),
+            ("south", []),
+        ):
+            server.on(f"/{board}", {"jobs": jobs})
+            workspace.run("board", board, base_url=server.url, delay=0, workers=1)
+            seen += statuses(workspace)
+    assert seen == ["open"] * 4 + ["closed"]
 
 
 def test_a_failure_or_an_unreadable_ad_closes_nothing(workspace, night):

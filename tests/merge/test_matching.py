@@ -31,6 +31,27 @@ def on_site(number, **fields):
     return {"url": lambda seed: f"{SITE}{seed}-{number}", **fields}
 
 
+def own_site(number, **fields):
+    return {"url": lambda seed: f"https://jobs.{employer(seed).lower()}.example/{number}", **fields}
+
+
+def template(name):
+    """One short text, in which only the employer's name is filled in."""
+    return {
+        "company": lambda seed: employer(seed + name),
+        "description": lambda seed: f"Join {employer(seed + name)} now. {prose(seed, 90)}",
+    }
+
+
+def titled(*titles):
+    return [{"title": title} for title in titles]
+
+
+def ending(words):
+    return {"description": text(after=words)}
+
+
+ONE, TWO = [[0, 1]], [[0], [1]]
 GERMAN = "Sie planen den Einsatz unserer Fahrzeuge und sprechen jeden Tag mit den Kunden über ihre Aufträge. " * 9
 
 # Name: (what differs in each ad, the groups)
@@ -76,6 +97,38 @@ CASES = {
     ),
     "other duties": ([{}, {"description": other_text}], [[0], [1]]),
     "another employer": ([{}, {"company": "Parwick Staffing", "description": other_text}], [[0], [1]]),
+    "two employers fill in one template": ([template(0), template(500)], TWO),
+    "an unnamed copy is no bridge": ([template(0), template(500), {"description": text(90), "company": None}], None),
+    "full and part time": (titled("Porter (Full Time)", "Porter (Part Time)"), TWO),
+    "part time and unsaid": (titled("Porter", "Porter (Part Time)"), ONE),
+    "permanent and temporary": (titled("Porter - Permanent", "Porter - Temporary"), TWO),
+    "other hours": (titled("Porter, 16 hours", "Porter, 30 hours"), TWO),
+    "hours within a range": (titled("Porter, 32 hours", "Porter, 32 - 40 hours"), ONE),
+    "the job and its manager": (titled("Software Engineer", "Software Engineering Manager"), TWO),
+    "a title cut short": (titled("Buyer, Frames and Wheels", "Buyer, Frames and Whe..."), ONE),
+    "towns in the title": ([on_site(1, title="Porter - Leeds"), on_site(2, title="Porter - Bradford")], TWO),
+    "two branches": ([on_site(1, location="Camden, London, UK"), on_site(2, location="Brixton, London, UK")], TWO),
+    "a branch and its town": ([on_site(1, location="Camden, London, UK"), on_site(2, location="London, UK")], ONE),
+    "side by side, one word apart": (
+        [own_site(1, **ending("On day duty.")), own_site(2, **ending("On late duty."))],
+        TWO,
+    ),
+    "edited and reposted": ([own_site(1, **ending("Soon.")), own_site(2, **ending("Now."), posted="2026-03-20")], ONE),
+    "references in the text": ([ending("Job ID: R-10432"), ending("Job ID: R-10477")], TWO),
+    "references in German": ([ending("Kennziffer 2026-041"), ending("Kennziffer: 2026-058.")], TWO),
+    "references in the address": ([own_site("buyer_R-1001"), own_site("buyer_R-1002")], TWO),
+    "a reference in a field and a text": ([{"requisition_id": "R-10432"}, ending("Req #R10477")], TWO),
+    "a board's own reference": ([ending("Job ID: R-10432"), ending("Reference: 7731902")], ONE),
+    "a date is no reference": ([ending("Ref. 2026-03-02"), ending("Ref. 2026-03-09")], ONE),
+    "one reference, reworded": ([ending("Job ID: R-10432"), {"description": f"Ref R-10432. {prose(2005)}"}], ONE),
+    "one reference on all of a site's ads": (
+        [on_site(1, **ending("Ref: WEB100")), on_site(2, description=f"{prose(2006)} Ref: WEB100")],
+        TWO,
+    ),
+    "an address that follows the title": (
+        [own_site("481210-buyer", title="Buyer"), own_site("481210-buyer-wheels", title="Buyer, Wheels")],
+        ONE,
+    ),
     "a vague place is no bridge": ([{}, {"location": "York, UK"}, {"location": "UK"}], None),
     "a vague title is no bridge": ([{"title": "Buyer, Frames"}, {"title": "Buyer, Wheels"}, {"title": "Buyer"}], None),
     "a stub is no bridge": ([{}, {"description": other_text}, {"description": None}], None),
@@ -121,6 +174,12 @@ def test_order_and_batching_do_not_matter(jobs, tmp_path):
     shuffled = random.Random(1).sample(ALL, len(ALL))
     again = merged(tmp_path, [shuffled[start::3] for start in range(3)])
     assert sorted(job["urls"] for job in again) == sorted(job["urls"] for job in jobs)
+
+
+def test_a_job_of_many_spellings_keeps_its_vetoes(tmp_path):
+    vague = [ad(n, location="UK") for n in range(60)]
+    towns = [ad(n, location=town, description=prose(0, 140)) for n, town in ((60, "Leeds, UK"), (61, "York, UK"))]
+    assert sorted(len(job["urls"]) for job in merged(tmp_path, [vague + towns])) == [1, 61]
 
 
 def test_one_ad_in_many_cities_is_many_jobs_of_one_group(tmp_path):

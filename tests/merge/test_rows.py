@@ -7,7 +7,7 @@ import pytest
 
 from jobextract import JobextractError
 from jobextract.merge import invariants
-from jobextract.merge.parts import PARTS
+from jobextract.merge.parts import PART_OF, PARTS, part_of
 from jobextract.schema import Row
 from tests.support.ads import ad, prose, rows
 
@@ -21,6 +21,68 @@ def settings(workspace, name, text):
 def test_every_column_is_in_one_part():
     columns = [column for part in PARTS for column in part.columns]
     assert sorted(columns) == sorted(set(Row.__struct_fields__) - SPANNING)
+
+
+@pytest.mark.parametrize(
+    ("column", "names"),
+    [
+        ("title", "title_cut_off title_is_first_line several_roles"),
+        ("description", "cut_off_capture description_snippet derive_failed skills benefits description_quality"),
+        ("salary_min", "implausible_pay pay_estimate_replaced pay_placeholder pay_period_implausible salary_period"),
+        ("experience_years_min", "junior_with_long_experience senior_with_little_experience"),
+        ("company", "agency"),
+        ("source", "read_by_model"),
+    ],
+)
+def test_flags_and_evidence_belong_to_their_part(column, names):
+    assert {part_of(name) for name in names.split()} == {PART_OF[column]}
+
+
+def test_a_flag_moves_with_its_evidence_and_stands_once(workspace, ads_file):
+    board = ad(1, salary="£20,000 - £400,000 a year", expires_at="2026-01-05")
+    workspace.run("files", ads_file([board, ad(2, url="https://jobs.quennell.example/7")]))
+    [job] = rows(workspace)
+    assert sorted(job["flags"]) == ["expires_before_posted", "implausible_pay"]
+    assert [entry["value"] for entry in job["evidence"] if entry["field"] == "flags"] == ["implausible_pay"]
+
+
+def test_an_empty_workspace_merges_to_empty_tables(workspace, ads_file):
+    workspace.run("files", ads_file([{"title": "", "company": "Quennell Cycles"}]))
+    workspace.merge()
+    assert [rows(workspace, table) for table in ("jobs", "postings", "companies")] == [[], [], []]
+
+
+def test_a_later_copy_of_a_file_adds_to_history(workspace, ads_file):
+    workspace.run("files", ads_file([ad(1, salary="£15 an hour"), ad(2, title="Welder")]))
+    before = [job["id"] for job in rows(workspace)]
+    workspace.run("files", ads_file([ad(3, title="Fitter"), ad(1, salary="£16 an hour")]))
+    jobs = rows(workspace)
+    assert [(job["title"], job["salary_min"]) for job in jobs] == [
+        ("Stock Controller", 16),
+        ("Welder", None),
+        ("Fitter", None),
+    ]
+    assert [job["id"] for job in jobs[:2]] == before
+
+
+def test_joining_two_jobs_keeps_their_copies(workspace, ads_file):
+    workspace.run("files", ads_file([ad(1), ad(2), ad(3, title="Welder"), ad(4, title="Welder")]))
+    settings(workspace, "corrections.toml", f"same = [{[job['id'] for job in rows(workspace)]}]")
+    workspace.merge()
+    assert [len(job["urls"]) for job in rows(workspace)] == [4]
+    assert sum(posting["merge_reason"] is not None for posting in rows(workspace, "postings")) == 3
+
+
+def test_a_third_ad_does_not_bridge_different_ones_and_employers_chain(workspace, ads_file):
+    names = ["Quennell Cycles", "Harnby Tools", "Ostler Freight", "Vantry Foods"]
+    ads = [ad(1), ad(2), ad(3), *(ad(4 + n, company=name, title=f"Welder {n}0") for n, name in enumerate(names))]
+    chain = [names[:2], names[2:], [names[1], names[3]]]
+    workspace.download("files", ads_file(ads))
+    settings(workspace, "corrections.toml", f"different = [{[ads[0]['url'], ads[1]['url']]}]\nemployers = {chain}")
+    workspace.run("files", ads_file(ads))
+    first, second, *_ = rows(workspace)
+    assert ads[0]["url"] in first["urls"] and ads[1]["url"] in second["urls"]
+    assert len(first["urls"] + second["urls"]) == 3 and len(rows(workspace, "companies")) == 1
 
 
 def test_each_part_comes_from_the_best_posting_with_its_evidence(workspace, ads_file):

@@ -15,7 +15,7 @@ GROUP BY ALL;
 CREATE TABLE lives AS
 WITH seen AS (
     SELECT
-        n, id, posted_at, expires_at, listed_until,
+        n, id, posted_at, expires_at, listed_until, last_fetched,
         least(first_fetched, first_at) AS first_seen,
         greatest(last_fetched, listed_until) AS last_seen
     FROM postings
@@ -34,7 +34,7 @@ verdicts AS (
         id,
         bool_or(last_at >= coalesce(latest_whole, latest)) AS offered,
         -- A posting on several boards closes when the last of them drops it.
-        CASE WHEN count(lacking."at") = count(latest_whole) THEN max(lacking."at") END AS dropped_at
+        CASE WHEN bool_and(last_at < latest_whole) THEN max(lacking."at") END AS dropped_at
     FROM in_boards
     ASOF LEFT JOIN whole_listings AS lacking
         ON in_boards.source = lacking.source AND in_boards.target = lacking.target AND last_seen < lacking."at"
@@ -43,13 +43,14 @@ verdicts AS (
 gone AS (
     SELECT id, min("at") AS gone_at
     FROM seen JOIN (
-        SELECT posting_id AS id, "at" FROM sightings WHERE kind = 'gone'
+        SELECT posting_id AS id, "at", true AS own FROM sightings WHERE kind = 'gone'
         UNION
-        SELECT id, "at" FROM sightings JOIN versions ON url = fetched_from WHERE kind = 'gone'
+        SELECT id, "at", false FROM sightings JOIN versions ON url = fetched_from WHERE kind = 'gone'
         UNION
-        SELECT id, "at" FROM sightings JOIN versions ON url = url_raw WHERE kind = 'gone'
+        SELECT id, "at", false FROM sightings JOIN versions ON url = url_raw WHERE kind = 'gone'
     ) USING (id)
-    WHERE "at" > last_seen
+    -- A listing may lag behind its own ads' pages. Those are asked for again, so only an answer reopens them.
+    WHERE "at" > CASE WHEN own THEN last_fetched ELSE last_seen END
     GROUP BY id
 ),
 judged AS (
@@ -67,4 +68,7 @@ judged AS (
         END AS status
     FROM seen LEFT JOIN verdicts USING (id) LEFT JOIN gone USING (id)
 )
-SELECT * EXCLUDE (recent), status IN ('open', 'unknown') AND recent AS live FROM judged;
+SELECT
+    * EXCLUDE (recent) REPLACE (least(last_seen, closed_at) AS last_seen),
+    status IN ('open', 'unknown') AND recent AS live
+FROM judged;
