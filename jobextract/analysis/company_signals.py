@@ -16,7 +16,6 @@ from jobextract.schema.arrow import to_arrow
 
 TOP_SKILLS = 10
 MONTHS = 12
-COLUMNS = "company_id, company, status, live, day, month, feeds, usable, skills, pay, salary_currency"  # all it reads
 
 
 class SkillShare(Struct):
@@ -83,7 +82,7 @@ def company_signals_table(jobs: DuckDBPyRelation) -> pa.Table:
 
 
 def _signals(chosen: DuckDBPyRelation, window: str, timeline: Timeline) -> dict[str, CompanySignals]:
-    chosen = chosen.select(COLUMNS)
+    chosen = chosen.select("company_id, company, status, live, day, month, feeds, usable, skills, pay, salary_currency")
     companies = _counts(chosen, window, timeline)
     if companies and (period := timeline.window(window)):
         recent = chosen.filter(period.condition())

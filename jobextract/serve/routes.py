@@ -4,9 +4,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 
-from jobextract.analysis.company_signals import COLUMNS, company_signals
+from jobextract.analysis.company_signals import company_signals
 from jobextract.analysis.salary_benchmark import salary_benchmark
-from jobextract.analysis.selection import literals
 from jobextract.analysis.skill_trends import skill_trends
 from jobextract.serve.jobs import find_job, find_jobs
 from jobextract.serve.questions import BenchmarkQuestion, JobsQuestion, SignalsQuestion, TrendsQuestion
@@ -75,9 +74,7 @@ def get_company_signals(id: str, question: Annotated[SignalsQuestion, Query()], 
     `hiring_velocity` is 100 × this window's jobs / (this window's + the one before's): 50 is steady.
     """
     with snapshot.cursor() as database:
-        own = f"SELECT {COLUMNS} FROM facts WHERE company_id = {literals([id])}"
-        database.execute(f"CREATE TEMPORARY TABLE own AS {own}")  # one search for the four questions asked of it
-        signals = company_signals(database.table("own"), id, question.window, snapshot.timeline)
+        signals = company_signals(database.table("facts"), id, question.window, snapshot.timeline)
     if signals is None:
         raise Refusal("not_found", "No employer has this id. A job's row gives its `company_id`.", "id")
     return answer(signals, Meta(as_of=snapshot.tables.as_of))
