@@ -15,6 +15,7 @@ NAME_COUNT = 50  # what the dictionaries give a proper name, and a word too rare
 RARE_COUNT = 2_000
 CORPORATE = NEUTRAL | LISTS["functions"] | LISTS["staff"]
 GENERIC = CORPORATE | INSTITUTIONS | FILLERS | LISTS["local_trades"]
+ORDINARY = LISTS["ordinary"] | LISTS["stock_names"]
 
 Scored = tuple[int, Form, Words]  # with the entry's words after the brand
 
@@ -55,6 +56,8 @@ class Brands:
                 continue
             if is_bare and name.qualifiers.isdisjoint(rest) and not (rest and REGIONS.issuperset(rest)):
                 continue
+            if strength < 2 and not rest and len(name.core) == 1 and name.tail and not REGIONS.issuperset(name.tail):
+                continue  # "QRT Group" and "QRT B.V." share only three letters, or a common word
             standing = self.standing(form)
             points = strength + standing + _continuation(name, strength, form, rest, crowds[standing > 0])
             if points >= ENOUGH:
@@ -112,7 +115,7 @@ class Brands:
 
     def _grade(self, word: str) -> int:
         count = self._count(word)
-        if len(word) < 3 or count > RARE_COUNT or word in self.index.common_words or word in LISTS["ordinary"]:
+        if len(word) < 3 or count > RARE_COUNT or word in self.index.common_words or word in ORDINARY:
             return 0
         if len(word) == 3 or count > NAME_COUNT or word.isdigit():
             return 1
@@ -144,6 +147,7 @@ def _continuation(name: Name, strength: int, form: Form, rest: Words, crowd: int
     own_groups, has_region = set(name.tail) - REGIONS, not REGIONS.isdisjoint(rest)
     doubt = strength < 2 and bool(own_groups) and own_groups.isdisjoint(rest) and LISTS["staff"].isdisjoint(rest)
     if not NEUTRAL.issuperset(rest):
+        doubt |= strength < 2 and len(name.core) == 2 and not has_region  # two everyday words: "Smart Data"
         return _addition(rest) + (strength > 0 and has_region) - crowd - (form.kind != LEGAL) - doubt
     if REGIONS.issuperset(rest) and not (rest and REGIONS.intersection(name.tail)):
         return 3 - (crowd if own_groups else 0) - doubt

@@ -13,7 +13,8 @@ from jobextract.reference.rows import Row, find_rows
 
 NAME = r"(?:organi[sz]ation|organisatie|employer|company|sponsor)(?:petitioner)?(?:name)?|name|naam"
 PERCENTILES = {"p10": "apct10", "p25": "apct25", "p50": "amedian", "p75": "apct75", "p90": "apct90"}
-WHOLE_NUMBER = re.compile(r"\$? ?(\d{1,3}(?:[,. ']\d{3})+|\d{1,12})(?:[.,]\d\d?)?")
+WHOLE_NUMBER = re.compile(r"\$? ?(\d{1,3}(?:[,. ']\d{3})+|\d{1,12})(?:[.,]\d\d?)?(?: ?(?:\$|USD))?")
+WITH_EXPONENT = re.compile(r"\d(?:[.,]\d+)?[Ee]\+?0?\d")
 UPDATED = re.compile(r"last updated on (\d\d? [A-Z][a-z]+ \d{4})")
 
 
@@ -68,7 +69,7 @@ def _ind(data: bytes) -> Contents:
 
 def _kvk(cell: str) -> str | None:
     """Eight digits, also where a spreadsheet has dropped the zeros in front."""
-    if re.fullmatch(r"\d[.,]\d+[Ee]\+?\d+", cell):
+    if WITH_EXPONENT.fullmatch(cell):
         raise BadInput("bad_number", f"a spreadsheet has rounded the KvK number {cell}. Save that column as text.")
     number = _whole_number(cell.lstrip("'=").strip('"'))
     return f"{number:08}" if number else None
@@ -90,7 +91,7 @@ def _h1b(data: bytes) -> Contents:
     approved = Counter[tuple[str, int]]()
     for row in rows:
         if (name := _cell(row, "name")) and (year := _whole_number(_cell(row, "year"))):
-            approved[name, year] += sum(_whole_number(cell) or 0 for cell in row["approved"])
+            approved[name, year] += sum(_figure(cell, name) or 0 for cell in row["approved"])
     years = sorted({year for _, year in approved})
     sponsors = [Sponsor(name, None, f"{count:,} approved in {year}", count) for (name, year), count in approved.items()]
     return Contents(sponsors=sponsors, years=years, date=str(years[-1]) if years else None)
@@ -103,7 +104,7 @@ def _oews(data: bytes) -> Contents:
     for row in rows:
         is_national = _whole_number(_cell(row, "area")) in (None, 99) and not _cell(row, "industry").strip("0.")
         if is_national and re.fullmatch(r"\d\d-\d{4}", code := _cell(row, "code")):
-            figures = {field: _whole_number(_cell(row, field)) for field in PERCENTILES}
+            figures = {field: _figure(_cell(row, field), code) for field in PERCENTILES}
             wages[code] = Wages(_cell(row, "title"), code, None, **figures)
     return Contents(wages=list(wages.values()), date=date_in_name(caption))
 
@@ -125,7 +126,18 @@ def _cell(row: Row, field: str) -> str:
     return row[field][0] if row[field] else ""
 
 
+def _figure(cell: str, row_name: str) -> int | None:
+    """None for a blank, or for a figure that is withheld: "#", "*", ">=239,200"."""
+    if cell.startswith((">", "≥")) or not any(map(str.isdigit, cell)):
+        return None
+    if (figure := _whole_number(cell)) is None:
+        raise BadInput("bad_number", f"{cell[:40]!r}, in the row of {row_name[:80]}, is no plain number. Mend it.")
+    return figure
+
+
 def _whole_number(cell: str) -> int | None:
+    if WITH_EXPONENT.fullmatch(cell):
+        return round(float(cell.replace(",", ".")))
     found = WHOLE_NUMBER.fullmatch(cell)
     return int(re.sub(r"\D", "", found[1])) if found else None
 

@@ -63,9 +63,7 @@ class Matcher:
             if len(_letters(other)) > 3 and (found := self._of_name(other, infer=False)):
                 return _as("initials", found)
         parts = DIVIDER.split(legal)
-        for at, part in enumerate(
-            parts[:4] if len(parts) > 1 else []
-        ):  # a slogan, a division or a town beside the name
+        for at, part in enumerate(parts[:4] if len(parts) > 1 else []):  # a slogan, division or town beside the name
             name = read_name(part)
             if name and self.brands.strength(name.core) > (1 if at else 0) and (found := self._of_name(part, not at)):
                 return _as("brand", found)
@@ -113,6 +111,8 @@ class Matcher:
         entry = self._sponsor(form).name
         if len(name.words) > 1 or (form.kind == LEGAL and "(" not in entry) or _letters(entry) == _letters(text):
             return False
+        if form.kind == TRADE and len(name.key) < 4 and not self.brands.standing(form):
+            return True
         family = self.brands.family(name.words[0])
         if form.kind == INITIALS:
             return len(name.key) < 4 and len({each.sponsor for each, _ in family.members}) > 1
@@ -128,6 +128,8 @@ class Matcher:
         return [(self._sponsor(form), "known_name") for form in forms]
 
     def _same_words(self, name: Name) -> list[Form]:
+        if name.words[-1] == "foundation":
+            return self._forms(self.index.by_key.get("stichting" + name.key.removesuffix("foundation"), ()))
         if self.order_matters or not name.is_institution:
             return []
         return self._forms(self.index.by_word_set.get(word_set(name), ()))

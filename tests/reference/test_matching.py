@@ -15,7 +15,9 @@ ENTRIES = {
         Harvest Projectinrichting B.V.; Kelvandra Imaging B.V.; Brindal Learing B.V.; Carpet Europe B.V.;
         Whitman & Partners B.V.; Vexmora Holding B.V. h.o.d.n. Plonko; Green Lantern Logistics B.V.; Polderwiek B.V.;
         XQ Personeel B.V.; Nederlandse Zoutvaart N.V.; Universal Gears & Valves U.G.V. B.V.;
-        Radlo Universiteit Drelsum; Radlo Universitair Medisch Centrum
+        Radlo Universiteit Drelsum; Radlo Universitair Medisch Centrum; Stichting Open Dunes; Zelmo Europa N.V.;
+        Zelmo Medical Europe B.V.; Pegasus Engineering B.V.; Triton Nederland B.V.; WVK B.V.;
+        Digital Garden Systems B.V.
     """,
     "GB": """
         Quennell Foods Ltd T/A Vale Deli; Tarvo Bank Ltd; Summit Care Ltd; Summit Cars Ltd; Summit Roofing Ltd;
@@ -25,7 +27,8 @@ ENTRIES = {
     """,
     "US": """
         ORRIN LABS INC D B A VEXMORA; UNIV OF WEXCOMBE; *HARVEST TECHNOLOGIES INC; HARVEST BAKERY LLC;
-        NORTH ORVELO INSTITUTE OF TECHNOLOGY AND DESIGN; QUILLEX NET INC; *QUILLEX SYSTEMS INC
+        NORTH ORVELO INSTITUTE OF TECHNOLOGY AND DESIGN; QUILLEX NET INC; *QUILLEX SYSTEMS INC;
+        ORVELO PUMP WORKS INC DBA ZPW
     """,
 }
 
@@ -60,6 +63,10 @@ MATCHERS = {country: matcher(country) for country in ENTRIES}
         ("NL", "Orvelo University of Applied Sciences", "Hogeschool Orvelo", "translation"),
         ("NL", "Radlo University", "Radlo Universiteit Drelsum", "translation"),
         ("NL", "City of Orvelo", "Gemeente Orvelo", "translation"),
+        ("NL", "Open Dunes Foundation", "Stichting Open Dunes", "translation"),
+        ("NL", "Zelmo EMEA", "Zelmo Europa N.V.", "group"),
+        ("NL", "Triton", "Triton Nederland B.V.", "group"),
+        ("NL", "WVK Nederland", "WVK B.V.", "group"),
         ("NL", "TU Drelsum", "Technische Universiteit Drelsum", "initials"),
         ("NL", "UMC Orvelo", "Universitair Medisch Centrum Orvelo", "initials"),
         ("NL", "UMCO", "Universitair Medisch Centrum Orvelo", "initials"),
@@ -92,6 +99,8 @@ def test_best_match(country, company, entry, method):
         *(("NL", name) for name in ("Heron Global", "Heron Bakker", "Car & Pet", "Whitman & Co", "University")),
         *(("NL", name) for name in ("GLL", "Universiteit Drelsum", "Nederland", "Confidential", "")),
         *(("GB", name) for name in ("Summit", "Beacon", "Zelmo", "PT Engineering", "Vale", "Lantern Recruitment")),
+        *(("NL", name) for name in ("Pegasus", "WVK Groep", "Digital Garden", "Dunes Foundation")),
+        ("US", "ZPW"),
         ("US", "Wexcombe University"),
     ],
 )

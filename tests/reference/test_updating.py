@@ -7,7 +7,7 @@ import pytest
 from openpyxl import Workbook
 
 from jobextract.derive import list_roles
-from jobextract.errors import JobextractError
+from jobextract.errors import BadInput, JobextractError
 from jobextract.reference import Wages, list_references, role_wages
 from jobextract.reference.catalogue import REFERENCES
 from jobextract.reference.contents import read_contents
@@ -169,6 +169,28 @@ def test_years_of_petitions_add_up(server, download):
         )
     download("us-h1b")
     assert [copy["date"] for copy in download("us-h1b", years=[2019, 2023])["copies"]] == ["2019", "2022", "2023"]
+
+
+def test_a_count_is_read_in_any_notation_or_refused():
+    def approved(cell):
+        return (
+            read_contents("us-h1b", f"Fiscal Year;Employer;Approvals\n2023;ORRIN;{cell}\n".encode())
+            .sponsors[0]
+            .approved
+        )
+
+    assert [approved(cell) for cell in ("1200", "1,200", "1200.0", "1.2E+03", "1,20e3", "-")] == [1200] * 5 + [0]
+    with pytest.raises(BadInput, match="'12 or so', in the row of ORRIN, is no plain number"):
+        approved("12 or so")
+
+
+def test_a_wage_is_null_only_where_it_is_withheld():
+    def median(cell):
+        return read_contents("bls-oews", workbook([WAGES[0], [*WAGES[1][:6], cell, 1, 1]])).wages[0].p50
+
+    assert [median(cell) for cell in ("$90,000", "90000 USD", "9E+04", "*", ">=239,200")] == [90000] * 3 + [None] * 2
+    with pytest.raises(BadInput, match="'90k', in the row of 15-1252"):
+        median("90k")
 
 
 def test_wages_for_a_role(workspace, server, download):
