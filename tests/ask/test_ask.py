@@ -59,6 +59,7 @@ def database(folder):
     return locked_database(Workspace(folder / "data [1]").store, Limits())
 
 
+@pytest.mark.slow
 def test_the_answer_comes_with_its_sql(model, command):
     sql = "WITH dutch AS (FROM jobs WHERE country = 'NL') SELECT company FROM dutch WHERE seniority = 'junior'"
     model.says(completion(f"Try this:\n```sql\n{sql}\n```"))

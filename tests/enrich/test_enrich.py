@@ -12,6 +12,8 @@ from jobextract.tables.export import records
 from tests.support.model import completion, sent
 from tests.support.server import DROP, Answer
 
+pytestmark = pytest.mark.slow
+
 TEXT = (
     "We restore church organs across the region and have done so for three generations. You will voice reed pipes "
     "with Tonewright and keep our records in Excel. The workshop is bright, the team is small, and each instrument "
@@ -96,7 +98,6 @@ def test_rules_outrank_the_model(workspace, model, holding):
     assert job["tasks"] == ["Tune the ranks", "Mend the bellows"] and job["summary"]
 
 
-@pytest.mark.slow
 def test_near_copies_share_a_call_and_are_checked_one_by_one(workspace, model, holding):
     holding(AD, AD | {"company": "Quillon", "location": "Oslo", "description": TEXT.replace("Tonewright", "care")})
     model.says(GOOD)
@@ -112,7 +113,6 @@ def test_near_copies_share_a_call_and_are_checked_one_by_one(workspace, model, h
     ]
 
 
-@pytest.mark.slow
 def test_the_ad_goes_as_data_without_contacts_and_the_key_is_never_kept(
     workspace, model, holding, monkeypatch, command
 ):
@@ -131,7 +131,6 @@ def test_the_ad_goes_as_data_without_contacts_and_the_key_is_never_kept(
     assert b"Bad key" in saved and "sk-invented" not in saved.decode() + "".join(result.output for result in results)
 
 
-@pytest.mark.slow
 def test_a_text_gets_three_attempts_across_runs(workspace, model, holding):
     holding(AD)
     model.says(completion(json.dumps(ANSWER)[:-30], finish_reason="length"), completion(ANSWER, wait=5), DROP, GOOD)
@@ -142,7 +141,6 @@ def test_a_text_gets_three_attempts_across_runs(workspace, model, holding):
     assert workspace.enrich(retry=True)["ads"]["answered"] == 1
 
 
-@pytest.mark.slow
 def test_a_busy_endpoint_is_waited_for_and_costs_no_attempt(workspace, model, holding, monkeypatch):
     holding(AD)
     monkeypatch.setattr(endpoint, "FIRST_WAIT", 0.001)
@@ -155,7 +153,6 @@ def test_a_busy_endpoint_is_waited_for_and_costs_no_attempt(workspace, model, ho
     assert model.requests[-1].began - model.requests[-2].began >= 0.2
 
 
-@pytest.mark.slow
 def test_a_server_that_is_off_costs_no_attempt(workspace, model, holding):
     holding(AD)
     with socket.socket() as unanswered:
@@ -164,7 +161,6 @@ def test_a_server_that_is_off_costs_no_attempt(workspace, model, holding):
     assert (report["calls"], report["cost"]) == (0, 0) and "that the server runs" in report["problems"][0]
 
 
-@pytest.mark.slow
 def test_an_endpoint_that_only_fails_is_left_alone(workspace, model, holding):
     holding(*several(14))
     model.says(Answer("<html>Welcome</html>"), Answer({"choices": []}), Answer("", 500), completion("[1, 2"))
@@ -173,7 +169,6 @@ def test_an_endpoint_that_only_fails_is_left_alone(workspace, model, holding):
 
 
 @pytest.mark.parametrize("usage", [(900, 500), None, (0, -5000), "stall"], ids=str)
-@pytest.mark.slow
 def test_the_cost_cap_holds_whatever_is_said_of_usage(workspace, model, holding, usage):
     holding(*several(12))
     model.says(completion(ANSWER, wait=3) if usage == "stall" else completion(ANSWER, usage, wait=0.02))
@@ -182,7 +177,6 @@ def test_the_cost_cap_holds_whatever_is_said_of_usage(workspace, model, holding,
     assert 0.02 < really_spent <= report["cost"] + 1e-9 <= 0.04 and report["stopped"] == "max_cost"
 
 
-@pytest.mark.slow
 def test_limit_filters_concurrency_and_dry_run(workspace, model, holding, command):
     holding(*several(8), AD | {"location": "Leeds, UK"}, {"title": "Bellows Minder", "location": "Ghent, Belgium"})
     model.set_up(workspace, **PRICES)
@@ -210,7 +204,6 @@ def test_wrong_settings_send_nothing(workspace, model, holding):
     assert not model.requests
 
 
-@pytest.mark.slow
 def test_a_kill_loses_only_the_calls_in_flight(workspace, model, holding):
     holding(*several(9))
     stalled = threading.Semaphore(0)
@@ -230,7 +223,6 @@ def test_a_kill_loses_only_the_calls_in_flight(workspace, model, holding):
     assert all(job["summary"] for job in jobs(workspace))
 
 
-@pytest.mark.slow
 def test_the_nightly_run_enriches_and_survives_the_endpoint(workspace, model, ads_file):
     path = ads_file(several(3))
     model.set_up(workspace, f"[sources.files]\ntargets = [{json.dumps(str(path))}]\n", limit=2)

@@ -6,6 +6,8 @@ import pytest
 from jobextract.errors import JobextractError
 from tests.support.ads import ad, prose, rows
 
+pytestmark = pytest.mark.slow
+
 REGISTERS = {
     "nl-ind": "Organisation,KVK number\nZorvanta B.V.,01234567\nQuillex Recruitment B.V.,22334455\n",
     "uk-sponsors": "Organisation Name,Town/City,County,Type & Rating,Route\n"
@@ -97,7 +99,6 @@ def test_a_damaged_index_is_rebuilt_and_a_damaged_register_is_named(jobs, worksp
         merge_with_damaged("cache/reference/*/*", "reference/nl-ind/*.csv")
 
 
-@pytest.mark.slow
 def test_the_labelled_dutch_names(shared):
     command = [sys.executable, shared / "tools/score.py", "sponsors", "--at-least", "88", "--precision", "98"]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
