@@ -23,13 +23,27 @@ def sheets(file: BinaryIO, is_xlsx: bool) -> Iterator[tuple[str, list[Line]]]:
         for sheet in workbook.sheets_metadata:
             if sheet.typ != SheetTypeEnum.WorkSheet or sheet.visible != SheetVisibleEnum.Visible:
                 continue
-            cells = workbook.get_sheet_by_name(sheet.name, load_merged_cells=False, load_hyperlinks=is_xlsx)
+            cells = workbook.get_sheet_by_name(sheet.name, load_merged_cells=is_xlsx, load_hyperlinks=is_xlsx)
             if rows := cells.to_python():
-                yield sheet.name, list(enumerate(_with_links(cells, rows) if is_xlsx else rows, 1))
+                yield sheet.name, list(enumerate(_with_links(cells, _unmerged(cells, rows)) if is_xlsx else rows, 1))
     except PasswordError as error:
         raise BadInput("unreadable_file", "it has a password. Save a copy without one.") from error
     except CalamineError as error:
+        if "Cell limit" in str(error):
+            cause = "a sheet spans more than 100 million cells, the limit. Delete its stray cells or save it as CSV."
+            raise BadInput("too_large", cause) from error
         raise BadInput("unreadable_file", f"it is no readable workbook ({error}). Save it again as .xlsx.") from error
+
+
+def _unmerged(sheet: "CalamineSheet", rows: list[list[Any]]) -> list[list[Any]]:
+    """A cell merged down one column, such as an employer beside its jobs, holds for each row that has other cells."""
+    top, left = sheet.start or (0, 0)
+    for (first, column), (last, last_column) in sheet.merged_cell_ranges or ():
+        if column == last_column and 0 <= first - top < len(rows) and 0 <= column - left < len(rows[0]):
+            for row in rows[first - top + 1 : last - top + 1]:
+                if any(cell != "" for cell in row):
+                    row[column - left] = rows[first - top][column - left]
+    return rows
 
 
 def _with_links(sheet: "CalamineSheet", rows: list[list[Any]]) -> list[list[Any]]:

@@ -162,6 +162,20 @@ def test_the_encoding_can_be_named(tmp_path):
     assert jobextract.parse(path, encoding="cp850")[0]["title"] == "Koch für Köln"
 
 
+def test_a_cell_merged_downwards_holds_for_each_row(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["Spring"], ["Company", "Title"], ["Orrin", "Welder"], [None, "Fitter"], [None, "Painter"]):
+        book.active.append(row)
+    book.active.merge_cells("A1:B1")
+    book.active.merge_cells("A3:A4")
+    book.save(tmp_path / "a.xlsx")
+    assert [ad["company"] for ad in jobextract.parse(tmp_path / "a.xlsx")] == ["Orrin", "Orrin", None]
+    book.active["XFD1048576"] = "stray"
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(jobextract.JobextractError, match="100 million cells"):
+        jobextract.parse(tmp_path / "a.xlsx")
+
+
 def test_a_link_behind_a_cell_is_the_address(tmp_path):
     book = openpyxl.Workbook()
     book.active.append(["Title", "Company"])
