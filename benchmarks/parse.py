@@ -7,6 +7,7 @@ date and text, so that no cache helps. Every contender is a process; its figure 
 """
 
 import argparse
+import csv
 import gzip
 import json
 import random
@@ -17,9 +18,11 @@ import sys
 import tempfile
 from datetime import date, timedelta
 from io import BytesIO
+from itertools import islice
 from pathlib import Path
 
 PAGES = Path(__file__).resolve().parents[2] / "shared" / "pages"
+START_UP_ROUNDS = 5
 BLOCK = re.compile(rb"(?s)(<script[^>]*ld\+json[^>]*>)(.*?)(?=</script)")
 
 
@@ -126,8 +129,25 @@ def measure(command, output):
         return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, sum(1 for _ in lines)
 
 
+def compare_start_up(parse, stack, scratch):
+    """One page, and a table of a few rows: the least of several runs in turn."""
+    page, table = scratch / "page.warc.gz", scratch / "ads.csv"
+    write_warc(page, 1)
+    with table.open("w", encoding="utf-8", newline="") as file:
+        rows = [(ad["title"], ad["description"], ad.get("datePosted")) for _, ad, _ in islice(templates(), 10)]
+        csv.writer(file).writerows([("title", "description", "posted"), *rows])
+    commands = {
+        "ordinary, one page": [*stack, page],
+        "parse, one page": [*parse, page],
+        "parse, ten rows": [*parse, table],
+    }
+    rounds = [[measure(command, scratch / "out")[0] for command in commands.values()] for _ in range(START_UP_ROUNDS)]
+    for name, seconds in zip(commands, zip(*rounds, strict=True), strict=True):
+        print(f"{name:22}{min(seconds):8.2f} s", flush=True)
+
+
 def compare(count):
-    parse = [Path(sys.executable).with_name("jobextract"), "parse", "--workers", "1"]
+    parse = [Path(sys.executable).with_name("jobextract"), "-q", "parse", "--workers", "1"]
     contenders = {
         "decompression (gzip)": [sys.executable, __file__, "--decompress"],
         "ordinary stack": [sys.executable, __file__, "--ordinary"],
@@ -137,6 +157,7 @@ def compare(count):
         warc, output = Path(scratch, "pages.warc.gz"), Path(scratch, "out")
         write_warc(warc, 40)
         measure([*parse, warc], output)  # builds the indexes that a machine builds once
+        compare_start_up(parse, contenders["ordinary stack"], Path(scratch))
         size = write_warc(warc, count)
         print(f"{count} pages of {size / count / 1000:.0f} KB on average; {warc.stat().st_size / 1e6:.0f} MB gzipped")
         seconds = {}
