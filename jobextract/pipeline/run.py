@@ -147,10 +147,10 @@ class Run:
         while not self.report.tables:
             for name in names:
                 self._update_for_merge(name)
-            merge = Merge(self.store, self.config, self.report.stages, frozenset(self.broken))
+            merge = Merge(self.store, self.config, self.report.stages)
             if current := merge.current():
                 self.report.tables, self.report.merged = current, False
-            elif damaged := list(merge.damaged()):
+            elif damaged := merge.prepare():
                 discard_damaged(self.store, damaged, seen)
             else:
                 self.report.tables, self.report.merged = merge.run(), True

@@ -150,6 +150,7 @@ class _Pass:
                     raw_file=earlier.raw_file,
                     saved_at=earlier.saved_at,
                     origin=earlier.origin,
+                    from_employer=source.kind == "employer",
                 )
                 tasks.append(
                     Task(store=self.store, source=source, shard=shard, input=(earlier, part), vocabulary=vocabulary)

@@ -1,6 +1,6 @@
 """A shard's files: `cache/<stage>/<source>/<key>.*`, immutable, and whole once the manifest is written."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import TypeVar
 
@@ -17,6 +17,7 @@ T = TypeVar("T")
 
 STAGES = ("extract", "normalise", "derive")
 GZIP = 31  # as zlib names the container
+FILES_AT_ONCE = 20
 MANIFEST = "manifest.json.gz"
 SET_ASIDE = "set-aside.jsonl"
 
@@ -31,9 +32,11 @@ class Shard(msgspec.Struct, kw_only=True):
     raw_file: str
     saved_at: datetime  # of the raw file
     origin: str  # what to call the raw file
+    from_employer: bool = False  # kept here, for the day that the source cannot be loaded
     parts: list[str] = []  # the files that the next stage reads, a shard each
     checksums: dict[str, int] = {}  # of every file
     accounts: Accounts = msgspec.field(default_factory=Accounts)
+    undated: bool = False  # some derived row has no fetch time
     problems: list[str] = []
     notes: list[str] = []
 
@@ -72,13 +75,20 @@ def write_file(store: Store, shard: Shard, name: str, content: bytes) -> None:
 
 
 def read_file(store: Store, shard: Shard, name: str) -> bytes:
-    return verified(store, shard, name, store.read(shard.path(name)))
-
-
-def verified(store: Store, shard: Shard, name: str, content: bytes | None) -> bytes:
-    if content is None or crc32(content) != shard.checksums[name]:
-        raise DamagedShard(shard, store.url(shard.path(name)))
+    [content] = read_files(store, [shard], name)
+    if isinstance(content, DamagedShard):
+        raise content
     return content
+
+
+def read_files(store: Store, shards: Sequence[Shard], name: str) -> Iterator[bytes | DamagedShard]:
+    for start in range(0, len(shards), FILES_AT_ONCE):
+        batch = shards[start : start + FILES_AT_ONCE]
+        for shard, content in zip(batch, store.read_all([shard.path(name) for shard in batch]), strict=True):
+            if content is None or crc32(content) != shard.checksums[name]:
+                yield DamagedShard(shard, store.url(shard.path(name)))
+            else:
+                yield content
 
 
 def finish(store: Store, shard: Shard, ledger: Ledger) -> Shard:

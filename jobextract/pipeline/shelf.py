@@ -39,7 +39,7 @@ class Shelf:
             self.last_pass = shards
 
     def remove_superseded(self, stage: str, current: Collection[Shard]) -> None:
-        kept = {shard.key for shard in (*current, *self.last_pass[stage])}
+        kept = {shard.key for shard in (*current, *self.last_pass.get(stage, ()))}
         home = folder(stage, self.source)
         self.store.remove_files(
             [f"{home}/{name}" for name in self.store.names(home) if name.partition(".")[0] not in kept]

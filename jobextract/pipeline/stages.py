@@ -103,14 +103,19 @@ def _derive(task: Task, normalised: bytes, ledger: Ledger) -> None:
 
     table = pq.ParquetFile(pa.BufferReader(normalised)).read(use_threads=False)
     rows = list(derive_rows(from_arrow(table, Row), ledger, vocabulary_folder(task.store, task.vocabulary)))
+    task.shard.undated = any(row.fetched_at is None for row in rows)
     _write_table(task, ROWS, with_signatures(to_arrow(rows, Row), rows))
     task.shard.parts.append(ROWS)
 
 
 def _write_table(task: Task, name: str, table: "pa.Table") -> None:
+    write_file(task.store, task.shard, name, parquet_bytes(table))
+
+
+def parquet_bytes(table: "pa.Table") -> bytes:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
     buffer = pa.BufferOutputStream()
     pq.write_table(table, buffer, compression="zstd", write_statistics=False, store_schema=False)
-    write_file(task.store, task.shard, name, buffer.getvalue().to_pybytes())
+    return bytes(buffer.getvalue())

@@ -40,11 +40,9 @@ def _look(store: Store, config: Config, name: str) -> tuple[dict[str, StageState
 
 
 def workspace_status(store: Store, config: Config) -> Json:
-    states, sources, broken = {}, {}, set()
+    states, sources = {}, {}
     for name in raw_sources(store):
         states[name], errors = _look(store, config, name)
-        if errors:
-            broken.add(name)
         floors = [] if errors else missed_floors(config.source(name), states[name]["normalise"].accounts)
         sources[name] = _source_status(store, name, states[name], floors, errors + states[name]["extract"].problems)
     tables = published(store)
@@ -60,7 +58,7 @@ def workspace_status(store: Store, config: Config) -> Json:
             "ads": tables.versions,
             "as_of": tables.as_of,
             "files": {name: store.url(tables.path(name)) for name in tables.rows},
-            "up_to_date": not pending and Merge(store, config, states, frozenset(broken)).current() is not None,
+            "up_to_date": not pending and Merge(store, config, states).current() is not None,
             "titles_without_role": _titles_without_role(store) if tables.is_whole(store) else {},
         },
     }

@@ -119,6 +119,8 @@ class Bucket(Store):
 
 
 def _each(request: Callable[[str], T], paths: Sequence[str]) -> list[T]:
+    if len(paths) == 1:
+        return [request(paths[0])]
     with ThreadPoolExecutor(CONNECTIONS) as threads:
         return list(threads.map(request, paths))
 

@@ -6,9 +6,10 @@ from pathlib import Path
 import pytest
 
 from jobextract import JobextractError, Workspace
-from jobextract.pipeline import keys, runner, stages
+from jobextract.pipeline import bundles, keys, runner, stages
 from jobextract.source import registry
 from jobextract.workspace.lock import writing
+from jobextract.workspace.store import Store
 from tests.support import board
 from tests.support.ads import ad, distinct_ads, rows
 from tests.support.board import job
@@ -35,8 +36,9 @@ def test_every_record_is_accounted_for_and_a_bad_one_costs_no_other(workspace, n
     assert workspace.raw(first["id"]).json()["jobs"][1]["id"] == 2
 
 
-def test_a_source_that_fails_on_every_record_is_a_problem(night):
+def test_a_source_that_fails_on_every_record_is_a_problem(workspace, night):
     assert "failed to normalise any record" in night([job(1, name=7)]).problems[0]
+    assert "failed to normalise any record" in workspace.merge().problems[0]
 
 
 def test_only_new_input_is_worked_on(workspace, ads_file):
@@ -57,6 +59,7 @@ def test_only_new_input_is_worked_on(workspace, ads_file):
         ("tables/export.py", []),
     ],
 )
+@pytest.mark.slow
 def test_an_edit_redoes_its_stage_and_what_follows(workspace, ads_file, tmp_path, monkeypatch, edited, redone):
     workspace.run("files", ads_file([ad(1)]))
     code = shutil.copytree(keys.CORE, tmp_path / "code", ignore=shutil.ignore_patterns("__pycache__"))
@@ -80,6 +83,7 @@ def test_an_edit_to_a_sources_normalise_method_leaves_its_extract_key(tmp_path):
     assert key("normalise", "Leeds, UK", "York") != key("normalise", "", "")
 
 
+@pytest.mark.slow
 def test_a_large_file_becomes_bounded_shards_which_a_pool_makes_alike(workspace, ads_file, tmp_path, monkeypatch):
     path = ads_file(distinct_ads(25))
     workspace.run("files", path, workers=1)
@@ -113,6 +117,128 @@ def test_a_damaged_raw_file_is_named_and_costs_no_other(workspace, ads_file):
     [problem] = workspace.merge().problems
     assert damaged.name in problem and "jobextract download files" in problem
     assert [job["title"] for job in rows(workspace)] == ["Welder"]
+
+
+@pytest.mark.parametrize("harm", ["cut", "lost", "manifest damaged", "manifest lost"])
+@pytest.mark.slow
+def test_damaged_raw_data_keeps_what_was_read_and_the_way_out_works(workspace, ads_file, harm):
+    paths = [ads_file([ad(1)], "a.jsonl"), ads_file([ad(2, title="Welder")], "b.jsonl")]
+    workspace.run("files", *paths)
+    ids = {job["id"] for job in rows(workspace)}
+    file, manifest = sorted(Path(workspace.store.url("raw/files")).iterdir())[:2]
+    damaged = manifest if "manifest" in harm else file
+    damaged.unlink() if "lost" in harm else damaged.write_bytes(damaged.read_bytes()[:30])
+
+    [problem] = workspace.merge().problems
+    assert f"{damaged} is " in problem and "stay as they were" in problem and len(rows(workspace)) == 2
+    assert workspace.status()["sources"]["files"]["problems"] == [problem]
+    if harm != "manifest lost":  # without the cache, that file looks like an interrupted download
+        workspace.store.remove("cache")
+        assert "are left out" in workspace.merge().problems[0] and len(rows(workspace)) == 1
+
+    for path in {damaged, manifest}:
+        path.unlink(missing_ok=True)
+    assert not workspace.run("files", *paths).problems and {job["id"] for job in rows(workspace)} == ids
+
+
+@pytest.mark.slow
+def test_replies_whose_manifest_is_damaged_are_not_lost(workspace, night):
+    night([job(1)])
+    [manifest] = Path(workspace.store.url("raw/board")).glob("*.manifest")
+    manifest.write_text("{")
+    workspace.store.remove("cache")
+    assert manifest.name in night([job(2)]).problems[0]
+    manifest.unlink()
+    assert not night([job(2)]).problems
+    assert [row["status"] for row in rows(workspace)] == ["closed", "open"]
+
+
+def test_an_old_counter_overwrites_no_raw_file(workspace, ads_file):
+    workspace.download("files", ads_file([ad(1)], "a.jsonl"))
+    workspace.store.write("raw/last-number", b"0")
+    workspace.download("files", ads_file([ad(2)], "b.jsonl"))
+    assert len(list(workspace.raw_records("files"))) == 2
+
+
+def test_a_table_with_one_wrong_byte_is_refused_and_rebuilt(workspace, ads_file):
+    path = Path(workspace.store.url(workspace.run("files", ads_file([ad(1)])).tables.path("jobs")))
+    path.write_bytes(path.read_bytes().replace(b"Leeds", b"Leads", 1))
+    with pytest.raises(JobextractError, match="is damaged"):
+        workspace.load()
+    assert not workspace.status()["tables"]["up_to_date"]
+    assert workspace.merge().merged and rows(workspace)[0]["city"] == "Leeds"
+
+
+def test_status_writes_nothing_and_its_way_out_works(workspace, night):
+    def files():
+        return {path: path.stat().st_mtime_ns for path in Path(workspace.store.root).rglob("*")}
+
+    night([job(1), job(2, name="")])
+    [file] = cached(workspace, "*/*/*set-aside*")
+    file.write_text("{}")
+    before = files()
+    workspace.status()
+    with pytest.raises(JobextractError, match="Delete it, and `jobextract merge`"):
+        list(workspace.set_aside())
+    assert files() == before
+    file.unlink()
+    workspace.merge()
+    assert len(list(workspace.set_aside())) == 1
+
+
+@pytest.mark.slow
+def test_a_source_that_fails_halfway_through_new_code_keeps_its_last_whole_pass(workspace, night, monkeypatch):
+    night([job(1), job(2)])
+    night([job(2), job(3)])
+    before, derive, calls = rows(workspace), stages._derive, iter([True])
+    monkeypatch.setattr(runner, "core_key", lambda stage: "edited")
+    monkeypatch.setattr(stages, "_derive", lambda *given: derive(*given) if next(calls, False) else 1 / 0)
+    report = workspace.merge(workers=1)
+    assert "stay as they were last read" in report.problems[0]
+    assert not report.merged and rows(workspace) == before
+
+    workspace.store.remove("cache")
+    assert "lack the ads of 2 of board's raw files" in workspace.merge(workers=1).problems[0]
+
+
+@pytest.mark.slow
+def test_nights_leave_nothing_superseded_and_read_no_old_manifest(workspace, night, ads_file, monkeypatch):
+    workspace.run("files", ads_file([ad(1)]))
+    for number in range(3):
+        night([job(number)])
+    workspace.store.remove("raw/files")
+    read, read_all = [], Store.read_all
+    monkeypatch.setattr(Store, "read_all", lambda store, paths: read.extend(paths) or read_all(store, paths))
+    night([job(9)])
+    assert read and not [path for path in read if path.endswith("manifest.json.gz")]
+    assert not cached(workspace, "*/files") and len(cached(workspace, "extract/*/*manifest*")) == 4
+    assert len(workspace.store.names("tables")) == 3
+
+
+@pytest.mark.slow
+def test_small_shards_give_the_same_tables_in_bundles(workspace, night, ads_file, monkeypatch):
+    copy = ad(1, title="Planner 10", description=job(1)["body"] + " Apply soon.")
+    workspace.download("files", ads_file([copy]), fetched_at="2026-03-02")
+    night([job(1), job(2)])
+    workspace.download("files", ads_file([ad(5)], "undated.jsonl"))
+    for number in (3, 4):
+        night([job(1), job(number)])
+    single = rows(workspace), rows(workspace, "postings")
+    monkeypatch.setattr(bundles, "FULL_SHARDS", 2)
+    for harmed in ("derive/*/*.parquet", "bundles/*/*.parquet"):
+        for file in cached(workspace, harmed):
+            file.write_bytes(b"damaged")
+        workspace.store.remove("tables")
+        assert not workspace.merge(workers=1).problems
+        assert (rows(workspace), rows(workspace, "postings")) == single
+        assert len(cached(workspace, "bundles/*/*.parquet")) == 3  # two of rows, one of sightings
+    monkeypatch.setattr(bundles, "FULL_SHARDS", 50)
+    night([job(1)])
+    assert len(cached(workspace, "bundles/*/*.parquet")) == 1  # those before the undated file
+
+
+def test_every_path_in_the_keys_exists():
+    assert [name for names in keys.STAGE_CODE.values() for name in names if not (keys.CORE / name).exists()] == []
 
 
 def test_a_removed_plug_in_keeps_its_ads(workspace, night, monkeypatch):
