@@ -30,7 +30,8 @@ def places(reader: RowReader, cells: Cells) -> list[str | Address]:
     if not written:
         return [city] if isinstance(city, str) and not any(parts[1:]) else [_address(*parts)] if any(parts[:3]) else []
     if city and len(written) == 1 and (region or country or str(city) not in written[0]):
-        return [_address(*parts)]
+        first, *others = written[0].split("; ")  # the parts are those of the first place
+        return [_address(*parts), *(others if str(city) in first else ())]
     if len(written) == 1 and "," not in written[0] and (region or country or parts[4]) and written[0] not in parts:
         return [_address(written[0], *parts[1:])]
     return list(written)

@@ -24,9 +24,10 @@ class Delimited:
     def __init__(self, file: BinaryIO, encoding: str) -> None:
         self.file = file
         self.encoding = encoding
+        self.ends_mid_line = False  # known once the last line is read
         sample = ""
         with as_text(file, encoding) as text:
-            for line in until_damage(_lines(text)):
+            for line in until_damage(self._lines(text)):
                 if len(sample := sample + line[:SAMPLE_CHARS]) > SAMPLE_CHARS:
                     break
         self.delimiter, self.escape = _dialect(sample)
@@ -34,7 +35,7 @@ class Delimited:
     def __iter__(self) -> Iterator[Line]:
         csv.field_size_limit(max(csv.field_size_limit(), limits.RECORD_BYTES))
         with as_text(self.file, self.encoding) as text:
-            lines = chain(_lines(text), [END])
+            lines = chain(self._lines(text), [END])
             reader = csv.reader(lines, delimiter=self.delimiter, escapechar=self.escape, skipinitialspace=True)
             number = 1
             try:
@@ -51,12 +52,12 @@ class Delimited:
             except csv.Error as error:
                 raise too_large(f"a cell in the row at line {number}") from error
 
-
-def _lines(text: TextIO) -> Iterator[str]:
-    while line := text.readline(limits.RECORD_BYTES):
-        if len(line) == limits.RECORD_BYTES:
-            raise too_large("a line")
-        yield line
+    def _lines(self, text: TextIO) -> Iterator[str]:
+        while line := text.readline(limits.RECORD_BYTES):
+            if len(line) == limits.RECORD_BYTES:
+                raise too_large("a line, at which reading stopped,")
+            self.ends_mid_line = line[-1] != "\n"
+            yield line
 
 
 def _dialect(sample: str) -> tuple[str, str | None]:

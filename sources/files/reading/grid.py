@@ -61,7 +61,8 @@ class Grid:
             else:
                 whole_rows += 1
                 yield dict(zip(names, cells, strict=False))
-        if short and short_rows == 1 and whole_rows and not _is_footer(short[1]):
+        is_cut = getattr(self.lines, "ends_mid_line", False)  # else its writer left out the empty cells
+        if short and is_cut and short_rows == 1 and whole_rows and not _is_footer(short[1]):
             yield BadInput(
                 "cut_off_file",
                 f"its last row, at line {short[0]}, has {len(short[1])} of {width} cells, so the file seems cut off; "

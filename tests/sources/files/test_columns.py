@@ -281,6 +281,16 @@ def test_what_is_nested_under_a_search_or_the_employer_is_not_the_jobs(tmp_path)
     assert pick(ad, "url", "description") == (row["alternate_url"], None)
 
 
+def test_a_last_row_without_its_empty_cells_is_whole(read):
+    ads = read("title|url|company", "Cook|https://example.com/1|Orrin", "Porter|https://example.com/2")
+    assert [ad["title"] for ad in ads] == ["Cook", "Porter"]
+
+
+def test_the_first_places_parts_cost_no_other_place(read):
+    [ad] = read("title|location_raw|city|country", "Cook|Kassel; Bremen|Kassel|DE")
+    assert [place["city"] for place in ad["locations"]] == ["Kassel", "Bremen"]
+
+
 def test_a_timestamp_is_the_scrape_only_beside_a_posting_date(read):
     assert read("title|timestamp", "Cook|2026-03-05")[0]["fetched_at"] is None
     assert read("title|posted|timestamp", "Cook|2 days ago|2026-03-05")[0]["posted_at"] == date(2026, 3, 3)
