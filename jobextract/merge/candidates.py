@@ -43,4 +43,5 @@ def _word_masks(titles: Sequence[str], end: slice) -> Numbers:
 
 
 def _nested(first: Numbers, second: Numbers) -> NDArray[np.bool_]:
-    return np.logical_or(first & ~second == 0, second & ~first == 0)
+    nested: NDArray[np.bool_] = (first & ~second == 0) | (second & ~first == 0)
+    return nested

@@ -91,7 +91,7 @@ class Clustering:
             if vetoed(first.profile, second.profile, match is not None and match.linked):
                 if recent and self.ad_groups.find(one) != self.ad_groups.find(other) and _runs_elsewhere(first, second):
                     self.ad_groups.join(one, other)
-            elif match := match or (recent and (same_ad(first, second) or same_facts(first, second))):
+            elif match or (recent and (match := same_ad(first, second) or same_facts(first, second))):
                 yield one, other, shared.setdefault(match, match)
 
     def _try_to_join(self, first: int, second: int, match: Match) -> None:
