@@ -180,6 +180,10 @@ def main(seed: str, folder: str, jobs: str = "1000000") -> None:
     app = create_app(large)
     snapshot, peak = app.state.snapshots.current(), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
     print(f"{snapshot.tables.rows['jobs']:,} jobs load in {time.process_time() - start:.0f} s, peak {peak:.1f} GB")
+    start = time.process_time()
+    snapshot.need_words()
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+    print(f"The first search indexes their words in {time.process_time() - start:.0f} s, peak {peak:.1f} GB")
     server = uvicorn.Server(uvicorn.Config(app, log_level=logging.ERROR, timeout_keep_alive=600))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         Thread(target=server.run, args=([listener],), daemon=True).start()

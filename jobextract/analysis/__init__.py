@@ -8,6 +8,7 @@ The layers, from the table up:
 
 - `facts.py`: every rule about ONE job, as SQL columns added to `jobs`: usable text, comparable pay, the ad's
   day, sponsor, personas. The browser is sent these columns ready made, so it repeats no rule.
+- `uncounted.py`: spoken languages and degree subjects, which no statistic counts as skills.
 - `selection.py`: the filters, each a test of one of those columns.
 - `statistics.py`: a statistic is plain data of four kinds: `Share`, `Pay`, `Histogram`, `Trend`. `measure.py`
   evaluates one in DuckDB; the dashboard's `measure.js` evaluates the same data, and a test holds them equal.

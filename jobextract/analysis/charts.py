@@ -24,16 +24,14 @@ class Chart(Struct):
 
     @property
     def caption(self) -> str:
-        """The sample behind the chart, with gaps for a result's `sample`, `unknown` and `currency`."""
+        """The sample behind the chart, with gaps: `sample` ("3 jobs"), `say` (or "says"), `unknown` and `currency`."""
         statistic = self.statistic
         if isinstance(statistic, Pay | Histogram):
             kind = "estimated" if isinstance(statistic, Pay) and statistic.estimates else "stated"
-            return f"{{sample}} jobs with {kind} yearly pay in {{currency}} · {{unknown}} unknown or not comparable"
+            return f"{{sample}} with {kind} yearly pay in {{currency}} · {{unknown}} unknown or left out"
         if isinstance(statistic, Trend):
-            return "{sample} jobs from sources present in every month shown · {unknown} left out"
-        return (
-            f"{{sample}} jobs {'with usable text' if statistic.by in FROM_TEXT else 'that say'} · {{unknown}} unknown"
-        )
+            return "{sample} from sources present in every month shown · {unknown} left out"
+        return f"{{sample}} {'with usable text' if statistic.by in FROM_TEXT else 'that {say}'} · {{unknown}} unknown"
 
 
 def _bars(title: str, by: str, top: int | None = 10, about: str = "") -> Chart:

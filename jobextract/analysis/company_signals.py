@@ -12,6 +12,7 @@ from jobextract.analysis.periods import WINDOWS, from_feeds
 from jobextract.analysis.selection import Selection
 from jobextract.analysis.statistics import MIN_SAMPLE, Verdict
 from jobextract.analysis.timeline import Timeline
+from jobextract.analysis.uncounted import uncounted
 from jobextract.schema.arrow import to_arrow
 
 TOP_SKILLS = 10
@@ -136,7 +137,7 @@ def _add_skills(companies: dict[str, CompanySignals], recent: DuckDBPyRelation) 
     counts = named.aggregate("company_id, skill, count(*) AS jobs", "company_id, skill").order("jobs DESC, skill")
     for company_id, skill, jobs in counts.fetchall():
         row = companies[company_id]
-        if not row.skills_verdict and len(row.top_skills) < TOP_SKILLS:
+        if not row.skills_verdict and len(row.top_skills) < TOP_SKILLS and skill not in uncounted("skills"):
             row.top_skills.append(SkillShare(skill, jobs, jobs / row.skills_sample))
 
 

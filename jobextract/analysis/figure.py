@@ -28,7 +28,8 @@ class Figure:
     @property
     def caption(self) -> str:
         result = self.result
-        gaps = {"sample": f"{result.sample:,}", "unknown": f"{result.unknown:,}"}
+        sample, say = ("1 job", "says") if result.sample == 1 else (f"{result.sample:,} jobs", "say")
+        gaps = {"sample": sample, "say": say, "unknown": f"{result.unknown:,}"}
         return self.chart.caption.format(**gaps, currency=result.currency or "any currency")
 
     @property

@@ -10,7 +10,11 @@ _LOCATED = [
 ]
 _POSITION = {"longitude": {"field": "x"}, "latitude": {"field": "y"}}
 _CORNERS = "[[xs[0] - 1, ys[0] - 1], [xs[1] + 1, ys[1] + 1]]"
-_DEGREES_A_PIXEL = "max((datum.max_x - datum.min_x + 2) / width, (datum.max_y - datum.min_y + 2) / height)"
+_DEGREES_A_PIXEL = (
+    "max((datum.max_x - datum.min_x + 2) / (width - 64), (datum.max_y - datum.min_y + 2) / (height - 64))"
+)
+_FROM_MIDDLE = f"(datum.x - (datum.min_x + datum.max_x) / 2) / {_DEGREES_A_PIXEL}"
+_ROOM = "max(0, width / 2 - length(datum.label) * 3.6 - 4)"  # how far from the middle a whole name still fits
 
 
 def places() -> Spec:
@@ -63,4 +67,5 @@ def _names(halo: Spec) -> Spec:
         ]
     steps += [{"window": [{"op": "row_number", "as": "nth"}], "sort": largest_first}, {"filter": "datum.nth <= 14"}]
     mark = {"type": "text", "dy": -15, "clip": True, "fontSize": 12, "fontWeight": 500, "color": INK, "aria": False}
-    return {"transform": steps, "mark": mark | halo, "encoding": _POSITION | {"text": {"field": "label"}}}
+    inwards = {"dx": {"expr": f"clamp({_FROM_MIDDLE}, -{_ROOM}, {_ROOM}) - {_FROM_MIDDLE}"}}
+    return {"transform": steps, "mark": mark | inwards | halo, "encoding": _POSITION | {"text": {"field": "label"}}}

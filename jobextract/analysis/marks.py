@@ -8,6 +8,7 @@ from jobextract.analysis.theme import ACCENT, INK, MUTED, PALE, PAPER, SERIES, S
 Spec = dict[str, Any]
 
 _ROW = 39  # a label above its bar, which reads as well on a phone as on a desk
+_MONTH_MS = 30 * 24 * 3600 * 1000
 _JOBS = {"field": "jobs", "title": "Jobs", "format": ","}
 _SHARE = {"field": "share", "title": "Share", "format": ".1%"}
 _BASE = {"field": "base", "title": "Out of", "format": ","}
@@ -23,9 +24,10 @@ _MONTH: Spec = {
     "scale": {"type": "utc"},
     "axis": {
         "format": "%b %Y",
-        "tickCount": {"interval": "month", "step": 1},
-        "labelOverlap": "greedy",
-        "labelSeparation": 28,
+        # Never more ticks than months, or a month's name would stand twice.
+        "tickCount": {"expr": f"max(1, min(floor(span(domain('x')) / {_MONTH_MS}), width / 90))"},
+        "labelOverlap": "parity",
+        "labelSeparation": 12,
         "labelBound": True,
         "grid": False,
     },
@@ -34,6 +36,10 @@ _MONTH: Spec = {
 
 def _percent(value: str) -> str:
     return f"format({value}, {value} < 0.095 ? '.1%' : '.0%')"
+
+
+def _signed(value: str) -> str:
+    return f"(abs({value}) < 0.005 ? '0%' : format({value}, '+.0%'))"
 
 
 def _money(value: str) -> str:
@@ -132,9 +138,10 @@ def ranges(column: str | None = None) -> Spec:
 
 
 def premiums() -> Spec:
-    value = "format(datum.p50, '+.0%') + '  ·  ' + format(datum.jobs, ',') + ' jobs'"
-    tooltip = [_LABEL, _JOBS, {"field": "p50", "title": "Median premium", "format": "+.1%"}]
-    bar = _bar("p50", {"expr": f"datum.p50 < 0 ? '{WARM}' : '{ACCENT}'"}, axis={"format": "+.0%", "tickCount": 4})
+    value = f"{_signed('datum.p50')} + '  ·  ' + format(datum.jobs, ',') + ' jobs'"
+    tooltip = [_LABEL, _JOBS, {"field": "p50", "title": "Median premium", "format": ".1%"}]
+    axis = {"labelExpr": _signed("datum.value"), "tickCount": 4, "tickMinStep": 0.01}
+    bar = _bar("p50", {"expr": f"datum.p50 < 0 ? '{WARM}' : '{ACCENT}'"}, axis=axis)
     return _ranked(_by_median(None), value, [bar], tooltip)
 
 

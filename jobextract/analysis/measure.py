@@ -19,6 +19,7 @@ from jobextract.analysis.statistics import (
     Statistic,
     Trend,
 )
+from jobextract.analysis.uncounted import uncounted
 
 Rows = list[dict[str, Any]]
 
@@ -83,30 +84,34 @@ def _trend(facts: DuckDBPyRelation, chosen: DuckDBPyRelation, statistic: Trend) 
 
 
 def _pay(chosen: DuckDBPyRelation, statistic: Pay, currency: str | None) -> Result:
-    paid, currency = comparable_pay(chosen, currency, statistic.estimates)
     by = statistic.by
+    candidates = chosen.filter("role IS NOT NULL") if statistic.relative else chosen
+    grouped = f"{_known(by)} AND {_has_value(by)}" if by else "true"
+    # The commonest currency of all jobs may be rare among those that have a group.
+    _, currency = comparable_pay(candidates.filter(grouped), currency, statistic.estimates)
+    paid, currency = comparable_pay(candidates, currency, statistic.estimates)
     if statistic.relative:
         windows = [f"OVER (PARTITION BY {', '.join(columns)})" for columns in PEERS]
         usual = " ".join(f"WHEN count(*) {peers} >= {MIN_SAMPLE} THEN median(amount) {peers}" for peers in windows)
-        paid = paid.filter("role IS NOT NULL").select(f"* REPLACE (amount / CASE {usual} END - 1 AS amount)")
+        paid = paid.select(f"* REPLACE (amount / CASE {usual} END - 1 AS amount)")
         paid = paid.filter("isfinite(amount)")
-    if by:
-        paid = paid.filter(_known(by))
+    paid = paid.filter(grouped)
     if by and statistic.pairs:
-        values = paid.select(f"{by}, {_each(by)} AS one, amount").select(f"one, {_each(by)} AS other, amount")
+        values = paid.select(f"id, amount, {by}, {_each(by)} AS one").select(f"*, {_each(by)} AS other")
         common = _commonest(paid, by, statistic.pairs)
         pairs = values.filter(f"one < other AND {_among('one', common)} AND {_among('other', common)}")
-        keyed = pairs.select("one || ' + ' || other AS key, amount")
+        keyed = pairs.select("one || ' + ' || other AS key, id, amount")
     else:
-        keyed = paid.select(f"{_each(by) if by else literals(['all'])} AS key, amount")
+        keyed = paid.select(f"{_each(by) if by else literals(['all'])} AS key, id, amount").filter(_counted(by))
     fractions = [percent / 100 for percent in PERCENTILES]
     found = keyed.aggregate(f"key, count(*) AS jobs, quantile_cont(amount, {fractions})", "key")
-    found = found.filter(f"key IS NOT NULL AND jobs >= {MIN_SAMPLE}").order("jobs DESC, key")
+    found = found.filter(f"jobs >= {MIN_SAMPLE}").order("jobs DESC, key")
     rows = [
         {"key": key, "jobs": jobs} | {f"p{percent}": value for percent, value in zip(PERCENTILES, values, strict=True)}
         for key, jobs, values in found.fetchall()[: statistic.top]
     ]
-    return Result(rows=rows, jobs=_count(chosen), sample=_count(paid), currency=currency)
+    drawn = keyed.filter(_among("key", [row["key"] for row in rows])).select("id").distinct() if rows else paid
+    return Result(rows=rows, jobs=_count(chosen), sample=_count(drawn), currency=currency)
 
 
 def _histogram(chosen: DuckDBPyRelation, statistic: Histogram, currency: str | None) -> Result:
@@ -146,7 +151,7 @@ def _cells(known: DuckDBPyRelation, by: str, keys: list[str], within: str, group
 
 
 def _tally(jobs: DuckDBPyRelation, column: str, top: int | None = None) -> list[tuple[Any, int]]:
-    keys = jobs.select(f"{_each(column)} AS key").filter("key IS NOT NULL")
+    keys = jobs.select(f"{_each(column)} AS key").filter(_counted(column))
     counted = keys.aggregate("key, count(*) AS jobs", "key").order("jobs DESC, key")
     return (counted if top is None else counted.limit(top)).fetchall()
 
@@ -164,8 +169,14 @@ def _each(column: str) -> str:
 
 
 def _known(column: str) -> str:
-    if column in FROM_TEXT:
-        return "usable"
+    return "usable" if column in FROM_TEXT else _has_value(column)
+
+
+def _counted(column: str | None) -> str:
+    return f"key IS NOT NULL AND NOT {_among('key', sorted(uncounted(column or '')))}"
+
+
+def _has_value(column: str) -> str:
     return f"len({column}) > 0" if column in LISTS else f"{column} IS NOT NULL"
 
 

@@ -62,14 +62,14 @@ def comparable_months(facts: DuckDBPyRelation, chosen: DuckDBPyRelation, most: i
             months.setdefault(feed, []).append(month)
     sizes = chosen.select("unnest(feeds) AS feed").aggregate("feed, count(*) AS jobs", "feed").order("jobs DESC, feed")
     for feed, _ in sizes.fetchall():
-        if shown := _latest_run(months.get(feed, []))[-most:]:
+        if shown := latest_run(months.get(feed, []))[-most:]:
             return shown, sorted(other for other, present in months.items() if set(shown) <= set(present))
     return [], []
 
 
-def _latest_run(months: list[str]) -> list[str]:
+def latest_run(months: list[str]) -> list[str]:
     """
-    >>> _latest_run(["2024-03", "2024-04", "2025-12", "2026-01", "2026-05"])
+    >>> latest_run(["2024-03", "2024-04", "2025-12", "2026-01", "2026-05"])
     ['2025-12', '2026-01']
     """
     runs: dict[int, list[str]] = {}

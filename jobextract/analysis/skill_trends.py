@@ -13,6 +13,7 @@ from jobextract.analysis.periods import WINDOWS, Period, from_feeds
 from jobextract.analysis.selection import Selection
 from jobextract.analysis.statistics import MIN_SAMPLE, Verdict
 from jobextract.analysis.timeline import MONTH, YEAR, Timeline
+from jobextract.analysis.uncounted import uncounted
 from jobextract.derive import skill_categories
 from jobextract.schema.arrow import to_arrow
 
@@ -134,7 +135,7 @@ def _tallies(chosen: DuckDBPyRelation, by: str, sets: dict[str, str]) -> dict[st
     groups: dict[str, dict[str, _Tally]] = defaultdict(lambda: defaultdict(Counter))
     for group, skill, *jobs in counts.aggregate(f"grouped, skill, {sums}", "grouped, skill").fetchall():
         for name, count in zip(sets, jobs, strict=True):
-            if count:
+            if count and skill not in uncounted("skills"):
                 groups[group][name][skill] = count
     return groups
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from duckdb import DuckDBPyRelation
 
-from jobextract.analysis.periods import WINDOWS, Period, _latest_run, common_feeds, newest_day, window
+from jobextract.analysis.periods import WINDOWS, Period, common_feeds, latest_run, newest_day, window
 from jobextract.analysis.statistics import MIN_SAMPLE
 from jobextract.errors import UsageError
 
@@ -41,7 +41,7 @@ class Timeline:
     @cached_property
     def runs(self) -> dict[str, list[str]]:
         """Each source's latest unbroken months, if it has two or more."""
-        return {feed: run for feed, months in self.months.items() if (run := _latest_run(months))}
+        return {feed: run for feed, months in self.months.items() if (run := latest_run(months))}
 
     def learn_all(self) -> None:
         """Work everything out now. After this, threads may share the timeline."""

@@ -6,7 +6,6 @@ from collections import Counter
 from typing import Any
 
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
-from msgspec import structs
 
 from jobextract.analysis.measure import comparable_pay
 from jobextract.analysis.selection import TESTS, Selection, literals
@@ -33,6 +32,8 @@ def find_jobs(snapshot: Snapshot, question: JobsQuestion) -> tuple[list[Job], Jo
     asked = question.model_dump_json(exclude={"cursor", "page_size"})
     merge, filters = _mark(snapshot.tables.key), _mark(asked)
     after = _last_place(question.cursor, merge, filters)
+    if question.q.strip():
+        snapshot.need_words()
     with snapshot.cursor() as database:
         found = _with_places(database, question.q, _condition(selection, question))
         currency = None
@@ -66,8 +67,7 @@ def find_job(snapshot: Snapshot, id: str) -> Job | None:
 
 
 def _condition(selection: Selection, question: JobsQuestion) -> str:
-    tests = [structs.replace(selection, skills=[]).condition()]
-    tests += [f"list_contains(skills, {literals([skill])})" for skill in selection.skills]  # list_has_all is slow
+    tests = [selection.condition()]
     if question.posted_after:
         tests.append(f"posted_at >= DATE '{question.posted_after}'")
     return " AND ".join(tests)
@@ -96,7 +96,9 @@ def _facets(found: DuckDBPyRelation) -> tuple[int, dict[str, list[FacetCount]]]:
     # Not `histogram`: DuckDB would run the filters again for each.
     sets = f"SELECT grouping({', '.join(columns)}), count(*), {', '.join(columns)} FROM found GROUP BY GROUPING SETS"
     total, counts = 0, {name: Counter[str]() for name in FACETS}
-    for left_out, jobs, *values in found.query("found", f"{sets} ({', '.join(columns)})").fetchall():
+    groups = found.query("found", f"{sets} ({', '.join(columns)})")
+    assert groups is not None  # only a statement without rows gives None
+    for left_out, jobs, *values in groups.fetchall():
         total += jobs * (left_out % 2 == 0)  # the groups of the last column hold each job once
         for name, value in zip(FACETS, values, strict=True):
             if value:

@@ -45,7 +45,7 @@ class Snapshot:
     - `jobs`: the published file, with each job's `position` in it. Only long texts are read from here.
     - `facts`: the rest, in memory, in the order of `newness` (1 is the newest job).
     - `ids`: the `newness` behind the id of every job and posting.
-    - `words`: see words.py.
+    - `words`, after `need_words()`: see words.py.
     """
 
     def __init__(self, store: Store) -> None:
@@ -64,13 +64,23 @@ class Snapshot:
         facts(database.view("jobs")).select(kept).order("newness").create("facts")
         database.execute("CREATE INDEX by_newness ON facts (newness)")
         database.execute("CREATE TABLE ids AS SELECT unnest(posting_ids) AS id, newness FROM facts ORDER BY 1")
-        index_words(database, self.tables.rows["jobs"])
         self.timeline = Timeline(database.table("facts"))
         self.timeline.learn_all()
         self.categories = skill_categories(vocabulary_folder(store))
         self.spellings = {column: self._spellings(column) for column in SPELLED}
         self.answers: LRUCache[object, Any] = LRUCache(_ANSWERS)
-        self._lock = Lock()
+        self._lock, self._indexing = Lock(), Lock()
+        self.is_searched = self._has_words = False
+
+    def need_words(self) -> None:
+        """The index costs more than all the rest, so the first search builds it."""
+        self.is_searched = True
+        with self._indexing:
+            if not self._has_words:
+                log.info("Indexing the words of %s jobs", f"{self.tables.rows['jobs']:,}")
+                with self.cursor() as database:
+                    index_words(database, self.tables.rows["jobs"])
+                self._has_words = True
 
     def remember(self, question: object, work_out: Callable[[], T]) -> T:
         """For what the next page, or the next visitor, will ask again."""
@@ -121,6 +131,9 @@ class Snapshots:
 
     def _load(self) -> None:
         try:
-            self._snapshot = Snapshot(self._store)
+            snapshot = Snapshot(self._store)
+            if self._snapshot.is_searched:  # or a search would wait after every merge
+                snapshot.need_words()
+            self._snapshot = snapshot
         except (JobextractError, duckdb.Error, OSError) as error:
             log.warning("Still serving the merge before. The new one cannot be loaded: %s", error)

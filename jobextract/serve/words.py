@@ -15,7 +15,7 @@ _WEIGHTS = {
 }
 
 # Without case, accents and a plural's s. C++ and C# keep their signs; in scripts without spaces a sign is a word.
-_WORDS = r"""CREATE MACRO words_of(text) AS [
+_WORDS = r"""CREATE OR REPLACE MACRO words_of(text) AS [
     CASE WHEN length(word) > 3 AND suffix(word, 's') AND NOT suffix(word, 'ss') THEN word[:-2] ELSE word END
     FOR word IN regexp_extract_all(
         lower(text).strip_accents().replace('ß', 'ss')
@@ -28,7 +28,7 @@ _WORDS = r"""CREATE MACRO words_of(text) AS [
 def index_words(database: DuckDBPyConnection, jobs: int) -> None:
     """Make `words` from the view `jobs`. Texts are cut at spaces, so that the costly rules see each piece once."""
     database.execute(_WORDS)
-    database.execute("CREATE TABLE words (word VARCHAR, weight UTINYINT, start INTEGER, offsets USMALLINT[])")
+    database.execute("CREATE OR REPLACE TABLE words (word TEXT, weight UTINYINT, start INTEGER, offsets USMALLINT[])")
     fields = ", ".join(f"{{'text': {text}, 'weight': {weight}}}" for text, weight in _WEIGHTS.items())
     for start in range(0, jobs, _BATCH):
         database.execute(f"""

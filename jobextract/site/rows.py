@@ -11,6 +11,7 @@ from jobextract.analysis.facts import LISTS
 from jobextract.analysis.market import Market
 from jobextract.analysis.periods import newest_day
 from jobextract.analysis.selection import TESTS
+from jobextract.analysis.uncounted import uncounted
 
 _NUMBERS = ("pay", "estimated_pay")
 _CODED = sorted(
@@ -49,7 +50,7 @@ def columns(market: Market) -> dict[str, Any]:
             jobs = [-1 if key is None else positions.setdefault(key, len(positions)) for key in values]
         labels = market.labels(name, list(positions))
         column = {"keys": list(labels), "labels": list(labels.values()), "jobs": jobs, "list": name in LISTS}
-        coded[name] = msgspec.json.encode(column).decode()
+        coded[name] = msgspec.json.encode(column | {"uncounted": sorted(uncounted(name))}).decode()
     numbers = {name: table[name].to_pylist() for name in _NUMBERS}
     return {"columns": coded, "numbers": numbers, "newest": newest_day(market.facts)}
 

@@ -1,11 +1,15 @@
+import re
 import sys
+from calendar import month_abbr
+from datetime import date
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import pytest
 
 from jobextract.analysis import CHARTS, Market
 from jobextract.errors import JobextractError
-from tests.support.market import invented_jobs, table_of
+from tests.support.market import invented_jobs, job, paid, table_of
 
 
 @pytest.fixture(scope="module")
@@ -14,7 +18,6 @@ def market():
 
 
 def words_of(figure, folder):
-    pytest.importorskip("vl_convert")
     figure.save(folder / "chart.svg")
     return " ".join(ElementTree.parse(folder / "chart.svg").getroot().itertext())
 
@@ -31,13 +34,32 @@ def test_every_chart_draws_its_rows_and_its_sample(market, name, tmp_path):
         assert figure.result.rows[0]["label"][:8] in words
 
 
+@pytest.mark.slow
+def test_a_tiny_premium_has_no_sign(tmp_path):
+    pays = [(50_000, [])] * 6 + [(49_900, ["Go"])] * 5
+    jobs = [job(number, role="sales", skills=skills, **paid(pay, pay)) for number, (pay, skills) in enumerate(pays)]
+    words = words_of(Market(table_of(jobs)).chart("skill_premium"), tmp_path).split()
+    assert "0%" in words and not {"−0%", "+0%"} & set(words)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("months", [1, 2, 7, 30, 180])
+def test_the_time_axis_has_even_steps(tmp_path, months):
+    days = [date(2011 + month // 12, month % 12 + 1, 9) for month in (1, months)] * 3
+    jobs = [job(number, posted_at=day) for number, day in enumerate(days)]
+    words = words_of(Market(table_of(jobs)).chart("jobs_over_time"), tmp_path)
+    ticks = [int(year) * 12 + list(month_abbr).index(name) for name, year in re.findall(r"(\w{3}) (20\d\d)", words)]
+    steps = {later - earlier for earlier, later in pairwise(ticks)}
+    assert ticks and len(steps) <= 1 and 0 not in steps
+
+
+@pytest.mark.slow
 def test_too_few_is_said_instead_of_drawn(market, tmp_path):
     assert "Too few jobs" in words_of(market.where(city="Atlantis").chart("pay_by_role"), tmp_path)
 
 
 @pytest.mark.slow
 def test_a_notebook_gets_a_picture(market):
-    pytest.importorskip("vl_convert")
     picture, size = market.chart("work_modes")._repr_png_()
     assert picture.startswith(b"\x89PNG") and 680 < size["width"] < 800
 

@@ -5,7 +5,11 @@ from datetime import date
 import pytest
 
 from jobextract.analysis import CHARTS, Market, Pay, Share, Trend
+from jobextract.analysis.company_signals import company_signals
 from jobextract.analysis.periods import common_feeds, newest_day, window
+from jobextract.analysis.skill_trends import skill_trends
+from jobextract.analysis.uncounted import uncounted
+from jobextract.derive import skill_categories
 from jobextract.errors import UsageError
 from tests.support.market import job, paid, table_of
 
@@ -44,6 +48,38 @@ def test_four_jobs_are_too_few():
 def test_a_group_of_four_gets_no_percentile():
     market = market_of((4, paid(1, 2) | {"role": "sales"}), (5, paid(1, 2) | {"role": "backend"}))
     assert [row["label"] for row in market.measure(Pay(by="role")).rows] == ["Back-end development"]
+
+
+def test_the_currency_is_the_commonest_of_the_jobs_that_have_a_group():
+    remote = {"work_mode": "remote"}
+    market = market_of((20, paid(1, 2, "AUD")), (5, paid(1, 2, "AUD") | remote), (8, paid(1, 2) | remote))
+    assert market.measure(Pay()).currency == "AUD"
+    result = market.measure(Pay(by="work_mode"))
+    assert (result.currency, result.sample) == ("EUR", 8)
+
+
+def test_the_sample_of_pay_is_the_jobs_that_are_drawn():
+    groups = [(6, {"education": "master"}), (4, {"education": "bachelor"}), (9, {}), (5, {"skills": ["Go", "R"]})]
+    market = market_of(*[(count, paid(1, 2) | columns) for count, columns in groups])
+    assert [market.measure(Pay(by=by)).sample for by in ("education", "skills")] == [6, 5]
+
+
+def test_languages_and_degree_subjects_are_no_skills_but_can_be_filtered_by():
+    market = market_of((5, posted(1, company_id="a", skills=["English", "Go", "Physics", "R"]) | paid(1, 2)))
+    for statistic in Share(by="skills"), Pay(by="skills"):
+        assert [row["key"] for row in market.measure(statistic).rows] == ["Go", "R"]
+    assert [row["key"] for row in market.measure(Pay(by="skills", pairs=9)).rows] == ["Go + R"]
+    assert [(row.skill, row.rank) for row in skill_trends(market.facts).rows] == [("Go", 1), ("R", 1)]
+    assert [row.skill for row in company_signals(market.facts, "a").top_skills] == ["Go", "R"]
+    assert market.where(skills="English").measure(Pay()).sample == 5
+
+
+def test_every_uncounted_name_is_a_skill():
+    assert uncounted("skills") <= skill_categories().keys()
+
+
+def test_one_job_is_singular():
+    assert market_of((1, {"role": "sales"})).chart("top_roles").caption == "1 job that says · 0 unknown"
 
 
 def test_a_new_source_does_not_make_a_trend():

@@ -3,10 +3,10 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from nbclient import NotebookClient
 
 from jobextract.analysis import CHARTS, TOPICS
 from tests.support.ads import ad
+from tests.support.programs import imported
 
 FOLDER = Path(__file__).parents[2] / "notebooks"
 SUBJECTS = sorted(FOLDER.glob("[0-9]*.ipynb"))
@@ -24,7 +24,8 @@ def execute(paths):
     for number, cell in enumerate(cells):
         cell.id = f"cell-{number}"
     notebook = nbformat.v4.new_notebook(cells=cells)
-    NotebookClient(notebook, kernel_name="python3").execute(cwd=FOLDER)
+    imported("ipykernel")
+    imported("nbclient").NotebookClient(notebook, kernel_name="python3").execute(cwd=FOLDER)
     assert not [output for cell in cells for output in cell.outputs if output.get("name") == "stderr"]
     return notebook.cells
 

@@ -5,6 +5,7 @@ import pytest
 
 from jobextract import Workspace
 from tests.publish.cluster import cluster, programs
+from tests.support.programs import missing
 
 numbers = count()
 
@@ -40,7 +41,7 @@ def no_other_database(monkeypatch, tmp_path):
 @pytest.fixture(scope="session")
 def server():
     if not programs():
-        pytest.skip("PostgreSQL is not installed")
+        missing("PostgreSQL")
     with cluster() as running:
         yield running
 

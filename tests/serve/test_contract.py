@@ -5,44 +5,47 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 import pytest
-import schemathesis
 from hypothesis import Phase, assume, given, settings
-from schemathesis.checks import not_a_server_error
-from schemathesis.specs.openapi.checks import content_type_conformance, response_schema_conformance
 
 from jobextract.serve.replies import STATUSES
+from tests.support.programs import imported
 
-CHECKS = [not_a_server_error, content_type_conformance, response_schema_conformance]
+
+@pytest.fixture(scope="module")
+def checks():
+    openapi = imported("schemathesis.specs.openapi.checks")
+    server_error = imported("schemathesis.checks").not_a_server_error
+    return [server_error, openapi.content_type_conformance, openapi.response_schema_conformance]
 
 
 @pytest.fixture(scope="module")
 def described(api):
-    return schemathesis.openapi.from_url(f"{api.url}/openapi.json")
+    return imported("schemathesis").openapi.from_url(f"{api.url}/openapi.json")
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("mode", list(schemathesis.GenerationMode))
-def test_no_request_gives_a_server_error(described, mode):
+@pytest.mark.parametrize("mode", ["positive", "negative"])
+def test_no_request_gives_a_server_error(described, checks, mode):
     statuses = set()
     operations = [found.ok() for found in described.get_all_operations()]
     assert len(operations) == 5
     for operation in operations:
 
         @settings(max_examples=60, phases=[Phase.generate])
-        @given(operation.as_strategy(generation_mode=mode))
+        @given(operation.as_strategy(generation_mode=imported("schemathesis").GenerationMode(mode)))
         def check(case):
             assume(len(urlencode(case.query or {}, doseq=True)) < 60_000)  # uvicorn hangs up past 64 KB
-            statuses.add(case.call_and_validate(checks=CHECKS, timeout=60).status_code)
+            statuses.add(case.call_and_validate(checks=checks, timeout=60).status_code)
 
-        if operation.query or mode is schemathesis.GenerationMode.POSITIVE:  # any text is an id
+        if operation.query or mode == "positive":  # any text is an id
             check()
-    assert (200 if mode is schemathesis.GenerationMode.POSITIVE else 400) in statuses
+    assert (200 if mode == "positive" else 400) in statuses
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("path", "id"), [("/v1/jobs/{id}", "job00001"), ("/v1/companies/{id}/signals", "employer-0")])
-def test_what_an_id_finds_is_as_described(described, path, id):
-    reply = described[path]["GET"].Case(path_parameters={"id": id}).call_and_validate(checks=CHECKS, timeout=60)
+def test_what_an_id_finds_is_as_described(described, checks, path, id):
+    reply = described[path]["GET"].Case(path_parameters={"id": id}).call_and_validate(checks=checks, timeout=60)
     assert reply.status_code == 200
 
 

@@ -32,6 +32,7 @@ def test_a_new_merge_is_picked_up_and_ends_the_cursors(workspace, ads_file, monk
 
 def test_the_old_merge_answers_while_the_new_one_loads(workspace, monkeypatch):
     with serving(with_jobs(workspace, [job(1)])) as api:
+        assert api.titles(q="job") == ["Job 1"]  # so the next merge is indexed before it is served
         may_load, index_words = Event(), snapshot.index_words
         monkeypatch.setattr(snapshot, "index_words", lambda *given: (may_load.wait(60), index_words(*given)))
         monkeypatch.setattr(snapshot, "_PATIENCE", 0)
@@ -40,6 +41,14 @@ def test_the_old_merge_answers_while_the_new_one_loads(workspace, monkeypatch):
         may_load.set()
         monkeypatch.setattr(snapshot, "_PATIENCE", 60)
         assert api.titles() == ["Job 2"]
+
+
+def test_only_a_search_builds_the_word_index_and_only_once(workspace, monkeypatch):
+    built, index_words = [], snapshot.index_words
+    monkeypatch.setattr(snapshot, "index_words", lambda *given: built.append(index_words(*given)))
+    with serving(with_jobs(workspace, [job(1)])) as api:
+        assert api.titles() == ["Job 1"] and not built
+        assert api.titles(q="job") == api.titles(q="1") == ["Job 1"] and len(built) == 1
 
 
 def test_a_damaged_merge_leaves_the_one_before(workspace, caplog):

@@ -133,6 +133,7 @@ def test_a_chart_shows_its_figures_and_filters_on_a_click(site, market):
 def test_the_currency_can_be_chosen(site, market):
     dollars = market.where(currency="USD").measure(Pay()).rows[0]["p50"]
     assert site.open("salary").choose("currency", "USD").tile("Median pay") == f"${dollars:,.0f}"
+    assert site.texts('[data-chart="pay_by_role"] h2') == ["Pay by role · USD"]
 
 
 def test_a_gallery_leads_to_a_deep_dive(site, market):
@@ -155,6 +156,18 @@ def test_my_skills(site):
     site.open("my-skills").choose("have", "React").choose("have", "TypeScript")
     assert site.texts('.card:has(h2:text("Roles that fit")) .line span') == ["Front-end development"]
     assert set(site.texts('.card:has(h2:text("What to learn")) .line span')) == {"CSS", "Docker"}
+
+
+def test_languages_and_degree_subjects_are_not_skills_to_learn(browser, tmp_path):
+    jobs = [
+        job(number, role="backend", skills=["English", "Physics", "Go", "SQL"], **paid(1, 2)) for number in range(5)
+    ]
+    with visiting(browser, written(tmp_path, jobs)) as site:
+        assert site.open("my-skills?have=Go").texts('.card:has(h2:text("What to learn")) .line span') == ["SQL"]
+        for address in "my-skills?have=Go", "skills", "salary", "pairs?skills=Go":
+            text = site.open(address).page.inner_text("main")
+            assert "SQL" in text and "English" not in text and "Physics" not in text, address
+        assert site.open("jobs?q=physics").texts("[role=status]") == ["5 jobs"]
 
 
 def test_the_estimator_says_what_it_left_out(site, market):

@@ -4,7 +4,7 @@ import os
 import shutil
 from contextlib import contextmanager
 
-import pytest
+from tests.support.programs import imported, missing
 
 FLAGS = [
     *["--disable-gpu", "--disable-quic", "--no-first-run"],
@@ -22,8 +22,8 @@ def chromium():
     """The browser that $CHROMIUM names, else the one on the PATH."""
     path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
     if not path:
-        pytest.skip("Chromium is not installed")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        missing("Chromium")
+    with imported("playwright.sync_api").sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path, args=FLAGS)
         try:
             yield browser

@@ -103,7 +103,7 @@ function payTile(selection, percentile = 50, title = "Median pay") {
 }
 
 function sampleOf(by, sample) {
-  return `${plural(sample, "job")} ${catalogue.from_text.includes(by) ? "with usable text" : "that say"}`;
+  return `${plural(sample, "job")} ${catalogue.from_text.includes(by) ? "with usable text" : `that ${say(sample)}`}`;
 }
 
 /** The share of jobs that have one of these values, in a column where a job has one at most. */

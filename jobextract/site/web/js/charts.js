@@ -10,10 +10,12 @@ function chartCard(name, selection, { title, slot = name, axisEnd } = {}) {
   const chart = catalogue.charts[name];
   const result = measure(chart.statistic, selection);
   const body = el(".chart");
+  // Each chart has its own commonest currency, so a page may hold several.
+  const heading = joined([title ?? chart.title, !result.verdict && result.currency]);
   const card = el(
     "section.card",
     { "data-chart": name },
-    el("header", el("h2", title ?? chart.title), !result.verdict && tableSwitch(chart, result, body)),
+    el("header", el("h2", heading), !result.verdict && tableSwitch(chart, result, body)),
     chart.about && !result.verdict ? el("p.about", chart.about) : null,
     body,
     el("p.caption", caption(chart, result)),
@@ -32,7 +34,12 @@ function chartCard(name, selection, { title, slot = name, axisEnd } = {}) {
 }
 
 function caption(chart, { sample, jobs, currency }) {
-  const gaps = { sample: whole(sample), unknown: whole(jobs - sample), currency: currency ?? "any currency" };
+  const gaps = {
+    sample: plural(sample, "job"),
+    say: say(sample),
+    unknown: whole(jobs - sample),
+    currency: currency ?? "any currency",
+  };
   return chart.caption.replace(/\{(\w+)\}/g, (_, name) => gaps[name]);
 }
 
@@ -116,7 +123,7 @@ function tableSwitch(chart, result, body) {
 }
 
 function figuresTable(statistic, { rows, currency }) {
-  const amount = (value) => (statistic.relative ? `${(value * 100).toFixed(1)}%` : money(value, currency));
+  const amount = (value) => (statistic.relative ? `${(Math.round(value * 1000) / 10 || 0).toFixed(1)}%` : money(value, currency));
   const fields = [
     [statistic.within ? "group_label" : "group", "Among", String],
     ["label", "Name", String],

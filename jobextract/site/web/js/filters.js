@@ -40,14 +40,12 @@ function currencyPicker(selection) {
   const paid = select(selection).filter((job) => facts.numbers.pay[job] !== null);
   const currencies = commonest(paid, "salary_currency");
   if (currencies.length < 2 && !selection.currency) return null;
-  const chosen = [selection.currency ?? currencies[0]];
   const choice = picker({
-    title: "Currency",
+    title: "Commonest currency",
     name: "currency",
     of: "salary_currency",
     jobs: () => paid,
     many: false,
-    chosen,
   });
   return el("span.labelled.currency", "Pay in", choice);
 }

@@ -11,7 +11,12 @@ function plural(count, one, many = `${one}s`) {
   return `${whole(count)} ${count === 1 ? one : many}`;
 }
 
+function say(jobs) {
+  return jobs === 1 ? "says" : "say";
+}
+
 function percent(share) {
+  if (share > 0 && share < 0.0005) return "<0.1%";
   return `${(share * 100).toFixed(share > 0 && share < 0.095 ? 1 : 0)}%`;
 }
 

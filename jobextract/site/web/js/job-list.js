@@ -55,7 +55,7 @@ function monogram(name) {
 function jobRow(job) {
   const { id, title, attribution } = data.listing;
   const [company] = labelsOf("company_id", job);
-  const skills = labelsOf("skills", job).slice(0, 4);
+  const skills = (counted("skills")[job] ?? []).slice(0, 4);
   return el(
     "a.job",
     { href: link({ job: id[job] }) },

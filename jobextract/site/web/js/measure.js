@@ -83,10 +83,13 @@ function latestRun(months) {
 }
 
 function payOf(chosen, { by, top, pairs, relative, estimates }, wanted) {
-  let { paid, amounts, currency } = comparablePay(chosen, wanted, estimates);
-  if (relative) [paid, amounts] = againstPeers(known(paid, "role"), amounts);
-  if (by) paid = known(paid, by);
-  let keysOf = by ? (job) => column(by)[job] : () => ["all"];
+  const candidates = relative ? known(chosen, "role") : chosen;
+  const grouped = (jobs) => (by ? withValue(known(jobs, by), by) : jobs);
+  wanted = comparablePay(grouped(candidates), wanted, estimates).currency;
+  let { paid, amounts, currency } = comparablePay(candidates, wanted, estimates);
+  if (relative) [paid, amounts] = againstPeers(paid, amounts);
+  paid = grouped(paid);
+  let keysOf = by ? (job) => counted(by)[job] : () => ["all"];
   if (by && pairs) {
     const common = new Set(commonest(paid, by, pairs));
     keysOf = (job) => {
@@ -96,12 +99,13 @@ function payOf(chosen, { by, top, pairs, relative, estimates }, wanted) {
   }
   const groups = [...groupBy(paid, keysOf)].filter(([, jobs]) => jobs.length >= MIN_SAMPLE);
   groups.sort((one, other) => other[1].length - one[1].length || compare(one[0], other[0]));
-  const rows = groups.slice(0, top ?? undefined).map(([key, jobs]) => {
+  const drawn = groups.slice(0, top ?? undefined);
+  const rows = drawn.map(([key, jobs]) => {
     const sorted = sortedAmounts(jobs, amounts);
     const percentiles = catalogue.percentiles.map((percent) => [`p${percent}`, quantile(sorted, percent / 100)]);
     return { key, jobs: jobs.length, ...Object.fromEntries(percentiles) };
   });
-  return { rows, sample: paid.length, currency };
+  return { rows, sample: rows.length ? new Set(drawn.flatMap(([, jobs]) => jobs)).size : paid.length, currency };
 }
 
 function againstPeers(paid, amounts) {
@@ -150,7 +154,7 @@ function cells(jobs, by, keys, within, groups) {
 }
 
 function counts(jobs, name) {
-  const values = column(name);
+  const values = counted(name);
   const found = new Map();
   for (const job of jobs) if (values[job]) for (const key of values[job]) found.set(key, (found.get(key) ?? 0) + 1);
   return found;
@@ -173,7 +177,10 @@ function groupBy(jobs, keysOf) {
 }
 
 function known(jobs, name) {
-  if (catalogue.from_text.includes(name)) return among(jobs, "usable", [true]);
+  return catalogue.from_text.includes(name) ? among(jobs, "usable", [true]) : withValue(jobs, name);
+}
+
+function withValue(jobs, name) {
   const values = column(name);
   return jobs.filter((job) => values[job]?.length);
 }

@@ -8,12 +8,20 @@ const decoded = new Map();
 /** For each job the list of its values, or null where the table has none. */
 function column(name) {
   if (!decoded.has(name)) {
-    const { keys, labels, jobs, list } = JSON.parse(facts.columns[name]);
+    const { keys, labels, jobs, list, uncounted } = JSON.parse(facts.columns[name]);
     const alone = keys.map((key) => [key]);
     const values = jobs.map((codes) => (list ? codes?.map((code) => keys[code]) : alone[codes]) ?? null);
-    decoded.set(name, { values, labels: new Map(keys.map((key, code) => [key, labels[code]])) });
+    const leftOut = new Set(uncounted);
+    const counted = leftOut.size ? values.map((all) => all?.filter((key) => !leftOut.has(key))) : values;
+    decoded.set(name, { values, counted, labels: new Map(keys.map((key, code) => [key, labels[code]])) });
   }
   return decoded.get(name).values;
+}
+
+/** The same without the values that statistics leave out. */
+function counted(name) {
+  column(name);
+  return decoded.get(name).counted;
 }
 
 function first(name, job) {

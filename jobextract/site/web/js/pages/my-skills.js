@@ -37,7 +37,7 @@ pages["my-skills"] = {
 };
 
 function missingSkills(job, mine) {
-  return column("skills")[job].filter(
+  return counted("skills")[job].filter(
     (skill) => !mine.includes(skill) && !column("skills_optional")[job].includes(skill),
   );
 }
