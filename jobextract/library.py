@@ -13,6 +13,7 @@ from jobextract.pipeline.workers import Workers
 from jobextract.source import Extracted, Json, Reply
 from jobextract.source.settings import checked
 from jobextract.workspace.config import FILE, Config
+from jobextract.workspace.interrupts import interruptible
 from jobextract.workspace.lock import check_format, writing
 from jobextract.workspace.raw import RawStore, raw_sources
 from jobextract.workspace.store import Store
@@ -115,7 +116,7 @@ class Workspace:
         from jobextract.tables.export import export_rows
         from jobextract.tables.query import blaming_the_filter
 
-        with blaming_the_filter():
+        with interruptible(), blaming_the_filter():
             return export_rows(self.load(table, **filters), Path(path).expanduser())
 
     def status(self) -> Json:
@@ -271,7 +272,7 @@ class Workspace:
             from jobextract.pipeline.cluster import Cluster
 
             pool = Cluster(scheduler, self.store)
-        with writing(self.store), pool:
+        with interruptible(), writing(self.store), pool:
             yield Run(self.store, config, pool)
 
     def _require(self) -> None:

@@ -65,10 +65,8 @@ class Merge:
         )
         try:
             build_tables(self.store, self._inputs, corrections, tables)
-        except BaseException as error:
+        except BaseException:
             self.store.remove(f"tables/{tables.folder}")  # in a bucket, this also tells if the store is the cause
-            if isinstance(error, Exception) and isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):
-                raise KeyboardInterrupt from None  # DuckDB wraps it
             raise
         publish(self.store, tables)
         return tables
