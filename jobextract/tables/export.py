@@ -1,10 +1,9 @@
 """Writing rows to a file, in the format that its name asks for."""
 
-import csv
 import io
 import re
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import date, datetime
 from pathlib import Path
@@ -16,7 +15,7 @@ from duckdb import DuckDBPyRelation
 
 from jobextract.errors import JobextractError, UsageError
 from jobextract.progress import log
-from jobextract.schema.arrow import as_dicts
+from jobextract.schema.arrow import as_dicts, as_list
 
 BATCH = 2048
 SHEET_ROWS = 1_048_576
@@ -73,18 +72,30 @@ def write_json_lines(rows: DuckDBPyRelation, file: BinaryIO) -> int:
 
 def write_csv(rows: DuckDBPyRelation, file: BinaryIO, encoding: str = "utf-8-sig") -> int:
     """By default with the byte-order mark by which Excel knows UTF-8."""
-    text = io.TextIOWrapper(file, encoding, newline="")
-    writer, count = csv.writer(text), 0
-    writer.writerow(map(csv_cell, rows.columns))
-    for count, record in enumerate(records(rows), 1):  # noqa: B007
-        writer.writerow(map(csv_cell, record.values()))
+    text, count = io.TextIOWrapper(file, encoding, newline=""), 0
+    text.write(_csv_line(map(_csv_field, rows.columns)))
+    for batch in rows.to_arrow_reader(BATCH):
+        columns = (
+            ["" if value is None else _csv_field(value) for value in as_list(column)] for column in batch.columns
+        )
+        text.writelines(map(_csv_line, zip(*columns, strict=True)))
+        count += len(batch)
     text.detach()
     return count
 
 
+def _csv_line(fields: Iterable[str]) -> str:
+    return (",".join(fields) or '""') + "\r\n"
+
+
+def _csv_field(value: Any) -> str:
+    """Quoted as by the csv module, which on long texts takes longer than all the rest of an export."""
+    text = "" if (cell := csv_cell(value)) is None else str(cell)
+    return '"' + text.replace('"', '""') + '"' if '"' in text or "," in text or "\n" in text or "\r" in text else text
+
+
 def csv_cell(value: Any) -> Any:
-    value = flat(value)
-    if isinstance(value, str):
+    if isinstance(value, str) or isinstance(value := flat(value), str):
         return "'" + value if FORMULA.match(value) else value
     if isinstance(value, datetime):
         return value.isoformat(timespec="seconds").replace("+00:00", "Z")
@@ -93,7 +104,7 @@ def csv_cell(value: Any) -> Any:
 
 def flat(value: Any) -> Any:
     """As one cell: a list of words joined, anything nested as JSON, nothing as null."""
-    if not isinstance(value, list | dict):
+    if not isinstance(value, (list, dict)):
         return value
     if isinstance(value, list) and all(isinstance(item, str) for item in value):
         return LIST_SEPARATOR.join(value) or None

@@ -9,7 +9,7 @@ from jobextract.merge.signature.links import host_of, is_own_site, link_key
 from jobextract.merge.signature.text import text_signature
 from jobextract.merge.signature.title import title_words
 from jobextract.normalise.company import company_key
-from jobextract.normalise.words import lowered
+from jobextract.normalise.words import lowered, remembered
 from jobextract.schema import Row
 from jobextract.schema.arrow import to_arrow
 
@@ -36,7 +36,7 @@ def sign(row: Row) -> Signature:
         title_words=words,
         title_level=level,
         employer_key=employer,
-        names_employer=bool(employer and row.description and employer.split()[0] in lowered(row.description)),
+        names_employer=bool(employer and row.description and _has_word(row.description, employer.split()[0])),
         host=host_of(row.url),
         own_site=is_own_site(row.url, employer, row.company_website),
         link=link_key(row.url),
@@ -45,6 +45,11 @@ def sign(row: Row) -> Signature:
         text_sketch=sketch or None,
         text_keys=keys,
     )
+
+
+@remembered
+def _has_word(text: str, word: str) -> bool:
+    return word in lowered(text)
 
 
 def with_signatures(table: pa.Table, rows: Sequence[Row]) -> pa.Table:
