@@ -71,7 +71,7 @@ def beside_datasketch(count):
 
 
 def one_employer(count, equal_titles):
-    boilerplate = prose(-1, 60)
+    boilerplate = prose("boilerplate", 60)
     for number in range(count):
         yield {
             "url": f"https://jobs.quennell.example/{number}",

@@ -1,5 +1,7 @@
 from datetime import timedelta
 
+import pytest
+
 from jobextract.workspace.raw import RawStore
 from tests.support.ads import ad, prose, rows
 from tests.support.board import Board, job
@@ -28,6 +30,7 @@ def test_a_whole_listing_closes_and_reopens(workspace, night):
     assert statuses(workspace) == ["closed", "closed"]
 
 
+@pytest.mark.slow
 def test_a_page_that_is_gone_closes_a_listed_ad_until_it_answers_again(workspace, night, monkeypatch):
     def download(self, http, target):
         for entry in http.get(f"{self.base_url}/{target}").json()["jobs"]:
@@ -46,6 +49,7 @@ def test_a_page_that_is_gone_closes_a_listed_ad_until_it_answers_again(workspace
     assert seen[1]["closed_at"] == seen[2]["closed_at"] >= seen[2]["last_seen"]
 
 
+@pytest.mark.slow
 def test_an_ad_on_two_boards_closes_when_the_last_drops_it(workspace, night, monkeypatch):
     monkeypatch.setattr(Board, "ids_within_target", False)
     seen = []

@@ -176,6 +176,7 @@ def test_order_and_batching_do_not_matter(jobs, tmp_path):
     assert sorted(job["urls"] for job in again) == sorted(job["urls"] for job in jobs)
 
 
+@pytest.mark.slow
 def test_a_job_of_many_spellings_keeps_its_vetoes(tmp_path):
     vague = [ad(n, location="UK") for n in range(60)]
     towns = [ad(n, location=town, description=prose(0, 140)) for n, town in ((60, "Leeds, UK"), (61, "York, UK"))]

@@ -52,6 +52,7 @@ def test_an_empty_workspace_merges_to_empty_tables(workspace, ads_file):
     assert [rows(workspace, table) for table in ("jobs", "postings", "companies")] == [[], [], []]
 
 
+@pytest.mark.slow
 def test_a_later_copy_of_a_file_adds_to_history(workspace, ads_file):
     workspace.run("files", ads_file([ad(1, salary="£15 an hour"), ad(2, title="Welder")]))
     before = [job["id"] for job in rows(workspace)]
@@ -73,6 +74,7 @@ def test_joining_two_jobs_keeps_their_copies(workspace, ads_file):
     assert sum(posting["merge_reason"] is not None for posting in rows(workspace, "postings")) == 3
 
 
+@pytest.mark.slow
 def test_a_third_ad_does_not_bridge_different_ones_and_employers_chain(workspace, ads_file):
     names = ["Quennell Cycles", "Harnby Tools", "Ostler Freight", "Vantry Foods"]
     ads = [ad(1), ad(2), ad(3), *(ad(4 + n, company=name, title=f"Welder {n}0") for n, name in enumerate(names))]
