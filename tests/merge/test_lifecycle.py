@@ -67,6 +67,7 @@ def test_an_ad_on_two_boards_closes_when_the_last_drops_it(workspace, night, mon
     assert seen == ["open"] * 4 + ["closed"]
 
 
+@pytest.mark.slow
 def test_a_failure_or_an_unreadable_ad_closes_nothing(workspace, night):
     night([job(1), job(2)])
     assert night(Answer(status=404)).problems and night({"maintenance": True}).problems
@@ -75,6 +76,7 @@ def test_a_failure_or_an_unreadable_ad_closes_nothing(workspace, night):
     assert statuses(workspace) == ["open", "open"]
 
 
+@pytest.mark.slow
 def test_a_board_that_is_no_longer_fetched_becomes_unknown(workspace, night, ads_file):
     night([job(1)])
     workspace.download("files", ads_file([ad(1, title="Welder")]))
@@ -86,6 +88,7 @@ def test_a_board_that_is_no_longer_fetched_becomes_unknown(workspace, night, ads
     assert [(row["status"], row["live"]) for row in rows(workspace, where="source = 'board'")] == [("unknown", False)]
 
 
+@pytest.mark.slow
 def test_a_job_is_open_while_any_posting_is_and_an_old_copy_does_not_keep_it_open(workspace, night, ads_file):
     workspace.run("files", ads_file([ad(1, title="Planner 10", description=prose(1), posted=None)]))
     night([job(1)])

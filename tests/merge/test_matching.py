@@ -170,6 +170,7 @@ def test_groups(jobs, name):
         assert sorted(map(len, groups)) == [1, 2]
 
 
+@pytest.mark.slow
 def test_order_and_batching_do_not_matter(jobs, tmp_path):
     shuffled = random.Random(1).sample(ALL, len(ALL))
     again = merged(tmp_path, [shuffled[start::3] for start in range(3)])

@@ -46,6 +46,7 @@ def test_a_flag_moves_with_its_evidence_and_stands_once(workspace, ads_file):
     assert [entry["value"] for entry in job["evidence"] if entry["field"] == "flags"] == ["implausible_pay"]
 
 
+@pytest.mark.slow
 def test_an_empty_workspace_merges_to_empty_tables(workspace, ads_file):
     workspace.run("files", ads_file([{"title": "", "company": "Quennell Cycles"}]))
     workspace.merge()
@@ -111,6 +112,7 @@ def test_the_latest_version_wins_but_a_blank_erases_nothing(workspace, ads_file)
     assert (posting["first_seen"].day, posting["last_seen"].day) == (5, 20)
 
 
+@pytest.mark.slow
 def test_ids_stay_and_any_postings_id_finds_the_job(workspace, ads_file):
     workspace.run("files", ads_file([ad(5)], "a.jsonl"))
     [before] = rows(workspace)
@@ -120,6 +122,7 @@ def test_ids_stay_and_any_postings_id_finds_the_job(workspace, ads_file):
     assert {workspace.show(name)["id"] for name in (*job["posting_ids"], ad(2)["url"] + "?utm_source=x")} == {job["id"]}
 
 
+@pytest.mark.slow
 def test_corrections_are_obeyed(workspace, ads_file):
     ads = [ad(1), ad(2), ad(3, title="Welder", description=prose(3)), ad(4, title="Fitter", company="QC Group")]
     workspace.run("files", ads_file(ads))
@@ -141,6 +144,7 @@ def test_corrections_are_obeyed(workspace, ads_file):
         workspace.merge()
 
 
+@pytest.mark.slow
 def test_the_repost_window_is_a_setting(workspace, ads_file):
     workspace.run("files", ads_file([ad(1), ad(2, posted="2026-04-01")]))
     assert len(rows(workspace)) == 1
@@ -149,6 +153,7 @@ def test_the_repost_window_is_a_setting(workspace, ads_file):
     assert len(rows(workspace)) == 2
 
 
+@pytest.mark.slow
 def test_a_file_closes_nothing_and_deadlines_expire(workspace, ads_file):
     def days_ago(days):
         return (datetime.now(UTC) - timedelta(days=days)).isoformat()
@@ -167,6 +172,7 @@ def test_a_file_closes_nothing_and_deadlines_expire(workspace, ads_file):
     ]
 
 
+@pytest.mark.slow
 def test_a_broken_table_rule_keeps_the_previous_tables(workspace, ads_file, monkeypatch):
     workspace.run("files", ads_file([ad(1)]))
     monkeypatch.setitem(invariants.TABLE_RULES, "one job", "SELECT count(*) - 1 FROM published_jobs")
@@ -184,6 +190,7 @@ def test_a_broken_row_rule_is_flagged():
     assert found == {("salary_min_above_max",): [2], (): []}
 
 
+@pytest.mark.slow
 def test_a_reader_keeps_its_tables_across_a_merge_and_older_ones_go(workspace, ads_file):
     workspace.run("files", ads_file([ad(1)]))
     reader = workspace.load()
