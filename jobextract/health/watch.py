@@ -13,7 +13,7 @@ from jobextract.health.settings import NightlySettings
 from jobextract.health.webhook import post_digest
 from jobextract.pipeline.run import Run
 from jobextract.progress import log
-from jobextract.workspace.interrupts import is_ctrl_c
+from jobextract.workspace.interrupts import was_interrupted
 from jobextract.workspace.store import Store
 
 
@@ -38,7 +38,7 @@ def watched(run: Run, from_config: bool) -> Iterator[None]:
         record.seconds = round(time.monotonic() - began, 2)
         record.outcome, record.error = (
             ("stopped", _cause(error))
-            if isinstance(error, Exception) and not is_ctrl_c(error)
+            if isinstance(error, Exception) and not was_interrupted()
             else ("interrupted", None)
         )
         with suppress(OSError):

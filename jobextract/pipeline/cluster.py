@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from functools import cache
+from importlib import import_module
 from itertools import islice
 from typing import Any, Self
 
@@ -45,7 +46,7 @@ class Cluster(Workers):
 
     def __enter__(self) -> Self:
         try:
-            from distributed import Client
+            distributed = import_module("distributed")
         except ImportError:
             raise JobextractError(f"--scheduler {NO_EXTRA}") from None
         with ExitStack() as stack:
@@ -53,7 +54,7 @@ class Cluster(Workers):
             chatter.addFilter(_never)
             stack.callback(chatter.removeFilter, _never)
             try:
-                self._client = Client(self.address, timeout=CONNECT_SECONDS, set_as_default=False)
+                self._client = distributed.Client(self.address, timeout=CONNECT_SECONDS, set_as_default=False)
             except (ValueError, TypeError):
                 raise UsageError(f"{self.address} is no scheduler's address. Write it as tcp://HOST:8786.") from None
             except OSError:

@@ -21,7 +21,7 @@ from jobextract.pipeline.workers import Workers
 from jobextract.progress import log
 from jobextract.source import Json, NetworkSettings, Source
 from jobextract.workspace.config import FILE, Config
-from jobextract.workspace.interrupts import is_ctrl_c
+from jobextract.workspace.interrupts import was_interrupted
 from jobextract.workspace.raw import DownloadReport, RawStore, raw_sources
 from jobextract.workspace.store import Store
 from jobextract.workspace.tables import Tables
@@ -69,7 +69,7 @@ def configured_downloads(config: Config, settings: Json) -> tuple[list[Download]
 
 def problem_of(name: str, error: BaseException) -> str:
     """A source's failure as one line. A failure of the machine is raised again."""
-    if is_ctrl_c(error) or isinstance(error, MemoryError) or getattr(error, "errno", None) in OF_THE_DISK:
+    if was_interrupted() or isinstance(error, MemoryError) or getattr(error, "errno", None) in OF_THE_DISK:
         raise error
     if isinstance(error, JobextractError):
         return str(error)

@@ -113,7 +113,7 @@ def packed(value: object) -> bytes:
 def unpacked(content: bytes | None, kind: type[T]) -> T | None:
     try:
         return decoded(zlib_ng.decompress(content or b"", GZIP), kind)
-    except zlib_ng.error:
+    except zlib_ng.error:  # type: ignore[misc]
         return None
 
 
