@@ -8,7 +8,7 @@ T = TypeVar("T")
 
 # One rule reads this many ads before the next rule starts, so that its code and word lists stay in the processor's
 # cache. That is a quarter faster than taking each ad through all the rules.
-ADS_AT_A_TIME = 100
+ADS_AT_A_TIME = 250
 
 
 def batched(items: Iterable[T], size: int = ADS_AT_A_TIME) -> Iterator[list[T]]:

@@ -32,7 +32,7 @@ def as_texts(value: object) -> list[str]:
     return [text for item in (value if isinstance(value, list | tuple) else [value]) if (text := as_text(item))]
 
 
-@lru_cache(maxsize=4 * ADS_AT_A_TIME)
+@lru_cache(maxsize=3 * ADS_AT_A_TIME)
 def lowered(text: str) -> str:
     """Lower case with every offset kept. Cached, since several rules read one ad's text in turn."""
     return text.replace("İ", "I").lower()  # the one letter whose lower case is longer

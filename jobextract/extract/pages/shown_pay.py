@@ -1,6 +1,7 @@
 """Pay that a page shows beside complete markup. The tree is built only if a label and a sum stand together."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 
 from ahocorasick_rs import BytesAhoCorasick, MatchKind
@@ -12,18 +13,22 @@ from jobextract.source.reply import Json
 
 _SIGN = "(?:[$€£₹¥]|&(?:euro|pound);|USD|EUR|GBP|CHF|AUD|CAD|PLN|SEK|DKK|NOK|CZK|zł|kr\\b|Kč|円)"
 SUM = re.compile(rf"{_SIGN}(?:\s|&nbsp;)?\d|\d[kK万]?(?:\s|&nbsp;)?{_SIGN}")
+FIGURES = re.compile(r"\D*\d+(?:\D{1,8}\d+)*")
 TAG = re.compile(r"<[^<>]*>?")
 LABEL_BYTES, VALUE_BYTES, VALUE_CHARS, MOST_LABELS = 80, 600, 80, 500
 SIMD_WORDS = 64  # the library searches for up to this many words six times as fast as for more
 
 
 def add_shown_pay(page: Page, ad: Json) -> None:
-    if re.search("[1-9]", str(ad.get("baseSalary"))) or not _has_labelled_sum(page.body):
+    if re.search("[1-9]", str(ad.get("baseSalary"))) or not (sums := list(_labelled_sums(page.body))):
+        return
+    described = squash(TAG.sub("", text_of(ad.get("description"))))
+    if all(squash(words) in described for words in sums):
         return
     from jobextract.extract.pages.visible import Visible
 
     shown = str(Visible(page, title_of(ad)).ad.get("baseSalary"))
-    if SUM.search(shown) and squash(shown) not in squash(TAG.sub("", text_of(ad.get("description")))):
+    if SUM.search(shown) and squash(shown) not in described:
         ad["baseSalary"] = shown
         ad.setdefault("_tiers", {})["baseSalary"] = "visible"
 
@@ -36,10 +41,10 @@ def _labels() -> list[BytesAhoCorasick]:
     return [BytesAhoCorasick(group, MatchKind.LeftmostFirst) for group in groups]
 
 
-def _has_labelled_sum(body: bytes) -> bool:
+def _labelled_sums(body: bytes) -> Iterator[str]:
+    """Each from its label to its last figure."""
     for _, start, end in (found for group in _labels() for found in group.find_matches_as_indexes(body)[:MOST_LABELS]):
         if body[max(0, start - LABEL_BYTES) : start].rstrip().endswith(b">"):  # a label begins its element
             words = " ".join(TAG.sub(" ", body[end : end + VALUE_BYTES].decode(errors="replace")).split())
             if SUM.search(words, 0, VALUE_CHARS):
-                return True
-    return False
+                yield body[start:end].decode() + FIGURES.findall(words[:VALUE_CHARS])[0]

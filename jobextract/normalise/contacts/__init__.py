@@ -19,6 +19,10 @@ MAILBOX_BACKWARDS = re.compile(r" ?[a-zA-Z0-9À-ÿ_.%+'-]*[a-zA-Z0-9À-ÿ_](?::o
 CHAT_LINK = re.compile(r"(?:https?://)?(?:wa\.me/|zalo\.me/|api\.whatsapp\.com/send/?\?phone=)\+?\d+")
 
 NUMBER = re.compile(r"[0-9０-９](?:[ \xa0./()\-‐‑–－]{0,3}+[0-9０-９]){6,}+")
+# The same as a quick test on UTF-8: digits, and the last bytes of wide ones, become 0, and separators go.
+_DIGIT_BYTES = bytes([*b"0123456789", *range(0x90, 0x9A)])
+AS_ZEROS = bytes.maketrans(_DIGIT_BYTES, b"0" * len(_DIGIT_BYTES))
+SEPARATORS = bytes({*b" ./()-", *range(0x80, 0x100)} - {*_DIGIT_BYTES})
 ONE_OF_SEVERAL = re.compile(r"(?<![^ /(.–-])(?:(?! [/–-] |[.)] \(?\d{1,2}[.)]|/\d{9}| \d{9}|\. | \(\d{1,2}\D).)+")
 DATE_OR_TIMES = re.compile(
     r"(?:[0-3]?\d([./-]) ?[0-3]?\d\1 ?(?:19|20)\d\d|(?:19|20)\d\d([./-])[01]?\d\2[0-3]?\d)(?!\d)"
@@ -56,9 +60,9 @@ def without_contacts(text: str, mark: str = REMOVED) -> str:
         text = _replaced(text, _addresses(text, AT_DOMAIN), mark)
     if "[" in text or "{" in text or "＠" in text or SPELT_AT_SIGN.search(text):
         text = _replaced(text, _addresses(text, SPELT_AT_DOMAIN), mark)
-    if not NUMBER.search(text):
+    if b"0000000" not in text.encode(errors="replace").translate(AS_ZEROS, SEPARATORS):
         return text
-    if ".me/" in text or "whatsapp.com" in text:
+    if (".me/" in text or "whatsapp.com" in text) and NUMBER.search(text):
         text = CHAT_LINK.sub(mark, text)
     return _replaced(text, _phones(text), mark)
 

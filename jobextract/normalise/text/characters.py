@@ -13,9 +13,9 @@ INVISIBLE = re.compile(
 PLAIN = bytes([ord("\n"), *range(32, 127)])
 LINE_ENDS = "\r\x0b\x0c\x85\u2028\u2029"
 ENTITY = re.compile(r"&(?:amp;){0,3}(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,9});")
-CODE_POINTS = re.compile(r"(?:\\u[0-9a-fA-F]{4})+")
+CODE_POINTS = re.compile(r"\\u[0-9a-fA-F]{4}(?:\\u[0-9a-fA-F]{4})*")
 TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]{0,40}[A-Za-z]")
-ESCAPED_BREAK = re.compile(r"(?:\\r)?\\n")
+ESCAPED_BREAK = re.compile(r"\\(?:r\\)?n")
 LOST_SPACE = re.compile(r"(?<![A-Z])Â ")  # a no-break space whose second byte became a plain one
 PIECE = re.compile(r"[^\n<>]{1,400}[^\n<> ]{0,100}")
 

@@ -40,7 +40,9 @@ BLOCK = re.compile(r"<(?:p|div|br|li|tr|h\d)\b", re.I)
 PREFORMATTED = re.compile(r"<pre>[^<]*")
 PUBLIC_LINK = re.compile(r"https?://(?!wa\.me|api\.whatsapp|zalo\.me)(?:(?!%40)[^\s<>@])+", re.I)
 CLEAN_TAG = re.compile(r"<(/?\w+)[^>]*>")
-MARK_RUN = re.compile("([\x01-\x05][\x01-\x05 ]*)")
+# A run of marks starts with \0, since the regex engine finds one character several times as fast as any of five.
+TAG_TEXTS = {tag: mark if mark == " " else f"\0{mark}" for tag, mark in MARKS.items()}
+MARK_RUN = re.compile("(\0[\0-\x05 ]*)")
 # The HTML algorithm is quadratic in nesting depth, so it gets this many tags at a time: far more than an ad has.
 BATCH = re.compile(r"(?:[^<]*+<?){1,2500}+(?:(?<=<)[^<]*+)?")
 
@@ -91,7 +93,7 @@ def text_of(clean: str) -> str:
     if "\n" in clean:
         clean = PREFORMATTED.sub(lambda block: block[0].replace("\n", "<br>"), clean)
     parts = CLEAN_TAG.split(clean)
-    parts[1::2] = map(MARKS.get, parts[1::2], repeat(""))
+    parts[1::2] = map(TAG_TEXTS.get, parts[1::2], repeat(""))
     parts = MARK_RUN.split("".join(parts).replace("\n", " ").replace("\xa0", " ").replace("\t", " "))
     parts[1::2] = map(_separator, parts[1::2])
     text = "".join(parts)

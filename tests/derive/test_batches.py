@@ -1,0 +1,43 @@
+from jobextract.accounts import Accounts, Ledger
+from jobextract.derive import derive, fields
+from jobextract.derive.rows import derive_rows
+from jobextract.schema import Evidence, Row
+
+TEXT = "You build pipelines in Python and keep our PostgreSQL databases healthy. " * 4
+
+
+def derived(*rows):
+    return list(derive_rows(rows, Ledger(accounts=Accounts())))
+
+
+def test_a_repeated_text_is_derived_with_each_rows_own_columns():
+    own = Evidence("city", "Ely", "Ely", "rule")
+    first, again, other = derived(
+        Row(title="Senior Data Engineer", description=TEXT),
+        Row(title="Senior Data Engineer", description=TEXT, city="Ely", evidence=[own]),
+        Row(title="Junior Data Engineer", description=TEXT, flags=["cut_off_capture"], salary_min=1, salary_max=90),
+    )
+    assert (again.city, again.skills, again.evidence) == ("Ely", first.skills, [own, *first.evidence])
+    assert (first.seniority, first.flags) == ("senior", [])
+    assert (other.seniority, other.flags) == ("junior", ["cut_off_capture", "implausible_pay"])
+
+
+def test_changing_a_row_does_not_change_its_repeat():
+    first, again = Row(title="Analyst", description=TEXT), Row(title="Analyst", description=TEXT)
+    derive(first)
+    first.skills.clear()
+    first.evidence.clear()
+    derive(again)
+    assert "Python" in again.skills
+    assert again.evidence
+
+
+def test_a_failing_rule_flags_only_its_own_ad(monkeypatch):
+    def fill_badly(row, _):
+        if row.title == "Unlucky":
+            raise ValueError(row.title)
+
+    monkeypatch.setattr(fields, "FIELDS", [*fields.FIELDS, fill_badly])
+    rows = derived(*(Row(title=title, description=TEXT) for title in ("Before", "Unlucky", "After")))
+    assert [row.flags for row in rows] == [[], ["derive_failed"], []]
+    assert [row.skills.count("Python") for row in rows] == [1, 0, 1]
