@@ -71,11 +71,13 @@ def _combine(
     )
     evidence, flags = Notes(versions["evidence"].chunk(0)), Notes(versions["flags"].chunk(0))
     own, structured = versions["own"].to_numpy(), evidence.structured()
+    by_rules = 1 - flags.rows_with("read_by_model")  # a model fills only what sources and rules left empty
     standing, known = postings["standing"].to_numpy(), postings["known"].to_numpy()
     for_postings, for_jobs = [], []
     for part in range(len(PARTS)):
         rows = _best(posting_of, [grade[part]])  # versions come latest first
-        merits = [grade[part][rows], better[part][rows], standing, own[rows], structured[part][rows], tie[part][rows]]
+        merits = [grade[part][rows], by_rules[rows], better[part][rows], standing]
+        merits += [own[rows], structured[part][rows], tie[part][rows]]
         for_postings.append(rows)
         for_jobs.append(rows[_best(job_of, [*merits, known])])
     return (
@@ -108,6 +110,11 @@ class Notes:
         found = np.zeros((len(PARTS), self.row_count), np.int64)
         marked = pc.equal(self.items.field("method"), "structured").to_numpy(zero_copy_only=False)
         found[self.part[marked], self.row[marked]] = 1
+        return found
+
+    def rows_with(self, flag: str) -> Numbers:
+        found = np.zeros(self.row_count, np.int64)
+        found[self.row[pc.equal(self.items, flag).to_numpy(zero_copy_only=False)]] = 1
         return found
 
     def of_winners(self, winners: Numbers, owner_of: Numbers) -> tuple[pa.Array, Numbers]:

@@ -18,7 +18,7 @@ BATCH = 20_000
 
 FACTS = """
 SELECT
-    n, postings.title, level, coalesce(marks, ''), employer, requisition, postings.host,
+    n, postings.title, level, coalesce(postings.marks, ''), employer, requisition, postings.host,
     list_transform(locations, lambda p: [p.city, p.region, p.country]),
     list_transform(locations, lambda p: [p.latitude, p.longitude]),
     nullif(trim(regexp_replace(lower(location_raw), '[^\\pL,]+', ' ', 'g'), ' ,'), ''),

@@ -198,3 +198,9 @@ def test_a_reader_keeps_its_tables_across_a_merge_and_older_ones_go(workspace, a
     assert (len(reader), len(workspace.load())) == (1, 2)
     workspace.run("files", ads_file([ad(3, title="Fitter")]))
     assert workspace.store.names("tables") == ["000002", "000003", "current.json"]
+
+
+def test_a_retitled_ad_at_one_address_stays_one_posting(workspace, ads_file):
+    address = "https://board.example/viewjob?jk=4c1f09ab77e2d310"
+    workspace.run("files", ads_file([ad(1, url=address), ad(1, url=address, title="Inventory Planner")]))
+    assert [posting["title"] for posting in rows(workspace, "postings")] == ["Inventory Planner"]

@@ -17,6 +17,7 @@ from jobextract.schema.arrow import to_arrow
 class Signature(Struct, kw_only=True):
     title_words: str  # sorted, without level, place or employer
     title_level: str
+    marks: str  # references and terms that tell like ads apart
     employer_key: str | None
     names_employer: bool  # the text does, so it is no other firm's copy
     host: str | None
@@ -30,11 +31,12 @@ class Signature(Struct, kw_only=True):
 
 def sign(row: Row) -> Signature:
     employer = company_key(row.company) or None
-    words, level = title_words(row, employer)
+    words, level, marks = title_words(row, employer)
     shingles, sketch, keys = text_signature(row.description or "")
     return Signature(
         title_words=words,
         title_level=level,
+        marks=marks,
         employer_key=employer,
         names_employer=bool(employer and row.description and _has_word(row.description, employer.split()[0])),
         host=host_of(row.url),

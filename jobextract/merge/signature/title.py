@@ -23,8 +23,8 @@ CUT_WORD = re.compile(r"\s\w+(?:\.{3}|…)$")
 OPTIONAL_LEVEL = re.compile(r"^\((junior|senior|jr|sr|lead|medior)\.?\)")
 
 
-def title_words(row: Row, employer_key: str | None) -> tuple[str, str]:
-    """The sorted words, and "levels;marks". A level that is optional ends in "?"."""
+def title_words(row: Row, employer_key: str | None) -> tuple[str, str, str]:
+    """The sorted words, the levels and the marks. A level that is optional ends in "?"."""
     places = " ".join(f"{place.city or ''} {place.region or ''}" for place in row.locations)
     title = row.title_clean or row.title or ""
     optional = OPTIONAL_LEVEL.match((row.title or "").lower()) is not None
@@ -38,7 +38,7 @@ def title_words(row: Row, employer_key: str | None) -> tuple[str, str]:
     start = len(name) if list(words[: len(name)]) == name and end - len(name) > 1 else 0
     levels += "?" * (optional and bool(levels))
     cleaned_away = set(_words(row.title or "")).difference(_words(title), FILLERS)
-    return " ".join(sorted(set(words[start:end]))), f"{levels};{marks(row, all_words, cleaned_away)}"
+    return " ".join(sorted(set(words[start:end]))), levels, marks(row, all_words, cleaned_away)
 
 
 @lru_cache(maxsize=4096)

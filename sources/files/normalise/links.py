@@ -10,6 +10,8 @@ from jobextract.schema import Posting
 
 # Paging is left out, so that what remains of a search has no number.
 PAGING = re.compile(r"[?&](?:start|page\w*|offset|radius|from\w*|limit|distance)=\d+", re.I)
+# Such an address is one ad's, so another title under it is a later version.
+AD_NUMBER = re.compile(r"(?:\b(?:jobs?|view|vacancy|ad)/|[?&](?:jk|jl|gh_jid|job_?id)=)(?=\w*\d)[\da-f]+(?:$|&)", re.I)
 
 
 def link_key(posting: Posting, is_taken: bool) -> str | None:
@@ -23,7 +25,7 @@ def link_key(posting: Posting, is_taken: bool) -> str | None:
     if "#" not in url and not names_one_ad(url):
         return None
     rest = PAGING.sub("", key.partition("/")[2])
-    if not is_taken and (re.search(r"\d", rest) or _has_title(rest, posting.title or "")):
+    if AD_NUMBER.search(rest) or (not is_taken and (re.search(r"\d", rest) or _has_title(rest, posting.title or ""))):
         return key
     own = (posting.source_id, posting.title, posting.company, *map(written, items_of(posting.location)))
     return "\n".join([key, *(str(part or "") for part in own)])

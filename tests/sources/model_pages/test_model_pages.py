@@ -40,3 +40,17 @@ def test_a_page_that_was_set_aside_becomes_the_ads_that_it_bears_out(workspace, 
     assert {methods[field] for field in ("title", "company", "description", "city", "salary_min")} == {"model"}
     assert "structured" not in methods.values()
     assert "title_not_in_page" in [record["reason"] for record in workspace.set_aside()]
+
+
+@pytest.mark.slow
+def test_a_models_value_never_replaces_a_sources(workspace, tmp_path, ads_file):
+    text = "You will join us to tune organs in cold churches all over the county."
+    stated = {"title": "Organ tuner", "company": "Pipewell", "location": "Leeds", "description": text}
+    (tmp_path / "page.html").write_text(PAGE, encoding="utf-8")
+    workspace.run("files", tmp_path / "page.html", workers=1)
+    with model_for(workspace) as model:
+        model.says(completion({"ads": ADS[:1]}), completion({"skills": []}))
+        workspace.enrich(pages=True)
+    workspace.run("files", ads_file([stated | {"salary": "£29,000 a year"}]))
+    [job] = records(workspace.load())
+    assert (job["sources"], job["salary_min"]) == (["files", "model_pages"], 29000)
