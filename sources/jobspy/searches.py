@@ -15,7 +15,7 @@ from jobextract.workspace.raw import DownloadReport, RawStore
 from . import SITES, JobSpySettings
 
 MILE = 1.609
-INSTALL = "Install it with `pip install 'jobextract[jobspy]'`."
+INSTALL = "In the project's folder, run `pip install '.[jobspy]'`."
 
 
 class Search(NamedTuple):

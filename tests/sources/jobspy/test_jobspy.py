@@ -121,7 +121,7 @@ def test_a_setting_that_the_library_refuses(workspace, library):
 
 def test_without_the_library(workspace, monkeypatch):
     monkeypatch.setitem(sys.modules, "jobspy", None)
-    assert "jobextract[jobspy]" in download(workspace).problems[0]
+    assert ".[jobspy]" in download(workspace).problems[0]
 
 
 def test_the_help_warns():
