@@ -1,6 +1,8 @@
 """Noting Ctrl-C as it comes, since DuckDB turns a KeyboardInterrupt into errors of several kinds."""
 
+import _thread
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,6 +22,16 @@ def interruptible() -> Iterator[None]:
     if not in_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
         yield
         return
+    usual_hook = sys.unraisablehook
+
+    def press_again(lost: "sys.UnraisableHookArgs") -> None:
+        """Python drops an exception that lands in a finaliser, and would run on."""
+        if lost.exc_type is KeyboardInterrupt:
+            threading.Timer(0.01, _thread.interrupt_main).start()
+        else:
+            usual_hook(lost)
+
+    sys.unraisablehook = press_again
     signal.signal(signal.SIGINT, _note)
     try:
         yield
@@ -29,6 +41,7 @@ def interruptible() -> Iterator[None]:
         raise
     finally:
         signal.signal(signal.SIGINT, signal.default_int_handler)
+        sys.unraisablehook = usual_hook
         _pressed.clear()
 
 
