@@ -11,8 +11,6 @@ import time
 import traceback
 from pathlib import Path
 
-import atheris
-
 STALL_SECONDS = 3  # of CPU
 LONGEST_INPUT = 4096
 # What coverage alone is slow to find: odd digits and letters, huge numbers, half an emoji, deep nesting.
@@ -31,6 +29,8 @@ def stalled(*_):
 
 
 def main(name, folder, seconds="60"):
+    import atheris  # here, because pytest imports this file in search of doctests
+
     corpus = Path(folder, name)
     corpus.mkdir(parents=True, exist_ok=True)
     words = Path(folder, "tokens.dict")
