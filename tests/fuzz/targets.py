@@ -38,16 +38,19 @@ AD = {
     "jobLocation": [{"address": {"addressLocality": "Derby", "addressCountry": "GB"}, "geo": {"latitude": 52.9}}],
     "baseSalary": {"currency": "GBP", "value": {"minValue": 12.5, "unitText": "HOUR"}},
 }
+JOB = {"jobTitle": "Cook", "jobDescription": PROSE * 3, "companyName": "Orrin", "location": "Derby", "jobId": 12}
 PAGES = [
     f'<link rel="canonical" href="/job/12"><script type="application/ld+json">{json.dumps(AD)}</script>',
     '<div itemscope itemtype="https://schema.org/JobPosting" itemref="a"><h1 itemprop="title">Baker</h1>'
     f'<meta itemprop="datePosted" content="2026-02-01"></div><p id="a" itemprop="description">{PROSE}</p>',
     '<div vocab="https://schema.org/" typeof="JobPosting"><b property="title">Baker</b>'
     f'<p property="description">{PROSE}',
-    f'<script id="__NEXT_DATA__" type="application/json">{json.dumps({"job": {"jobTitle": "Cook", "body": PROSE * 2}})}'
+    "<title>Cook</title>"
+    f'<script id="__NEXT_DATA__" type="application/json">{json.dumps({"job": JOB})}'
     "</script><script>window.__STATE__ = {job: {title: 'Cook', salary: 1e3}}</script>",
     '<base href="https://example.com/"><meta property="og:url" content="https://example.com/job/1"><title>Baker | Orrin'
-    f"</title><main><h1>Baker</h1><dl><dt>Location</dt><dd>Derby</dd></dl><p>{PROSE * 2}</p><a href=/a>Apply now</a>",
+    f"</title><main><h1>Baker</h1><dl><dt>Location</dt><dd>Derby</dd></dl>"
+    f"<h2>Responsibilities</h2><p>{PROSE * 2}</p><h2>Requirements</h2><p>{PROSE}</p><a href=/a>Apply now</a>",
 ]
 TABLE = (
     "id,title,company,location,salary,posted,url,lat,description\n"
