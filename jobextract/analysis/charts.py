@@ -11,7 +11,7 @@ from jobextract.analysis.selection import Selection
 from jobextract.analysis.statistics import MIN_SAMPLE, Histogram, Pay, Share, Statistic, Trend
 
 VERDICTS = {
-    "too few": f"Too few jobs to tell: a figure needs at least {MIN_SAMPLE}.",
+    "too few": f"Too few jobs to tell: each figure needs at least {MIN_SAMPLE}.",
     "not comparable": "Not comparable: no source spans two months, so a change would measure the collection.",
 }
 

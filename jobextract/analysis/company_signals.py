@@ -1,7 +1,8 @@
 """How much an employer hires, for what, and at what pay."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from datetime import date
+from statistics import median, multimode
 
 import pyarrow as pa
 from duckdb import DuckDBPyRelation
@@ -83,17 +84,7 @@ def company_signals_table(jobs: DuckDBPyRelation) -> pa.Table:
 
 
 def _signals(chosen: DuckDBPyRelation, window: str, timeline: Timeline) -> dict[str, CompanySignals]:
-    chosen = chosen.select("company_id, company, status, live, day, month, feeds, usable, skills, pay, salary_currency")
-    companies = _counts(chosen, window, timeline)
-    if companies and (period := timeline.window(window)):
-        recent = chosen.filter(period.condition())
-        _add_skills(companies, recent)
-        _add_pay(companies, recent)
-        _add_trend(companies, chosen, timeline)
-    return companies
-
-
-def _counts(chosen: DuckDBPyRelation, window: str, timeline: Timeline) -> dict[str, CompanySignals]:
+    """In one query: for a single employer, planning a query costs more than running it."""
     now = before = lasting = older = "false"
     if period := timeline.window(window):
         now, before = period.condition(), period.earlier(WINDOWS[window]).condition()
@@ -109,11 +100,18 @@ def _counts(chosen: DuckDBPyRelation, window: str, timeline: Timeline) -> dict[s
         "velocity_jobs": f"{now} AND {lasting}",
         "velocity_earlier_jobs": f"{before} AND {lasting}",
     }
-    counts = ", ".join(f"count(*) FILTER ({rule})" for rule in rules.values())
-    # An employer with nothing older than the window may be new to the collection and not to hiring.
-    query = f"company_id, histogram(company), bool_or({older} AND {lasting}), {counts}"
+    gathered = [
+        "histogram(company)",
+        # An employer with nothing older than the window may be new to the collection and not to hiring.
+        f"bool_or({older} AND {lasting})",
+        f"list_histogram(flatten(list(skills) FILTER (usable AND {now})))",
+        f"list((salary_currency, pay)) FILTER (pay IS NOT NULL AND {now})",
+        "list((feeds, month))",
+        *(f"count(*) FILTER ({rule})" for rule in rules.values()),
+    ]
+    found = chosen.aggregate(f"company_id, {', '.join(gathered)}", "company_id")
     companies = {}
-    for company_id, spellings, comparable, *numbers in chosen.aggregate(query, "company_id").fetchall():
+    for company_id, spellings, comparable, skills, pays, jobs, *numbers in found.fetchall():
         companies[company_id] = row = CompanySignals(
             company_id=company_id,
             company=max(sorted(spellings), key=spellings.get) if spellings else None,
@@ -127,49 +125,36 @@ def _counts(chosen: DuckDBPyRelation, window: str, timeline: Timeline) -> dict[s
             row.velocity_verdict = "too few"
         else:
             row.hiring_velocity = hiring_velocity(row.velocity_jobs, row.velocity_earlier_jobs)
-        if row.skills_sample >= MIN_SAMPLE:
-            row.skills_verdict = None
+        _add_skills(row, skills or {})
+        _add_pay(row, pays or [])
+        _add_trend(row, jobs, timeline)
     return companies
 
 
-def _add_skills(companies: dict[str, CompanySignals], recent: DuckDBPyRelation) -> None:
-    named = recent.filter("usable").select("company_id, unnest(skills) AS skill")
-    counts = named.aggregate("company_id, skill, count(*) AS jobs", "company_id, skill").order("jobs DESC, skill")
-    for company_id, skill, jobs in counts.fetchall():
-        row = companies[company_id]
-        if not row.skills_verdict and len(row.top_skills) < TOP_SKILLS and skill not in uncounted("skills"):
-            row.top_skills.append(SkillShare(skill, jobs, jobs / row.skills_sample))
+def _add_skills(row: CompanySignals, counts: dict[str, int]) -> None:
+    if row.skills_sample >= MIN_SAMPLE:
+        commonest = sorted(counts.keys() - uncounted("skills"), key=lambda skill: (-counts[skill], skill))[:TOP_SKILLS]
+        row.top_skills = [SkillShare(skill, counts[skill], counts[skill] / row.skills_sample) for skill in commonest]
+        row.skills_verdict = None
 
 
-def _add_pay(companies: dict[str, CompanySignals], recent: DuckDBPyRelation) -> None:
+def _add_pay(row: CompanySignals, pays: list[tuple[str, float]]) -> None:
     """In the employer's commonest currency, as `comparable_pay` chooses it."""
-    by = "company_id, salary_currency"
-    medians = recent.filter("pay IS NOT NULL").aggregate(f"{by}, count(*) AS jobs, median(pay)", by)
-    for company_id, currency, jobs, median in medians.order("jobs DESC, salary_currency").fetchall():
-        row = companies[company_id]
-        if row.pay_currency is None:
-            row.pay_currency, row.pay_sample = currency, jobs
-            if jobs >= MIN_SAMPLE:
-                row.median_pay, row.pay_verdict = median, None
+    row.pay_currency = min(multimode(currency for currency, _ in pays), default=None)
+    amounts = [amount for currency, amount in pays if currency == row.pay_currency]
+    row.pay_sample = len(amounts)
+    if row.pay_sample >= MIN_SAMPLE:
+        row.median_pay, row.pay_verdict = median(amounts), None
 
 
-def _add_trend(companies: dict[str, CompanySignals], chosen: DuckDBPyRelation, timeline: Timeline) -> None:
+def _add_trend(row: CompanySignals, jobs: list[tuple[list[str], str | None]], timeline: Timeline) -> None:
     """The months of the employer's largest lasting source, counting the sources present in all of them."""
-    tallies = defaultdict(list)
-    for company_id, *tally in chosen.aggregate("company_id, feeds, month, count(*)").fetchall():
-        tallies[company_id].append(tally)
-    for company_id, tally in tallies.items():
-        sizes: Counter[str] = Counter()
-        for feeds, _, jobs in tally:
-            sizes.update(dict.fromkeys(feeds, jobs))
-        largest = min(sizes.keys() & timeline.runs.keys(), key=lambda feed: (-sizes[feed], feed), default="")
-        shown = timeline.runs.get(largest, [])[-MONTHS:]
-        lasting = {feed for feed in sizes if set(shown) <= set(timeline.months.get(feed, []))}
-        counts: Counter[str] = Counter()
-        for feeds, month, jobs in tally:
-            if month and not lasting.isdisjoint(feeds):
-                counts[month] += jobs
-        # Months before the employer's first job would show as zeros what may only not have been collected.
-        trend = [MonthCount(month, counts[month]) for month in shown if counts and month >= min(counts)]
-        if len(trend) > 1:
-            companies[company_id].monthly_trend, companies[company_id].trend_verdict = trend, None
+    sizes = Counter(feed for feeds, _ in jobs for feed in set(feeds))
+    largest = min(sizes.keys() & timeline.runs.keys(), key=lambda feed: (-sizes[feed], feed), default="")
+    shown = timeline.runs.get(largest, [])[-MONTHS:]
+    lasting = {feed for feed in sizes if set(shown) <= set(timeline.months.get(feed, []))}
+    counts = Counter(month for feeds, month in jobs if month and not lasting.isdisjoint(feeds))
+    # Months before the employer's first job would show as zeros what may only not have been collected.
+    trend = [MonthCount(month, counts[month]) for month in shown if counts and month >= min(counts)]
+    if len(trend) > 1:
+        row.monthly_trend, row.trend_verdict = trend, None
