@@ -53,8 +53,11 @@ class Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> object:
+        from jobextract.workspace.interrupts import interruptible
+
         try:
-            return super().invoke(ctx)
+            with interruptible():
+                return super().invoke(ctx)
         except JobextractError as error:
             message, status = str(error), 2 if isinstance(error, UsageError) else 1
         except BrokenPipeError:  # as after `| head`

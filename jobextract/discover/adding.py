@@ -7,8 +7,6 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from filelock import FileLock
-
 from jobextract.discover.addresses import addresses_in, typed_address
 from jobextract.discover.config_file import add_targets
 from jobextract.discover.crawl import crawled_boards
@@ -22,7 +20,7 @@ from jobextract.progress import log, progress_bar
 from jobextract.source import Json, NetworkSettings
 from jobextract.source.settings import checked
 from jobextract.workspace.config import FILE, Config
-from jobextract.workspace.lock import check_format
+from jobextract.workspace.lock import check_format, locked
 
 if TYPE_CHECKING:
     from jobextract.library import Workspace
@@ -52,8 +50,7 @@ def add(
         search.discover(discover, limit, crawl)
     if dry_run or not search.found:
         return search.result(search.known)
-    Path(store.root).mkdir(parents=True, exist_ok=True)
-    with FileLock(store.url("settings.lock")):  # not the writer's lock: a run has read its settings already
+    with locked(store, "settings.lock", -1):  # not the writer's lock: a run has read its settings already
         result = search.result(_configured(Config(store), search.systems))
         new = defaultdict(list)
         for entry in result["added"]:

@@ -36,11 +36,11 @@ ROWS_A_FILE = 1 << 20  # far above a shard's; it makes a version's number of its
 
 def build_tables(store: Store, inputs: MergeInputs, corrections: Corrections, tables: Tables) -> None:
     """Write and check the files of `tables`, and fill in their sizes."""
-    spill = store.url("cache/spill") if store.is_local else tempfile.mkdtemp()
-    store.remove("cache/spill")
-    Path(spill).mkdir(parents=True, exist_ok=True)
     try:
-        with closing(connect(store, memory_limit=MEMORY, temp_directory=spill)) as database:
+        with (
+            _spill_folder(store) as spill,
+            closing(connect(store, memory_limit=MEMORY, temp_directory=spill)) as database,
+        ):
             _declare_inputs(database, store, inputs, tables)
             database.execute(_sql("postings") + _sql("lifecycle"))
             group_postings(database, corrections, inputs.settings.repost_days)
@@ -57,6 +57,15 @@ def build_tables(store: Store, inputs: MergeInputs, corrections: Corrections, ta
         full = "space" in str(error) or "temp_directory" in str(error)
         raise OSError(errno.ENOSPC if full else errno.EIO, str(error).splitlines()[0], str(store)) from error
     tables.sizes = {name: store.size(tables.path(name)) or 0 for name in TABLES}
+
+
+def _spill_folder(store: Store) -> tempfile.TemporaryDirectory[str]:
+    """In a local workspace, since the system's temporary folder is often small."""
+    if not store.is_local:
+        return tempfile.TemporaryDirectory()
+    store.remove("cache/spill")  # what a killed merge left
+    Path(store.url("cache/spill")).mkdir(parents=True)
+    return tempfile.TemporaryDirectory(dir=store.url("cache/spill"))
 
 
 def _sql(name: str) -> str:

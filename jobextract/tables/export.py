@@ -2,6 +2,7 @@
 
 import io
 import re
+import shutil
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -121,7 +122,7 @@ def write_xlsx(rows: DuckDBPyRelation, file: BinaryIO) -> int:
         )
     with tempfile.TemporaryDirectory() as scratch:
         options = {"constant_memory": True, "remove_timezone": True, "use_zip64": True, "tmpdir": scratch}
-        book = xlsxwriter.Workbook(file, options)
+        book = xlsxwriter.Workbook(Path(scratch, "book"), options)  # it cannot clean up after a failed write
         sheet = book.add_worksheet()
         formats = {
             date: book.add_format({"num_format": "yyyy-mm-dd"}),
@@ -144,6 +145,8 @@ def write_xlsx(rows: DuckDBPyRelation, file: BinaryIO) -> int:
             book.close()
         except xlsxwriter.exceptions.FileCreateError as error:
             raise error.args[0] from None
+        with Path(scratch, "book").open("rb") as written:
+            shutil.copyfileobj(written, file)
     if cut:
         log.warning(
             "%s cells were cut to Excel's %s characters. The other formats keep them whole.", cut, f"{CELL_CHARS:,}"

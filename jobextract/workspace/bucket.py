@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 CONNECTIONS = 10  # as many as the client keeps
 READ_AHEAD = MIB
-NO_EXTRA = 'needs the cluster extra: pip install "jobextract[cluster]".'
+NO_EXTRA = 'needs the `cluster` extra. In the folder of the project, run: pip install ".[cluster]"'
 _CREDENTIALS = "Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE."
 
 

@@ -38,7 +38,7 @@ class JobSpySettings(Settings, kw_only=True):
 class JobSpy(Files):
     """LinkedIn and Indeed through python-jobspy, an extra. Those sites' terms forbid automated access.
 
-    Whether to use it is your decision and your risk. In the project's folder, run `pip install '.[jobspy]'`. A target is
+    Whether to use it is your decision and your risk. It needs `pip install '.[jobspy]'`. A target is
     keywords. Each search of one site and place is saved as it ends, so a second run goes on where the first stopped.
     """
 

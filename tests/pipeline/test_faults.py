@@ -159,10 +159,7 @@ def test_a_disk_that_fills_in_each_stage_in_turn(job, folder, seed):
     recovers(job, folder)
 
 
-NOISY = pytest.mark.xfail(reason="XlsxWriter leaves its ZipFile open, whose finaliser prints a traceback")
-
-
-@pytest.mark.parametrize("suffix", ["csv", "jsonl", "parquet", pytest.param("xlsx", marks=NOISY)])
+@pytest.mark.parametrize("suffix", ["csv", "jsonl", "parquet", "xlsx"])
 def test_an_export_to_a_full_disk_leaves_the_file_before_it(job, tmp_path, suffix):
     file = tmp_path / "out" / f"jobs.{suffix}"
     file.parent.mkdir()
