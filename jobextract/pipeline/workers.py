@@ -19,7 +19,7 @@ from jobextract.progress import log
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-SECONDS_ALONE = 1.0  # about what a pool takes to start; work that ends sooner is better off without one
+SECONDS_ALONE = 1.0  # of CPU: about what a pool takes to start; work that ends sooner is better off without one
 RESTARTS = 2
 
 
@@ -45,9 +45,9 @@ class Workers:
         waiting = iter(tasks)
         ahead = list(islice(waiting, 2))
         while ahead and not self._has_pool(worth_starting=len(ahead) > 1):
-            started = time.monotonic()
+            started = time.process_time()
             yield function(ahead.pop(0))
-            self._seconds_alone -= time.monotonic() - started
+            self._seconds_alone -= time.process_time() - started
             ahead += islice(waiting, 1)
         yield from self._map_on_pool(function, chain(ahead, waiting))
 
