@@ -254,3 +254,26 @@ def test_real_places(shared):
         for ad in ads
     ]
     assert sum(right) >= 0.96 * len(right) > 0
+
+
+@pytest.mark.parametrize("country", [None, "US"])
+@pytest.mark.parametrize(
+    "text", ["Office Of The Chair", "Office of the Secretary", "City Hall", "Front Desk", "Police Academy", "Media Lab"]
+)
+def test_an_office_or_a_building_is_no_town(text, country):
+    assert parse_locations(text, country) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "city"),
+    [
+        ("City Hall, Boston, MA", "Boston"),
+        ("Schwäbisch Hall", "Schwäbisch Hall"),
+        ("Hall, Tirol", "Hall in Tirol"),
+        ("Media, PA", "Media"),
+        ("Secretary, MD", "Secretary"),
+        ("The Hague", "The Hague"),
+    ],
+)
+def test_a_town_named_like_a_noun_is_found_where_it_is_confirmed(text, city):
+    assert [place.city for place in parse_locations(text)] == [city]

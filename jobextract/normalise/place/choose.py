@@ -85,7 +85,16 @@ def _without_misreadings(chains: list[Chain]) -> list[Chain]:
             kept[-1] = chain
         elif head.link != "space" and not _is_stray_code(head, chain):
             kept.append(chain)
+        elif head.link == "space" and _are_unrelated_towns(last, chain):
+            last.mentions[-1].before_unknown = True
     return kept
+
+
+def _are_unrelated_towns(first: Chain, second: Chain) -> bool:
+    """Two words that name towns in different countries are more likely just words: "Front Desk"."""
+    areas = second.mentions[0].areas
+    apart = {area.country for area in first.readings}.isdisjoint(area.country for area in areas)
+    return apart and all(area.kind == TOWN for area in areas) and not names_town(first.readings, LARGE_TOWN)
 
 
 def _is_district_of(first: Chain, second: Chain) -> bool:
@@ -161,7 +170,7 @@ def _trusted(chain: Chain, hints: Hints, postal: frozenset[str]) -> Readings:
             good = at_home and area.population >= LARGE_TOWN
         elif postal and area.country not in postal and area.population < LARGE_TOWN:
             good = at_home
-        elif hinted and not at_home and _is_namesake(area, hinted):
+        elif _is_noun(head, area) or (hinted and not at_home and _is_namesake(area, hinted)):
             good = False
         elif loose:
             size = LARGE_TOWN if area.match == Match.NAME else 4 * LARGE_TOWN
@@ -181,6 +190,13 @@ def _trusted(chain: Chain, hints: Hints, postal: frozenset[str]) -> Readings:
         if good:
             trusted[area] = weight
     return trusted
+
+
+def _is_noun(name: Mention, town: Area) -> bool:
+    """Whether the word before makes an office or a building of it: "Office of the Secretary", "District Hall"."""
+    if town.match == Match.NAME:
+        return name.closes_after == "the" and town.population < SMALL_TOWN
+    return name.closes_after in vocabulary.keys("before_nouns") and town.population < LARGE_TOWN
 
 
 def _is_namesake(town: Area, hinted: frozenset[str]) -> bool:

@@ -38,6 +38,7 @@ class Mention:
     after_unknown: bool = False  # unknown words touch it, so it may be part of a longer name
     before_unknown: bool = False
     hyphenated: bool = False  # to the unknown word after it
+    closes_after: str = ""  # the key of the word before, if this name ends its phrase
 
 
 @dataclass(slots=True)
@@ -127,6 +128,8 @@ def _scan_part(part: str, link: Link, found: Scan) -> bool:
         elif areas and not (touching and key in vocabulary.keys("common")):
             text = "".join(pieces[2 * start + 1 : 2 * end])
             touching = Mention(text, key, areas, link, after_unknown=unknown)
+            if start and end == len(words) and gaps[start] == " ":
+                touching.closes_after = keys[start - 1]
             mentions.append(touching)
             link, unknown = "space", False
         elif role == "excluding":
