@@ -18,6 +18,7 @@ from jobextract.source import Json, Piece
 from jobextract.workspace.store import Store, decoded
 
 MANIFEST = ".manifest"
+MANIFEST_DRAFT = f"{MANIFEST}.draft"
 DIGITS = 9
 
 
@@ -124,7 +125,7 @@ class RawStore:
         self.store.write_json(self.path(file.name + MANIFEST), file)
 
     def discard(self, name: str) -> None:
-        for suffix in (MANIFEST, f"{MANIFEST}.draft", ""):
+        for suffix in (MANIFEST, "", MANIFEST_DRAFT):
             self.store.remove(self.path(name + suffix))
 
     def piece(self, file: RawFile) -> Piece:

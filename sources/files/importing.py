@@ -15,6 +15,7 @@ from jobextract.progress import progress_bar
 from jobextract.source import Json, Reply
 from jobextract.workspace.raw import DownloadReport, RawFile, RawStore
 
+from .copies import Copies
 from .paths import origin_of
 from .reading import SAVED_FILE, check_readable
 from .settings import merged_options
@@ -27,7 +28,7 @@ NOT_PACKED = re.compile(r"\.(?:w?arc|wacz|csv|tsv|jsonl|ndjson|xls.?|ods|parquet
 
 class Importer:
     def __init__(self, raw: RawStore, options: Json) -> None:
-        self.raw = raw
+        self.raw = Copies(raw.store, raw.source)
         self.options = options
         self.report = DownloadReport()
         self._latest: dict[str, tuple[RawFile, str]] = {}  # by origin: where its last copy is, and that copy's hash
@@ -37,8 +38,7 @@ class Importer:
         self._packs: dict[bytes, _Pack] = {}
 
     def run(self, files: Iterable[Path | BadInput]) -> DownloadReport:
-        for name in self.raw.unsealed():  # half a copy; the original is still the user's
-            self.raw.discard(name)
+        self.raw.discard_interrupted()
         found = list(dict.fromkeys(file if isinstance(file, BadInput) else _absolute(file) for file in files))
         with ExitStack() as self._open_packs, progress_bar("import", len(found), "file") as advance:
             for file in found:
@@ -47,6 +47,7 @@ class Importer:
                 advance(1)
         packed = (file.name for pack in self._packs.values() for file in pack.writer.files)
         self.report.raw_files = sorted({*self.report.raw_files, *packed})
+        self.report.problems += self.raw.settle_orphans()
         return self.report
 
     def _try(self, path: Path, count: int) -> str | None:

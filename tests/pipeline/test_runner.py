@@ -132,7 +132,7 @@ def test_damaged_raw_data_keeps_what_was_read_and_the_way_out_works(workspace, a
     [problem] = workspace.merge().problems
     assert f"{damaged} is " in problem and "stay as they were" in problem and len(rows(workspace)) == 2
     assert workspace.status()["sources"]["files"]["problems"] == [problem]
-    if harm != "manifest lost":  # without the cache, that file looks like an interrupted download
+    if harm != "manifest lost":  # without the cache, only the next import tells of that file
         workspace.store.remove("cache")
         assert "are left out" in workspace.merge().problems[0] and len(rows(workspace)) == 1
 

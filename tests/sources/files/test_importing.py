@@ -6,6 +6,7 @@ from datetime import date
 
 import pytest
 from jobextract.sources.files import Files
+from jobextract.sources.files.copies import Copies
 
 import jobextract
 from jobextract.errors import BadInput
@@ -114,3 +115,29 @@ def test_a_pipe_is_refused_and_not_waited_for(tmp_path):
         jobextract.parse(tmp_path / "*.csv")
     [problem] = jobextract.Workspace(tmp_path / "data").download("files", str(tmp_path / "ads.csv")).problems
     assert "pipe or a device" in problem
+
+
+def test_a_copy_whose_manifest_is_lost_is_reported_and_kept_until_it_is_imported_again(workspace, tmp_path):
+    write(tmp_path, {"old.html": page(1), "new.html": page(2)})
+    download(workspace, tmp_path / "old.html")
+    raw, [old] = RawStore(workspace.store, "files"), saved(workspace)
+    workspace.store.remove(raw.path(old.name + ".manifest"))
+
+    [problem] = workspace.download("files", tmp_path / "new.html").downloads["files"].problems
+    assert f"{old.name} has no .manifest" in problem and raw.sha256(old.name) == old.sha256
+
+    assert not workspace.download("files", tmp_path / "old.html").downloads["files"].problems
+    assert raw.unsealed() == [] and old.sha256 in [file.sha256 for file in saved(workspace)]
+
+
+@pytest.mark.parametrize("begun", [True, False])
+def test_a_copy_that_was_interrupted_is_discarded(workspace, tmp_path, begun):
+    write(tmp_path, {"ad.html": page(1)})
+    download(workspace, tmp_path / "ad.html")
+    copies = Copies(workspace.store, "files")
+    name = copies.new_name(".html")
+    if begun:
+        workspace.store.write(copies.path(name), page(1).encode()[:40])
+    assert not workspace.download("files", tmp_path / "ad.html").downloads["files"].problems
+    [file] = saved(workspace)
+    assert workspace.store.names("raw/files") == [file.name, file.name + ".manifest"]

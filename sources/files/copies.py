@@ -1,0 +1,41 @@
+"""Telling a copy that was interrupted from a whole one whose manifest is lost, which may be the only one left."""
+
+from jobextract.source import Json
+from jobextract.workspace.raw import MANIFEST, MANIFEST_DRAFT, RawFile, RawStore
+
+
+class Copies(RawStore):
+    """The draft of a copy's manifest stands from before its first byte until it is sealed."""
+
+    def new_name(self, suffix: str) -> str:
+        name = super().new_name(suffix)
+        self.store.open(self.path(name + MANIFEST_DRAFT), "wb").close()
+        return name
+
+    def seal(self, name: str, origin: str | None = None, options: Json | None = None) -> RawFile:
+        file = super().seal(name, origin, options)
+        self.store.remove(self.path(name + MANIFEST_DRAFT))  # a bucket writes without drafts
+        return file
+
+    def discard_interrupted(self) -> None:
+        names = set(self.store.names(self.path("")))
+        for name in (draft.removesuffix(MANIFEST_DRAFT) for draft in names if draft.endswith(MANIFEST_DRAFT)):
+            if name + MANIFEST in names:
+                self.store.remove(self.path(name + MANIFEST_DRAFT))
+            else:
+                self.discard(name)
+
+    def settle_orphans(self) -> list[str]:
+        """A line for each file without a manifest. One whose bytes have been imported again gives way."""
+        problems = []
+        for name in self.unsealed():
+            sha256 = self.sha256(name)
+            twins = (file.name for file in self.files() if file.sha256 == sha256)
+            if any(self.store.exists(self.path(twin)) and self.sha256(twin) == sha256 for twin in twins):
+                self.discard(name)
+            else:
+                problems.append(
+                    f"{self.store.url(self.path(name))} has no {MANIFEST}. Restore that from a backup, or move the "
+                    "file out of the workspace and import it or its original again."
+                )
+        return problems
