@@ -62,6 +62,20 @@ def read_feed(body: bytes) -> Feed:
     return Feed(channel.findtext("{*}title"), items, _link(channel, "next"))
 
 
+def read_ads(body: bytes) -> list[Json]:
+    """The items of an RSS or Atom feed, or the `<job>` elements of a feed made for job boards.
+
+    >>> read_ads(b"<source><publisher>Orrin</publisher><job><title>Cook</title></job></source>")
+    [{'title': 'Cook'}]
+    """
+    top = _parse(body)
+    for level in (".", "*", "{*}jobs/*"):
+        if jobs := [each for each in top.findall(level) if _name(each).lower() in ("job", "vacancy") and len(each)]:
+            return [_children(job) for job in jobs]
+    items = read_feed(body).items
+    return [{"description" if name == "content" else name: part for name, part in item.items()} for item in items]
+
+
 def _parse(body: bytes) -> Any:
     from lxml import etree
 

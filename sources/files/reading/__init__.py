@@ -181,5 +181,5 @@ READERS: dict[str, Callable[[Entry], Records]] = {
     "mhtml": _mhtml,
     "zip": _zip,
     "tar": _tar,
-    **{kind: partial(_table, kind) for kind in ("delimited", "json", "workbook", "parquet")},
+    **{kind: partial(_table, kind) for kind in ("delimited", "json", "xml", "workbook", "parquet")},
 }

@@ -36,11 +36,14 @@ WAY_OUT = "Give HTML, WARC, CSV, Excel, JSON or Parquet files, plain, gzipped or
 PAGE_NAME = re.compile(r"\.[sx]?html?(?:\.\w{2,3})?$", re.I)
 MARKS = b"\0\xff\xfe\xef\xbb\xbf"  # without these, the ASCII of any Unicode encoding reads alike
 PREAMBLE = re.compile(rb"(?:\s|(?:```|//|#)[^\r\n]*)*+")
+XML_ROOT = re.compile(rb"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>]*>)*+<([\w:.-]+)", re.S | re.I)
+FEED_ROOTS = (b"rss", b"feed", b"rdf:rdf", b"source", b"jobs", b"vacancies")
+XML_NAME = re.compile(r"\.(?:xml|rss|atom)(?:\.\w{2,3})?$", re.I)
 CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19]")
 
 
 def format_of(file: BinaryIO, name: str) -> str:
-    """One of `SIGNATURES`' kinds, or tar, warc, mhtml, html, json or delimited."""
+    """One of `SIGNATURES`' kinds, or tar, warc, mhtml, html, xml, json or delimited."""
     file.seek(0)
     head = read_some(file, HEAD_BYTES)
     with suppress(BadInput):
@@ -68,6 +71,9 @@ def _text_format(text: bytes, name: str) -> str:
     start = text[len(found[0]) :] if (found := PREAMBLE.match(text)) else text
     if re.match(rb"""\{\s*(?:["'}]|//|$)|\[\s*(?:[\[{\]]|//|$)""", start):
         return "json"
+    root = found[1].lower() if (found := XML_ROOT.match(start)) else None
+    if root in FEED_ROOTS or (XML_NAME.search(name) and start.startswith(b"<") and root != b"html"):
+        return "xml"
     if re.match(rb"<[a-zA-Z!?]", start) or PAGE_NAME.search(name) or re.match(rb"(?is)[^,;\t]*<(!doctype|html)", start):
         return "html"
     return "warc" if re.search(rb"(?m)^WARC/1\.\d\r?$", text) else "delimited"

@@ -32,12 +32,29 @@ def read_tables(kind: str, entry: Entry) -> Iterator[Reply | Dropped]:
             else:
                 grids = {name: Grid(lines, chosen) for name, lines in sheets(file, kind == "xlsx")}
                 yield from _sheet_records(grids, entry)
+    elif kind == "xml":
+        yield from _records(_feed_rows(entry), entry)
     elif not (encoding := entry.options.get("encoding") or encoding_of(entry.file)):
         raise not_text()
     elif kind == "json":
         yield from _records(JsonRows(entry.file, encoding), entry)
     else:
         yield from _records(Grid(Delimited(entry.file, encoding), chosen), entry)
+
+
+def _feed_rows(entry: Entry) -> list[Json]:
+    from jobextract.extract.feeds import read_ads
+
+    way_out = "Give a whole RSS, Atom or <job> feed, or convert it to CSV or JSON Lines."
+    entry.file.seek(0)
+    body = entry.file.read(limits.RECORD_BYTES + 1)
+    if len(body) > limits.RECORD_BYTES:
+        most = limits.RECORD_BYTES // limits.MIB
+        raise BadInput("too_large", f"it is XML of over {most} MB, the limit. Split it, or convert it to CSV.")
+    try:
+        return read_ads(body)
+    except ValueError as error:
+        raise BadInput("unknown_format", f"its XML cannot be read ({error!s:.120}). {way_out}") from error
 
 
 def _sheet_records(grids: dict[str, Grid], entry: Entry) -> Iterator[Reply | Dropped]:
