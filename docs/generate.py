@@ -98,10 +98,11 @@ def sources() -> str:
     def code(names: list[str]) -> str:
         return ", ".join(f"`{name}`" for name in names)
 
-    lines = "\n".join(
-        f"| `{s['name']}` | {s['summary']} | {code([n for n in s['settings'] if n not in COMMON])} | {code(s['secrets'])} |"
-        for s in describe_sources({})
-    )
+    def line(source: dict[str, Any]) -> str:
+        own = [name for name in source["settings"] if name not in COMMON]
+        return f"| `{source['name']}` | {source['summary']} | {code(own)} | {code(source['secrets'])} |"
+
+    lines = "\n".join(map(line, describe_sources({})))
     return f"""# Sources
 
 {MARK}

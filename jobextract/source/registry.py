@@ -42,7 +42,9 @@ def source_class(name: str) -> type["Source"]:
     try:
         module = import_module(module_name)
     except Exception as error:
-        raise JobextractError(f"The source {name} cannot be loaded ({error!r}). Mend or remove {module_name}.") from error
+        raise JobextractError(
+            f"The source {name} cannot be loaded ({error!r}). Mend or remove {module_name}."
+        ) from error
     for value in vars(module).values():
         if isinstance(value, type) and issubclass(value, Source) and getattr(value, "name", None) == name:
             return value
