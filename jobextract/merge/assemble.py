@@ -1,22 +1,25 @@
 """Building the wide rows, a batch of whole jobs at a time: each part from its best version, then its best posting."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 
+from jobextract.merge.buckets import sorted_buckets
 from jobextract.merge.candidates import Numbers
 from jobextract.merge.invariants import ROW_RULES, broken_row_rules
 from jobextract.merge.parts import PARTS, part_of
 from jobextract.schema.arrow import arrow_schema
 from jobextract.schema.row import JobRow, PostingRow
 
-BATCH = 4096
+BATCH = 8192
+MOST_BUCKETS = 200  # each is an open file
 
 
-def assemble(database: DuckDBPyConnection) -> Iterator[tuple[pa.Table, pa.Table]]:
+def assemble(database: DuckDBPyConnection, scratch: Path) -> Iterator[tuple[pa.Table, pa.Table]]:
     """Batches of `postings` and of `jobs`, in the order of import."""
     posting_facts = database.sql(
         "SELECT id, job_id, merge_reason, first_seen, last_seen, closed_at, status, live, job_number, "
@@ -24,7 +27,8 @@ def assemble(database: DuckDBPyConnection) -> Iterator[tuple[pa.Table, pa.Table]
         "coalesce(epoch(known_at)::BIGINT, 0) AS known FROM posting_facts ORDER BY posting_number"
     ).to_arrow_table()
     job_facts = database.sql("FROM job_facts ORDER BY job_number").to_arrow_table()
-    for versions in _whole_jobs(database.sql(_wide_query()).to_arrow_reader(BATCH)):
+    bucket_size = max(BATCH, len(database.table("needed")) // MOST_BUCKETS)
+    for versions in sorted_buckets(database.sql(_wide_query(bucket_size)).to_arrow_reader(BATCH), scratch):
         posting_of = versions["posting_number"].to_numpy()
         postings = posting_facts.slice(posting_of[0], posting_of[-1] - posting_of[0] + 1)
         job_of = postings["job_number"].to_numpy()
@@ -32,7 +36,8 @@ def assemble(database: DuckDBPyConnection) -> Iterator[tuple[pa.Table, pa.Table]
         yield _combine(versions, posting_of - posting_of[0], postings, job_of - job_of[0], jobs)
 
 
-def _wide_query() -> str:
+def _wide_query(bucket_size: int) -> str:
+    """A job's versions all get one bucket."""
     columns = ", ".join(f"rows.{column}" for part in PARTS for column in part.columns)
     scores = {
         name: ", ".join(f"coalesce(({getattr(part, name)})::INT, 0)" for part in PARTS)
@@ -40,27 +45,15 @@ def _wide_query() -> str:
     }
     return f"""
         WITH places AS (
-            SELECT version, posting_number, job_number,
-                row_number() OVER (ORDER BY posting_number, recency DESC) AS place
+            SELECT version, posting_number,
+                row_number() OVER (ORDER BY posting_number, recency DESC) AS place,
+                (rank() OVER (ORDER BY job_number) - 1) // {bucket_size} AS bucket
             FROM needed JOIN posting_facts USING (id)
         )
-        SELECT {columns}, evidence, flags, own_site OR from_employer AS own, posting_number, job_number,
+        SELECT {columns}, evidence, flags, own_site OR from_employer AS own, posting_number, place, bucket,
             {", ".join(f"[{values}] AS {name}" for name, values in scores.items())}
         FROM rows JOIN places USING (version)
-        ORDER BY place
     """
-
-
-def _whole_jobs(batches: pa.RecordBatchReader) -> Iterator[pa.Table]:
-    held: list[pa.RecordBatch] = []
-    for batch in batches:
-        numbers = batch["job_number"].to_numpy()
-        if start_of_last := int(numbers.searchsorted(numbers[-1])):
-            yield pa.Table.from_batches([*held, batch.slice(0, start_of_last)]).combine_chunks()
-            held = []
-        held.append(batch.slice(start_of_last))
-    if held:
-        yield pa.Table.from_batches(held).combine_chunks()
 
 
 def _combine(

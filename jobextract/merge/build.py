@@ -31,6 +31,7 @@ from jobextract.workspace.store import Store
 from jobextract.workspace.tables import Tables
 
 MEMORY = "1400MB"  # for the database; beyond it, it spills to disk
+ROW_GROUP = 4096  # what looking up one job must read
 ROWS_A_FILE = 1 << 20  # far above a shard's; it makes a version's number of its file and row
 
 
@@ -45,7 +46,7 @@ def build_tables(store: Store, inputs: MergeInputs, corrections: Corrections, ta
             database.execute(_sql("postings") + _sql("lifecycle"))
             group_postings(database, corrections, inputs.settings.repost_days)
             database.execute(_sql("jobs"))
-            _write_rows(database, store, tables, corrections.employer_ids())
+            _write_rows(database, store, tables, corrections.employer_ids(), Path(spill))
             for name in ("postings", "jobs"):
                 database.execute(f"CREATE VIEW published_{name} AS FROM {parquet(store, [tables.path(name)])}")
             companies = database.sql(_sql("companies")).to_arrow_table().cast(arrow_schema(TABLES["companies"]))
@@ -54,7 +55,9 @@ def build_tables(store: Store, inputs: MergeInputs, corrections: Corrections, ta
             tables.rows["companies"] = len(companies)
             check_tables(database)
     except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
-        full = "space" in str(error) or "temp_directory" in str(error)
+        full = "space" in str(error) or "max_temp_directory_size" in str(error)
+        if not full and isinstance(error, duckdb.OutOfMemoryException):
+            raise MemoryError from error
         raise OSError(errno.ENOSPC if full else errno.EIO, str(error).splitlines()[0], str(store)) from error
     tables.sizes = {name: store.size(tables.path(name)) or 0 for name in TABLES}
 
@@ -104,7 +107,9 @@ def _files(files: Sequence[DerivedFile]) -> pa.Table:
     )
 
 
-def _write_rows(database: DuckDBPyConnection, store: Store, tables: Tables, employer_ids: Mapping[str, str]) -> None:
+def _write_rows(
+    database: DuckDBPyConnection, store: Store, tables: Tables, employer_ids: Mapping[str, str], scratch: Path
+) -> None:
     total = database.execute("SELECT count(*) FROM postings").fetchall()[0][0]
     joins: list[Joiner] = [partial(_with_employer_ids, kept=employer_ids), *joiners(store)]
     with ExitStack() as stack:
@@ -114,9 +119,9 @@ def _write_rows(database: DuckDBPyConnection, store: Store, tables: Tables, empl
             writers[name] = stack.enter_context(pq.ParquetWriter(file, arrow_schema(TABLES[name]), compression="zstd"))
             tables.rows[name] = 0
         advance = stack.enter_context(progress_bar("merge", total, "ad"))
-        for batches in assemble(database):
+        for batches in assemble(database, scratch):
             for (name, writer), batch in zip(writers.items(), batches, strict=True):
-                writer.write_table(reduce(lambda rows, join: join(rows), joins, batch))
+                writer.write_table(reduce(lambda rows, join: join(rows), joins, batch), ROW_GROUP)
                 tables.rows[name] += len(batch)
             advance(len(batches[0]))
 

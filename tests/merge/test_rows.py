@@ -204,3 +204,13 @@ def test_a_retitled_ad_at_one_address_stays_one_posting(workspace, ads_file):
     address = "https://board.example/viewjob?jk=4c1f09ab77e2d310"
     workspace.run("files", ads_file([ad(1, url=address), ad(1, url=address, title="Inventory Planner")]))
     assert [posting["title"] for posting in rows(workspace, "postings")] == ["Inventory Planner"]
+
+
+def test_rows_are_the_same_however_many_buckets_they_pass_through(workspace, ads_file, monkeypatch):
+    ads = [ad(n, title=f"Planner {n % 7}0", description=prose(n % 7)) for n in range(20)]
+    workspace.run("files", ads_file(ads))
+    before = rows(workspace), rows(workspace, "postings")
+    monkeypatch.setattr("jobextract.merge.assemble.BATCH", 2)
+    workspace.store.remove("tables")
+    assert workspace.merge().merged and len(before[0]) == 7
+    assert (rows(workspace), rows(workspace, "postings")) == before
