@@ -44,7 +44,7 @@ def sightings(source: Source, reply: Reply) -> Iterator[Sighting]:
         for source_id in source.listed(reply):
             entry = posting_id(name, board, source_id)
             yield Sighting(kind="entry", source=name, target=target, page=reply.digest, posting_id=entry)
-    elif reply.role == "ad" and reply.status in (404, 410):
+    elif reply.role == "ad" and reply.status in (404, 410) and source.trusts_404:
         asked_for = (reply.context or {}).get("source_id")
         gone = posting_id(name, board, asked_for) if asked_for else None
         yield Sighting(kind="gone", source=name, target=target, posting_id=gone, url=reply.url, at=at)

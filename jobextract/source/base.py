@@ -26,6 +26,7 @@ class Source:
     secret_names: ClassVar[tuple[str, ...]] = ()  # environment variables, blanked in all that is saved
     attribution: ClassVar[str | None] = None
     ids_within_target: ClassVar[bool] = False  # the target is a board, and source ids hold only within it
+    trusts_404: ClassVar[bool] = True  # an ad whose own address answers 404 or 410 is closed
     min_fill: ClassVar[Mapping[str, float]] = {}  # column: the share of ads that normally have it
     ignored_fields: ClassVar[tuple[str, ...]] = ()
 

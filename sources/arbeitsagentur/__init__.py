@@ -55,6 +55,7 @@ class Arbeitsagentur(BoardSource, DetailSource):
     entries_at = "ergebnisliste"
     id_field = "referenznummer"
     entries_are_ads = True
+    trusts_404 = False  # the detail service has answered so for ads that were still listed
     volatile_fields = ("entfernung",)
     min_fill = {"company": 0.8, "country": 0.9, "posted_at": 0.95}
     ignored_fields = (
