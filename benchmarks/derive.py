@@ -38,12 +38,14 @@ def microseconds_an_ad(work: Callable[[str, str, str], None], ads: list[tuple[st
 
 def main() -> None:
     table = pd.read_csv(sys.argv[1] if sys.argv[1:] else TABLE).dropna(subset="description").fillna({"company": ""})
-    table = table.drop_duplicates("description").head(400)  # more than the cache of scans holds
+    table = table.drop_duplicates("description").head(400)
     ads = [(row.title, row.company, html_to_text(row.description) or "") for row in table.itertuples()]
     start = time.process_time()
     Vocabulary(None)
     print(f"vocabularies and automaton  {(time.process_time() - start) * 1e3:6.0f} ms, once a process")
-    rounds = [(microseconds_an_ad(sign, ads), microseconds_an_ad(derive_all, ads)) for _ in range(ROUNDS)]
+    # Each round's texts end differently, since results are remembered by text.
+    copies = ([(title, company, f"{text}\n{number}") for title, company, text in ads] for number in range(ROUNDS))
+    rounds = [(microseconds_an_ad(sign, copy), microseconds_an_ad(derive_all, copy)) for copy in copies]
     baseline, ours = map(min, zip(*rounds, strict=True))
     print(f"{len(ads)} ads of {sum(len(ad[2]) for ad in ads) // len(ads)} characters on average")
     print(f"datasketch's loop           {baseline:6.0f} µs an ad")

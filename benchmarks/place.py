@@ -3,6 +3,7 @@
 Every value is distinct and each round starts with empty caches. Run: python benchmarks/place.py [SHARED]
 """
 
+import itertools
 import subprocess
 import sys
 import time
@@ -73,7 +74,8 @@ def main() -> None:
     )
     print(f"                 {ours * len(places) / count:6.1f} µs a place ({count:,} places)")
     size = sum(map(len, texts)) / len(texts)
-    reading = microseconds(lambda text: work_mode(text=text), texts)
+    endings = itertools.count()  # results are remembered by text
+    reading = microseconds(lambda text: work_mode(text=f"{text}\n{next(endings)}"), texts)
     print(f"work_mode        {reading:6.1f} µs a text ({size:,.0f} characters)")
     opening = float(subprocess.run([sys.executable, "-c", FIRST_CALL], capture_output=True, check=True).stdout)
     print(f"opening the index {opening * 1000:5.1f} ms")
