@@ -1,4 +1,5 @@
 import sys
+from functools import cached_property
 from typing import Any
 
 import click
@@ -7,12 +8,14 @@ from jobextract.cli.options import exit_on, given, setting_options, workers_opti
 
 
 class WithFileOptions(click.Command):
-    """Gains the `files` source's options when it is called, so that listing it imports nothing."""
+    """Has the `files` source's options too. They are read on first use, so that listing it imports nothing."""
 
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        known = {parameter.name for parameter in self.params}
-        self.params += [option for option in setting_options("files") if option.name not in known]
-        return super().parse_args(ctx, args)
+    @cached_property
+    def _file_options(self) -> list[click.Parameter]:
+        return setting_options("files")
+
+    def get_params(self, ctx: click.Context) -> list[click.Parameter]:
+        return [*self._file_options, *super().get_params(ctx)]
 
 
 @click.command(cls=WithFileOptions)
