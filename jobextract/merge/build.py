@@ -30,17 +30,18 @@ from jobextract.workspace.database import connect, parquet
 from jobextract.workspace.store import Store
 from jobextract.workspace.tables import Tables
 
-MEMORY = "1400MB"  # for the database; beyond it, it spills to disk
+MEGABYTES = 1400  # for the database, up to a million ads and for each million more; beyond it, it spills to disk
 ROW_GROUP = 4096  # what looking up one job must read
 ROWS_A_FILE = 1 << 20  # far above a shard's; it makes a version's number of its file and row
 
 
 def build_tables(store: Store, inputs: MergeInputs, corrections: Corrections, tables: Tables) -> None:
     """Write and check the files of `tables`, and fill in their sizes."""
+    memory = f"{MEGABYTES * max(1, tables.versions / 1e6):.0f}MB"
     try:
         with (
             _spill_folder(store) as spill,
-            closing(connect(store, memory_limit=MEMORY, temp_directory=spill)) as database,
+            closing(connect(store, memory_limit=memory, temp_directory=spill)) as database,
         ):
             _declare_inputs(database, store, inputs, tables)
             database.execute(_sql("postings") + _sql("lifecycle"))
