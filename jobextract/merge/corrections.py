@@ -6,14 +6,13 @@ from duckdb import DuckDBPyConnection
 from msgspec import Struct
 
 from jobextract.errors import UsageError
+from jobextract.merge.inputs import CORRECTIONS
 from jobextract.normalise.company import company_id, company_key
 from jobextract.normalise.url import canonical_url
 from jobextract.progress import log
 from jobextract.source.settings import checked
 from jobextract.workspace.config import read_toml
 from jobextract.workspace.store import Store
-
-FILE = "corrections.toml"
 
 
 class Corrections(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -40,7 +39,7 @@ class Corrections(Struct, kw_only=True, forbid_unknown_fields=True):
 
 
 def read_corrections(store: Store) -> Corrections:
-    return checked(read_toml(store, FILE), Corrections, store.url(FILE))
+    return checked(read_toml(store, CORRECTIONS), Corrections, store.url(CORRECTIONS))
 
 
 def posting_numbers(database: DuckDBPyConnection, lists: Sequence[Sequence[str]]) -> list[list[list[int]]]:
@@ -54,9 +53,11 @@ def posting_numbers(database: DuckDBPyConnection, lists: Sequence[Sequence[str]]
     found = dict(database.execute(query, [list(names.values())]).fetchall())
     for entry, name in names.items():
         if name not in found:
-            log.warning("%s names %s, which is no posting's id or address. Mend or remove it.", FILE, entry)
+            log.warning("%s names %s, which is no posting's id or address. Mend or remove it.", CORRECTIONS, entry)
     return [[found.get(names[entry], []) for entry in entries] for entries in lists]
 
 
 def contradiction(ids: Sequence[str]) -> UsageError:
-    return UsageError(f"{FILE} makes {' and '.join(ids)} both the same and different. Remove one of the two entries.")
+    return UsageError(
+        f"{CORRECTIONS} makes {' and '.join(ids)} both the same and different. Remove one of the two entries."
+    )

@@ -5,6 +5,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+CORRECTIONS = "corrections.toml"
+
 Days = Annotated[int, Meta(ge=0, le=36_500)]
 
 

@@ -8,7 +8,6 @@ Each of these modules has two functions, and imports nothing heavy until the sec
 
 from collections.abc import Callable
 from importlib import import_module
-from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from jobextract.workspace.store import Store
@@ -22,13 +21,7 @@ MODULES = ("jobextract.reference.join", "jobextract.enrich.join")
 
 
 def join_keys(store: Store) -> dict[str, object]:
-    return {
-        name: key
-        for name in MODULES
-        if find_spec(name.rpartition(".")[0])
-        and find_spec(name)
-        and (key := import_module(name).join_key(store)) is not None
-    }
+    return {name: key for name in MODULES if (key := import_module(name).join_key(store)) is not None}
 
 
 def joiners(store: Store) -> list[Joiner]:

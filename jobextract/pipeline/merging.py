@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from itertools import chain
 
-from jobextract.merge.inputs import DerivedFile, MergeInputs, MergeSettings
+from jobextract.merge.inputs import CORRECTIONS, DerivedFile, MergeInputs, MergeSettings
 from jobextract.merge.joins import join_keys
 from jobextract.pipeline.bundles import Bundler
 from jobextract.pipeline.keys import core_key, key_of
@@ -15,8 +15,6 @@ from jobextract.workspace.store import Store
 from jobextract.workspace.tables import Tables, next_folder, publish, published
 
 States = Mapping[str, Mapping[str, StageState]]  # by source, then stage
-
-CORRECTIONS = "corrections.toml"
 
 
 class Merge:
