@@ -82,12 +82,13 @@ def _without_normaliser(file: Path) -> bytes:
 
 
 def _files(path: Path) -> Iterator[Path]:
+    """Yield a file, or a folder's files. A missing path raises, or moved code would drop out of the key unnoticed."""
     if path.is_file():
         yield path
-    elif path.is_dir():
-        for child in sorted(path.iterdir()):
-            if child.name != "__pycache__" and not child.name.startswith("."):
-                yield from _files(child)
+        return
+    for child in sorted(path.iterdir()):
+        if child.name != "__pycache__" and not child.name.startswith(".") and child.exists():
+            yield from _files(child)
 
 
 def _digest(content: bytes) -> str:
