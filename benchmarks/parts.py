@@ -5,7 +5,7 @@ import shutil
 from importlib import import_module
 from importlib.util import find_spec
 
-from tests.publish import cluster
+from tests.outputs.publish import cluster
 
 PROGRAMS = {
     "Chromium": lambda: os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser"),

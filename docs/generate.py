@@ -9,9 +9,9 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 import click
 
 from jobextract.cli import COMMANDS, main
+from jobextract.schema import NetworkSettings
 from jobextract.schema.row import TABLES, Row
 from jobextract.source.catalogue import describe_sources
-from jobextract.source.settings import NetworkSettings
 
 MARK = "<!-- Written by docs/generate.py. -->"
 NAMES = {str: "text", bool: "boolean", int: "integer", float: "number", date: "date", datetime: "time"}

@@ -2,14 +2,14 @@
 
 from typing import TYPE_CHECKING
 
-from jobextract.lazy import lazy_exports
+from jobextract.util.lazy import lazy_exports
 
 if TYPE_CHECKING:
-    from jobextract.errors import JobextractError as JobextractError
     from jobextract.library import Workspace as Workspace
     from jobextract.library import load as load
-    from jobextract.parsing import parse as parse
+    from jobextract.pipeline.parsing import parse as parse
+    from jobextract.util.errors import JobextractError as JobextractError
 
 __getattr__, __all__ = lazy_exports(
-    __name__, {"errors": ["JobextractError"], "library": ["Workspace", "load"], "parsing": ["parse"]}
+    __name__, {"util.errors": ["JobextractError"], "library": ["Workspace", "load"], "pipeline.parsing": ["parse"]}
 )

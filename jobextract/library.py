@@ -9,14 +9,14 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from jobextract.errors import JobextractError, UsageError
-from jobextract.paths import BUCKET, is_address
+from jobextract.pipeline.config import FILE, Config
 from jobextract.pipeline.run import Download, Report, Run, configured_downloads, downloader
 from jobextract.pipeline.workers import Workers
+from jobextract.schema.settings import checked
 from jobextract.source import Extracted, Json, NetworkSettings, Reply
-from jobextract.source.settings import checked
-from jobextract.tables.finding import require_workspace
-from jobextract.workspace.config import FILE, Config
+from jobextract.util.errors import JobextractError, UsageError
+from jobextract.util.paths import BUCKET, is_address
+from jobextract.workspace.finding import require_workspace
 from jobextract.workspace.interrupts import interruptible
 from jobextract.workspace.lock import MARKER, abandon, check_format, writing
 from jobextract.workspace.raw import RawStore, raw_sources
@@ -25,7 +25,7 @@ from jobextract.workspace.store import Store
 if TYPE_CHECKING:
     from duckdb import DuckDBPyRelation
 
-    from jobextract.parsing import StrPath  # that module loads every rule
+    from jobextract.pipeline.parsing import StrPath  # that module loads every rule
 
 SET_ASIDE_ID = re.compile(r"(\w+)/([^/]+)#(\d+)")
 
@@ -64,7 +64,7 @@ class Workspace:
 
         The report's `health` is the run's record, with its `digest`. A degraded source is among the `problems`.
         """
-        from jobextract.health.watch import watched
+        from jobextract.pipeline.health.watch import watched
 
         downloads, unusable = self._downloads(source, targets, settings)
         with self.running(workers, scheduler) as run, watched(run, from_config=source is None):
@@ -76,7 +76,7 @@ class Workspace:
                 run.download(*downloads[0])
             run.merge()
             if source is None and "enrich" in run.config.values:
-                from jobextract.enrich import nightly
+                from jobextract.llm.enrich import nightly
 
                 run.report.backlog = nightly(run)
         return run.report
@@ -115,14 +115,14 @@ class Workspace:
 
     def load(self, table: str = "jobs", **filters: Any) -> DuckDBPyRelation:
         """`jobs`, `postings` or `companies`. `.df()`, `.pl()` and `.to_arrow_table()` give a data frame."""
-        from jobextract.tables.query import Choice, open_tables, select
+        from jobextract.query.views import Choice, open_tables, select
 
         return select(open_tables(self.store), table, checked(filters, Choice, "filters"))
 
     def export(self, path: StrPath, table: str = "jobs", **filters: Any) -> int:
         """Write a table as .csv, .jsonl, .parquet or .xlsx, here or to `s3://`, and return the number of rows."""
-        from jobextract.tables.export import export_rows
-        from jobextract.tables.query import blaming_the_filter
+        from jobextract.outputs.export import export_rows
+        from jobextract.query.views import blaming_the_filter
 
         with interruptible(), blaming_the_filter():
             return export_rows(self.load(table, **filters), os.fspath(path))
@@ -149,13 +149,13 @@ class Workspace:
 
     def show(self, id: str) -> Json:
         """The job that has a posting with this id or address, with its evidence and its postings."""
-        from jobextract.tables.show import find_job
+        from jobextract.query.show import find_job
 
         return find_job(self.store, id)
 
     def raw(self, id: str) -> Reply:
         """The saved record behind a posting or a set-aside record, contact details and all."""
-        from jobextract.tables.show import replies
+        from jobextract.query.show import replies
 
         if found := SET_ASIDE_ID.fullmatch(id):
             source, raw_file, position = found[1], found[2], int(found[3])
@@ -170,7 +170,7 @@ class Workspace:
 
     def raw_records(self, source: str) -> Iterator[Reply]:
         """Every reply, page or row that a source has saved."""
-        from jobextract.tables.show import replies
+        from jobextract.query.show import replies
 
         require_workspace(self.store)
         return replies(self.store, Config(self.store).source(source))
@@ -189,7 +189,7 @@ class Workspace:
 
     def check_sources(self) -> list[Json]:
         """Make one request to each source in jobextract.toml. Each result's `ok` is None if none was made."""
-        from jobextract.health.check import check_sources
+        from jobextract.pipeline.health.check import check_sources
 
         return check_sources(Config(self.store))
 
@@ -216,37 +216,37 @@ class Workspace:
 
     def enrich(self, **options: Any) -> Json:
         """Have a language model fill what the rules left empty, and merge again."""
-        from jobextract.enrich import enrich
+        from jobextract.llm.enrich import enrich
 
         return enrich(self, **options)
 
     def sql(self, query: str) -> DuckDBPyRelation:
         """Your own query over the tables."""
-        from jobextract.tables.sql import run_sql
+        from jobextract.query.sql import run_sql
 
         return run_sql(self.store, query)
 
     def ask(self, question: str, **options: Any) -> Json:
         """Have a language model write the query; the answer comes with it."""
-        from jobextract.ask import ask
+        from jobextract.llm.ask import ask
 
         return ask(self, question, **options)
 
     def site(self, folder: StrPath, **filters: Any) -> int:
         """Write the dashboard as static files, and return the number of jobs in it."""
-        from jobextract.site import write_site
+        from jobextract.outputs.site import write_site
 
         return write_site(self, Path(folder).expanduser(), **filters)
 
     def serve(self, host: str = "127.0.0.1", port: int = 8000) -> None:
         """Serve the API and the dashboard until interrupted."""
-        from jobextract.serve import serve
+        from jobextract.outputs.serve import serve
 
         serve(self, host, port)
 
     def publish(self, url: str | None = None, **options: Any) -> Json:
         """Bring the tables in a PostgreSQL database up to date, and return the changes by table."""
-        from jobextract.publish import publish
+        from jobextract.outputs.publish import publish
 
         return publish(self, url, **options)
 

@@ -30,15 +30,15 @@ from typing import Any
 import msgspec
 import pytest
 
-from jobextract.accounts import Accounts, Ledger
-from jobextract.derive.rows import derive_rows
-from jobextract.errors import JobextractError
-from jobextract.extract.records import extract_piece
-from jobextract.normalise.rows import normalise_ads
+from jobextract.derive.stage import derive_rows
+from jobextract.extract.stage import extract_piece
+from jobextract.normalise.stage import normalise_ads
+from jobextract.schema.reply import Role
+from jobextract.schema.settings import checked
 from jobextract.source import Json, Piece, Reply
 from jobextract.source.registry import source_class, source_names
-from jobextract.source.reply import Role
-from jobextract.source.settings import checked
+from jobextract.util.accounts import Accounts, Ledger
+from jobextract.util.errors import JobextractError
 
 SUFFIX = ".expected.json"
 

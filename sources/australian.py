@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from jobextract.errors import Dropped
 from jobextract.extract.pages import Page
 from jobextract.extract.pages.address import set_addresses
 from jobextract.source import Json, Reply
+from jobextract.util.errors import Dropped
 
 from .commoncrawl import CommonCrawlSource
 

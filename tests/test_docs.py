@@ -14,7 +14,7 @@ from docs import generate
 from jobextract import Workspace
 from jobextract.cli import main
 from jobextract.derive import find_role, find_skills
-from jobextract.workspace.config import Config
+from jobextract.pipeline.config import Config
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -17,8 +17,9 @@ import zipfile
 import openpyxl
 import pytest
 
-from jobextract import Workspace, limits
-from jobextract.limits import MIB
+from jobextract import Workspace
+from jobextract.util import limits
+from jobextract.util.limits import MIB
 from tests.support.ads import distinct_ads
 from tests.support.server import Answer, Server
 

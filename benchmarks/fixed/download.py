@@ -11,7 +11,7 @@ from zlib_ng import gzip_ng
 from benchmarks import SHARED
 from benchmarks.measure import call
 from jobextract.download.history import History
-from jobextract.extract.warc import read_warc
+from jobextract.formats.warc import read_warc
 from jobextract.source import Piece
 from jobextract.workspace.raw import RawStore
 from jobextract.workspace.store import Store

@@ -14,7 +14,7 @@ from benchmarks.bench import LARGE
 from benchmarks.measure import baseline, cpu_of, jobextract
 from jobextract import Workspace
 from jobextract.workspace.tables import publish, require_tables
-from tests.publish.cluster import cluster
+from tests.outputs.publish.cluster import cluster
 
 FIRST, AGAIN = "publish", "publish, every job seen again"
 

@@ -12,7 +12,7 @@ import duckdb
 
 from benchmarks.measure import Cost, baseline, call
 from jobextract.analysis import Market, Share
-from jobextract.limits import SITE_JOBS
+from jobextract.util.limits import SITE_JOBS
 from tests.support.browser import PAGES, chromium, visiting
 
 SECONDS_A_PAGE = 1.5

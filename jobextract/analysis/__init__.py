@@ -22,7 +22,7 @@ A statistic that the dashboard does not show needs no kind of its own: write SQL
 
 from typing import TYPE_CHECKING
 
-from jobextract.lazy import lazy_exports
+from jobextract.util.lazy import lazy_exports
 
 if TYPE_CHECKING:
     from jobextract.analysis.charts import CHARTS as CHARTS

@@ -8,7 +8,7 @@ from importlib import import_module
 from importlib.resources import files
 from typing import Any
 
-from jobextract.errors import JobextractError
+from jobextract.util.errors import JobextractError
 
 _SMALLEST_KM2 = {"1": 150, "2": 900}  # of an island and of a lake, by GSHHG's level
 _FARTHEST_NORTH_OR_SOUTH = 85

@@ -2,7 +2,7 @@
 
 from duckdb import DuckDBPyRelation
 
-from jobextract.tables.query import MAY_SPONSOR
+from jobextract.query.views import MAY_SPONSOR
 
 _MIDPOINT = "(salary_annual_min + salary_annual_max) / 2"  # null for a one-sided figure
 _DAY = "coalesce(posted_at, (first_seen AT TIME ZONE 'UTC')::DATE)"

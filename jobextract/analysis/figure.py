@@ -8,7 +8,7 @@ from jobextract.analysis.extras import outlines, vl_convert
 from jobextract.analysis.marks import Spec
 from jobextract.analysis.statistics import Result
 from jobextract.analysis.theme import CONFIG, MUTED
-from jobextract.errors import UsageError
+from jobextract.util.errors import UsageError
 
 WIDTH = 680
 

@@ -17,10 +17,10 @@ from jobextract.analysis.salary_benchmark import SalaryBenchmark, salary_benchma
 from jobextract.analysis.selection import TESTS, Selection, literals
 from jobextract.analysis.skill_trends import SkillTrends, skill_trends
 from jobextract.analysis.statistics import Result, Share, Statistic
-from jobextract.errors import UsageError
 from jobextract.library import Workspace
-from jobextract.source.settings import checked
-from jobextract.tables.spelling import as_in_table
+from jobextract.query.spelling import as_in_table
+from jobextract.schema.settings import checked
+from jobextract.util.errors import UsageError
 
 
 class Market:

@@ -7,7 +7,7 @@ from duckdb import DuckDBPyRelation
 
 from jobextract.analysis.periods import WINDOWS, Period, common_feeds, latest_run, newest_day, window
 from jobextract.analysis.statistics import MIN_SAMPLE
-from jobextract.errors import UsageError
+from jobextract.util.errors import UsageError
 
 MONTH, YEAR = 30, 365
 

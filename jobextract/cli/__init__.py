@@ -8,8 +8,8 @@ from typing import Any
 
 import click
 
-from jobextract.errors import JobextractError, UsageError, explain
-from jobextract.process import take_process
+from jobextract.util.errors import JobextractError, UsageError, explain
+from jobextract.util.process import take_process
 
 # Command: its module in this package, where it is the attribute of the same name.
 COMMANDS = {

@@ -21,7 +21,7 @@ def add(addresses: tuple[str, ...], as_json: bool, **options: Any) -> None:
     The system and board are recognised from the address, or from the page behind it. Any other site becomes a
     `careers` target. A file may be a list, a CSV or Excel table, or a browser's bookmarks.
     """
-    from jobextract.progress import log
+    from jobextract.util.progress import log
 
     result = current_workspace().add(*addresses, **given(options))
     verb = "would add" if options["dry_run"] else "added"

@@ -4,7 +4,7 @@ import click
 
 from jobextract.cli.options import current_workspace, given
 from jobextract.cli.output import printable
-from jobextract.cli.rows import chosen_format, format_options, json_text, print_rows
+from jobextract.cli.printing import chosen_format, format_options, json_text, print_rows
 
 
 @click.command()

@@ -14,7 +14,7 @@ from jobextract.cli.options import current_workspace, filter_options, given, val
 @click.option("--light", is_flag=True, help="Leave out the description, evidence and other long text.")
 def export(file: str, table: str, **filters: Any) -> None:
     """Write a table as .csv, .jsonl, .parquet or .xlsx."""
-    from jobextract.progress import log
+    from jobextract.util.progress import log
 
     count = current_workspace().export(file, table, **given(filters))
     log.info("%s: %s rows of %s", file, f"{count:,}", table)

@@ -12,7 +12,7 @@ def new_source(name: str, api: bool, folder: str) -> None:
 
     In a checkout of jobextract it goes to sources/NAME, anywhere else to a plug-in package of your own.
     """
-    from jobextract import scaffold
+    from jobextract.source import scaffold
 
     files = scaffold.new_source(name, folder, api=api)
     click.echo("\n".join(map(str, files)))

@@ -26,9 +26,9 @@ def parse(paths: tuple[str, ...], workers: int | None, **options: Any) -> None:
 
     Needs no workspace and merges nothing: ads come in input order, repeats included.
     """
-    from jobextract.accounts import Accounts, Ledger
-    from jobextract.parsing import as_json_lines, parse_batches
-    from jobextract.progress import log, progress_bar
+    from jobextract.pipeline.parsing import as_json_lines, parse_batches
+    from jobextract.util.accounts import Accounts, Ledger
+    from jobextract.util.progress import log, progress_bar
 
     total = Ledger(accounts=Accounts())
     output, written = sys.stdout.buffer, 0

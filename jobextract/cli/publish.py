@@ -3,7 +3,7 @@ from typing import Any
 import click
 
 from jobextract.cli.options import current_workspace, filter_options, given
-from jobextract.errors import UsageError
+from jobextract.util.errors import UsageError
 
 
 @click.command()
@@ -22,7 +22,7 @@ def publish(urls: tuple[str, ...], **options: Any) -> None:
 
     URL is postgresql://user@host/database. Without one, $JOBEXTRACT_DATABASE_URL is used.
     """
-    from jobextract.progress import log
+    from jobextract.util.progress import log
 
     if len(urls) > 1:
         raise UsageError(f"publish takes one address, and got {len(urls)} arguments. Put quotes round any with spaces.")

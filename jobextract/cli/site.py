@@ -12,7 +12,7 @@ from jobextract.cli.options import current_workspace, filter_options, given, val
 @value_options
 def site(folder: str, **filters: Any) -> None:
     """Write the dashboard as static files that need no server."""
-    from jobextract.progress import log
+    from jobextract.util.progress import log
 
     count = current_workspace().site(folder, **given(filters))
     log.info(

@@ -3,7 +3,7 @@ import sys
 import click
 
 from jobextract.cli.options import current_workspace
-from jobextract.cli.rows import chosen_format, format_options, print_rows
+from jobextract.cli.printing import chosen_format, format_options, print_rows
 
 
 @click.command()
@@ -15,8 +15,8 @@ def sql(query: str, form: str | None, as_csv: bool, as_json: bool) -> None:
     \b
     jobextract sql "SELECT country, count(*) AS jobs FROM jobs GROUP BY ALL ORDER BY jobs DESC"
     """
-    from jobextract.tables.export import records
-    from jobextract.tables.sql import blaming_the_query, plain
+    from jobextract.outputs.export import records
+    from jobextract.query.sql import blaming_the_query, plain
 
     form = chosen_format(form, as_csv, as_json)
     if query == "-":

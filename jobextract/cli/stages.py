@@ -9,7 +9,7 @@ import click
 
 from jobextract.cli.options import current_workspace, exit_on, given, scheduler_option, setting_options, workers_option
 from jobextract.cli.output import echo
-from jobextract.errors import UsageError
+from jobextract.util.errors import UsageError
 
 dry_run_option = click.option("--dry-run", is_flag=True, help="Print the plan and change nothing.")
 

@@ -4,7 +4,7 @@ import click
 
 from jobextract.cli.options import current_workspace, exit_on
 from jobextract.cli.output import echo, echo_json, echo_table, json_option
-from jobextract.wording import megabytes
+from jobextract.util.wording import megabytes
 
 KEY_COLUMNS = ("description", "company", "country", "city", "posted_at", "salary_currency")
 MOST_FIELDS = 12
@@ -49,7 +49,7 @@ def _verify(problems: list[str], as_json: bool) -> None:
 
 
 def _source_lines(source: dict[str, Any]) -> list[tuple[str, object]]:
-    from jobextract.accounts import Accounts
+    from jobextract.util.accounts import Accounts
 
     saved = f", last on {source['last_download']:%Y-%m-%d %H:%M} UTC" if source["last_download"] else ""
     size = megabytes(source["raw_bytes"])

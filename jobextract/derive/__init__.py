@@ -15,7 +15,7 @@ How a field plugs in:
 
 from typing import TYPE_CHECKING
 
-from jobextract.lazy import lazy_exports
+from jobextract.util.lazy import lazy_exports
 
 if TYPE_CHECKING:
     from jobextract.derive.benefits import benefit_category as benefit_category

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from jobextract.derive.scanning import Ad, Scan, scan, scan_with
 from jobextract.derive.vocabulary import Hit, Vocabulary
-from jobextract.limits import LINE_CHARS
 from jobextract.normalise.words import as_text
 from jobextract.schema import Found, Row
+from jobextract.util.limits import LINE_CHARS
 
 _MOST_YEARS = 25
 _LONG = 8  # from here on a figure may be the employer's own age

@@ -9,9 +9,9 @@ from jobextract.derive.scanning import Ad
 from jobextract.derive.title_rules import NOTHING, TitleRules
 from jobextract.derive.title_terms import fold_title
 from jobextract.derive.vocabulary import load_vocabulary
-from jobextract.limits import LINE_CHARS
 from jobextract.normalise.words import as_text
 from jobextract.schema import Found, Row, Seniority
+from jobextract.util.limits import LINE_CHARS
 
 _ORDER: tuple[Seniority, ...] = get_args(Seniority)
 # "(Senior) Analyst" is open to those who are not.

@@ -8,7 +8,7 @@ from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 from jobextract.derive.folding import fold
 from jobextract.derive.user_rules import read_user_rules
-from jobextract.errors import JobextractError
+from jobextract.util.errors import JobextractError
 
 FILE = "nearby.toml"
 _Lists = dict[str, str | list[str]]

@@ -9,9 +9,9 @@ from jobextract.derive.scanning import Ad, Scan, scan
 from jobextract.derive.title_rules import ANY_TECH, NOTHING, Head, Kind, TitleRules
 from jobextract.derive.title_terms import BREAK, Match, fold_title
 from jobextract.derive.vocabulary import load_vocabulary
-from jobextract.limits import LINE_CHARS
 from jobextract.normalise.words import as_text
 from jobextract.schema import Found, Row
+from jobextract.util.limits import LINE_CHARS
 
 Setting = Literal["tech", "other", "silent"]
 Clue = Match[tuple[Kind, str]]

@@ -10,8 +10,8 @@ from msgspec import Struct
 
 from jobextract.derive.title_terms import TitleTerms, split_terms
 from jobextract.derive.user_rules import read_user_rules
-from jobextract.errors import JobextractError
 from jobextract.schema import Seniority
+from jobextract.util.errors import JobextractError
 
 OUR_FILES = [Path(__file__).with_name("titles") / f"{name}.toml" for name in ("technology", "other", "heads", "levels")]
 USER_FILE = "roles.toml"

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from jobextract.errors import JobextractError
+from jobextract.util.errors import JobextractError
 
 
 def read_user_rules(path: Path, shape: Any) -> dict[str, Any]:

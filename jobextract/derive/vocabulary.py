@@ -13,7 +13,7 @@ from jobextract.derive.folding import fold
 from jobextract.derive.nearby import Cues, read_cues
 from jobextract.derive.title_rules import TitleRules
 from jobextract.derive.word_files import Entry, bad_line, read_entries
-from jobextract.errors import JobextractError
+from jobextract.util.errors import JobextractError
 
 OUR_FOLDER = Path(__file__).with_name("words")
 DEFAULT_GROUP = "Other"

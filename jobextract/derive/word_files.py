@@ -21,7 +21,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from jobextract.errors import JobextractError
+from jobextract.util.errors import JobextractError
 
 
 class Entry(Struct, frozen=True, gc=False):

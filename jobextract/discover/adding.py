@@ -15,11 +15,11 @@ from jobextract.download.failures import DownloadError, NotAllowed, StatusError
 from jobextract.download.request import Policy
 from jobextract.download.secrets import Secrets
 from jobextract.download.workers import run_all
-from jobextract.errors import JobextractError, UsageError, explain
-from jobextract.progress import log, progress_bar
+from jobextract.pipeline.config import FILE, Config
+from jobextract.schema.settings import checked
 from jobextract.source import Json, NetworkSettings
-from jobextract.source.settings import checked
-from jobextract.workspace.config import FILE, Config
+from jobextract.util.errors import JobextractError, UsageError, explain
+from jobextract.util.progress import log, progress_bar
 from jobextract.workspace.lock import check_format, locked
 
 if TYPE_CHECKING:

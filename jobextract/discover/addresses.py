@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from jobextract.errors import BadInput, JobextractError
-from jobextract.limits import MIB, RECORD_BYTES, URL_CHARS
+from jobextract.util.errors import BadInput, JobextractError
+from jobextract.util.limits import MIB, RECORD_BYTES, URL_CHARS
 
 CAREERS_WORDS = re.compile(
     r"career|jobs?\b|vacan|vacature|karri[eè]r|stellen|werken-?bij|emploi|carri[eè]re|recrut|empleo|lavora|"
@@ -72,8 +72,8 @@ def _without_punctuation(found: re.Match[str]) -> str:
 
 
 def _lines(path: Path) -> Iterator[str]:
-    from jobextract.sources.files.reading.formats import format_of
-    from jobextract.sources.files.reading.streams import as_text, encoding_of
+    from jobextract.formats.detection import format_of
+    from jobextract.formats.streams import as_text, encoding_of
     from jobextract.sources.files.reading.typed import sheets
 
     if path.stat().st_size > RECORD_BYTES:

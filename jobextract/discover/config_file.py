@@ -11,8 +11,8 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import Array
 
-from jobextract.errors import JobextractError
-from jobextract.workspace.config import FILE
+from jobextract.pipeline.config import FILE
+from jobextract.util.errors import JobextractError
 from jobextract.workspace.store import Store
 
 BOM = "\ufeff"

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from jobextract.discover.systems import Systems, Target
-from jobextract.errors import UsageError
-from jobextract.progress import progress_bar
+from jobextract.pipeline.config import Config
+from jobextract.schema.settings import checked
 from jobextract.source import Json
-from jobextract.source.settings import checked
-from jobextract.workspace.config import Config
+from jobextract.util.errors import UsageError
+from jobextract.util.progress import progress_bar
 
 CRAWL_SOURCE = "commoncrawl"
 INHERITED = ("base_url", "index_url", "index_files", "proxy", "delay", "timeout", "retries", "contact")

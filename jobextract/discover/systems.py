@@ -2,8 +2,8 @@
 
 from typing import NamedTuple, Protocol, cast
 
-from jobextract.errors import JobextractError
 from jobextract.source.registry import source_class, source_names
+from jobextract.util.errors import JobextractError
 
 CAREERS = "careers"  # the source for a site that no system runs
 

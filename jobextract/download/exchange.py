@@ -16,7 +16,7 @@ import urllib3
 from jobextract.download.addresses import Guard, GuardedAdapter
 from jobextract.download.failures import DownloadError, Garbled, Interrupted, TooLarge
 from jobextract.download.request import Options, Policy, Response, Sink
-from jobextract.limits import FILE_BYTES, MIB, RECORD_BYTES
+from jobextract.util.limits import FILE_BYTES, MIB, RECORD_BYTES
 
 AGENT = "jobextract"
 REPLY_BYTES = RECORD_BYTES - MIB // 2  # with its headers it must fit a record

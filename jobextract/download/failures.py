@@ -1,6 +1,6 @@
 """The ways in which a request fails. Each message gives the address, the cause and the way out, without secrets."""
 
-from jobextract.errors import JobextractError
+from jobextract.util.errors import JobextractError
 
 
 class DownloadError(JobextractError):

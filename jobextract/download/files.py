@@ -8,7 +8,7 @@ from jobextract.download.archive import Archive
 from jobextract.download.history import conditions
 from jobextract.download.request import Options
 from jobextract.download.transport import Transport
-from jobextract.source import Json
+from jobextract.schema import Json
 from jobextract.workspace.raw import RawFile
 
 

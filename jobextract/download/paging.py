@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import urlsplit, urlunsplit
 
-from jobextract.source.reply import Reply
+from jobextract.schema import Reply
 
 if TYPE_CHECKING:
     from jobextract.download.recorder import Recorder

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 
 from jobextract.download.failures import Stopped
-from jobextract.progress import log
+from jobextract.util.progress import log
 from jobextract.workspace.store import Store
 
 # Each period slides, so no reckoning of the service's own finds more calls in one.

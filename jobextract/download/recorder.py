@@ -77,10 +77,11 @@ from jobextract.download.shape import check_shape
 from jobextract.download.transport import Transport
 from jobextract.download.writer import member
 from jobextract.extract.sightings import ListingSummary
-from jobextract.limits import LISTING_PAGES
-from jobextract.progress import log
+from jobextract.schema import Json, Reply
+from jobextract.schema.reply import Role
 from jobextract.source.base import Source
-from jobextract.source.reply import Json, Reply, Role
+from jobextract.util.limits import LISTING_PAGES
+from jobextract.util.progress import log
 from jobextract.workspace.raw import RawFile
 
 GONE_STATUSES = (404, 410)

@@ -8,7 +8,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from jobextract.download.quota import Quota
-from jobextract.source import NetworkSettings, Reply, Source
+from jobextract.schema import NetworkSettings, Reply
+from jobextract.source import Source
 
 Redirects = Literal["any", "host", "none"]
 Sink = Callable[[], AbstractContextManager[BinaryIO]]  # opens an empty file, anew for each try

@@ -4,8 +4,9 @@ from collections.abc import Callable, Collection
 
 from jobextract.download.failures import DownloadError, WrongShape
 from jobextract.download.secrets import Secrets
-from jobextract.errors import Skip
-from jobextract.source import Reply, Source
+from jobextract.schema import Reply
+from jobextract.source import Source
+from jobextract.util.errors import Skip
 
 
 def check_shape(

@@ -11,10 +11,10 @@ from jobextract.download.recorder import Recorder
 from jobextract.download.request import Policy
 from jobextract.download.transport import Transport
 from jobextract.download.workers import run_all
-from jobextract.errors import JobextractError, MachineError
-from jobextract.progress import log, progress_bar
 from jobextract.source import Source
-from jobextract.wording import some
+from jobextract.util.errors import JobextractError, MachineError
+from jobextract.util.progress import log, progress_bar
+from jobextract.util.wording import some
 from jobextract.workspace.raw import DownloadReport, RawStore
 
 SIDE_BY_SIDE = 8  # targets; each host still gets one request at a time

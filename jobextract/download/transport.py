@@ -26,7 +26,7 @@ from jobextract.download.pacing import OUTAGES, REFUSALS, Breaker, Gate, jittere
 from jobextract.download.request import Options, Policy, Response, Sink
 from jobextract.download.secrets import Secrets
 from jobextract.download.side_by_side import on_stop
-from jobextract.progress import log
+from jobextract.util.progress import log
 
 REDIRECTS = (301, 302, 303, 307, 308)
 MOST_REDIRECTS = 10

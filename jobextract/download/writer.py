@@ -10,10 +10,10 @@ from urllib.parse import quote
 import msgspec
 from zlib_ng import zlib_ng
 
-from jobextract.extract.warc import PIECE_BYTES
-from jobextract.extract.warc.replies import NOTE_HEADER, Note
-from jobextract.extract.warc.stream import next_boundary, whole_members
-from jobextract.source.reply import Reply
+from jobextract.formats.warc import PIECE_BYTES
+from jobextract.formats.warc.replies import NOTE_HEADER, Note
+from jobextract.formats.warc.stream import next_boundary, whole_members
+from jobextract.schema import Reply
 from jobextract.workspace.raw import RawFile, RawStore
 
 SUFFIX = ".warc.gz"

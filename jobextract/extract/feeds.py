@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from jobextract.source.reply import Json
+from jobextract.schema import Json
 
 # The common name of an item's part, and what RSS, Atom and JSON Feed call it, best first.
 _COMMON = {

@@ -5,7 +5,7 @@ import unicodedata
 
 import msgspec
 
-from jobextract.source import Json
+from jobextract.schema import Json
 
 Span = tuple[int, int]
 

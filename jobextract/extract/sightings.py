@@ -10,8 +10,9 @@ from typing import Literal
 
 import msgspec
 
-from jobextract.identity import posting_id
-from jobextract.source import Reply, Source
+from jobextract.schema import Reply
+from jobextract.schema.identity import posting_id
+from jobextract.source import Source
 
 
 class ListingSummary(msgspec.Struct):

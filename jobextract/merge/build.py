@@ -23,10 +23,10 @@ from jobextract.merge.invariants import check_tables
 from jobextract.merge.joins import Joiner, joiners
 from jobextract.merge.parts import PART_OF, PARTS
 from jobextract.merge.signature import Signature
-from jobextract.progress import progress_bar
 from jobextract.schema import Row
 from jobextract.schema.arrow import arrow_schema
 from jobextract.schema.row import TABLES
+from jobextract.util.progress import progress_bar
 from jobextract.workspace.database import connect, parquet
 from jobextract.workspace.store import Store
 from jobextract.workspace.tables import Tables

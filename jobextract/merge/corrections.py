@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from duckdb import DuckDBPyConnection
 from msgspec import Struct
 
-from jobextract.errors import UsageError
 from jobextract.merge.inputs import CORRECTIONS
 from jobextract.normalise.company import company_id, company_key
 from jobextract.normalise.url import canonical_url
-from jobextract.progress import log
-from jobextract.source.settings import checked
-from jobextract.workspace.config import read_toml
+from jobextract.pipeline.config import read_toml
+from jobextract.schema.settings import checked
+from jobextract.util.errors import UsageError
+from jobextract.util.progress import log
 from jobextract.workspace.store import Store
 
 

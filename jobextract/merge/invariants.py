@@ -8,9 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 
-from jobextract.errors import JobextractError
 from jobextract.merge.candidates import Numbers
 from jobextract.schema import Row
+from jobextract.util.errors import JobextractError
 
 # Flag: the column that must not exceed the other.
 ROW_RULES = {

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 Joiner = Callable[["pa.Table"], "pa.Table"]
 
-MODULES = ("jobextract.reference.join", "jobextract.enrich.join")
+MODULES = ("jobextract.reference.join", "jobextract.llm.enrich.join")
 
 
 def join_keys(store: Store) -> dict[str, object]:

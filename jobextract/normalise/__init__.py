@@ -5,7 +5,7 @@ Each takes None, NaN and "" without raising, so it can be mapped over a pandas c
 
 from typing import TYPE_CHECKING
 
-from jobextract.lazy import lazy_exports
+from jobextract.util.lazy import lazy_exports
 
 if TYPE_CHECKING:
     from jobextract.normalise.company import clean_company as clean_company

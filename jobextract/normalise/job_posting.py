@@ -8,8 +8,7 @@ from urllib.parse import urlsplit
 from jobextract.normalise.job_posting_parts import first, pay, place_among, places, text, texts
 from jobextract.normalise.place.hints import gather
 from jobextract.normalise.url import address_key, canonical_url
-from jobextract.schema import Posting
-from jobextract.source.fields import Fields
+from jobextract.schema import Fields, Posting
 
 # Properties that some sites keep apart from the description, and the heading that each gets in it.
 SECTIONS = {

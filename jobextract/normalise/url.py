@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 from urllib.parse import quote, urljoin
 
-from jobextract import limits
 from jobextract.normalise.words import as_text
+from jobextract.util import limits
 
 ADDRESS = re.compile(
     r"(https?)://(?:[^/?#]*@)?([\w.-]+|\[[\da-f:]+\])(?::(\d*))?(/[^?#]*)?(?:\?([^#]*))?(?:#(.*))?", re.I

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache, wraps
 from typing import Any, TypeVar, cast
 
-from jobextract.batches import ADS_AT_A_TIME
+from jobextract.util.batches import ADS_AT_A_TIME
 
 Rule = TypeVar("Rule", bound=Callable[..., Any])
 

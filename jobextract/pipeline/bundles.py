@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from jobextract.accounts import Accounts, Ledger
-from jobextract.pipeline.keys import core_key, key_of
+from jobextract.pipeline.cache_keys import core_key, key_of
+from jobextract.pipeline.shard_index import Shelf
 from jobextract.pipeline.shards import DamagedShard, Shard, finish, read_files, write_file
-from jobextract.pipeline.shelf import Shelf
 from jobextract.pipeline.stages import ROWS, parquet_bytes
+from jobextract.util.accounts import Accounts, Ledger
 from jobextract.workspace.store import Store
 
 STAGE, SOURCE = "bundles", "_all"

@@ -13,11 +13,11 @@ from typing import Any, Self
 
 from msgspec import Struct
 
-from jobextract.errors import JobextractError, MachineError, UsageError
-from jobextract.pipeline.keys import core_key, key_of, source_key
+from jobextract.pipeline.cache_keys import core_key, key_of, source_key
 from jobextract.pipeline.shards import STAGES
 from jobextract.pipeline.workers import Result, Task, Workers
-from jobextract.progress import log
+from jobextract.util.errors import JobextractError, MachineError, UsageError
+from jobextract.util.progress import log
 from jobextract.workspace.bucket import NO_EXTRA
 from jobextract.workspace.store import Store
 

@@ -6,11 +6,11 @@ from itertools import chain
 from jobextract.merge.inputs import CORRECTIONS, DerivedFile, MergeInputs, MergeSettings
 from jobextract.merge.joins import join_keys
 from jobextract.pipeline.bundles import Bundler
-from jobextract.pipeline.keys import core_key, key_of
-from jobextract.pipeline.runner import StageState
+from jobextract.pipeline.cache_keys import core_key, key_of
+from jobextract.pipeline.config import Config
 from jobextract.pipeline.shards import DamagedShard, Shard, read_files
+from jobextract.pipeline.source_update import StageState
 from jobextract.pipeline.stages import ROWS, SIGHTINGS
-from jobextract.workspace.config import Config
 from jobextract.workspace.store import Store
 from jobextract.workspace.tables import Tables, next_folder, publish, published
 

@@ -12,17 +12,17 @@ from msgspec import Struct
 
 from jobextract.download.secrets import Secrets
 from jobextract.download.side_by_side import Task, side_by_side
-from jobextract.errors import JobextractError, UsageError, explain
-from jobextract.health.record import RunRecord
+from jobextract.pipeline.config import FILE, Config
 from jobextract.pipeline.merging import Merge
-from jobextract.pipeline.runner import IF_NOT_MEANT, StageState, last_made, unread_files, update
+from jobextract.pipeline.run_record import RunRecord
+from jobextract.pipeline.shard_index import remove_other_sources
 from jobextract.pipeline.shards import discard_damaged
-from jobextract.pipeline.shelf import remove_other_sources
+from jobextract.pipeline.source_update import IF_NOT_MEANT, StageState, last_made, unread_files, update
 from jobextract.pipeline.workers import Workers
-from jobextract.progress import log
 from jobextract.source import Json, NetworkSettings, Source
-from jobextract.wording import megabytes
-from jobextract.workspace.config import FILE, Config
+from jobextract.util.errors import JobextractError, UsageError, explain
+from jobextract.util.progress import log
+from jobextract.util.wording import megabytes
 from jobextract.workspace.interrupts import was_interrupted
 from jobextract.workspace.raw import DownloadReport, RawStore, raw_sources
 from jobextract.workspace.store import Store

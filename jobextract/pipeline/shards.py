@@ -8,9 +8,9 @@ import msgspec
 from zlib_ng import zlib_ng
 from zlib_ng.zlib_ng import crc32
 
-from jobextract.accounts import Accounts, Ledger, SetAsideRecord
-from jobextract.errors import JobextractError, MachineError
-from jobextract.progress import log
+from jobextract.util.accounts import Accounts, Ledger, SetAsideRecord
+from jobextract.util.errors import JobextractError, MachineError
+from jobextract.util.progress import log
 from jobextract.workspace.store import Store, decoded
 
 T = TypeVar("T")

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 import msgspec
 from zlib_ng import zlib_ng
 
-from jobextract.accounts import Accounts, Ledger
-from jobextract.extract.records import extract_piece
 from jobextract.extract.sightings import Sighting
-from jobextract.limits import MIB
+from jobextract.extract.stage import extract_piece
 from jobextract.pipeline.shards import GZIP, DamagedShard, Shard, finish, read_file, write_file
 from jobextract.schema import Row
 from jobextract.source import Extracted, Piece, Source
+from jobextract.util.accounts import Accounts, Ledger
+from jobextract.util.limits import MIB
 from jobextract.workspace.store import Store
 from jobextract.workspace.vocabulary import vocabulary_folder
 
@@ -84,7 +84,7 @@ def read_extracted(store: Store, shard: Shard, part: str) -> list[Extracted]:
 
 
 def _normalise(task: Task, ads: Sequence[Extracted], ledger: Ledger) -> None:
-    from jobextract.normalise.rows import normalise_ads
+    from jobextract.normalise.stage import normalise_ads
     from jobextract.schema.arrow import filled_counts, to_arrow
 
     if rows := list(normalise_ads(task.source, ads, ledger, task.shard.origin)):
@@ -98,7 +98,7 @@ def _derive(task: Task, normalised: bytes, ledger: Ledger) -> None:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    from jobextract.derive.rows import derive_rows
+    from jobextract.derive.stage import derive_rows
     from jobextract.merge.signature import with_signatures
     from jobextract.schema.arrow import from_arrow, to_arrow
 

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 import msgspec
 
-from jobextract.accounts import Accounts
-from jobextract.health.record import recent_records
+from jobextract.pipeline.config import Config
 from jobextract.pipeline.merging import Merge
 from jobextract.pipeline.run import problem_of
-from jobextract.pipeline.runner import StageState, last_made, update
+from jobextract.pipeline.run_record import recent_records
 from jobextract.pipeline.shards import set_aside_records
+from jobextract.pipeline.source_update import StageState, last_made, update
 from jobextract.source import Json, Source
-from jobextract.workspace.config import Config
+from jobextract.util.accounts import Accounts
 from jobextract.workspace.lock import FORMAT_VERSION
 from jobextract.workspace.raw import RawStore, raw_sources
 from jobextract.workspace.store import Store
@@ -88,7 +88,7 @@ def _source_status(
 
 
 def _titles_without_role(store: Store) -> dict[str, int]:
-    from jobextract.tables.query import open_tables
+    from jobextract.query.views import open_tables
 
     query = "SELECT other_role, count(*) FROM jobs WHERE other_role IS NOT NULL GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT ?"
     with open_tables(store) as database:

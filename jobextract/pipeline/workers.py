@@ -12,9 +12,9 @@ from contextlib import contextmanager
 from itertools import chain, islice
 from typing import Any, Self, TypeVar
 
-from jobextract.errors import JobextractError
-from jobextract.process import take_process
-from jobextract.progress import log
+from jobextract.util.errors import JobextractError
+from jobextract.util.process import take_process
+from jobextract.util.progress import log
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")

@@ -8,7 +8,7 @@
 
 from typing import TYPE_CHECKING
 
-from jobextract.lazy import lazy_exports
+from jobextract.util.lazy import lazy_exports
 
 if TYPE_CHECKING:
     from jobextract.reference.contents import Wages as Wages

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from jobextract.errors import UsageError
+from jobextract.util.errors import UsageError
 
 
 class Reference(NamedTuple):

@@ -7,7 +7,7 @@ from contextlib import suppress
 import msgspec
 from msgspec import Struct
 
-from jobextract.pipeline.keys import core_key, key_of
+from jobextract.pipeline.cache_keys import core_key, key_of
 from jobextract.reference.contents import Sponsor
 from jobextract.reference.kept import kept_copies, read_copy
 from jobextract.reference.names import (

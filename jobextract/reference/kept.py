@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from jobextract.errors import JobextractError
+from jobextract.util.errors import JobextractError
 from jobextract.workspace.store import Store
 
 if TYPE_CHECKING:

@@ -9,13 +9,13 @@ from urllib.parse import unquote
 
 import msgspec
 
-from jobextract import limits
-from jobextract.errors import BadInput, JobextractError, UsageError
-from jobextract.progress import log
 from jobextract.reference.catalogue import REFERENCES, Reference, reference_named
 from jobextract.reference.kept import MANIFEST, Copy, keep, kept_copies
+from jobextract.schema.settings import checked
 from jobextract.source import Json, NetworkSettings
-from jobextract.source.settings import checked
+from jobextract.util import limits
+from jobextract.util.errors import BadInput, JobextractError, UsageError
+from jobextract.util.progress import log
 from jobextract.workspace.lock import check_format, writing
 from jobextract.workspace.raw import raw_sources
 from jobextract.workspace.store import Store
@@ -74,7 +74,7 @@ def _described(store: Store, reference: Reference) -> Json:
 
 def _checked(reference: Reference, data: bytes, source: str, date: str | None) -> Copy:
     from jobextract.reference.contents import date_in_name, read_contents
-    from jobextract.reference.rows import too_large
+    from jobextract.reference.table_reader import too_large
 
     source = source.encode(errors="replace").decode()
     try:

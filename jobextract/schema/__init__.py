@@ -1,7 +1,11 @@
-"""What an ad looks like: as a source states it (`Posting`), and as the table holds it (`Row`)."""
+"""The records that pass between stages, from a raw `Reply` through a source's `Posting` to the table's `Row`."""
 
+from jobextract.schema.fields import Extracted, Fields
+from jobextract.schema.piece import Piece
 from jobextract.schema.posting import Address, Pay, Posting
+from jobextract.schema.reply import Json, Reply
 from jobextract.schema.row import Row
+from jobextract.schema.settings import NetworkSettings, Settings
 from jobextract.schema.values import (
     DescriptionQuality,
     Education,
@@ -26,16 +30,23 @@ __all__ = [
     "Education",
     "EmploymentType",
     "Evidence",
+    "Extracted",
+    "Fields",
     "Found",
+    "Json",
     "LanguageNeed",
     "Method",
+    "NetworkSettings",
     "Pay",
     "Period",
+    "Piece",
     "Place",
     "Posting",
+    "Reply",
     "Row",
     "Salary",
     "Seniority",
+    "Settings",
     "SponsorMatch",
     "Status",
     "VisaSponsorship",

@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_
 import msgspec
 import pyarrow as pa
 
-from jobextract.process import without_module
+from jobextract.util.process import without_module
 
 with without_module("pandas"):
     pa.array([])  # Arrow's first array imports pandas where it can, which takes longer than a small run

@@ -1,12 +1,8 @@
 """The source contract: what a source's author subclasses, is handed and returns."""
 
-from jobextract.errors import BadInput, SetAside, Skip
-from jobextract.schema import Address, Pay, Posting
+from jobextract.schema import Address, Extracted, Fields, Json, NetworkSettings, Pay, Piece, Posting, Reply, Settings
 from jobextract.source.base import Http, Pages, Source
-from jobextract.source.fields import Extracted, Fields
-from jobextract.source.piece import Piece
-from jobextract.source.reply import Json, Reply
-from jobextract.source.settings import NetworkSettings, Settings
+from jobextract.util.errors import BadInput, SetAside, Skip
 
 __all__ = [
     "Address",

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar
 
-from jobextract.errors import Dropped
+from jobextract.schema import Json, Reply
+from jobextract.schema.fields import value_at
 from jobextract.source.base import Http, Pages, Source
-from jobextract.source.fields import value_at
-from jobextract.source.reply import Json, Reply
+from jobextract.util.errors import Dropped
 
 
 class ApiSource(Source):

@@ -3,12 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar, Literal, TypeAlias
 
-from jobextract.errors import Dropped
-from jobextract.schema import Posting
-from jobextract.source.fields import Fields
-from jobextract.source.piece import Piece
-from jobextract.source.reply import Json, Reply
-from jobextract.source.settings import NetworkSettings, Settings
+from jobextract.schema import Fields, Json, NetworkSettings, Piece, Posting, Reply, Settings
+from jobextract.util.errors import Dropped
 
 if TYPE_CHECKING:
     from jobextract.download.recorder import Recorder
@@ -104,7 +100,7 @@ class Source:
 
     def read(self, piece: Piece) -> Iterable[Reply | Dropped]:
         """The piece's records in order, with a `Dropped` in the place of each that cannot be read."""
-        from jobextract.extract.warc import read_warc
+        from jobextract.formats.warc import read_warc
 
         return read_warc(piece)
 

@@ -6,10 +6,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 from typing import Annotated as Doc
 
+from jobextract.schema import NetworkSettings, Reply
 from jobextract.source.api import ApiSource
 from jobextract.source.base import Http, Pages
-from jobextract.source.reply import Reply
-from jobextract.source.settings import NetworkSettings
 
 if TYPE_CHECKING:
     from jobextract.download.quota import Quota

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from jobextract.errors import JobextractError
+from jobextract.schema import Json
 from jobextract.source.registry import source_class, source_names
-from jobextract.source.reply import Json
+from jobextract.util.errors import JobextractError
 
 
 def describe_sources(configured: Mapping[str, Json]) -> list[Json]:

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, ClassVar
 from urllib.parse import quote, unquote
 
 from jobextract.download.failures import DownloadError
-from jobextract.limits import URL_CHARS
-from jobextract.progress import log
+from jobextract.schema import Json, Reply
 from jobextract.source.api import ApiSource
 from jobextract.source.base import Http
-from jobextract.source.reply import Json, Reply
+from jobextract.util.limits import URL_CHARS
+from jobextract.util.progress import log
 
 if TYPE_CHECKING:
     from jobextract.workspace.raw import DownloadReport, RawStore

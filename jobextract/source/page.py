@@ -5,14 +5,12 @@ from typing import ClassVar
 
 import msgspec
 
-from jobextract.errors import Dropped, SetAside, Skip
 from jobextract.extract.pages import Page, find_ads, script_object
 from jobextract.normalise.job_posting import read_job_posting
-from jobextract.schema import Posting
+from jobextract.schema import Fields, Json, Posting, Reply
 from jobextract.source.base import Source
-from jobextract.source.fields import Fields
-from jobextract.source.reply import Json, Reply
 from jobextract.source.routing import site_sources, source_for
+from jobextract.util.errors import Dropped, SetAside, Skip
 
 __all__ = ["PageSource", "script_object"]
 

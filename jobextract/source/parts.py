@@ -6,7 +6,7 @@ from html import escape
 from typing import Any
 
 from jobextract.schema import Address, Pay
-from jobextract.source.fields import value_at
+from jobextract.schema.fields import value_at
 
 _MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>")
 _REMOTE = re.compile(r"remote|home|virtual", re.I)

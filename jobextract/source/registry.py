@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 import jobextract.sources as built_in
-from jobextract.errors import JobextractError, UsageError
+from jobextract.util.errors import JobextractError, UsageError
 
 if TYPE_CHECKING:
     from jobextract.source.base import Source

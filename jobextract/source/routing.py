@@ -5,8 +5,8 @@ from fnmatch import translate
 from functools import cache
 from typing import TYPE_CHECKING
 
-from jobextract.errors import JobextractError
 from jobextract.source import registry
+from jobextract.util.errors import JobextractError
 
 if TYPE_CHECKING:
     from jobextract.source.page import PageSource

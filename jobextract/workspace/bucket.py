@@ -9,8 +9,8 @@ from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import Any, BinaryIO, TypeVar, cast
 
-from jobextract.errors import JobextractError, MachineError
-from jobextract.limits import MIB
+from jobextract.util.errors import JobextractError, MachineError
+from jobextract.util.limits import MIB
 from jobextract.workspace.store import Store
 
 T = TypeVar("T")

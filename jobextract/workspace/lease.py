@@ -11,8 +11,8 @@ from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from typing import Any, Self
 
-from jobextract.errors import MachineError
-from jobextract.progress import log
+from jobextract.util.errors import MachineError
+from jobextract.util.progress import log
 from jobextract.workspace.bucket import Bucket
 
 RENEW_SECONDS = 3.0

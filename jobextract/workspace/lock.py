@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, cast
 
 from msgspec import Struct
 
-from jobextract.errors import JobextractError
+from jobextract.util.errors import JobextractError
 from jobextract.workspace.store import Store, decoded
 
 if TYPE_CHECKING:

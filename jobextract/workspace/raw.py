@@ -13,8 +13,8 @@ from typing import BinaryIO, cast
 
 from msgspec import Struct
 
-from jobextract.errors import JobextractError
-from jobextract.source import Json, Piece
+from jobextract.schema import Json, Piece
+from jobextract.util.errors import JobextractError
 from jobextract.workspace.store import Store, decoded
 
 MANIFEST = ".manifest"

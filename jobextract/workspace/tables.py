@@ -5,9 +5,9 @@ from math import inf
 
 from msgspec import Struct
 
-from jobextract.checksum import checksum_of
-from jobextract.errors import JobextractError
-from jobextract.limits import MIB
+from jobextract.util.checksum import checksum_of
+from jobextract.util.errors import JobextractError
+from jobextract.util.limits import MIB
 from jobextract.workspace.store import Store
 
 POINTER = "tables/current.json"

@@ -5,9 +5,9 @@ from typing import Annotated as Doc
 
 from msgspec.structs import replace
 
-from jobextract.errors import Dropped
 from jobextract.source import Fields, Http, Json, NetworkSettings, Piece, Posting, Reply
 from jobextract.source.page import PageSource
+from jobextract.util.errors import Dropped
 
 
 class CareersSettings(NetworkSettings, kw_only=True):

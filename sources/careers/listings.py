@@ -6,12 +6,12 @@ import re
 
 import msgspec
 
-from jobextract.errors import Dropped
 from jobextract.extract.feeds import as_list, read_feed, read_xml
 from jobextract.extract.pages import Page, find_ads
 from jobextract.extract.pages.words import pattern
-from jobextract.limits import RECORD_BYTES
 from jobextract.source import Json, Reply
+from jobextract.util.errors import Dropped
+from jobextract.util.limits import RECORD_BYTES
 
 from .site import WORDS, Site, key_of
 

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 
 from msgspec import Struct, field
 
-from jobextract.errors import UsageError
+from jobextract.util.errors import UsageError
 
 CRAWL_ID = re.compile(r"CC-MAIN-(\d{4})(?:-(\d{4}|\d\d))?")
 

@@ -12,11 +12,11 @@ from jobextract.download.pacing import Breaker
 from jobextract.download.request import Response
 from jobextract.download.workers import run_all
 from jobextract.extract.feeds import as_list
-from jobextract.extract.warc.records import Record, records
-from jobextract.extract.warc.stream import whole_members
-from jobextract.limits import RECORD_BYTES
-from jobextract.progress import log, progress_bar
-from jobextract.wording import megabytes
+from jobextract.formats.warc.records import Record, records
+from jobextract.formats.warc.stream import whole_members
+from jobextract.util.limits import RECORD_BYTES
+from jobextract.util.progress import log, progress_bar
+from jobextract.util.wording import megabytes
 from jobextract.workspace.raw import DownloadReport, RawStore
 
 from .crawls import Crawl

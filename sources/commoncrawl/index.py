@@ -16,7 +16,7 @@ from jobextract.download.failures import DownloadError, Garbled, StatusError
 from jobextract.download.request import Policy, Response
 from jobextract.download.transport import Transport
 from jobextract.extract.feeds import as_list
-from jobextract.progress import log
+from jobextract.util.progress import log
 
 from .crawls import CRAWL_ID, Crawl, choose_crawls
 from .index_files import filed_captures

@@ -12,7 +12,7 @@ import msgspec
 from jobextract.download.failures import DownloadError, Garbled
 from jobextract.download.request import Response
 from jobextract.download.transport import Transport
-from jobextract.extract.warc.stream import whole_members
+from jobextract.formats.warc.stream import whole_members
 
 from .query import Capture, Query, capture_of
 

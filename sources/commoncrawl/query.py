@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 from urllib.parse import quote, unquote_to_bytes, urlsplit
 
-from jobextract.errors import UsageError
+from jobextract.util.errors import UsageError
 
 FIELDS = ("url", "urlkey", "timestamp", "status", "mime", "mime-detected", "languages", "digest", "length")
 RARE_FIELDS = ("encoding", "charset", "filename", "offset", "redirect", "truncated")

@@ -5,9 +5,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from jobextract.errors import BadInput, Dropped, UsageError, explain
 from jobextract.source import Fields, Json, Piece, Posting, Reply
 from jobextract.source.page import PageSource
+from jobextract.util.errors import BadInput, Dropped, UsageError, explain
 
 from .paths import find_files, origin_of
 from .reading import ROW, is_warc, read_piece
@@ -58,7 +58,7 @@ class Files(PageSource):
 
     def split(self, whole: Piece) -> list[Piece]:
         """A table stays whole: reading it is cheap, and its rows are normalised in parts, side by side."""
-        from jobextract.extract.warc import PIECE_BYTES, split_warc
+        from jobextract.formats.warc import PIECE_BYTES, split_warc
 
         return split_warc(whole) if whole.size > PIECE_BYTES and is_warc(whole) else [whole]
 

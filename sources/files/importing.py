@@ -10,10 +10,10 @@ from pathlib import Path
 
 import msgspec
 
-from jobextract.errors import BadInput, explain
-from jobextract.limits import MIB
-from jobextract.progress import progress_bar
 from jobextract.source import Json, Reply
+from jobextract.util.errors import BadInput, explain
+from jobextract.util.limits import MIB
+from jobextract.util.progress import progress_bar
 from jobextract.workspace.raw import DownloadReport, RawFile, RawStore
 
 from .copies import Copies

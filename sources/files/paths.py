@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from jobextract.errors import BadInput, explain
+from jobextract.util.errors import BadInput, explain
 
 MARKER = "workspace.json"
 WORKSPACE_FILES = (MARKER, "raw", "cache", "tables", "health", "reference", "models", "answers", "runs")

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from jobextract.schema.fields import value_at
 from jobextract.source import Json, Reply, Skip
-from jobextract.source.fields import value_at
 from jobextract.source.page import script_object
 
 from ..australian import LaidOutSite

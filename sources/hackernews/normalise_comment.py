@@ -4,11 +4,11 @@ import re
 from functools import cache
 from html import unescape
 
-from jobextract.errors import Skip
 from jobextract.normalise import parse_locations
 from jobextract.normalise.text.phrases import load_words
 from jobextract.schema import Found, VisaSponsorship
 from jobextract.source import Posting
+from jobextract.util.errors import Skip
 
 LINK = re.compile(r'<a href="([^"]*)"[^>]*>[^<]*</a>')
 ADDRESS = re.compile(r"[(\[]? ?(https?://[^\s|)\]]+|www\.[^\s|)\]]+) ?[)\]]?")

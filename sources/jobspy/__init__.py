@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 from typing import Annotated as Doc
 
-from jobextract.errors import Dropped
 from jobextract.source import Piece, Reply, Settings
 from jobextract.source.board import Days, Distance, Locations
+from jobextract.util.errors import Dropped
 
 from ..files import Files
 

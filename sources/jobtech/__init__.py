@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import Annotated as Doc
 
 from jobextract.download.paging import by_offset
-from jobextract.errors import Dropped
 from jobextract.source import Address, Fields, Http, Json, Pages, Piece, Posting, Reply
 from jobextract.source.board import BoardSettings, BoardSource, Days, Locations, MaxAds
+from jobextract.util.errors import Dropped
 
 from . import stream
 

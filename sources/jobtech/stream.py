@@ -8,9 +8,9 @@ import msgspec
 from msgspec.structs import replace
 
 from jobextract.download.failures import WrongShape
-from jobextract.errors import Dropped, SetAside
-from jobextract.limits import MIB, RECORD_BYTES
 from jobextract.source import Http, Piece, Reply
+from jobextract.util.errors import Dropped, SetAside
+from jobextract.util.limits import MIB, RECORD_BYTES
 from jobextract.workspace.store import decoded
 
 if TYPE_CHECKING:

@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from jobextract.enrich.answers import Answer, answer_files
-from jobextract.errors import Dropped, SetAside, Skip
+from jobextract.extract.model_ads import verified_ads
 from jobextract.extract.quotes import json_object
 from jobextract.source import Fields, Json, Piece, Posting, Reply, Settings, Source
+from jobextract.util.errors import Dropped, SetAside, Skip
+from jobextract.workspace.answers import Answer, answer_files
 from jobextract.workspace.store import decoded
-
-from .ads import verified_ads
 
 if TYPE_CHECKING:
     from jobextract.workspace.raw import DownloadReport, RawStore

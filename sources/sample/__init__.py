@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
-from jobextract.errors import UsageError
 from jobextract.source import Fields, Posting, Settings
+from jobextract.util.errors import UsageError
 
 from ..files import Files
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from jobextract.schema.fields import value_at
 from jobextract.source import Json, Reply
-from jobextract.source.fields import value_at
 from jobextract.source.page import script_object
 
 from ..australian import LaidOutSite

@@ -1,11 +1,11 @@
 from urllib.parse import quote
 
 from jobextract.download.paging import by_offset
-from jobextract.progress import log
 from jobextract.source import Fields, Http, Json, Pages, Posting
 from jobextract.source.api import DetailSource
 from jobextract.source.employer import EmployerSource
 from jobextract.source.parts import address_in, pay_in, reference, sections
+from jobextract.util.progress import log
 
 
 class SmartRecruiters(DetailSource, EmployerSource):

@@ -8,7 +8,7 @@ import pytest
 from jobextract.analysis.company_signals import company_signals
 from jobextract.analysis.facts import facts
 from jobextract.analysis.skill_trends import skill_trends, skill_trends_table
-from jobextract.errors import UsageError
+from jobextract.util.errors import UsageError
 from tests.support.market import NEWEST, company_signals_table, job, table_of
 
 NUMBERS = count()

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from jobextract.analysis import CHARTS, Market
-from jobextract.errors import JobextractError
+from jobextract.util.errors import JobextractError
 from tests.support.market import invented_jobs, job, paid, table_of
 
 

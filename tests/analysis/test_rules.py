@@ -10,7 +10,7 @@ from jobextract.analysis.periods import common_feeds, newest_day, window
 from jobextract.analysis.skill_trends import skill_trends
 from jobextract.analysis.uncounted import uncounted
 from jobextract.derive import skill_categories
-from jobextract.errors import UsageError
+from jobextract.util.errors import UsageError
 from tests.support.market import job, paid, table_of
 
 

@@ -109,8 +109,8 @@ def test_errors_are_one_line(command, workspace, args, config, status, message):
 
 
 def test_parse_keeps_order_and_repeats_with_any_number_of_workers(command, ads_file, monkeypatch):
-    monkeypatch.setattr("jobextract.parsing.BATCH_BYTES", 1000)
-    monkeypatch.setattr("jobextract.parsing.BATCH_ADS", 4)
+    monkeypatch.setattr("jobextract.pipeline.parsing.BATCH_BYTES", 1000)
+    monkeypatch.setattr("jobextract.pipeline.parsing.BATCH_ADS", 4)
     ads = distinct_ads(10)
     paths = [ads_file(ads[:1], "a.jsonl"), ads_file(ads, "b.jsonl"), ads_file(ads[1:2], "c.jsonl")]
     alone, pooled = (command("parse", *paths, "--workers", count) for count in (1, 2))

@@ -1,7 +1,7 @@
-from jobextract.accounts import Accounts, Ledger
 from jobextract.derive import derive, fields
-from jobextract.derive.rows import derive_rows
+from jobextract.derive.stage import derive_rows
 from jobextract.schema import Evidence, Row
+from jobextract.util.accounts import Accounts, Ledger
 
 TEXT = "You build pipelines in Python and keep our PostgreSQL databases healthy. " * 4
 

@@ -3,7 +3,7 @@ import pytest
 from jobextract.derive import find_agency, find_role, find_seniority, list_roles
 from jobextract.derive.roles import Role
 from jobextract.derive.title_rules import ANY_TECH, TitleRules
-from jobextract.errors import JobextractError
+from jobextract.util.errors import JobextractError
 
 
 def test_our_job_nouns_name_only_listed_roles():

@@ -1,8 +1,8 @@
 import pytest
 
 from jobextract.derive import derive, find_benefits, find_skills, skill_category
-from jobextract.errors import JobextractError
 from jobextract.schema import Row
+from jobextract.util.errors import JobextractError
 
 
 def skills(text, folder):

@@ -16,8 +16,8 @@ from jobextract.download.history import History
 from jobextract.download.targets import download_targets
 from jobextract.download.writer import WarcWriter, seal_interrupted
 from jobextract.extract.sightings import sightings
-from jobextract.extract.warc import read_warc
-from jobextract.identity import posting_id
+from jobextract.formats.warc import read_warc
+from jobextract.schema.identity import posting_id
 from jobextract.source import NetworkSettings, Reply, Source
 from jobextract.workspace.raw import RawStore
 from jobextract.workspace.store import Store

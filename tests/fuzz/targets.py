@@ -12,18 +12,18 @@ from pathlib import Path
 
 from jobextract.sources.files import Files
 from jobextract.sources.files.reading import _read
-from jobextract.sources.files.reading.streams import Entry
 from jobextract.sources.files.settings import FileSettings
 
 from jobextract import normalise
-from jobextract.accounts import Accounts, Ledger
 from jobextract.derive import derive
-from jobextract.errors import Dropped
-from jobextract.extract.warc import read_warc
-from jobextract.normalise.rows import normalise_ads
-from jobextract.parsing import as_json_lines
+from jobextract.formats.streams import Entry
+from jobextract.formats.warc import read_warc
+from jobextract.normalise.stage import normalise_ads
+from jobextract.pipeline.parsing import as_json_lines
 from jobextract.schema import Address, Pay, Row
 from jobextract.source import Extracted, Piece, Reply
+from jobextract.util.accounts import Accounts, Ledger
+from jobextract.util.errors import Dropped
 
 NOW = datetime(2026, 3, 1, tzinfo=UTC)
 PROSE = (

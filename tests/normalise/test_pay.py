@@ -10,12 +10,12 @@ from babel.numbers import format_currency, format_decimal
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from jobextract.limits import LINE_CHARS, PAY_PASSAGE_CHARS
 from jobextract.normalise import find_salary, parse_salary
 from jobextract.normalise.pay.field import read_field
 from jobextract.normalise.pay.passages import AFTER, BEFORE, money_passages
 from jobextract.normalise.pay.tokens import listed_phrases
 from jobextract.schema import Pay
+from jobextract.util.limits import LINE_CHARS, PAY_PASSAGE_CHARS
 
 PROSE = "You will join a small team that looks after our depots and keeps the shelves in order. " * 3
 

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from jobextract.limits import LINE_CHARS
 from jobextract.normalise import parse_location, parse_locations
 from jobextract.normalise.place import country_code
 from jobextract.normalise.place.keys import name_key
 from jobextract.schema import Address
+from jobextract.util.limits import LINE_CHARS
 
 
 def table(text):

@@ -6,10 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from jobextract import limits, normalise
-from jobextract.errors import SetAside
+from jobextract import normalise
 from jobextract.normalise.columns import dates, terms, text
 from jobextract.schema import Posting, Row
+from jobextract.util import limits
+from jobextract.util.errors import SetAside
 
 HELPERS = [
     "html_to_text",

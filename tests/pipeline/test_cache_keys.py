@@ -1,6 +1,6 @@
 import pytest
 
-from jobextract.pipeline.keys import STAGE_CODE, core_key
+from jobextract.pipeline.cache_keys import STAGE_CODE, core_key
 
 
 def test_a_code_path_that_does_not_exist_is_an_error(monkeypatch):

@@ -11,8 +11,9 @@ from click.testing import CliRunner
 
 from jobextract import JobextractError, Workspace
 from jobextract.cli import main
-from jobextract.errors import MachineError, UsageError
-from jobextract.pipeline import cluster, keys
+from jobextract.pipeline import cache_keys as keys
+from jobextract.pipeline import cluster
+from jobextract.util.errors import MachineError, UsageError
 from jobextract.workspace import bucket, lease
 from jobextract.workspace.lock import writing
 from jobextract.workspace.raw import RawStore

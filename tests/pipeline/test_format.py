@@ -9,7 +9,7 @@ import pytest
 from jobextract import Workspace
 from jobextract.download.history import History
 from jobextract.download.quota import Quota, QuotaSpent
-from jobextract.health.record import read_baseline
+from jobextract.pipeline.run_record import read_baseline
 from jobextract.workspace.raw import RawStore
 from tests.support.ads import ad, rows
 

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from jobextract.errors import JobextractError
+from jobextract.util.errors import JobextractError
 from tests.support.ads import ad, prose, rows
 
 pytestmark = pytest.mark.slow

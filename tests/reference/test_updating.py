@@ -7,11 +7,11 @@ import pytest
 from openpyxl import Workbook
 
 from jobextract.derive import list_roles
-from jobextract.errors import BadInput, JobextractError
 from jobextract.reference import Wages, list_references, role_wages
 from jobextract.reference.catalogue import REFERENCES
 from jobextract.reference.contents import read_contents
 from jobextract.reference.wages import soc_codes
+from jobextract.util.errors import BadInput, JobextractError
 from jobextract.workspace.lock import writing
 from tests.support.server import Answer, Server
 

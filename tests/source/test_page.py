@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from jobextract.errors import JobextractError, Skip
 from jobextract.source import Extracted, Fields, Posting, Reply, registry, routing
 from jobextract.source.page import PageSource, script_object
+from jobextract.util.errors import JobextractError, Skip
 
 
 class AnySite(PageSource):

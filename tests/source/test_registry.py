@@ -1,8 +1,8 @@
 import pytest
 
-from jobextract.errors import JobextractError
 from jobextract.source import registry
 from jobextract.source.catalogue import describe_sources
+from jobextract.util.errors import JobextractError
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 import random
 
-from jobextract.tables.export import records
+from jobextract.outputs.export import records
 
 WORDS = """
     team plan report build check supply order review customer record weekly parts safety training schedule budget

@@ -8,9 +8,9 @@ import pyarrow.parquet as pq
 import requests
 import uvicorn
 
+from jobextract.outputs.serve.server import create_app, keys_for
 from jobextract.schema.arrow import to_arrow
 from jobextract.schema.row import JobRow
-from jobextract.serve.server import create_app, keys_for
 from jobextract.workspace.lock import writing
 from jobextract.workspace.tables import Tables, next_folder, publish
 

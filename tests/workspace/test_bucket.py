@@ -6,9 +6,9 @@ import psycopg
 import pytest
 
 from jobextract import Workspace
-from jobextract.errors import MachineError
-from jobextract.serve import snapshot
-from tests.publish.cluster import cluster, programs
+from jobextract.outputs.serve import snapshot
+from jobextract.util.errors import MachineError
+from tests.outputs.publish.cluster import cluster, programs
 from tests.support.ads import prose
 from tests.support.api import serving
 from tests.support.cluster import BUCKET, s3_server

@@ -8,7 +8,7 @@ from urllib.parse import unquote, urlsplit
 from jobextract.extract.pages.page import Page, web_address
 from jobextract.extract.pages.shape import text_of, title_of
 from jobextract.extract.pages.words import pattern
-from jobextract.source.reply import Json
+from jobextract.schema import Json
 
 ID_IN_QUERY = re.compile(r"(?:^|&)(?!utm_|\w*(?:cl|session|ref|track\w*)_?id=)(?:\w*id|jk|\w*job\w*|\w*req\w*)=", re.I)
 

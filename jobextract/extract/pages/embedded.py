@@ -11,7 +11,7 @@ from jobextract.extract.pages.page import Page
 from jobextract.extract.pages.scripts import page_data
 from jobextract.extract.pages.shape import is_job_posting, job_postings, objects, text_of, title_of
 from jobextract.extract.pages.words import pattern, phrases, squash
-from jobextract.source.reply import Json
+from jobextract.schema import Json
 
 JOB_WORD = re.compile("job|vacanc|posting|opening|opportunit|requisition|employment|position\\W{1,8}\\{|salary")
 JOB_HOLDER = re.compile("job|vacanc|posting|opening|opportunit|requisition|position|salary|seniorit|employmenttype")

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from jobextract.extract.pages.lines import Box, Line
 from jobextract.extract.pages.words import kinds, pattern, squash
-from jobextract.source.reply import Json
+from jobextract.schema import Json
 
 LABEL_CHARS = 40
 VALUE_CHARS = 200

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from jobextract.extract.pages.loose_json import json_values
 from jobextract.extract.pages.page import Page
 from jobextract.extract.pages.shape import job_postings
-from jobextract.source.reply import Json
+from jobextract.schema import Json
 
 SCRIPT_END = re.compile(rb"</(?i:script)")
 

@@ -4,10 +4,10 @@ from typing import Any
 
 from selectolax.lexbor import LexborNode
 
-from jobextract import limits
 from jobextract.extract.pages.page import Page
 from jobextract.extract.pages.shape import AD_DEPTH, job_postings, term
-from jobextract.source.reply import Json
+from jobextract.schema import Json
+from jobextract.util import limits
 
 # Properties whose paragraphs and lists matter.
 PROSE = ("description", "responsibilities", "qualifications", "jobBenefits", "employerOverview")

@@ -10,7 +10,7 @@ from urllib.parse import urljoin, urlsplit
 
 from ahocorasick_rs import BytesAhoCorasick
 
-from jobextract.source.reply import Reply
+from jobextract.schema import Reply
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborHTMLParser

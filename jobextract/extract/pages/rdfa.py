@@ -5,7 +5,7 @@ from selectolax.lexbor import LexborNode
 from jobextract.extract.pages.microdata import PROSE
 from jobextract.extract.pages.page import Page
 from jobextract.extract.pages.shape import job_postings, term
-from jobextract.source.reply import Json
+from jobextract.schema import Json
 
 TYPED = '[typeof*="JobPosting" i]'
 

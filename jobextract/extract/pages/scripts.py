@@ -8,7 +8,7 @@ from typing import Any
 from jobextract.extract.pages.frameworks import next_rows, nuxt_value
 from jobextract.extract.pages.loose_json import DECODER, js_value, mend_escapes
 from jobextract.extract.pages.page import Page
-from jobextract.source.reply import Reply
+from jobextract.schema import Reply
 
 STRING = r""""(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+'"""
 QUOTED_JSON = re.compile(rf"JSON\.parse\(\s*({STRING})", re.S)

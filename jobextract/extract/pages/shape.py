@@ -6,10 +6,10 @@ from typing import Any
 
 import msgspec
 
-from jobextract import limits
-from jobextract.errors import SetAside
 from jobextract.extract.pages.words import phrases
-from jobextract.source.reply import Json
+from jobextract.schema import Json
+from jobextract.util import limits
+from jobextract.util.errors import SetAside
 
 AD_DEPTH = 8  # objects and lists inside an ad; a salary's amount is at the third level
 REFERRED_BYTES = 4 * limits.MIB  # copied for references, which could otherwise multiply a small page

@@ -9,7 +9,7 @@ from ahocorasick_rs import BytesAhoCorasick, MatchKind
 from jobextract.extract.pages.page import Page
 from jobextract.extract.pages.shape import text_of, title_of
 from jobextract.extract.pages.words import phrases, squash
-from jobextract.source.reply import Json
+from jobextract.schema import Json
 
 _SIGN = "(?:[$€£₹¥]|&(?:euro|pound);|USD|EUR|GBP|CHF|AUD|CAD|PLN|SEK|DKK|NOK|CZK|zł|kr\\b|Kč|円)"
 SUM = re.compile(rf"{_SIGN}(?:\s|&nbsp;)?\d|\d[kK万]?(?:\s|&nbsp;)?{_SIGN}")

@@ -2,7 +2,7 @@
 
 from jobextract.extract.pages.page import Page
 from jobextract.extract.pages.words import load
-from jobextract.source.reply import Json
+from jobextract.schema import Json
 
 
 def site_ad(page: Page) -> Json | None:

@@ -7,7 +7,7 @@ from jobextract.extract.pages.address import names_one_ad
 from jobextract.extract.pages.page import Page, web_address
 from jobextract.extract.pages.shape import text_of, title_of
 from jobextract.extract.pages.words import pattern, squash
-from jobextract.source.reply import Json
+from jobextract.schema import Json
 
 TEASER_CHARS = 400
 FEW = 5

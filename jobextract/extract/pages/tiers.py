@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from jobextract.errors import Dropped, SetAside, Skip
 from jobextract.extract.pages.address import set_addresses
 from jobextract.extract.pages.json_ld import has_broken_block, json_ld_ads
 from jobextract.extract.pages.page import Page
@@ -10,7 +9,8 @@ from jobextract.extract.pages.shape import is_stated, text_of, title_of
 from jobextract.extract.pages.shown_pay import add_shown_pay
 from jobextract.extract.pages.stubs import whole_ads
 from jobextract.extract.pages.words import pattern
-from jobextract.source.reply import Json
+from jobextract.schema import Json
+from jobextract.util.errors import Dropped, SetAside, Skip
 
 SHORT_TEXT = 300  # a description below this may be the summary of a longer one on the page
 

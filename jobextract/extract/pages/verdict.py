@@ -3,13 +3,13 @@
 from collections import Counter
 from itertools import pairwise
 
-from jobextract.errors import Dropped, SetAside, Skip
 from jobextract.extract.pages.address import names_one_ad
 from jobextract.extract.pages.cues import cue_kinds, has_job_address
 from jobextract.extract.pages.main_text import prose_weight, section_kinds
 from jobextract.extract.pages.page import Page
 from jobextract.extract.pages.visible import Visible
 from jobextract.extract.pages.words import kinds, pattern, squash
+from jobextract.util.errors import Dropped, SetAside, Skip
 
 ENOUGH = 6.0
 LEAST_PROSE = 150  # bytes

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jobextract.normalise.words import lowered, remembered
-from jobextract.process import submodules_only
+from jobextract.util.process import submodules_only
 
 if TYPE_CHECKING:
     from datasketch import MinHash

@@ -4,12 +4,12 @@ import re
 
 from msgspec.structs import replace
 
-from jobextract.limits import LINE_CHARS
 from jobextract.normalise.pay import annualise, find_salary, to_eur
 from jobextract.normalise.pay.annual import stand_in_day
 from jobextract.normalise.pay.field import as_written, read_field
 from jobextract.normalise.words import as_text
 from jobextract.schema import Evidence, Posting, Row, Salary
+from jobextract.util.limits import LINE_CHARS
 
 # Languages that are spoken in one market settle "kr" where nothing else gives a country.
 LANGUAGE_COUNTRIES = {"sv": "SE", "da": "DK", "no": "NO", "nb": "NO", "is": "IS"}

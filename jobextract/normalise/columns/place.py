@@ -1,12 +1,12 @@
 """The place and work-mode columns."""
 
-from jobextract.limits import LINE_CHARS
 from jobextract.normalise.mode import remote_countries, work_mode
 from jobextract.normalise.place import parse_locations
 from jobextract.normalise.place.labelled import labelled_places
 from jobextract.normalise.place.parse import items_of, written
 from jobextract.normalise.words import as_text, as_texts
 from jobextract.schema import Address, Evidence, Method, Pay, Place, Posting, Row
+from jobextract.util.limits import LINE_CHARS
 
 CURRENCY_SIGNS = {"£": "GBP", "€": "EUR", "₹": "INR", "zł": "PLN", "CHF": "CHF"}
 

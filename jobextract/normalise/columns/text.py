@@ -3,8 +3,6 @@
 import re
 from functools import lru_cache
 
-from jobextract import limits
-from jobextract.errors import SetAside
 from jobextract.normalise.company import clean_company, company_id
 from jobextract.normalise.contacts import REMOVED, without_contacts
 from jobextract.normalise.language import detect_language
@@ -14,6 +12,8 @@ from jobextract.normalise.text.markup import paragraphs, text_of
 from jobextract.normalise.url import canonical_url, web_address
 from jobextract.normalise.words import as_text, as_texts, remembered
 from jobextract.schema import Found, Posting, Row
+from jobextract.util import limits
+from jobextract.util.errors import SetAside
 
 QUOTED_CHARS = 60
 SHORTEST_CONTACT = 6

@@ -5,10 +5,10 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from jobextract import limits
 from jobextract.normalise.text import clean_line
 from jobextract.normalise.text.phrases import listed, load_words
 from jobextract.normalise.words import as_text
+from jobextract.util import limits
 
 WORDS = {name: listed(words) for name, words in load_words(__file__).items()}
 CLOSING, FIRST, JOINERS = set(WORDS["closing_forms"]), set(WORDS["first_forms"]), set(WORDS["joiners"])

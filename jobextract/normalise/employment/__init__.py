@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple, cast
 
-from jobextract import limits
 from jobextract.normalise.text.phrases import Phrases, listed, load_words
 from jobextract.normalise.words import as_text, as_texts, lowered, remembered
 from jobextract.schema import EmploymentType, Found
+from jobextract.util import limits
 
 WORDS = load_words(__file__)
 SUBJECT, CARER, HEADING, JOB_AFTER, JOB_BEFORE, HEDGE = (

@@ -5,11 +5,11 @@ from functools import cache
 
 from ahocorasick_rs import AhoCorasick
 
-from jobextract.limits import LINE_CHARS
 from jobextract.normalise.mode.tags import matches
 from jobextract.normalise.place import country_code, parse_locations, vocabulary
 from jobextract.normalise.words import as_text, as_texts, lowered
 from jobextract.schema import Found, Method
+from jobextract.util.limits import LINE_CHARS
 
 MOST_PHRASES = 20
 NAMES = re.compile(r"(?:(?:U\.[SK]\.(?:A\.)?|[A-ZÀ-Ý][\w'-]*|the|and|or|und|oder|ou|et|en|of|y|o)(?!\w)[ ,/&]*){1,30}")

@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from functools import lru_cache
 
-from jobextract.limits import LINE_CHARS
 from jobextract.normalise.mode.rules import FIRM, PLAIN, WEAK, Cue, cue_of, without_look_alikes
 from jobextract.normalise.mode.tags import has_anchor, sentences, tagged
 from jobextract.normalise.words import as_text, as_texts, remembered
 from jobextract.schema import Found, WorkMode
+from jobextract.util.limits import LINE_CHARS
 
 MODES: tuple[WorkMode, ...] = ("onsite", "hybrid", "remote")
 # Whole labels and places that would say nothing in running text.

@@ -7,7 +7,6 @@ from decimal import Decimal
 
 from msgspec.structs import replace
 
-from jobextract.limits import LINE_CHARS
 from jobextract.normalise.pay.context import context_of
 from jobextract.normalise.pay.currencies import Market, code_of, rare_code
 from jobextract.normalise.pay.grammar import Amount, find_amounts
@@ -15,6 +14,7 @@ from jobextract.normalise.pay.plausible import Reading, fits, has_currency, is_w
 from jobextract.normalise.pay.tokens import Tokens, tokenise
 from jobextract.normalise.words import as_text
 from jobextract.schema import Pay, Salary
+from jobextract.util.limits import LINE_CHARS
 
 RANKS = {"salary": 0, "earnings": 0, "unknown": 0, "with_extras": 1, "with_commission": 2, "other": 3}
 FORTNIGHT = re.compile(r"(?:bi|two|2)[-_ ]?week", re.I)

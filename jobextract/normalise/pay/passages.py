@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from jobextract.limits import PAY_PASSAGE_CHARS
 from jobextract.normalise.pay.tokens import is_money_word
+from jobextract.util.limits import PAY_PASSAGE_CHARS
 
 BEFORE, AFTER = 130, 70  # characters around a number
 

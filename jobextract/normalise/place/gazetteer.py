@@ -12,7 +12,7 @@ from typing import Final, NamedTuple
 
 import msgspec
 
-from jobextract.cache import built_file
+from jobextract.util.cache import built_file
 
 HERE = Path(__file__).parent
 

@@ -7,7 +7,6 @@ from functools import cache, lru_cache
 
 from msgspec.structs import replace
 
-from jobextract.limits import LINE_CHARS
 from jobextract.normalise.place import vocabulary
 from jobextract.normalise.place.choose import places_in, settle
 from jobextract.normalise.place.gazetteer import REGION, TOWN, areas_named, countries
@@ -16,6 +15,7 @@ from jobextract.normalise.place.keys import WORD, name_key, word_key
 from jobextract.normalise.place.mentions import scan
 from jobextract.normalise.words import as_text
 from jobextract.schema import Address, Place
+from jobextract.util.limits import LINE_CHARS
 
 SAME_TOWN_KM = 30
 POSTCODE_AND_TOWN = re.compile(r"(?:^|, )(\d{4,5}) ([A-ZÀ-Ý][^\d, ]+(?: [^\d, ]+)?)$")

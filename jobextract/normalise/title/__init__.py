@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable
 
-from jobextract import limits
 from jobextract.normalise.text import clean_line
 from jobextract.normalise.title.case import recased
 from jobextract.normalise.title.gender import without_gender
 from jobextract.normalise.title.noise import Noise
 from jobextract.normalise.words import as_text
 from jobextract.schema import Place
+from jobextract.util import limits
 
 OPENING_SHOUT = re.compile(
     r"\A(?:urgent(?:ly)?(?: hiring)?|now hiring|we(?: are|'re) hiring)(?: for)? (?!care|response)", re.I

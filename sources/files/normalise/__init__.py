@@ -2,8 +2,8 @@
 
 import msgspec
 
-from jobextract.errors import BadInput, Dropped
 from jobextract.source import Fields, Json, Posting
+from jobextract.util.errors import BadInput, Dropped
 
 from ..reading.profile import Profile
 from .table import Table

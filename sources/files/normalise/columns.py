@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from jobextract.errors import BadInput, Dropped, Skip
+from jobextract.util.errors import BadInput, Dropped, Skip
 
 from ..names import DOUBTFUL, FAR, STRONG, Meaning, has_cue, hints_at, is_aside, names_title, path_meanings, squashed
 from ..reading.profile import Column, Profile

@@ -7,10 +7,10 @@ from functools import lru_cache
 
 import msgspec
 
-from jobextract.errors import Skip
 from jobextract.normalise.dates import parse_datetime
 from jobextract.schema import Posting
 from jobextract.source import Json
+from jobextract.util.errors import Skip
 
 from ..cells import flat_texts
 from ..names import DOUBTFUL, is_personal

@@ -6,13 +6,13 @@ from functools import partial
 from io import BytesIO
 from typing import BinaryIO
 
-from jobextract import limits
-from jobextract.errors import BadInput, Dropped, Skip
+from jobextract.formats.detection import PAGE_NAME, WAY_OUT, format_of
+from jobextract.formats.streams import Entry, decompressed, random_access, too_large, unpacked
 from jobextract.source import Piece, Reply
+from jobextract.util import limits
+from jobextract.util.errors import BadInput, Dropped, Skip
 
 from ..paths import is_wanted
-from .formats import PAGE_NAME, WAY_OUT, format_of
-from .streams import Entry, decompressed, random_access, too_large, unpacked
 
 SAVED_FILE = "application/x-saved-file"  # a user's file as it is, packed into a WARC record
 ROW = "application/x-table-row+json"
@@ -75,7 +75,7 @@ def _named(error: BadInput, entry: Entry) -> BadInput:
 
 
 def _warc(entry: Entry, piece: Piece | None = None) -> Records:
-    from jobextract.extract.warc import read_warc
+    from jobextract.formats.warc import read_warc
 
     for record in read_warc(piece or Piece(location="", size=entry.size, origin=entry.path), entry.file):
         if isinstance(record, Reply) and record.content_type == SAVED_FILE:

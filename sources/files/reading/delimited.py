@@ -8,13 +8,13 @@ from io import StringIO
 from itertools import chain
 from typing import Any, BinaryIO
 
-from jobextract import limits
-from jobextract.errors import BadInput
-from jobextract.process import submodules_only
+from jobextract.formats.streams import text_blocks, too_large, until_damage
+from jobextract.util import limits
+from jobextract.util.errors import BadInput
+from jobextract.util.process import submodules_only
 
 from .grid import EmptyRows, Line
 from .markdown import is_markdown, table_lines
-from .streams import text_blocks, too_large, until_damage
 
 SAMPLE_CHARS = 16_000
 KEPT_CHARS, CELL_COST = 12_000_000, 50

@@ -6,13 +6,13 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 from typing import Any
 
-from jobextract.accounts import Skips
-from jobextract.errors import BadInput, Dropped, SetAside, Skip
+from jobextract.formats.streams import until_damage
 from jobextract.source import Json
+from jobextract.util.accounts import Skips
+from jobextract.util.errors import BadInput, Dropped, SetAside, Skip
 
 from ..cells import content
 from ..names import DOUBTFUL, meanings, names_occupation, names_title, squashed
-from .streams import until_damage
 
 Line = tuple[int, list[Any]]  # its number, and its cells
 

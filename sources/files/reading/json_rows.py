@@ -7,12 +7,12 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any, BinaryIO
 
-from jobextract import limits
-from jobextract.errors import BadInput, Dropped, SetAside
+from jobextract.formats.streams import as_text, text_blocks, too_large
 from jobextract.source import Json
+from jobextract.util import limits
+from jobextract.util.errors import BadInput, Dropped, SetAside
 
 from ..names import has_cue, names_title, squashed, word_list
-from .streams import as_text, text_blocks, too_large
 
 READ_CHARS = 256 * 1024
 WRAPPER_DEPTH = 7

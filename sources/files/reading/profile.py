@@ -8,11 +8,11 @@ from typing import Any
 
 from msgspec import Struct
 
-from jobextract.errors import Dropped
+from jobextract.formats.streams import until_damage
 from jobextract.source import Json
+from jobextract.util.errors import Dropped
 
 from ..cells import content, flat_texts
-from .streams import until_damage
 
 HEAD_ROWS = 1000
 ALL_ROWS_UP_TO, THEN_EVERY = 50, 10

@@ -5,18 +5,18 @@ from collections.abc import Iterable, Iterator
 
 import msgspec
 
-from jobextract import limits
-from jobextract.errors import BadInput, Dropped, Skip
+from jobextract.formats.detection import not_text
+from jobextract.formats.streams import Entry, encoding_of, random_access
 from jobextract.source import Json, Reply
+from jobextract.util import limits
+from jobextract.util.errors import BadInput, Dropped, Skip
 
 from ..names import meanings, names_title
 from . import ROW
 from .delimited import Delimited, KeptStart
-from .formats import not_text
 from .grid import Grid
 from .json_rows import JsonRows, lists_of_cells
 from .profile import MOST_COLUMNS, Column, Profile, profile_of
-from .streams import Entry, encoding_of, random_access
 from .typed import ParquetRows, sheets
 
 REMEMBERED_IDS = 400_000

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from jobextract.errors import BadInput
 from jobextract.source import Json
+from jobextract.util.errors import BadInput
 
 from ..names import meanings
 from .grid import HEAD_ROWS, Line
@@ -23,7 +23,7 @@ def sheets(file: BinaryIO, is_xlsx: bool) -> Iterator[tuple[str, list[Line]]]:
 
     from python_calamine import CalamineError, PasswordError, SheetTypeEnum, SheetVisibleEnum, load_workbook
 
-    from .gaps import without_gaps
+    from jobextract.formats.xlsx_gaps import without_gaps
 
     try:
         with without_gaps(file) if is_xlsx else nullcontext(file) as content:

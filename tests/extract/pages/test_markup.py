@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from jobextract.errors import Dropped
 from jobextract.extract.pages import Page, find_ads
 from jobextract.source import Reply
+from jobextract.util.errors import Dropped
 
 URL = "https://ferry.example/jobs/812"
 TEXT = "Moor the ferry, check tickets and keep the car deck safe in all weathers. " * 6

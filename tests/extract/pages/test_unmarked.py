@@ -4,9 +4,9 @@ from html import escape
 
 import pytest
 
-from jobextract.errors import Dropped
 from jobextract.extract.pages import Page, find_ads, script_object
 from jobextract.source import Reply
+from jobextract.util.errors import Dropped
 
 URL = "https://mill.example/careers/4471"
 BODY = """<p>Tarn Mill has ground oats beside the same river for two hundred years, and we are looking for a miller.</p>

@@ -1,6 +1,6 @@
 import pytest
 
-from jobextract.errors import UsageError
+from jobextract.util.errors import UsageError
 from tests.support.boards import check, everything_kept, read_all, recorded
 from tests.support.faults import PagedFaults, paged
 from tests.support.server import Answer

@@ -2,7 +2,7 @@ from base64 import b64decode
 
 import pytest
 
-from jobextract.errors import UsageError
+from jobextract.util.errors import UsageError
 from tests.support.boards import check, recorded_json
 from tests.support.faults import PagedFaults, paged
 from tests.support.server import Answer

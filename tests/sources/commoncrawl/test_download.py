@@ -9,8 +9,8 @@ from jobextract.sources.commoncrawl import CommonCrawl, CommonCrawlSource, Crawl
 from jobextract.sources.commoncrawl.index import Index
 
 from jobextract import Workspace
-from jobextract.errors import UsageError
-from jobextract.extract.warc import read_warc
+from jobextract.formats.warc import read_warc
+from jobextract.util.errors import UsageError
 from jobextract.workspace.raw import RawStore
 from jobextract.workspace.store import Store
 from tests.support.crawl import CRAWL, INDEXES, WARC, LocalCrawl

@@ -7,8 +7,8 @@ from jobextract.sources.commoncrawl.crawls import Crawl, choose_crawls
 from jobextract.sources.commoncrawl.index import Index
 from jobextract.sources.commoncrawl.query import url_key
 
-from jobextract.errors import UsageError
-from jobextract.extract.warc import read_warc
+from jobextract.formats.warc import read_warc
+from jobextract.util.errors import UsageError
 from jobextract.workspace.raw import RawStore
 from jobextract.workspace.store import Store
 from tests.support.crawl import CRAWL, INDEXES, LocalCrawl

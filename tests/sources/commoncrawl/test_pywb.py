@@ -7,7 +7,7 @@ import pytest
 from jobextract.sources.commoncrawl import CommonCrawl, CrawlSettings
 from jobextract.sources.commoncrawl.index import Index
 
-from jobextract.extract.warc import read_warc
+from jobextract.formats.warc import read_warc
 from jobextract.workspace.raw import RawStore
 from jobextract.workspace.store import Store
 from tests.support import pywb

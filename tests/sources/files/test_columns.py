@@ -9,7 +9,7 @@ import pytest
 from jobextract.sources.files.names import path_meanings
 
 import jobextract
-from jobextract.errors import JobextractError, UsageError
+from jobextract.util.errors import JobextractError, UsageError
 
 PROSE = "You keep the ovens going and the shelves full, and you train the new starters on the early shift. " * 4
 

@@ -5,8 +5,8 @@ import gzip
 import pytest
 
 import jobextract
-from jobextract import limits
-from jobextract.errors import JobextractError
+from jobextract.util import limits
+from jobextract.util.errors import JobextractError
 
 URL, TEXT = "https://example.com/job/71", "You will cut and fit panes."
 JOB = f"""<job><title><![CDATA[Glazier]]></title><date>Tue, 03 Mar 2026 09:00:00 GMT</date><url>{URL}</url>

@@ -19,14 +19,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from jobextract.sources.files import Files
 from jobextract.sources.files.reading import delimited as csv_reader
-from jobextract.sources.files.reading import json_rows, streams
+from jobextract.sources.files.reading import json_rows
 
 import jobextract
-from jobextract import limits
-from jobextract.accounts import Accounts, Ledger
-from jobextract.errors import BadInput, JobextractError
-from jobextract.extract.records import extract_piece
+from jobextract.extract.stage import extract_piece
+from jobextract.formats import streams
 from jobextract.source import Reply
+from jobextract.util import limits
+from jobextract.util.accounts import Accounts, Ledger
+from jobextract.util.errors import BadInput, JobextractError
 
 ADS = [
     {

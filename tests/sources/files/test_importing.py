@@ -9,7 +9,7 @@ from jobextract.sources.files import Files
 from jobextract.sources.files.copies import Copies
 
 import jobextract
-from jobextract.errors import BadInput
+from jobextract.util.errors import BadInput
 from jobextract.workspace.raw import RawStore
 
 

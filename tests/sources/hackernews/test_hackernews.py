@@ -1,8 +1,8 @@
 import pytest
 from jobextract.sources.hackernews.normalise_comment import read_comment
 
-from jobextract.errors import Skip
 from jobextract.normalise import html_to_text
+from jobextract.util.errors import Skip
 from tests.support.boards import check, read_all, recorded
 from tests.support.faults import SourceFaults
 

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 
 from jobextract import Workspace
 from jobextract.cli.stages import run
-from jobextract.errors import UsageError
+from jobextract.util.errors import UsageError
 
 
 class Library:

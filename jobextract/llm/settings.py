@@ -1,0 +1,92 @@
+"""The `[enrich]` table of jobextract.toml."""
+
+import math
+import re
+from typing import Any, Literal
+
+import msgspec
+
+from jobextract.pipeline.config import FILE, Config
+from jobextract.query.views import Filters
+from jobextract.schema.settings import checked
+from jobextract.source import Json
+from jobextract.util.errors import UsageError
+
+KEY_NAME = "JOBEXTRACT_MODEL_KEY"
+RANGES = {
+    "input_price": (0, math.inf),
+    "output_price": (0, math.inf),
+    "max_cost": (0, math.inf),
+    "limit": (0, math.inf),
+    "concurrency": (1, 64),
+    "timeout": (0.01, 3600),
+    "max_tokens": (1, 1_000_000),
+    "max_chars": (200, 1_000_000),
+}
+# The cost cap counts on these.
+OWN_FIELDS = ("model", "messages", "max_tokens", "max_completion_tokens", "n", "stream")
+
+
+class ModelSettings(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
+    base_url: str = ""
+    model: str = ""
+    key_name: str | None = None  # of the environment variable that holds the key
+    input_price: float | None = None  # a million tokens
+    output_price: float | None = None
+    max_cost: float | None = None  # of one run
+    limit: int | None = None  # texts in one run
+    concurrency: int = 4
+    timeout: float = 120.0
+    max_tokens: int = 2000  # of one answer
+    max_tokens_field: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"
+    max_chars: int = 12_000  # of one text; the rest is not sent
+    response_format: Literal["json_object", "json_schema", "none"] = "json_object"
+    request: dict[str, Any] = {}  # further fields of each request
+    pages: bool = False
+    nightly: bool = True
+
+    where: str | None = None
+    country: str | list[str] = []
+    tech: bool = False
+    live: bool = False
+    sponsor: bool = False
+    new_since: Any = None
+
+    def __post_init__(self) -> None:
+        for name, (low, high) in RANGES.items():
+            if (value := getattr(self, name)) is not None and not low <= value <= high:
+                raise ValueError(f"`{name}` must be " + (f"from {low} to {high:,}" if high < math.inf else "0 or more"))
+        if self.base_url and not self.base_url.lower().startswith(("http://", "https://")):
+            raise ValueError("`base_url` must begin with http:// or https://")
+        if self.key_name is not None and not re.fullmatch(r"[A-Z_][A-Z\d_]*", self.key_name):
+            raise ValueError("`key_name` is the name of an environment variable, in capitals, not the key itself")
+        if taken := [name for name in OWN_FIELDS if name in self.request]:
+            raise ValueError(f"`request` must not set `{taken[0]}`")
+
+    def filters(self) -> Filters:
+        return Filters(**{name: getattr(self, name) for name in Filters.__struct_fields__ if hasattr(self, name)})
+
+    def cost(self, input_tokens: float, output_tokens: float) -> float | None:
+        if self.input_price is None or self.output_price is None:
+            return None
+        return (input_tokens * self.input_price + output_tokens * self.output_price) / 1e6
+
+
+def model_settings(config: Config, options: Json, need_endpoint: bool = True) -> ModelSettings:
+    """The table, with one call's options over it."""
+    table = msgspec.structs.asdict(config.section("enrich", ModelSettings))
+    settings = checked(table | options, ModelSettings, "The model's options")
+    place = f"under [enrich] in {config.store.url(FILE)}"
+    if need_endpoint and not (settings.base_url and settings.model):
+        raise UsageError(f"No model is set up. Give `base_url` and `model` {place}; docs/model.md has examples.")
+    if settings.max_cost is not None and settings.cost(0, 0) is None:
+        raise UsageError(f"A cost cap needs prices. Give `input_price` and `output_price`, a million tokens, {place}.")
+    return settings
+
+
+def model_key(config: Config, settings: ModelSettings) -> str | None:
+    """A local server needs none, so only a variable that the user named has to exist."""
+    key = (config.secret(settings.key_name or KEY_NAME) or "").strip()
+    if settings.key_name and not key:
+        raise UsageError("The variable that `key_name` names under [enrich] is not set. Set it, or put it in .env.")
+    return key or None

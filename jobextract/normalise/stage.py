@@ -1,0 +1,85 @@
+"""Running a source's normaliser, and the shared helpers after it, over extracted ads."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+
+import msgspec
+
+from jobextract.normalise.columns import STEPS
+from jobextract.normalise.words import as_text
+from jobextract.schema import Extracted, Fields, Posting, Row
+from jobextract.schema.identity import posting_id
+from jobextract.source import Source
+from jobextract.util.accounts import Ledger, add_message
+from jobextract.util.batches import batched
+
+
+class Draft(msgspec.Struct):
+    """An ad on its way to a row."""
+
+    ad: Extracted
+    fields: Fields
+    row: Row
+    posting: Posting | Exception  # the error, once a step has failed
+
+    def apply(self, step: Callable[[Row, Posting], None]) -> None:
+        if not isinstance(self.posting, Exception):
+            try:
+                step(self.row, self.posting)
+            except Exception as error:
+                self.posting = error
+
+
+def normalise_ads(source: Source, ads: Iterable[Extracted], ledger: Ledger, origin: str) -> Iterator[Row]:
+    for batch in batched(ads):
+        drafts = [_draft(source, ad) for ad in batch]
+        for fill in STEPS:
+            for draft in drafts:
+                draft.apply(fill)
+        for draft in drafts:
+            draft.apply(partial(_identify, draft.ad))
+            yield from _accounted(source, draft, ledger, origin)
+
+
+def _draft(source: Source, ad: Extracted) -> Draft:
+    fields = Fields(ad)
+    try:
+        posting = source.normalise(fields)
+        return Draft(ad, fields, _row(source, ad, posting), posting)
+    except Exception as error:
+        return Draft(ad, fields, Row(), error)
+
+
+def _accounted(source: Source, draft: Draft, ledger: Ledger, origin: str) -> Iterator[Row]:
+    ad, fields, accounts = draft.ad, draft.fields, ledger.accounts
+    accounts.records += 1
+    for note in fields.notes:
+        add_message(ledger.notes, f"{origin}: {note}")
+    if isinstance(draft.posting, Exception):
+        ledger.drop(draft.posting, origin, ad.fetched_from, ad.raw_file, ad.position)
+        return
+    fields.ignore(*source.ignored_fields)
+    for key in fields.unread():
+        accounts.unread[key] = accounts.unread.get(key, 0) + 1
+    accounts.out += 1
+    yield draft.row
+
+
+def _identify(ad: Extracted, row: Row, posting: Posting) -> None:
+    key = posting.identity or row.source_id or row.url or msgspec.json.encode(ad.fields, order="sorted").decode()
+    row.id = posting_id(row.source, row.board, key)
+
+
+def _row(source: Source, ad: Extracted, posting: Posting) -> Row:
+    return Row(
+        source=source.name,
+        source_id=as_text(posting.source_id) or None,
+        board=ad.target if source.ids_within_target else None,
+        requisition_id=as_text(posting.requisition_id) or None,
+        fetched_from=ad.fetched_from,
+        fetched_at=posting.fetched_at or ad.fetched_at,
+        attribution=source.attribution,
+        raw_file=ad.raw_file,
+        raw_position=ad.position,
+        flags=["cut_off_capture"] if ad.truncated else [],
+    )

@@ -1,0 +1,1 @@
+"""Ways to hand the tables on: exported files, the static site, the API and PostgreSQL."""

@@ -1,0 +1,79 @@
+"""Keeping tables in PostgreSQL current.
+
+`tables.py` says what is published, `sync.py` brings one table up to date, `ledger.py` creates tables and knows which
+are ours, `wire.py` turns values into PostgreSQL's text, and `connection.py` keeps the password out of errors.
+"""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any
+
+import duckdb
+
+from jobextract.derive import skill_categories
+from jobextract.pipeline.config import Config
+from jobextract.query.views import Filters, open_tables
+from jobextract.schema.settings import checked
+from jobextract.source import Json
+from jobextract.util.errors import JobextractError, UsageError
+from jobextract.workspace.database import quoted
+from jobextract.workspace.vocabulary import vocabulary_folder
+
+if TYPE_CHECKING:
+    from jobextract.library import Workspace
+
+URL_VARIABLE = "JOBEXTRACT_DATABASE_URL"
+MEMORY = "1GB"  # DuckDB's; the rest goes to a temporary folder
+
+
+def publish(
+    workspace: "Workspace", url: str | None = None, schema: str | None = None, replace: bool = False, **filters: Any
+) -> Json:
+    """In one transaction. Returns each table's `rows`, and how many were `added`, `changed`, `seen` and `removed`."""
+    if not find_spec("psycopg"):
+        raise JobextractError('publish needs the `postgres` extra. In the project\'s folder: pip install ".[postgres]"')
+    from jobextract.outputs.publish.connection import transaction
+    from jobextract.outputs.publish.ledger import Ledger
+    from jobextract.outputs.publish.sync import fetch_published, sync
+    from jobextract.outputs.publish.tables import define_tables, is_another_workspace, would_empty
+
+    chosen = checked(filters, Filters, "filters")
+    url = url or Config(workspace.store).secret(URL_VARIABLE)
+    if not url:
+        raise UsageError(f"Give the database's address, postgresql://user@host/database, or set {URL_VARIABLE}.")
+    with transaction(url) as postgres, tempfile.TemporaryDirectory(prefix="jobextract-") as scratch:
+        ledger = Ledger(postgres, schema)
+        # Opened under the ledger's lock, so a publisher that had to wait sends no older tables than the one before.
+        with _tables_of(workspace, scratch) as duck:
+            tables = define_tables(duck, chosen, skill_categories(vocabulary_folder(workspace.store)))
+            targets = [ledger.prepare(table) for table in tables]
+            for target in targets:
+                fetch_published(duck, postgres, target, scratch)
+            if not replace and is_another_workspace(duck):
+                raise JobextractError(
+                    f"The jobs in schema {ledger.schema} come from another workspace: {workspace.store} has none of "
+                    "them. Check -w, choose another --schema, or pass --replace to remove them."
+                )
+            if not replace and would_empty(duck, chosen):
+                raise JobextractError(
+                    f"No job passes the filters, so all in schema {ledger.schema} would be removed. "
+                    "Nothing was changed: check the filters, or pass --replace."
+                )
+            return {target.table.name: sync(duck, postgres, target) for target in targets}
+
+
+@contextmanager
+def _tables_of(workspace: "Workspace", scratch: str) -> Iterator[duckdb.DuckDBPyConnection]:
+    try:
+        with closing(open_tables(workspace.store)) as duck:
+            duck.execute(f"SET memory_limit = '{MEMORY}'; SET temp_directory = {quoted(scratch)}")
+            duck.execute("SET threads = 2")  # each holds its own batches of long texts
+            duck.execute("SET preserve_insertion_order = false; SET enable_external_file_cache = false")
+            yield duck
+    except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
+        raise JobextractError(
+            f"The tables of {workspace.store} could not be compared: {str(error).splitlines()[0]}. "
+            f"Nothing was changed. See that {tempfile.gettempdir()} has room, and run it again."
+        ) from error

@@ -1,0 +1,158 @@
+"""The envelope `{data, meta, errors}`, the error codes, and both as OpenAPI describes them."""
+
+from collections.abc import Mapping
+from datetime import date, datetime
+from typing import Any, Generic, TypeVar
+
+import duckdb
+import msgspec
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from msgspec import Struct
+from starlette.exceptions import HTTPException
+
+from jobextract.analysis.company_signals import CompanySignals
+from jobextract.analysis.salary_benchmark import SalaryBenchmark
+from jobextract.analysis.skill_trends import Comparison, SkillTrend
+from jobextract.analysis.statistics import Verdict
+from jobextract.outputs.serve.facets import FacetCount
+from jobextract.outputs.serve.snapshot import LISTED_COLUMNS, SERVED_COLUMNS
+from jobextract.schema.row import JobRow
+from jobextract.util.errors import JobextractError
+from jobextract.util.progress import log
+
+D = TypeVar("D")
+M = TypeVar("M")
+
+STATUSES = {
+    "invalid_parameter": 400,
+    "invalid_cursor": 400,
+    "unauthorized": 401,
+    "foreign_host": 403,
+    "not_found": 404,
+    "method_not_allowed": 405,
+    "cursor_expired": 410,
+    "rate_limited": 429,
+    "internal_error": 500,
+    "unavailable": 503,
+}
+
+
+class Problem(Struct):
+    code: str
+    message: str
+    parameter: str | None = None
+
+
+class Reply(Struct, Generic[D, M]):
+    data: D
+    meta: M
+    errors: list[Problem] = []
+
+
+class Meta(Struct, kw_only=True):
+    as_of: datetime | None  # the workspace's latest download
+    unmatched: dict[str, list[str]] = {}  # by filter, the values that no job at all has
+
+
+class JobsMeta(Meta, kw_only=True):
+    total_count: int
+    next_cursor: str | None
+    facets: dict[str, list[FacetCount]]
+    currency: str | None  # of `salary_min`
+
+
+class JobMeta(Meta, kw_only=True):
+    resolved_from: str | None  # the id asked for, if the job now goes by another
+
+
+class TrendsMeta(Meta, kw_only=True):
+    window: str
+    first: date | None
+    last: date | None
+    total_count: int
+    sample: int
+    unknown: int
+    verdict: Verdict | None
+    comparisons: dict[str, Comparison]
+
+
+def _columns(name: str, kept: list[str]) -> type[Struct]:
+    return msgspec.defstruct(name, [(f.name, f.type) for f in msgspec.structs.fields(JobRow) if f.name in kept])
+
+
+_REPLY: Any = Reply
+_SHAPES = {
+    "Jobs": _REPLY[list[_columns("ListedJob", LISTED_COLUMNS)], JobsMeta],  # type: ignore[misc]
+    "Job": _REPLY[_columns("WholeJob", SERVED_COLUMNS), JobMeta],
+    "Trends": _REPLY[list[SkillTrend], TrendsMeta],
+    "Signals": _REPLY[CompanySignals, Meta],
+    "Benchmark": _REPLY[SalaryBenchmark, Meta],
+    "Error": _REPLY[None, dict[str, str]],
+}
+_schemas, _COMPONENTS = msgspec.json.schema_components(_SHAPES.values(), ref_template="#/components/schemas/{name}")
+_CONTENT = {name: {"application/json": {"schema": schema}} for name, schema in zip(_SHAPES, _schemas, strict=True)}
+
+
+def answer(data: object, meta: object) -> Response:
+    return Response(msgspec.json.encode(Reply(data, meta)), media_type="application/json")
+
+
+class Refusal(Exception):
+    def __init__(
+        self, code: str, message: str, parameter: str | None = None, headers: Mapping[str, str] | None = None
+    ) -> None:
+        self.problems, self.headers = [Problem(code, message, parameter)], headers
+
+    def reply(self) -> Response:
+        body = msgspec.json.encode(Reply(None, {}, self.problems))
+        return Response(body, STATUSES[self.problems[0].code], self.headers, "application/json")
+
+
+def explain_errors(app: FastAPI) -> None:
+    kinds = Refusal, RequestValidationError, HTTPException, JobextractError, duckdb.IOException, OSError, Exception
+    for kind in kinds:
+        app.add_exception_handler(kind, _explain)
+
+
+def _explain(request: Request, error: Exception) -> Response:
+    """An unforeseen error's own words may name a path, so they go to the console and not to the caller."""
+    if isinstance(error, Refusal):
+        refusal = error
+    elif isinstance(error, RequestValidationError):
+        refusal = Refusal("invalid_parameter", "")
+        refusal.problems = [_invalid(fault) for fault in error.errors()]
+    elif isinstance(error, HTTPException) and error.status_code == 405:
+        refusal = Refusal("method_not_allowed", "This server only reads: use GET.", headers=error.headers)
+    elif isinstance(error, HTTPException):
+        refusal = Refusal("not_found", "There is nothing at this address. /docs lists the endpoints.")
+    elif isinstance(error, JobextractError | duckdb.IOException | OSError):
+        log.error("%s", error)
+        refusal = Refusal("unavailable", "The server cannot read what it needs. Its console says why.")
+    else:
+        refusal = Refusal("internal_error", "The server failed. Its console says why.")
+    return refusal.reply()
+
+
+def _invalid(fault: dict[str, Any]) -> Problem:
+    name = str(fault["loc"][:2][-1])
+    cause = "There is no such parameter. /docs lists them" if fault["type"] == "extra_forbidden" else fault["msg"]
+    return Problem("invalid_parameter", f"{name}: {cause}.", name)
+
+
+def responses(shape: str) -> dict[int | str, dict[str, Any]]:
+    """For a route's `responses`."""
+    codes = ", ".join(f"`{code}` ({status})" for code, status in STATUSES.items())
+    return {
+        200: {"description": "The answer.", "content": _CONTENT[shape]},
+        "default": {"description": f"`errors[].code` is one of {codes}.", "content": _CONTENT["Error"]},
+    }
+
+
+def describe_replies(app: FastAPI, needs_key: bool) -> None:
+    """Replies are msgspec's structs, which FastAPI cannot describe."""
+    components = app.openapi().setdefault("components", {})
+    components["schemas"] = _COMPONENTS
+    if needs_key:
+        components["securitySchemes"] = {"key": {"type": "apiKey", "in": "header", "name": "X-API-Key"}}
+        app.openapi()["security"] = [{"key": []}]

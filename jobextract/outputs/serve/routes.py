@@ -1,0 +1,82 @@
+"""The endpoints. Their docstrings are what /docs shows."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Query, Request, Response
+
+from jobextract.analysis.company_signals import company_signals
+from jobextract.analysis.salary_benchmark import salary_benchmark
+from jobextract.outputs.serve.jobs import find_job, find_jobs
+from jobextract.outputs.serve.parameters import BenchmarkQuestion, JobsQuestion, SignalsQuestion, TrendsQuestion
+from jobextract.outputs.serve.replies import JobMeta, Meta, Refusal, TrendsMeta, answer, responses
+from jobextract.outputs.serve.snapshot import Snapshot
+
+router = APIRouter(prefix="/v1", generate_unique_id_function=lambda route: route.name)
+
+
+def _current(request: Request) -> Snapshot:
+    snapshot: Snapshot = request.app.state.snapshots.current()
+    return snapshot
+
+
+Current = Annotated[Snapshot, Depends(_current)]
+
+
+@router.get("/jobs", responses=responses("Jobs"))
+def list_jobs(question: Annotated[JobsQuestion, Query()], snapshot: Current) -> Response:
+    """The jobs that pass every filter, without their long texts: the newest first, or with `q` the best match."""
+    return answer(*find_jobs(snapshot, question))
+
+
+@router.get("/jobs/{id}", responses=responses("Job"))
+def get_job(id: str, snapshot: Current) -> Response:
+    """One job with its text and evidence. The id of a posting, or of a job that was merged away, finds it too."""
+    job = find_job(snapshot, id)
+    if job is None:
+        raise Refusal("not_found", "No job or posting has this id.", "id")
+    return answer(job, JobMeta(as_of=snapshot.tables.as_of, resolved_from=id if id != job["id"] else None))
+
+
+@router.get("/skills/trends", responses=responses("Trends"))
+def get_skill_trends(question: Annotated[TrendsQuestion, Query()], snapshot: Current) -> Response:
+    """The skills that the window's jobs name. A change is a difference of shares, over sources present both times."""
+    selection, unmatched = question.selection(snapshot.spellings)
+    trends = snapshot.trends(selection, question.window)
+    rows = trends.rows
+    if question.order_by.endswith("change"):
+        rows = sorted(rows, key=lambda row: ((change := getattr(row, question.order_by)) is None, -(change or 0)))
+    meta = TrendsMeta(
+        as_of=snapshot.tables.as_of,
+        unmatched=unmatched,
+        window=question.window,
+        first=trends.first,
+        last=trends.last,
+        total_count=len(rows),
+        sample=trends.sample,
+        unknown=trends.jobs - trends.sample,
+        verdict=trends.verdict,
+        comparisons=trends.comparisons,
+    )
+    return answer(rows[: question.limit], meta)
+
+
+@router.get("/companies/{id}/signals", responses=responses("Signals"))
+def get_company_signals(id: str, question: Annotated[SignalsQuestion, Query()], snapshot: Current) -> Response:
+    """An employer's jobs, skills, pay and pace.
+
+    `hiring_velocity` is 100 × this window's jobs / (this window's + the one before's): 50 is steady.
+    """
+    with snapshot.cursor() as database:
+        signals = company_signals(database.table("facts"), id, question.window, snapshot.timeline)
+    if signals is None:
+        raise Refusal("not_found", "No employer has this id. A job's row gives its `company_id`.", "id")
+    return answer(signals, Meta(as_of=snapshot.tables.as_of))
+
+
+@router.get("/salaries/benchmark", responses=responses("Benchmark"))
+def get_salary_benchmark(question: Annotated[BenchmarkQuestion, Query()], snapshot: Current) -> Response:
+    """Percentiles of stated yearly pay in one currency. For one role, `bls` has US wages where they are loaded."""
+    selection, unmatched = question.selection(snapshot.spellings)
+    with snapshot.cursor() as database:
+        benchmark = salary_benchmark(database.table("facts"), selection, snapshot.store)
+    return answer(benchmark, Meta(as_of=snapshot.tables.as_of, unmatched=unmatched))

@@ -1,0 +1,74 @@
+"""Where to listen, and the application that answers there."""
+
+import errno
+import socket
+from collections.abc import Sequence
+from contextlib import suppress
+from importlib.metadata import version
+
+import uvicorn
+from fastapi import FastAPI
+from fastapi.middleware.gzip import GZipMiddleware
+from fastapi_offline import FastAPIOffline
+
+from jobextract.library import Workspace
+from jobextract.outputs.serve import dashboard, routes
+from jobextract.outputs.serve.api_keys import HOW, VARIABLE, Key, UsageLog, read_keys
+from jobextract.outputs.serve.guard import Guard, is_loopback
+from jobextract.outputs.serve.replies import describe_replies, explain_errors
+from jobextract.outputs.serve.snapshot import Snapshots
+from jobextract.pipeline.config import Config
+from jobextract.util.errors import JobextractError, UsageError
+from jobextract.util.progress import log
+
+
+def run(workspace: Workspace, host: str, port: int) -> None:
+    keys = keys_for(workspace, host)
+    with _listen(host, port) as listener:
+        app = create_app(workspace, keys)
+        address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+        log.info("Dashboard: %s/\nAPI docs:  %s/docs\nStop with Ctrl-C.", address, address)
+        # No access log: an address may hold a key that someone pasted into it.
+        config = uvicorn.Config(app, log_level="error", access_log=False, server_header=False, ws="none")
+        with suppress(KeyboardInterrupt):
+            uvicorn.Server(config).run([listener])
+
+
+def keys_for(workspace: Workspace, host: str) -> list[Key]:
+    """The keys that callers must show. There may be none only on loopback."""
+    keys = read_keys(Config(workspace.store).secret(VARIABLE) or "")
+    if not keys and not is_loopback(host):
+        raise UsageError(f"Other machines could reach {host!r}, so the server needs a key. {HOW}")
+    return keys
+
+
+def create_app(workspace: Workspace, keys: Sequence[Key] = ()) -> FastAPI:
+    app = FastAPIOffline(
+        title="jobextract",
+        summary="Jobs, skills, employers and pay, read-only. Every reply is {data, meta, errors}.",
+        version=version("jobextract"),
+        redoc_url=None,
+        swagger_ui_parameters={"validatorUrl": None},  # else the page reports to swagger.io
+        redirect_slashes=False,
+    )
+    app.state.workspace = workspace
+    app.state.snapshots = Snapshots(workspace.store)
+    app.include_router(routes.router)
+    app.include_router(dashboard.router)
+    explain_errors(app)
+    describe_replies(app, needs_key=bool(keys))
+    app.add_middleware(GZipMiddleware, compresslevel=1)
+    app.add_middleware(Guard, keys=keys, usage=UsageLog(workspace.store) if keys else None)
+    return app
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    """Before the tables are loaded, so that a port in use is reported at once."""
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise JobextractError(f"Port {port} is in use. Choose another with --port.") from None
+        raise JobextractError(
+            f"Cannot listen on {host}, port {port}: {error.strerror}. Check --host and --port."
+        ) from None

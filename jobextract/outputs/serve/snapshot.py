@@ -1,0 +1,188 @@
+"""One merge's jobs, ready to be asked; and the switch to the next merge's."""
+
+import time
+from collections.abc import Callable
+from functools import cached_property
+from math import inf
+from threading import Lock, Thread
+from typing import Any, TypeVar
+
+import duckdb
+import numpy as np
+from cachetools import LRUCache
+from duckdb import DuckDBPyConnection
+
+from jobextract.analysis.facts import LISTS, facts
+from jobextract.analysis.names import label
+from jobextract.analysis.periods import WINDOWS
+from jobextract.analysis.selection import Selection
+from jobextract.analysis.skill_trends import SkillTrends, skill_trends
+from jobextract.analysis.timeline import Timeline
+from jobextract.derive import skill_categories
+from jobextract.outputs.serve.facets import FACETS, Facet
+from jobextract.outputs.serve.word_search import index_words
+from jobextract.outputs.site import Site
+from jobextract.query.views import LONG_TEXT
+from jobextract.schema.row import JobRow
+from jobextract.util.errors import JobextractError
+from jobextract.util.progress import log
+from jobextract.workspace.database import connect, parquet
+from jobextract.workspace.lock import check_format
+from jobextract.workspace.store import Store
+from jobextract.workspace.tables import Tables, published, require_tables
+from jobextract.workspace.vocabulary import vocabulary_folder
+
+T = TypeVar("T")
+
+_PRIVATE = ("fetched_from", "raw_file", "raw_position", "extra")  # this machine's paths, and a table's unused columns
+SERVED_COLUMNS = [name for name in JobRow.__struct_fields__ if name not in _PRIVATE]
+LISTED_COLUMNS = [name for name in SERVED_COLUMNS if name not in LONG_TEXT]
+_FACTS = """role country region city seniority work_mode employment_types skills languages_needed sponsor is_tech
+    company_id company status live posted_at day month feeds usable
+    pay salary_annual_min salary_annual_max salary_currency salary_is_estimate""".split()
+SPELLED = ("role", "country", "region", "city", "skills")
+
+_PACKED = 1 << 15  # jobs compressed at a time
+_ANSWERS = 256
+_BUCKET_PAUSE = 5  # seconds between looks for a new merge in object storage, where each is a request
+_PATIENCE = 5  # seconds for which requests wait for a new merge to load, before the old one answers them
+_RETRY = 30  # seconds after a merge failed to load
+
+
+class Snapshot:
+    """Threads share it, each through a `cursor()`, which sees:
+
+    - `jobs`: the published file, with each job's `position` in it. Only long texts are read from here.
+    - `packed.listed`: the rest, compressed in memory, to be fetched by `position`.
+    - `facts`: what filters and statistics read, in the order of `newness` (0 is the newest job).
+    - `ids`: the `position` behind the id of every job and posting.
+    - `words`, after `need_words()`: see words.py.
+    """
+
+    def __init__(self, store: Store) -> None:
+        check_format(store)
+        self.store, self.tables = store, require_tables(store)
+        log.info("Loading %s jobs", f"{self.tables.rows['jobs']:,}")
+        self._database = database = connect(store)
+        self.cursor: Callable[[], DuckDBPyConnection] = database.cursor
+        database.execute("SET GLOBAL parquet_metadata_cache = true; SET GLOBAL enable_external_file_cache = false")
+        file = parquet(store, [self.tables.path("jobs")])
+        written = database.sql(f"FROM {file}").columns
+        lacking = "".join(f", NULL::VARCHAR AS {name}" for name in SERVED_COLUMNS if name not in written)
+        database.execute(f"CREATE VIEW jobs AS SELECT *{lacking}, file_row_number AS position FROM {file}")
+        self._pack_listed()
+        newness = "(row_number() OVER (ORDER BY day DESC NULLS LAST, id) - 1)::INTEGER AS newness"
+        kept = ", ".join([newness, "position::INTEGER AS position", *_FACTS])
+        facts(database.view("jobs")).select(kept).order("newness").create("facts")
+        database.execute("CREATE TABLE ids AS SELECT unnest(posting_ids) AS id, position FROM packed.listed ORDER BY 1")
+        self.positions = np.asarray(database.sql("SELECT position FROM facts").fetchnumpy()["position"])
+        self.facets = {name: Facet(database.table("facts"), name) for name in FACETS}
+        self.timeline = Timeline(database.table("facts"))
+        self.timeline.learn_all()
+        self.categories = skill_categories(vocabulary_folder(store))
+        self.spellings = {column: self._spellings(column) for column in SPELLED}
+        self.answers: LRUCache[object, Any] = LRUCache(_ANSWERS)
+        self._lock, self._indexing = Lock(), Lock()
+        self.is_searched = self._has_words = False
+        self._overall = {window: self._trends(Selection(), window) for window in WINDOWS}  # the dearest, and most asked
+
+    def trends(self, selection: Selection, window: str) -> SkillTrends:
+        if selection == Selection():
+            return self._overall[window]
+        return self.remember((selection.condition(), window), lambda: self._trends(selection, window))
+
+    def need_words(self) -> None:
+        """The index costs more than all the rest, so the first search builds it."""
+        self.is_searched = True
+        with self._indexing:
+            if not self._has_words:
+                log.info("Indexing the words of %s jobs", f"{self.tables.rows['jobs']:,}")
+                with self.cursor() as database:
+                    index_words(database, self.tables.rows["jobs"])
+                self._has_words = True
+
+    def remember(self, question: object, work_out: Callable[[], T]) -> T:
+        """For what the next page, or the next visitor, will ask again."""
+        with self._lock:
+            answer: T | None = self.answers.get(question)
+        if answer is None:
+            answer = work_out()
+            with self._lock:
+                self.answers[question] = answer
+        return answer
+
+    @cached_property
+    def site(self) -> Site:
+        return Site(self.cursor().view("jobs").select("* EXCLUDE (position)"), newest=True, health=True)
+
+    def _pack_listed(self) -> None:
+        self._database.execute(f"ATTACH ':memory:' AS packed (COMPRESS, ROW_GROUP_SIZE {_PACKED})")
+        rows = f"SELECT position, {', '.join(LISTED_COLUMNS)} FROM jobs"
+        self._database.execute(f"CREATE TABLE packed.listed AS {rows} LIMIT 0")
+        for start in range(0, self.tables.rows["jobs"], _PACKED):
+            batch = f"{rows} WHERE position >= {start} AND position < {start + _PACKED}"
+            self._database.execute(f"INSERT INTO packed.listed {batch}; CHECKPOINT packed")
+        self._database.execute("CREATE INDEX by_position ON packed.listed (position)")
+
+    def _trends(self, selection: Selection, window: str) -> SkillTrends:
+        with self.cursor() as database:
+            return skill_trends(database.table("facts"), selection, window, self.timeline, self.categories)
+
+    def _spellings(self, column: str) -> dict[str, list[str]]:
+        """The table's values, by what someone might type for them."""
+        each = f"unnest({column})" if column in LISTS else column
+        spellings: dict[str, list[str]] = {}
+        for (value,) in self._database.sql(f"SELECT DISTINCT {each} FROM facts ORDER BY 1").fetchall():
+            for typed in {value.casefold(), label(column, value).casefold()} if value else ():
+                spellings.setdefault(typed, []).append(value)
+        return spellings
+
+
+class Snapshots:
+    """A request keeps the snapshot it began with. A new merge loads beside the old, which answers meanwhile."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._snapshot = Snapshot(store)
+        self._lock = Lock()
+        self._loader: Thread | None = None
+        self._tried: Tables | None = None
+        self._began = self._next_look = 0.0
+        self._latest: Tables | None = None
+
+    def current(self) -> Snapshot:
+        tables = self._published()
+        if tables is not None and tables != self._snapshot.tables:
+            with self._lock:
+                is_due = tables != self._tried or time.monotonic() > self._began + _RETRY
+                if self._loader is None or (is_due and not self._loader.is_alive()):
+                    self._tried, self._began = tables, time.monotonic()
+                    self._loader = Thread(target=self._load, daemon=True)
+                    self._loader.start()
+            is_deleted = int(tables.folder) > int(self._snapshot.tables.folder) + 1  # only the merge before is kept
+            self._loader.join(None if is_deleted else self._began + _PATIENCE - time.monotonic())
+        return self._snapshot
+
+    def _published(self) -> Tables | None:
+        """While the store is out of reach, what is in memory still answers."""
+        if self._store.is_local:
+            return published(self._store)
+        if time.monotonic() >= self._next_look:
+            self._next_look = inf  # one request looks, and the others go on
+            pause = _RETRY
+            try:
+                self._latest, pause = published(self._store), _BUCKET_PAUSE
+            except JobextractError as error:
+                log.warning("Cannot look for a new merge: %s", error)
+            finally:
+                self._next_look = time.monotonic() + pause
+        return self._latest
+
+    def _load(self) -> None:
+        try:
+            snapshot = Snapshot(self._store)
+            if self._snapshot.is_searched:  # or a search would wait after every merge
+                snapshot.need_words()
+            self._snapshot = snapshot
+        except (JobextractError, duckdb.Error, OSError) as error:
+            log.warning("Still serving the merge before. The new one cannot be loaded: %s", error)

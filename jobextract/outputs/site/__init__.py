@@ -1,0 +1,10 @@
+"""The dashboard: static files that compute in the browser.
+
+`write_site` puts them in a folder. A server keeps a `Site` and answers each path with `Site.file(path)`.
+`web/` holds the front end; the modules here make the data that it loads, as scripts, so that `file://` works too.
+"""
+
+from jobextract.outputs.site.files import Site
+from jobextract.outputs.site.folder import write_site
+
+__all__ = ["Site", "write_site"]

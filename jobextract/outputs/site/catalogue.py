@@ -1,0 +1,60 @@
+"""What the page needs of `jobextract.analysis`, and the chart library. Both are built once a machine."""
+
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from jobextract import analysis
+from jobextract.analysis.charts import CHARTS, TOPICS, VERDICTS
+from jobextract.analysis.extras import vl_convert
+from jobextract.analysis.facts import FROM_TEXT
+from jobextract.analysis.figure import specification
+from jobextract.analysis.names import NAMES
+from jobextract.analysis.selection import TESTS
+from jobextract.analysis.statistics import MIN_SAMPLE, PEERS, PERCENTILES
+from jobextract.analysis.theme import DARK
+from jobextract.util.cache import built_file
+
+_FITTED = {"autosize": {"type": "fit-x", "contains": "padding"}, "padding": 1}
+
+
+def chart_library() -> bytes:
+    def build(path: Path) -> None:
+        bundle = vl_convert().javascript_bundle("window.vegaEmbed = vegaEmbed;")
+        path.write_text(f'(() => {{"use strict";{bundle}\n}})();\n', "utf-8")  # or its names would clash with ours
+
+    return built_file("vega", [Path(__file__), Path(vl_convert().__file__)], build).read_bytes()
+
+
+def catalogue() -> msgspec.Raw:
+    def build(path: Path) -> None:
+        path.write_bytes(msgspec.json.encode(_catalogue()))
+
+    inputs = [Path(__file__), Path(vl_convert().__file__), *sorted(Path(analysis.__file__).parent.glob("*.*"))]
+    return msgspec.Raw(built_file("charts", inputs, build).read_bytes())
+
+
+def _catalogue() -> dict[str, Any]:
+    charts = {
+        name: {
+            "title": chart.title,
+            "about": chart.about,
+            "caption": chart.caption,
+            "statistic": chart.statistic,
+            "vega": vl_convert().vegalite_to_vega(_FITTED | specification(chart)),  # spares each visit the compiling
+        }
+        for name, chart in CHARTS.items()
+    }
+    return {
+        "charts": charts,
+        "topics": {topic: list(names) for topic, names in TOPICS.items()},
+        "tests": TESTS,
+        "from_text": sorted(FROM_TEXT),
+        "min_sample": MIN_SAMPLE,
+        "percentiles": PERCENTILES,
+        "peers": PEERS,
+        "verdicts": VERDICTS,
+        "names": NAMES,
+        "dark": DARK,
+    }

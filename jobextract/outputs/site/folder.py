@@ -1,0 +1,68 @@
+"""The dashboard, written to a folder."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
+
+from jobextract.analysis.extras import outlines, vl_convert
+from jobextract.outputs.site.files import Site
+from jobextract.query.views import blaming_the_filter
+from jobextract.util.errors import JobextractError, UsageError
+from jobextract.util.paths import is_address
+
+if TYPE_CHECKING:
+    from jobextract.library import Workspace
+
+_OUR_MARK = b'<meta name="generator" content="jobextract">'
+
+
+def write_site(workspace: "Workspace", folder: Path, **filters: Any) -> int:
+    """Write or renew the dashboard, leaving other files in the folder alone. Returns the number of jobs."""
+    if filters.get("columns") or filters.get("light"):
+        raise UsageError("The dashboard needs every column. Leave out `columns` and `light`.")
+    if is_address(folder):
+        raise UsageError("The dashboard is written to a folder on this machine. Name one, and then upload it.")
+    if workspace.store.is_local and Path(workspace.store.root).resolve().is_relative_to(folder.resolve()):
+        raise UsageError(
+            f"{folder} holds the workspace, so hosting it would publish your keys and raw data. "
+            "Name a folder of its own, as in `jobextract site public`."
+        )
+    vl_convert(), outlines()  # a missing extra is told before anything is written
+    with blaming_the_filter():
+        site = Site(workspace.load(**filters))
+    if not site.size:
+        raise JobextractError(
+            f"{workspace.store} has no jobs{' that pass the filters' * any(filters.values())}, so nothing was written."
+        )
+    paths = site.paths()
+    _refuse_to_overwrite(folder, paths)
+    _write_all(site, folder)
+    for old in set(folder.glob("ads/*.js")) - {folder / path for path in paths}:
+        if old.read_bytes().startswith(b'receive("ads/'):  # or ads that a filter now leaves out would stay public
+            old.unlink()
+    return site.size
+
+
+def _write_all(site: Site, folder: Path) -> None:
+    """The files refer to each other, so none takes an old one's place until all are written."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=folder, prefix=".jobextract-") as scratch:
+        drafts: dict[Path, Path] = {}
+        for path, content in site.files():
+            target, draft = folder / path, Path(scratch, str(len(drafts)))
+            try:
+                target.parent.mkdir(parents=True, exist_ok=True)
+                draft.write_bytes(content)
+            except OSError as error:
+                raise OSError(error.errno, error.strerror, str(target)) from error
+            drafts[target] = draft
+        for target, draft in drafts.items():
+            draft.replace(target)
+
+
+def _refuse_to_overwrite(folder: Path, paths: list[str]) -> None:
+    page = folder / "index.html"
+    if page.is_file() and _OUR_MARK in page.read_bytes():
+        return
+    if taken := next((folder / path for path in paths if (folder / path).exists()), None):
+        raise JobextractError(f"{taken} is no part of a dashboard and would be overwritten. Name another folder.")

@@ -1,0 +1,65 @@
+"""The workspace's `jobextract.toml`, and secrets from the environment or a `.env` file."""
+
+import os
+import tomllib
+from functools import cached_property
+from io import StringIO
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from jobextract.schema.settings import checked
+from jobextract.source import Json, Source
+from jobextract.source.registry import source_class
+from jobextract.util.errors import UsageError
+from jobextract.workspace.store import Store
+
+T = TypeVar("T")
+
+FILE = "jobextract.toml"
+SECTIONS = ("sources", "merge", "enrich", "nightly")
+
+
+def read_toml(store: Store, path: str) -> Json:
+    """A file that the user types; empty if it is absent."""
+    try:
+        return tomllib.loads((store.read(path) or b"").decode("utf-8-sig"))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise UsageError(f"{store.url(path)} is not valid TOML in UTF-8: {error}. Mend that place.") from error
+
+
+class Config:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.values = read_toml(store, FILE)
+        if unknown := sorted(set(self.values) - set(SECTIONS)):
+            raise UsageError(f"{store.url(FILE)}: [{unknown[0]}] is unknown. The tables are: {', '.join(SECTIONS)}.")
+        self.sources = checked(self.values.get("sources", {}), dict[str, Json], f"{store.url(FILE)}, [sources]")
+
+    def section(self, name: str, kind: type[T]) -> T:
+        return checked(self.values.get(name, {}), kind, f"{self.store.url(FILE)}, [{name}]")
+
+    def source(self, name: str) -> Source:
+        """The source as the stages after download use it: with its settings, without secrets."""
+        kind = source_class(name)
+        return kind(
+            checked(self.sources.get(name, {}), kind.settings_type, f"{self.store.url(FILE)}, [sources.{name}]")
+        )
+
+    def downloader(self, name: str, overrides: Json) -> Source:
+        source = self.source(name)
+        settings = checked(msgspec.structs.asdict(source.settings) | overrides, source.settings_type, name)
+        secrets = {key: value for key in source.secret_names if (value := self.secret(key))}
+        return type(source)(settings, overrides, secrets)
+
+    def secret(self, name: str) -> str | None:
+        return os.environ.get(name) or self._dotenv.get(name)
+
+    @cached_property
+    def _dotenv(self) -> dict[str, str | None]:
+        """The workspace's `.env`, over that of the current folder."""
+        from dotenv import dotenv_values
+
+        contents = (Path(".env").read_bytes() if Path(".env").is_file() else b"", self.store.read(".env") or b"")
+        return dotenv_values(stream=StringIO("\n".join(content.decode("utf-8-sig", "replace") for content in contents)))

@@ -1,0 +1,120 @@
+"""`parse`: extract, normalise and derive, chained without a workspace."""
+
+import os
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from datetime import date, datetime
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+import msgspec
+
+from jobextract.derive.stage import derive_rows
+from jobextract.extract.stage import extract_piece
+from jobextract.normalise.stage import normalise_ads
+from jobextract.pipeline.workers import Workers
+from jobextract.schema import Row
+from jobextract.schema.settings import checked
+from jobextract.source import Extracted, Json, Piece, Source
+from jobextract.source.registry import source_class
+from jobextract.util.accounts import Accounts, Ledger, add_message
+from jobextract.util.batches import batched
+from jobextract.util.errors import BadInput, JobextractError, UsageError, explain
+from jobextract.util.limits import MIB
+from jobextract.util.progress import log
+
+if TYPE_CHECKING:
+    from jobextract.sources.files import Files
+
+T = TypeVar("T")
+StrPath = str | os.PathLike[str]
+
+# Small files go to a worker whole. A large one that cannot be split is read here, and its ads go in batches.
+BATCH_BYTES = MIB
+BATCH_ADS = 500
+Batch = list[Piece] | tuple[str, list[Extracted]]
+
+
+def parse(*paths: StrPath, workers: int | None = None, **options: Any) -> list[Json]:
+    """The ads in pages, WARCs or tables, in input order, repeats kept. `pandas.DataFrame` takes the result.
+
+    `options` are those of the `files` source, such as `column={"title": "Stelle"}`.
+    A file that cannot be read is a warning, or an error if no file gave an ad.
+    """
+    if others := [type(path).__name__ for path in paths if not isinstance(path, str | os.PathLike)]:
+        raise UsageError(f"parse takes paths, one an argument, and no {others[0]}. Save a frame with `to_csv` first.")
+    ledger = Ledger(accounts=Accounts())
+    ads = [ad for batch in parse_batches(paths, options, workers, _as_dicts, ledger) for ad in batch]
+    if ledger.problems and not ads:
+        raise JobextractError("\n".join(ledger.problems))
+    for problem in ledger.problems:
+        warnings.warn(problem, stacklevel=2)
+    return ads
+
+
+def _as_dicts(rows: list[Row]) -> list[Json]:
+    return cast(list[Json], msgspec.to_builtins(rows, builtin_types=(date, datetime)))
+
+
+def as_json_lines(rows: list[Row]) -> bytes:
+    return msgspec.json.Encoder().encode_lines(rows)
+
+
+def parse_batches(
+    paths: Iterable[StrPath], options: Json, workers: int | None, encode: Callable[[list[Row]], T], total: Ledger
+) -> Iterator[T]:
+    """Each batch of rows as `encode` returns it. `total` gets the accounts and the problems."""
+    kind = source_class("files")
+    source = cast("Files", kind(checked(options, kind.settings_type, "parse"), options))
+    pieces = source.pieces([os.fspath(path) for path in paths])
+    told: set[str] = set()
+    with Workers(workers) as pool:
+        for encoded, ledger in pool.map(partial(_parse_batch, source, encode), _batches(source, pieces, total)):
+            total.accounts.add(ledger.accounts)
+            total.problems += [problem for problem in ledger.problems if problem not in total.problems]
+            for note in ledger.notes:
+                if note not in told:
+                    log.info("%s", note)
+                    told.add(note)
+            yield encoded
+
+
+def _batches(source: Source, files: Iterable[Piece | BadInput], total: Ledger) -> Iterator[Batch]:
+    small: list[Piece] = []
+    size = 0
+    for file in files:
+        if isinstance(file, BadInput):
+            total.problems.append(str(file))
+            continue
+        if small and size + file.size > BATCH_BYTES:
+            yield small
+            small, size = [], 0
+        if file.size <= BATCH_BYTES:
+            small.append(file)
+            size += file.size
+        elif len(pieces := source.split(file)) > 1:
+            yield from ([piece] for piece in pieces)
+        else:
+            yield from ((file.origin, ads) for ads in batched(_extracted(source, file, total), BATCH_ADS))
+    if small:
+        yield small
+
+
+def _extracted(source: Source, piece: Piece, ledger: Ledger) -> Iterator[Extracted]:
+    """The piece's ads. They leave the accounts here, to enter them again when they are normalised."""
+    try:
+        for ad in extract_piece(source, piece, ledger, []):
+            ledger.accounts.records -= 1
+            ledger.accounts.out -= 1
+            yield ad
+    except OSError as error:
+        add_message(ledger.problems, explain(error))
+
+
+def _parse_batch(source: Source, encode: Callable[[list[Row]], T], batch: Batch) -> tuple[T, Ledger]:
+    ledger = Ledger(accounts=Accounts())
+    files = (
+        [batch] if isinstance(batch, tuple) else [(piece.origin, _extracted(source, piece, ledger)) for piece in batch]
+    )
+    rows = (row for origin, ads in files for row in normalise_ads(source, ads, ledger, origin))
+    return encode(list(derive_rows(rows, Ledger(accounts=Accounts(), notes=ledger.notes)))), ledger

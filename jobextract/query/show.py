@@ -1,0 +1,47 @@
+"""One job, with its postings; and the raw record behind a posting."""
+
+from collections.abc import Generator
+from contextlib import closing
+
+from jobextract.extract.stage import raw_records
+from jobextract.normalise.url import canonical_url
+from jobextract.outputs.export import records
+from jobextract.query.views import open_tables
+from jobextract.source import Json, Reply, Source
+from jobextract.util.errors import JobextractError
+from jobextract.workspace.database import quoted
+from jobextract.workspace.raw import RawStore
+from jobextract.workspace.store import Store
+
+POSTING_COLUMNS = (
+    "id, source, url, title, company, location_raw, posted_at, status, first_seen, last_seen, closed_at, "
+    "merge_reason, fetched_from, raw_file, raw_position"
+)
+
+
+def find_job(store: Store, name: str) -> Json:
+    """The job that has a posting with this id or address, with `postings`; the one asked for has `asked` true."""
+    with closing(open_tables(store)) as database:
+        asked = f"id = {quoted(name.strip())} OR url = {quoted(canonical_url(name) or '')}"
+        found = database.sql(f"SELECT job_id, id FROM postings WHERE {asked} LIMIT 1").fetchall()
+        if not found:
+            raise JobextractError(f"No job or posting has the id or address {name!r}. `export` gives the ids.")
+        job_id, posting_id = map(quoted, found[0])
+        postings = database.sql(
+            f"SELECT {POSTING_COLUMNS}, id = {posting_id} AS asked FROM postings WHERE job_id = {job_id}"
+        )
+        return {**next(records(database.sql(f"FROM jobs WHERE id = {job_id}"))), "postings": list(records(postings))}
+
+
+def replies(
+    store: Store, source: Source, raw_file: str | None = None, position: int | None = None
+) -> Generator[Reply, None, None]:
+    """A source's raw records, or the one at a position."""
+    raw = RawStore(store, source.name)
+    for file in raw.files():
+        if raw_file in (None, file.name):
+            pieces = source.split(raw.piece(file))
+            for piece in pieces if position is None else [piece for piece in pieces if piece.start <= position][-1:]:
+                for number, record in raw_records(source, piece):
+                    if isinstance(record, Reply) and position in (None, number):
+                        yield record

@@ -1,0 +1,49 @@
+"""The user's own SQL over the published tables."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import duckdb
+from duckdb import DuckDBPyRelation
+
+from jobextract.query.views import advice_on, cause_of, open_tables
+from jobextract.schema.row import TABLES
+from jobextract.util.errors import JobextractError, UsageError
+from jobextract.workspace.store import Store
+
+AS_TEXT = ("interval", "blob", "bit", "bignum")
+
+
+def run_sql(store: Store, query: str) -> DuckDBPyRelation:
+    """The last statement's rows; none if it gives none, as `COPY` does. The query has all the rights of its user."""
+    database = open_tables(store)
+    with blaming_the_query():
+        if not database.extract_statements(query):
+            raise UsageError('The query is empty. Try: jobextract sql "SELECT title, company FROM jobs LIMIT 5"')
+        rows = database.sql(query)
+        return database.sql("SELECT NULL::VARCHAR AS done WHERE false") if rows is None else rows
+
+
+def plain(rows: DuckDBPyRelation) -> DuckDBPyRelation:
+    """Fit to be records: `title, title` as `title, title_1`, and intervals and bytes as DuckDB writes them."""
+    if len(set(rows.columns)) < len(rows.columns):
+        rows = rows.select("*")
+    names = ('"' + name.replace('"', '""') + '"' for name in rows.columns)
+    casts = [f"{name}::VARCHAR AS {name}" for name, kind in zip(names, rows.types, strict=True) if kind.id in AS_TEXT]
+    return rows.select(f"* REPLACE ({', '.join(casts)})") if casts else rows
+
+
+@contextmanager
+def blaming_the_query() -> Iterator[None]:
+    """Also around the reading of rows, which is when most of a query runs."""
+    try:
+        yield
+    except (duckdb.ProgrammingError, duckdb.DataError, duckdb.NotSupportedError) as error:
+        raise UsageError(
+            f"{cause_of(error)}. The tables are {', '.join(TABLES)}; `DESCRIBE jobs` lists the columns. "
+            f"{advice_on(error)}"
+        ) from error
+    except (duckdb.Error, OSError, OverflowError) as error:
+        if getattr(error, "errno", None):  # of the output. Arrow's reader passes DuckDB's errors on without a number
+            raise
+        raise JobextractError(f"The query failed: {cause_of(error)}.") from error

@@ -1,0 +1,128 @@
+"""A reference file's rows, whether it is the publisher's page, CSV, workbook or zip, or a copy saved from one."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from io import BytesIO
+from itertools import islice
+from typing import Any, BinaryIO
+from zipfile import BadZipFile, ZipFile
+
+from jobextract.formats.detection import format_of, not_text
+from jobextract.formats.streams import as_text, decompressed, encoding_of, unpacked
+from jobextract.normalise.text.characters import mend
+from jobextract.sources.files.reading.delimited import Delimited
+from jobextract.sources.files.reading.grid import NO_ROW, Line
+from jobextract.sources.files.reading.typed import sheets
+from jobextract.util import limits
+from jobextract.util.errors import BadInput
+
+LATEST_HEADER = 30  # rows
+TABLE_NAME = re.compile(r"(?<![^/])(?![.~])[^/]+\.(?:csv|tsv|txt|xlsx?|html?)$", re.IGNORECASE)
+Table = tuple[str, Iterable[Line]]  # with what stands round it: a sheet's name, a page's text
+Row = dict[str, list[str]]  # the cells of each field
+
+
+def find_rows(data: bytes, fields: Mapping[str, str], required: Mapping[str, str]) -> tuple[str, Iterator[Row]]:
+    """The caption and rows of the first table that has the `required` fields.
+
+    `fields` are patterns for headings without case, spaces and punctuation; `required` has the publisher's headings.
+    """
+    for caption, table in _tables(BytesIO(data), 0):
+        lines = iter(table)
+        for _, header in islice(lines, LATEST_HEADER):
+            labels = [re.sub(r"[\W_]", "", str(cell).casefold()) for cell in header]
+            columns = {
+                field: [at for at, label in enumerate(labels) if re.fullmatch(pattern, label)]
+                for field, pattern in fields.items()
+            }
+            if all(columns[field] for field in required):
+                return caption, _rows(lines, header, columns)
+            caption += " " + " ".join(map(str, header))
+    headings = " and ".join(f'"{heading}"' for heading in required.values())
+    raise BadInput("no_table", f"it has no table with the headings {headings}. Check that it is the right file.")
+
+
+def _rows(lines: Iterator[Line], header: list[Any], columns: Mapping[str, list[int]]) -> Iterator[Row]:
+    width = max(at for at, cell in enumerate(header) if cell) + 1
+    last_is_short, short_rows = False, 0
+    for number, cells in lines:
+        if cells == header or not any(cells) or NO_ROW.fullmatch(str(cells[0])):
+            continue
+        if any(cells[len(header) :]):
+            raise BadInput("too_many_cells", f"line {number} has {len(cells)} cells for {width} columns. Mend it.")
+        last_is_short = len(cells) < width
+        short_rows += last_is_short
+        yield {field: [_text(cells[at]) for at in places if at < len(cells)] for field, places in columns.items()}
+    if last_is_short and short_rows == 1:
+        raise BadInput("cut_off_file", "its last row lacks cells, so it seems cut off. Get the whole file.")
+
+
+def _text(cell: object) -> str:
+    return " ".join(mend(str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)).split())
+
+
+def _tables(file: BinaryIO, depth: int) -> Iterator[Table]:
+    if depth > limits.ARCHIVE_DEPTH:
+        raise BadInput("too_deep", f"it has archives more than {limits.ARCHIVE_DEPTH} deep. Unpack it yourself.")
+    size = file.seek(0, 2)
+    kind = format_of(file, "")
+    if kind in ("gzip", "bzip2", "xz"):
+        yield from _tables(_whole(decompressed(file, kind, size)), depth + 1)
+    elif kind == "zip":
+        yield from _zipped(file, size, depth)
+    elif kind == "workbook":
+        file.seek(0)
+        yield from sheets(file, is_xlsx=False)
+    elif kind not in ("html", "delimited"):
+        raise BadInput("unknown_format", f"it is a {kind} file. Give the publisher's page, CSV or Excel file.")
+    elif not (encoding := encoding_of(file)):
+        raise not_text()
+    elif kind == "delimited":
+        yield "", Delimited(file, encoding)
+    else:
+        with as_text(file, encoding) as text:
+            page = text.read()
+        yield from _page_tables(page)
+
+
+def _whole(stream: BinaryIO) -> BinaryIO:
+    data = stream.read(limits.REFERENCE_BYTES + 1)
+    if len(data) > limits.REFERENCE_BYTES:
+        raise too_large()
+    return BytesIO(data)
+
+
+def too_large() -> BadInput:
+    most = limits.REFERENCE_BYTES // limits.MIB
+    return BadInput("too_large", f"it is over the limit of {most} MiB. Check that it is the right file.")
+
+
+def _zipped(file: BinaryIO, size: int, depth: int) -> Iterator[Table]:
+    try:
+        archive = ZipFile(file)
+        if sum(member.file_size for member in archive.infolist()) > limits.REFERENCE_BYTES:
+            raise too_large()
+        if {"xl/workbook.xml", "content.xml"}.intersection(archive.namelist()):
+            file.seek(0)
+            yield from sheets(file, is_xlsx=False)
+            return
+        for name in filter(TABLE_NAME.search, archive.namelist()):
+            for caption, lines in _tables(_whole(unpacked(archive.open(name), size)), depth + 1):
+                yield f"{name} {caption}", lines
+    except (BadZipFile, RuntimeError) as error:
+        raise BadInput("cut_off_file", "it is a cut-off, damaged or locked zip or Excel file. Get it again.") from error
+
+
+def _page_tables(page: str) -> Iterator[Table]:
+    from selectolax.lexbor import LexborHTMLParser
+
+    if page.lower().count("<table") > page.lower().count("</table"):
+        raise BadInput("cut_off_file", "the page ends within its table, so it is cut off. Get the whole page.")
+    tree = LexborHTMLParser(page)
+    tables = [
+        [[cell.text() for cell in row.iter() if cell.tag in ("th", "td")] for row in table.css("tr")]
+        for table in tree.css("table")
+    ]
+    tree.strip_tags(["table", "script", "style"])
+    for rows in tables:
+        yield tree.text(separator=" "), enumerate(rows, 1)

@@ -1,0 +1,45 @@
+"""A source's settings. Each field is a key under `[sources.<name>]` and an option of `run` and `download`."""
+
+from typing import Annotated as Doc
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from jobextract.util.errors import UsageError
+
+T = TypeVar("T")
+
+
+class Settings(Struct, kw_only=True, forbid_unknown_fields=True):
+    """Subclass to add settings: text, numbers, flags, lists of text, or tables of text (`--option key=value`)."""
+
+    targets: list[str] = []
+
+
+class NetworkSettings(Settings, kw_only=True):
+    base_url: Doc[str | None, "Ask this host instead: a mirror, a regional host, a local server."] = None
+    proxy: Doc[str | None, "Send requests through this proxy."] = None
+    delay: Doc[float | None, "Seconds between requests to one host."] = None
+    timeout: Doc[float | None, "Seconds to wait for a silent host.  [default: 60]"] = None
+    retries: Doc[int | None, "Further tries after a failure that may pass."] = None
+    contact: Doc[str | None, "Your e-mail or web address, sent in the User-Agent so that hosts can reach you."] = None
+
+    def __post_init__(self) -> None:
+        for name in ("delay", "timeout", "retries"):
+            if not 0 <= (getattr(self, name) or 0) <= 3600:
+                raise ValueError(f"`{name}` must be between 0 and 3600")
+        for name in self.__struct_fields__:
+            url = getattr(self, name)
+            if name.endswith("_url") and url and not url.lower().startswith(("http://", "https://")):
+                raise ValueError(f"`{name}` must begin with http:// or https://")
+
+
+def checked(values: Any, kind: type[T], where: str) -> T:
+    """What the user wrote as `kind`, or an error that lists what is allowed."""
+    try:
+        return msgspec.convert(values, kind, strict=False)
+    except msgspec.ValidationError as error:
+        known = ", ".join(getattr(kind, "__struct_fields__", ()))
+        way_out = f"The settings are: {known}." if known else "See docs/configuration.md."
+        raise UsageError(f"{where}: {str(error).replace('$.', '')}. {way_out}") from error

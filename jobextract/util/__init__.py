@@ -1,0 +1,1 @@
+"""Errors, limits, progress and other small helpers. They import nothing else of jobextract."""

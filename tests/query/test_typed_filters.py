@@ -1,0 +1,121 @@
+"""Filters, options and folders as a newcomer gives them."""
+
+import json
+
+import pytest
+from click.testing import CliRunner
+
+import jobextract
+from jobextract.analysis import Market, Share
+from jobextract.cli import main
+from jobextract.util.errors import JobextractError, UsageError
+from tests.support.ads import ad, prose
+
+KINDS = [
+    ("Senior Data Scientist", "Orrin Labs", "München, Germany", "You know Kubernetes and C++.", "€70,000 a year"),
+    ("Junior Welder", "Parwick Steel", "Malmö, Sweden", "You know C#. This is a fully remote role.", None),
+]
+
+
+@pytest.fixture(scope="module")
+def filled(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("typed")
+    ads = [
+        ad(n, title=title, company=f"{company} {'ABCDEF'[n // 2] * 4}", location=place, salary=pay)
+        | {"description": f"{text} {prose(n)}"}
+        for n, (title, company, place, text, pay) in enumerate(KINDS * 6)
+    ]
+    (folder / "ads.jsonl").write_text("".join(json.dumps(each) + "\n" for each in ads))
+    workspace = jobextract.Workspace(folder / "data")
+    workspace.run("files", folder / "ads.jsonl")
+    return workspace
+
+
+def titles(rows):
+    return {title for (title,) in rows.select("title").fetchall()}
+
+
+@pytest.mark.parametrize(
+    ("filters", "kind"),
+    [
+        ({"country": "germany"}, 0),
+        ({"country": ["se"]}, 1),
+        ({"role": "Data Science"}, 0),
+        ({"role": "data_scientist"}, 0),
+        ({"skills": ["k8s", "c++"]}, 0),
+        ({"skills": "c#"}, 1),
+        ({"city": "München"}, 0),
+        ({"city": "malmo"}, 1),
+        ({"seniority": "Sr"}, 0),
+        ({"work_mode": "Remote"}, 1),
+    ],
+)
+def test_values_are_read_as_typed(filled, caplog, filters, kind):
+    assert titles(filled.load(**filters)) == titles(Market(filled).where(**filters).selected()) == {KINDS[kind][0]}
+    assert not caplog.messages
+
+
+@pytest.mark.parametrize(
+    ("filters", "warning"),
+    [
+        ({"skills": "Kubernets"}, "Did you mean Kubernetes?"),
+        ({"seniority": "boss"}, "It holds: junior, senior."),
+        ({"live": True}, "No job is live"),
+        ({"sponsor": True}, "jobextract reference download"),
+    ],
+)
+def test_an_empty_answer_says_why(filled, caplog, filters, warning):
+    assert not len(filled.load(**filters)) and warning in caplog.text
+
+
+def test_companies_are_filtered_by_their_jobs(filled):
+    names = filled.load("companies", country="SE", where="name LIKE '%AAAA'").select("name").fetchall()
+    assert names == [("Parwick Steel AAAA",)]
+
+
+def test_a_list_column_compared_with_text(filled, tmp_path):
+    with pytest.raises(UsageError, match="'Python' IN skills"):
+        filled.export(tmp_path / "jobs.csv", where="skills = 'C#'")
+    assert len(filled.load(where="'C#' IN skills")) == 6
+
+
+def test_a_market_from_a_folder_has_benchmarks_and_trends(filled):
+    market = Market(str(filled.store), country="de", currency="eur")
+    assert market.salary_benchmark().p50 == 70_000
+    assert {"Kubernetes", "C++"} <= {row.skill for row in market.skill_trends("365d").rows}
+    assert len(market.where(country=[]).selected()) == 12 and len(market.selected()) == 6
+
+
+def test_what_a_market_cannot_take(filled):
+    with pytest.raises(UsageError, match=r"before `\.df"):
+        Market(filled.load().df())
+    with pytest.raises(UsageError, match="without `columns`"):
+        Market(filled.load(columns="title"))
+    with pytest.raises(UsageError, match="not its class"):
+        Market(filled).measure(Share)
+
+
+def test_a_workspace_nearby_is_named(filled, monkeypatch):
+    monkeypatch.delenv("JOBEXTRACT_WORKSPACE", raising=False)
+    monkeypatch.chdir(f"{filled.store}/tables")
+    with pytest.raises(JobextractError, match=f"there is one at {filled.store}"):
+        jobextract.load()
+    with pytest.raises(UsageError, match="is a file"):
+        jobextract.load("current.json")
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "said"),
+    [
+        (["export", "out.csv", "--skill", "k8s", "--role", "data science"], 0, "6 rows of jobs"),
+        (["exprot", "out.csv"], 2, "Did you mean export?"),
+        (["run", "my ads.csv"], 2, "jobextract run files 'my ads.csv'"),
+        (["run", "https://jobs.example.com/acme"], 2, "jobextract add URL"),
+        (["reference", "load", "NL_IND", "."], 2, "is a folder"),
+        (["reference", "load", "nl-ind", "a.csv", "b.csv"], 2, "has one current file"),
+    ],
+)
+def test_commands_with_the_workspace_last(filled, tmp_path, monkeypatch, words, status, said):
+    monkeypatch.chdir(tmp_path)
+    result = CliRunner().invoke(main, [*words, "-w", str(filled.store)])
+    assert result.exit_code == status and said in result.stderr
