@@ -15,7 +15,7 @@ from jobextract.util.errors import UsageError
 @click.option(
     "--replace",
     is_flag=True,
-    help="Go on even if the jobs there came from another workspace, or the filters leave none.",
+    help="Go on even if that overwrites history which the workspace lacks, or the filters leave no job.",
 )
 def publish(urls: tuple[str, ...], **options: Any) -> None:
     """Keep tables in PostgreSQL current, for a job board or a BI tool.

@@ -35,9 +35,10 @@ def publish(
     if not find_spec("psycopg"):
         raise JobextractError('publish needs the `postgres` extra. In the project\'s folder: pip install ".[postgres]"')
     from jobextract.outputs.publish.connection import transaction
+    from jobextract.outputs.publish.history import lost_history
     from jobextract.outputs.publish.ledger import Ledger
     from jobextract.outputs.publish.sync import fetch_published, sync
-    from jobextract.outputs.publish.tables import define_tables, is_another_workspace, would_empty
+    from jobextract.outputs.publish.tables import define_tables, would_empty
 
     chosen = checked(filters, Filters, "filters")
     url = url or Config(workspace.store).secret(URL_VARIABLE)
@@ -51,10 +52,11 @@ def publish(
             targets = [ledger.prepare(table) for table in tables]
             for target in targets:
                 fetch_published(duck, postgres, target, scratch)
-            if not replace and is_another_workspace(duck):
+            if not replace and (loss := lost_history(duck)):
                 raise JobextractError(
-                    f"The jobs in schema {ledger.schema} come from another workspace: {workspace.store} has none of "
-                    "them. Check -w, choose another --schema, or pass --replace to remove them."
+                    f"Publishing {workspace.store} would destroy history in schema {ledger.schema}: {loss}. Nothing "
+                    "was changed. Check -w, restore the workspace's latest backup, or choose another --schema. "
+                    "To overwrite that history, pass --replace."
                 )
             if not replace and would_empty(duck, chosen):
                 raise JobextractError(

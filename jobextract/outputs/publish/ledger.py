@@ -33,6 +33,7 @@ class Ledger:
         if schema is not None and not (schema.isprintable() and 0 < len(schema.encode()) <= NAME_BYTES):
             raise UsageError(f"--schema takes a name of 1 to {NAME_BYTES} bytes, such as jobextract.")
         self.postgres = postgres
+        postgres.execute("SET LOCAL DateStyle = ISO; SET LOCAL TimeZone = UTC")  # DuckDB reads the times that come back
         self.schema: str = schema or self._value("SELECT coalesce(current_schema(), 'public')")
         self.name = self._qualified(LEDGER)
         if not self._value("SELECT pg_try_advisory_xact_lock(%s, hashtext(%s))", LOCK, self.schema):

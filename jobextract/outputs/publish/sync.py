@@ -9,6 +9,7 @@ from psycopg.sql import Identifier
 from pyarrow import csv
 
 from jobextract.outputs.publish.connection import Postgres
+from jobextract.outputs.publish.history import COMPARED
 from jobextract.outputs.publish.ledger import HASHES, Target, definitions
 from jobextract.outputs.publish.tables import Table
 from jobextract.outputs.publish.wire import literal
@@ -18,13 +19,15 @@ STAGE = "pg_temp.jobextract_stage"
 
 
 def fetch_published(duck: DuckDBPyConnection, postgres: Postgres, target: Target, scratch: str) -> None:
-    """The keys and hashes that PostgreSQL has, as DuckDB's `published_<table>`."""
+    """Copy the published keys, hashes and `COMPARED` columns into DuckDB's `published_<table>`."""
     table, path = target.table, Path(scratch, "published.csv")
-    columns = {column: table.columns[column] for column in table.key} | HASHES
+    present = [*table.columns, *target.left_out]
+    compared = {column: kind for column, kind in COMPARED.get(table.name, {}).items() if column in present}
+    columns = {column: table.columns[column] for column in table.key} | compared | HASHES
     query = f"COPY {target.name} ({_listed(columns)}) TO STDOUT (FORMAT csv, FORCE_QUOTE *)"
     with postgres.cursor().copy(query) as copy, path.open("wb") as file:
         file.writelines(copy)
-    duck.execute(f"CREATE TABLE published_{table.name} ({definitions(columns)})")
+    duck.execute(f"CREATE OR REPLACE TABLE published_{table.name} ({definitions(columns)})")
     options = "AUTO_DETECT false, HEADER false, ALLOW_QUOTED_NULLS false"
     duck.execute(f"COPY published_{table.name} FROM ? ({options})", [str(path)])
 

@@ -31,7 +31,11 @@ COMPANIES = """
 JOB_SKILLS = """
     SELECT id AS job_id, skill, list_contains(skills_optional, skill) AS optional
     FROM (SELECT id, unnest(list_distinct(skills)) AS skill, skills_optional FROM chosen_jobs)"""
-JOB_IDS = "SELECT unnest(posting_ids) AS id, chosen_jobs.id AS job_id FROM chosen_jobs"
+# An id that was ever published keeps its row, since users' foreign keys point at it.
+JOB_IDS = """
+    SELECT id, postings.job_id
+    FROM (SELECT unnest(posting_ids) AS id FROM chosen_jobs UNION SELECT id FROM published_job_ids)
+    LEFT JOIN postings USING (id)"""
 
 
 class Table(Struct):
@@ -56,6 +60,7 @@ def define_tables(duck: DuckDBPyConnection, filters: Filters, categories: dict[s
     with blaming_the_filter():  # it runs once, so that all tables hold the same jobs even where it reads the clock
         jobs.filter(filters.condition()).select("id").create("chosen_ids")
     duck.execute("CREATE VIEW chosen_jobs AS FROM jobs SEMI JOIN chosen_ids USING (id)")
+    duck.execute("CREATE TABLE published_job_ids (id text)")  # until `fetch_published` replaces it
     # Among live or new jobs alone, every earlier period would look empty.
     measured = jobs.filter(_of_all_time(filters))
     with blaming_the_filter():
@@ -89,16 +94,14 @@ def _create_signals(duck: DuckDBPyConnection, jobs: DuckDBPyRelation) -> None:
 
 
 def would_empty(duck: DuckDBPyConnection, filters: Filters) -> bool:
-    """Jobs are published, and the filters keep none. That no job is live or new tonight is no slip."""
+    """Return True if the filters keep no job, and would delete published jobs that the workspace still has.
+
+    `live` and `new_since` do not count: on some nights no job is live or new.
+    """
     lasting = duck.view("jobs").filter(_of_all_time(filters)).select("id").limit(1)
-    return bool(duck.table("published_job_ids").limit(1).fetchall()) and not lasting.fetchall()
+    at_stake = duck.sql("FROM published_jobs SEMI JOIN postings USING (id) LIMIT 1")
+    return bool(at_stake.fetchall()) and not lasting.fetchall()
 
 
 def _of_all_time(filters: Filters) -> str:
     return structs.replace(filters, live=False, new_since=None).condition()
-
-
-def is_another_workspace(duck: DuckDBPyConnection) -> bool:
-    """Jobs are published, and this workspace never had one of them. A filter cannot cause that: it is a wrong -w."""
-    query = "SELECT count(*) > 0 AND count(postings.id) = 0 FROM published_job_ids LEFT JOIN postings USING (id)"
-    return bool(duck.sql(query).fetchall()[0][0])

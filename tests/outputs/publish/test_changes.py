@@ -87,11 +87,27 @@ def test_a_merged_away_id_still_resolves(workspace, ads_file, db):
     assert db.column("SELECT job_id FROM bookmarks JOIN job_ids ON id = job") == [kept, kept]
 
 
+def test_a_bookmarked_job_may_leave_the_filter(workspace, night, db):
+    night([job(1), job(2)])
+    workspace.publish(db.url, live=True)
+    db("CREATE TABLE bookmarks (job text REFERENCES job_ids); INSERT INTO bookmarks SELECT id FROM jobs")
+    night([job(2), job(3)])
+    assert changes(workspace.publish(db.url, live=True)["job_ids"]) == {"added": 1}
+    bookmarked = (
+        "SELECT source_id FROM bookmarks JOIN job_ids ON id = job LEFT JOIN jobs ON jobs.id = job_id ORDER BY 1"
+    )
+    assert db.column(bookmarked) == ["2", None]
+    workspace.publish(db.url, where="source_id = '3'")
+    assert db.column(bookmarked) == [None, None] and db("SELECT count(job_id) FROM job_ids") == [(3,)]
+    workspace.publish(db.url)
+    assert db.column(bookmarked) == ["1", "2"]
+
+
 def test_filters_reach_every_table(sample, db):
     sample.publish(db.url)
     sample.publish(db.url, country="DE", live=True)
     ids = {row["id"] for row in rows(sample, country="DE", live=True)}
-    assert ids and set(db.column("SELECT id FROM jobs")) == ids == set(db.column("SELECT job_id FROM job_ids"))
+    assert ids and set(db.column("SELECT id FROM jobs")) == ids < set(db.column("SELECT job_id FROM job_ids"))
     assert set(db.column("SELECT job_id FROM job_skills")) <= ids
     counts = dict(db("SELECT company_id, count(*) FROM jobs GROUP BY 1"))
     assert dict(db("SELECT company_id, jobs FROM companies")) == counts
@@ -152,7 +168,7 @@ def test_hostile_text_stays_text(workspace, ads_file, db):
 def test_another_workspace_does_not_wipe_the_tables(workspace, ads_file, sample, db):
     workspace.run("files", ads_file(distinct_ads(2)))
     workspace.publish(db.url)
-    with pytest.raises(JobextractError, match=r"another workspace.*--replace"):
+    with pytest.raises(JobextractError, match=r"would destroy history.*--replace"):
         sample.publish(db.url)
     assert db("SELECT count(*) FROM jobs") == [(2,)]
     assert sample.publish(db.url, replace=True)["jobs"]["removed"] == 2

@@ -117,6 +117,7 @@ def test_a_database_in_another_encoding(workspace, ads_file, new_database):
 
 def test_a_kill_half_way_leaves_the_tables_as_they_were(sample, db, start):
     tables = list(sample.publish(db.url, country="DE"))
+    sample.publish(db.url, country="DE", schema="undisturbed")
 
     def contents(schema):
         return [db(f"SELECT row::text FROM {schema}.{table} AS row ORDER BY 1") for table in tables]
