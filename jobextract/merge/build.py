@@ -71,8 +71,7 @@ def _spill_folder(store: Store) -> tempfile.TemporaryDirectory[str]:
     if not store.is_local:
         return tempfile.TemporaryDirectory()
     store.remove("cache/spill")  # what a killed merge left
-    Path(store.url("cache/spill")).mkdir(parents=True)
-    return tempfile.TemporaryDirectory(dir=store.url("cache/spill"))
+    return tempfile.TemporaryDirectory(dir=store.make_folder("cache/spill"))
 
 
 def _sql(name: str) -> str:

@@ -76,7 +76,7 @@ def _acquire(store: Store, name: str, patience: float, stack: ExitStack) -> bool
     if store.is_local:
         from filelock import FileLock, Timeout
 
-        Path(store.root).mkdir(parents=True, exist_ok=True)
+        store.make_folder()
         with suppress(Timeout):
             return bool(stack.enter_context(FileLock(store.url(name), timeout=patience)))
     else:

@@ -11,6 +11,8 @@ import msgspec
 
 T = TypeVar("T")
 
+PRIVATE_FOLDERS = ("raw", "cache", "answers")  # they can hold contact details
+
 
 class Store:
     """A local folder. Given a URL, it makes a `Bucket`, which has the same methods."""
@@ -72,9 +74,18 @@ class Store:
                         found[entry.name] = entry.stat().st_size
         return found
 
+    def make_folder(self, folder: str = "") -> Path:
+        """Create a local folder if it is absent. A new workspace, and a new private folder, are the owner's alone."""
+        if not (path := Path(self._at(folder))).is_dir():
+            top = folder.partition("/")[0]
+            for private in ("", top) if top in PRIVATE_FOLDERS else ("",):
+                Path(self._at(private)).mkdir(0o700, parents=True, exist_ok=True)
+            path.mkdir(parents=True, exist_ok=True)
+        return path
+
     def open(self, path: str, mode: str = "rb") -> BinaryIO:
         if mode != "rb":
-            Path(self._at(path)).parent.mkdir(parents=True, exist_ok=True)
+            self.make_folder(path.rpartition("/")[0])
         return cast(BinaryIO, open(self._at(path), mode))  # noqa: PTH123
 
     def read(self, path: str) -> bytes | None:
