@@ -9,6 +9,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from jobextract.health.settings import NightlySettings
 from jobextract.pipeline.config import FILE, Config
 from jobextract.pipeline.run import Download, Report, Run, configured_downloads, downloader
 from jobextract.pipeline.workers import Workers
@@ -72,6 +73,7 @@ class Workspace:
                 run.fail(problem, name)
             if source is None:
                 run.download_all(downloads)
+                _refresh_rates(run)
             else:
                 run.download(*downloads[0])
             run.merge()
@@ -203,7 +205,7 @@ class Workspace:
         return add(self, *addresses, **options)
 
     def reference_download(self, name: str, **options: Any) -> Json:
-        """Fetch a sponsor register or a wage table, and merge again."""
+        """Fetch a sponsor register, a wage table or the euro rates, and merge again."""
         from jobextract.reference import download_reference
 
         return download_reference(self, name, **options)
@@ -292,6 +294,13 @@ class Workspace:
             yield (run := Run(self.store, config, pool))
             if earlier is not None and {MARKER, FILE}.isdisjoint(earlier) and _read_no_file(run):
                 abandon(self.store, earlier)
+
+
+def _refresh_rates(run: Run) -> None:
+    from jobextract.reference.updating import refresh_rates
+
+    mirror = run.config.section("nightly", NightlySettings).rates_url
+    refresh_rates(run.store, mirror or os.environ.get("JOBEXTRACT_RATES_URL"))
 
 
 def _read_no_file(run: Run) -> bool:

@@ -1,4 +1,5 @@
 import json
+import os
 import signal
 from pathlib import Path
 
@@ -17,6 +18,9 @@ settings.load_profile("seeded")
 
 # A shell's background job starts with Ctrl-C ignored, and would pass that on to the commands under test.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+# A plain `run` would ask the real ECB for its rates, here and in the commands that tests start.
+os.environ["JOBEXTRACT_RATES_URL"] = "off"
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 

@@ -10,9 +10,9 @@ force_option = click.option("--force", is_flag=True, help="Replace the kept copy
 
 @click.group()
 def reference() -> None:
-    """Keep sponsor registers and wage tables.
+    """Keep sponsor registers, wage tables and exchange rates.
 
-    NAME is nl-ind, uk-sponsors, us-h1b or bls-oews.
+    NAME is nl-ind, uk-sponsors, us-h1b, bls-oews or ecb.
     """
 
 

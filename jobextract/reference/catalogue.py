@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from jobextract.util.errors import UsageError
 
+RATES = "ecb"
+
 
 class Reference(NamedTuple):
     name: str
@@ -47,6 +49,12 @@ REFERENCES = {
             "https://www.bls.gov",
             "/oes/tables.htm",
             link=r"/oesm(\d\d)nat\.zip$",
+        ),
+        Reference(
+            RATES,
+            "Euro exchange rates by day (ECB)",
+            "https://www.ecb.europa.eu",
+            "/stats/eurofxref/eurofxref-hist.zip",
         ),
     )
 }

@@ -1,4 +1,4 @@
-"""What each reference file says: sponsors, or wages."""
+"""What each reference file says: sponsors, wages or exchange rates."""
 
 import re
 from collections import Counter, defaultdict
@@ -8,8 +8,9 @@ from datetime import date, datetime
 
 from msgspec import Struct
 
-from jobextract.reference.table_reader import Row, find_rows
-from jobextract.util.errors import BadInput
+from jobextract.errors import BadInput
+from jobextract.reference.rates import read_rates
+from jobextract.reference.rows import Row, find_rows
 
 NAME = r"(?:organi[sz]ation|organisatie|employer|company|sponsor)(?:petitioner)?(?:name)?|name|naam"
 PERCENTILES = {"p10": "apct10", "p25": "apct25", "p50": "amedian", "p75": "apct75", "p90": "apct90"}
@@ -41,13 +42,14 @@ class Wages(Struct, frozen=True):
 class Contents(Struct):
     sponsors: list[Sponsor] = []
     wages: list[Wages] = []
+    rate_days: list[str] = []
     date: str | None = None  # as far as the file itself says: a day, or a year
     years: list[int] = []  # of petitions
 
 
 def read_contents(name: str, data: bytes) -> Contents:
     contents = READERS[name](data)
-    if not contents.sponsors and not contents.wages:
+    if not (contents.sponsors or contents.wages or contents.rate_days):
         raise BadInput("empty_file", "its table has no entries. Check that it is the right file.")
     return contents
 
@@ -109,6 +111,11 @@ def _oews(data: bytes) -> Contents:
     return Contents(wages=list(wages.values()), date=date_in_name(caption))
 
 
+def _ecb(data: bytes) -> Contents:
+    days = sorted(map(str, read_rates(data)))
+    return Contents(rate_days=days, date=max(days, default=None))
+
+
 def date_in_name(name: str) -> str | None:
     """The day or survey year in a file's name.
 
@@ -147,4 +154,5 @@ READERS: dict[str, Callable[[bytes], Contents]] = {
     "uk-sponsors": _uk,
     "us-h1b": _h1b,
     "bls-oews": _oews,
+    "ecb": _ecb,
 }

@@ -23,6 +23,13 @@ class Copy(Struct, kw_only=True):
     saved_at: datetime
     entries: int
     years: list[int] = []
+    first_day: str | None = None  # of exchange rates, whose last day is `date`
+
+    def covers(self, other: "Copy") -> bool:
+        """Return True if this copy has all the days or years of the other, which it then replaces."""
+        if self.first_day and self.date and other.first_day and other.date:
+            return self.first_day <= other.first_day and other.date <= self.date
+        return set(other.years) <= set(self.years)
 
 
 def kept_copies(store: Store, name: str) -> list[Copy]:
@@ -38,17 +45,21 @@ def kept_copies(store: Store, name: str) -> list[Copy]:
 def read_copy(store: Store, name: str, copy: Copy) -> "Contents":
     from jobextract.reference.contents import read_contents
 
+    return read_contents(name, kept_bytes(store, name, copy))
+
+
+def kept_bytes(store: Store, name: str, copy: Copy) -> bytes:
     data = store.read(f"reference/{name}/{copy.file}") or b""
     if hashlib.sha256(data).hexdigest() != copy.sha256:
         raise _damaged(store, name, copy.file)
-    return read_contents(name, data)
+    return data
 
 
 def keep(store: Store, name: str, copy: Copy, data: bytes, others: list[Copy], replaced: list[Copy]) -> None:
     """The manifest changes only when the new file is whole, and the old files go last."""
     folder = f"reference/{name}"
     store.write(f"{folder}/{copy.file}", data)
-    store.write_json(f"{folder}/{MANIFEST}", sorted([*others, copy], key=lambda each: each.years))
+    store.write_json(f"{folder}/{MANIFEST}", sorted([*others, copy], key=lambda each: (each.years, each.date)))
     for old in replaced:
         if old.file != copy.file and old.file in store.names(folder):
             store.remove(f"{folder}/{old.file}")

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 import msgspec
 
-from jobextract.reference.catalogue import REFERENCES, Reference, reference_named
+from jobextract.reference.catalogue import RATES, REFERENCES, Reference, reference_named
 from jobextract.reference.kept import MANIFEST, Copy, keep, kept_copies
 from jobextract.schema.settings import checked
 from jobextract.source import Json, NetworkSettings
@@ -31,14 +31,33 @@ def download_reference(
     workspace: "Workspace", name: str, *, years: list[int] | None = None, force: bool = False, **network: Any
 ) -> Json:
     """`network` takes a source's settings: `base_url`, `proxy`, `contact`, `retries`, `delay`, `timeout`."""
-    from jobextract.reference.fetching import fetch
-
     reference = reference_named(name)
     if years and not reference.years:
         raise UsageError(f"{name} has one current file, not one a year. Leave out --year.")
-    replies = fetch(reference, checked(network, NetworkSettings, name), years or [])
-    files = [(reply.body, _checked(reference, reply.body, reply.url.partition("?")[0], None)) for reply in replies]
+    files = _fetched(reference, checked(network, NetworkSettings, name), years or [])
     return _update(workspace, reference, files, force)
+
+
+def refresh_rates(store: Store, mirror: str | None) -> None:
+    """Download the ECB's rates, at most once a day, for a run that holds the lock. A failure is only logged."""
+    from jobextract.normalise.pay.euros import last_published_day
+
+    if mirror == "off":
+        return
+    settings = checked({"base_url": mirror, "retries": 1, "timeout": 20}, NetworkSettings, "[nightly] rates_url")
+    today = last_published_day(datetime.now(UTC))
+    try:
+        if not any(last_published_day(copy.saved_at) == today for copy in _copies(store, RATES)):
+            _keep_all(store, RATES, _fetched(REFERENCES[RATES], settings, []), force=False)
+    except JobextractError as error:
+        log.warning("The euro rates were not refreshed, so new ads get the last known ones. %s", error)
+
+
+def _fetched(reference: Reference, settings: NetworkSettings, years: list[int]) -> list[tuple[bytes, Copy]]:
+    from jobextract.reference.fetching import fetch
+
+    replies = fetch(reference, settings, years)
+    return [(reply.body, _checked(reference, reply.body, reply.url.partition("?")[0], None)) for reply in replies]
 
 
 def load_reference(
@@ -90,29 +109,40 @@ def _checked(reference: Reference, data: bytes, source: str, date: str | None) -
         file=f"{sha256[:12]}-{file_name}",
         sha256=sha256,
         source=source,
-        date=date or contents.date or date_in_name(file_name),
+        date=contents.date if contents.rate_days else date or contents.date or date_in_name(file_name),
         saved_at=datetime.now(UTC).replace(microsecond=0),
-        entries=len(contents.sponsors or contents.wages),
+        entries=len(contents.sponsors or contents.wages or contents.rate_days),
+        first_day=min(contents.rate_days, default=None),
         years=contents.years,
     )
 
 
 def _update(workspace: "Workspace", reference: Reference, files: list[tuple[bytes, Copy]], force: bool) -> Json:
-    store, name = workspace.store, reference.name
+    store = workspace.store
     with writing(store):
-        for _, copy in [] if force else files:
-            _refuse_if_shrunk(name, copy, _parted(store, name, copy)[1])
-        for data, copy in files:
-            keep(store, name, copy, data, *_parted(store, name, copy))
-            log.info("%s: %s entries, dated %s", name, f"{copy.entries:,}", copy.date or "unknown")
-    problems = workspace.merge().problems if reference.country and raw_sources(store) else []
+        _keep_all(store, reference.name, files, force)
+    is_joined = reference.country or reference.name == RATES
+    problems = workspace.merge().problems if is_joined and raw_sources(store) else []
     return _described(store, reference) | {"problems": problems}
 
 
+def _keep_all(store: Store, name: str, files: list[tuple[bytes, Copy]], force: bool) -> None:
+    for _, copy in [] if force else files:
+        _refuse_if_shrunk(name, copy, _parted(store, name, copy)[1])
+    for data, copy in files:
+        keep(store, name, copy, data, *_parted(store, name, copy))
+        log.info("%s: %s entries, dated %s", name, f"{copy.entries:,}", copy.date or "unknown")
+
+
+def _copies(store: Store, name: str) -> list[Copy]:
+    """Return the kept copies, or none if their manifest is damaged, so that it gets replaced."""
+    return store.read_json(f"reference/{name}/{MANIFEST}", list[Copy]) or []
+
+
 def _parted(store: Store, name: str, new: Copy) -> tuple[list[Copy], list[Copy]]:
-    """The kept copies that stay, since they have other years, and those that the new one replaces."""
-    copies = store.read_json(f"reference/{name}/{MANIFEST}", list[Copy]) or []  # a damaged manifest is replaced
-    others = [copy for copy in copies if not set(copy.years) <= set(new.years)]
+    """The kept copies that stay, since they have other years or days, and those that the new one replaces."""
+    copies = _copies(store, name)
+    others = [copy for copy in copies if not new.covers(copy)]
     return others, [copy for copy in copies if copy not in others]
 
 

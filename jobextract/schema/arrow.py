@@ -8,6 +8,7 @@ from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
 import msgspec
+import numpy as np
 import pyarrow as pa
 
 from jobextract.util.process import without_module
@@ -73,6 +74,17 @@ def as_list(column: pa.Array | pa.ChunkedArray) -> list[Any]:
     """Maps become dicts. Asking Arrow for that is ten times as slow, so only a column that holds maps does."""
     values: list[Any] = column.to_pylist(maps_as_pydicts="lossy" if "map<" in str(column.type) else None)
     return values
+
+
+def replace_rows(table: pa.Table, numbers: Sequence[int], new: pa.Table) -> pa.Table:
+    """Return the table with the values of `new`, which may have fewer columns, in the rows with these numbers."""
+    order = np.arange(len(table))
+    order[numbers] = len(table) + np.arange(len(numbers))
+    for name in new.column_names:
+        field = table.schema.field(name)
+        both = pa.chunked_array([*table[name].chunks, *new[name].cast(field.type).chunks], field.type)
+        table = table.set_column(table.schema.get_field_index(name), field, both.take(order))
+    return table
 
 
 def filled_counts(table: pa.Table) -> dict[str, int]:

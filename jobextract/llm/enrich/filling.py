@@ -1,13 +1,12 @@
 """Writing verified claims into rows. A model fills only what sources and rules left empty."""
 
-import numpy as np
 import pyarrow as pa
 
 from jobextract.extract.quotes import Quotable, json_object
 from jobextract.llm.enrich.copies import SavedAnswers, family_of, text_of
 from jobextract.llm.enrich.verify import Claim, Verifier
 from jobextract.schema import Found, Row
-from jobextract.schema.arrow import from_arrow, to_arrow
+from jobextract.schema.arrow import from_arrow, replace_rows, to_arrow
 from jobextract.workspace.store import Store
 from jobextract.workspace.vocabulary import vocabulary_folder
 
@@ -39,7 +38,7 @@ class AnswerJoin:
                 verdict = self.verifier.verify(json_object(answer.content) or {}, row, other)
                 self._fill(row, verdict.claims, answer.model)
                 row.flags += [DROPPED_FLAG] * bool(verdict.dropped)
-        return _replaced(batch, list(places), to_arrow(rows, Row))
+        return replace_rows(batch, list(places), to_arrow(rows, Row).select(FILLED))
 
     def _fill(self, row: Row, claims: list[Claim], model: str) -> None:
         stated = {claim.field for claim in claims if getattr(row, claim.field)}
@@ -70,13 +69,3 @@ def _is_among(name: str, known: list[str]) -> bool:
     """Also in more words: "Python programming" adds nothing to "Python"."""
     longer = Quotable(name)
     return any(longer.find(other) for other in known if other.lower() in longer.folded)
-
-
-def _replaced(batch: pa.Table, numbers: list[int], filled: pa.Table) -> pa.Table:
-    order = np.arange(len(batch))
-    order[numbers] = len(batch) + np.arange(len(numbers))
-    for name in FILLED:
-        field = batch.schema.field(name)
-        both = pa.chunked_array([*batch[name].chunks, *filled[name].cast(field.type).chunks], field.type)
-        batch = batch.set_column(batch.schema.get_field_index(name), field, both.take(order))
-    return batch

@@ -4,8 +4,8 @@ import re
 
 from msgspec.structs import replace
 
-from jobextract.normalise.pay import annualise, find_salary, to_eur
-from jobextract.normalise.pay.annual import stand_in_day
+from jobextract.normalise.pay import annualise, find_salary
+from jobextract.normalise.pay.euros import INSTALLED, fill_euros
 from jobextract.normalise.pay.field import as_written, read_field
 from jobextract.normalise.words import as_text
 from jobextract.schema import Evidence, Posting, Row, Salary
@@ -38,6 +38,8 @@ def fill(row: Row, posting: Posting) -> None:
     if salary:
         _set_figures(row, salary)
         _cite(row, salary, origin)
+        if salary.period:
+            fill_euros(row, INSTALLED.for_ad(salary.currency, row.posted_at, row.fetched_at))
 
 
 def _likely_country(row: Row) -> str | None:
@@ -68,14 +70,6 @@ def _set_figures(row: Row, salary: Salary) -> None:
     row.salary_currency, row.salary_period, row.salary_is_estimate = salary.currency, salary.period, salary.is_estimate
     row.salary_annual_min = annualise(salary.min, salary.period)
     row.salary_annual_max = annualise(salary.max, salary.period)
-    day = row.posted_at or (row.fetched_at.date() if row.fetched_at else None)
-    row.salary_annual_eur_min = to_eur(row.salary_annual_min, salary.currency, day)
-    row.salary_annual_eur_max = to_eur(row.salary_annual_max, salary.currency, day)
-    if salary.period and (rate_day := stand_in_day(salary.currency, day)):
-        note = f"at the ECB's rate of {rate_day}, the last one installed"
-        for column in ("salary_annual_eur_min", "salary_annual_eur_max"):
-            if (euros := getattr(row, column)) is not None:
-                row.evidence.append(Evidence(column, as_text(euros), salary.text, "rule", note))
 
 
 def _cite(row: Row, salary: Salary, origin: str | None) -> None:

@@ -1,6 +1,7 @@
 """Pay: from a source's fields, from a pay string and from running text. docs/pay.md gives the rules."""
 
-from jobextract.normalise.pay.annual import annualise, to_eur
+from jobextract.normalise.pay.annual import annualise
+from jobextract.normalise.pay.euros import to_eur
 from jobextract.normalise.pay.field import parse_salary
 from jobextract.normalise.pay.running import find_salary
 
