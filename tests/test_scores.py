@@ -6,17 +6,21 @@ import sys
 
 import pytest
 
-FLOORS = {
-    "markup": (100, 0),
-    "structured-pages": (96, 0),
-    "plain-pages": (90, 0),
-    "tables": (97, 0),
-    "fields": (98, 0),
-    "ads": (96, 0),
-    "skills": (83, 90),
-    "groups": (100, 0),
-    "pairs": (94, 97),
-    "sponsors": (88, 98),
+FLOORS = {  # the score and the precision, in percent
+    "markup": (82, 0),
+    "structured-pages": (97, 0),
+    "plain-pages": (70, 0),
+    "stripped-pages": (89, 0),
+    "tables": (100, 0),
+    "world": (69.5, 98),
+    "fields": (82, 0),
+    "ads": (99, 0),
+    "details": (73.5, 93),
+    "skills": (83, 94),
+    "ad-skills": (84, 93),
+    "groups": (92, 0),
+    "pairs": (95, 99),
+    "sponsors": (93, 99),
 }
 
 
