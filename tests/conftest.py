@@ -32,6 +32,11 @@ def shared():
     return SHARED
 
 
+@pytest.fixture(autouse=True)
+def quick_retries(monkeypatch):
+    monkeypatch.setattr("jobextract.download.transport.MAX_BACKOFF", 0.01)
+
+
 @pytest.fixture
 def workspace(tmp_path):
     return Workspace(tmp_path / "workspace")

@@ -66,7 +66,7 @@ def busy_connections(bench, pages, captures):
     """A connection counts as busy only while the server holds its request."""
     site = {f"https://example.com/job/{n}": b"%s<!--%d-->" % (pages[n % len(pages)], n) for n in range(captures)}
     with LocalCrawl(site, page_rows=250, latency=LATENCY) as crawl:
-        settings = CrawlSettings(**crawl.settings | {"delay": None}, crawls=CRAWL)
+        settings = CrawlSettings(**crawl.settings, crawls=CRAWL)
         raw = RawStore(Store(bench.scratch), "commoncrawl")
 
         def how_busy():

@@ -9,7 +9,9 @@ from jobextract.cli.output import echo_json, echo_table, json_option
 @click.command()
 @click.argument("addresses", nargs=-1, metavar="[URL | FILE]...")
 @click.option("--discover", metavar="SOURCE", help="Add this system's boards that Common Crawl's index has.")
-@click.option("--crawls", metavar="WHICH", help="With --discover: an id, dates or 'latest 3'.  [default: latest]")
+@click.option(
+    "--crawls", metavar="WHICH", help="With --discover: an id, dates or 'latest 3'.  [default: the newest with boards]"
+)
 @click.option("--limit", type=click.IntRange(1), metavar="N", help="With --discover: stop at so many new boards.")
 @click.option("--index-url", metavar="URL", help="With --discover: ask this index server instead.")
 @click.option("--base-url", metavar="URL", help="With --discover: ask this data host instead.")

@@ -14,7 +14,7 @@ from jobextract.discover.systems import CAREERS, Systems, Target
 from jobextract.download.failures import DownloadError, NotAllowed, StatusError
 from jobextract.download.request import Policy
 from jobextract.download.secrets import Secrets
-from jobextract.download.workers import run_all
+from jobextract.download.threads import run_all
 from jobextract.pipeline.config import FILE, Config
 from jobextract.schema.settings import checked
 from jobextract.source import Json, NetworkSettings
@@ -130,7 +130,7 @@ class _Search:
             self.fail(str(error))
         else:
             if len(self.found) == before:
-                log.warning("The index has no boards of %s. Try more crawls: --crawls 'latest 3'.", name)
+                self.fail(f"The index has no boards of {name} in these crawls. Try others: --crawls 2024.")
 
     def result(self, known: set[Target]) -> Json:
         entries: dict[Target, Json] = {}

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from jobextract.discover.systems import Systems, Target
 from jobextract.pipeline.config import Config
 from jobextract.schema.settings import checked
-from jobextract.source import Json
+from jobextract.source import Json, NetworkSettings
 from jobextract.util.errors import UsageError
 from jobextract.util.progress import progress_bar
 
 CRAWL_SOURCE = "commoncrawl"
-INHERITED = ("base_url", "index_url", "index_files", "proxy", "delay", "timeout", "retries", "contact")
+INHERITED = (*NetworkSettings.__struct_fields__, "index_url", "index_delay", "index_files")
 
 
 def crawled_boards(config: Config, systems: Systems, name: str, options: Json) -> Iterator[Target]:
@@ -24,7 +24,7 @@ def crawled_boards(config: Config, systems: Systems, name: str, options: Json) -
     inherited = {key: value for key, value in config.sources.get(CRAWL_SOURCE, {}).items() if key in INHERITED}
     seen: set[str] = set()
     with (
-        Index(checked(inherited | options, CrawlSettings, "--discover")) as index,
+        Index(checked(inherited | options, CrawlSettings, "--discover"), blocks_ccbot=system.blocks_ccbot) as index,
         progress_bar(f"discover {name}", None, "board") as advance,
     ):
         for pattern in system.board_patterns:

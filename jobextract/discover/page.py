@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborHTMLParser
 from jobextract.discover.addresses import CAREERS_WORDS
 from jobextract.discover.systems import Systems, Target
 from jobextract.download.failures import DownloadError
-from jobextract.download.transport import MOST_REDIRECTS, REDIRECTS, Transport
+from jobextract.download.transport import MAX_REDIRECTS, REDIRECTS, Transport
 
 MOST_BOARDS = 3  # a page that links to more is a list of other employers
 
@@ -22,7 +22,7 @@ _NOT_CAREERS = re.compile(r"(?:blog|news|press)\b", re.IGNORECASE)
 
 def boards_behind(url: str, web: Transport, systems: Systems, follow_link: bool = True) -> list[Target]:
     """None for a site of the employer's own. From a page without any, the link to the careers page is followed."""
-    for _ in range(MOST_REDIRECTS):
+    for _ in range(MAX_REDIRECTS):
         if board := systems.board_at(url):  # so the vendor need not be asked
             return [board]
         response = web.get(url, accept=REDIRECTS)

@@ -1,10 +1,11 @@
-"""Keeping requests off private addresses that the user did not name.
+"""Keeps requests off private addresses that the user did not name, and hands each socket to its deadline.
 
 The address that is checked is the one connected to, so a name that resolves anew cannot slip through.
 """
 
 import ipaddress
 import socket
+import threading
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
@@ -12,11 +13,11 @@ from typing import Any
 from requests import PreparedRequest, Response
 from requests.adapters import HTTPAdapter
 from requests.utils import select_proxy
-from urllib3 import HTTPConnectionPool, HTTPSConnectionPool
-from urllib3.connection import HTTPConnection, HTTPSConnection
+from urllib3 import PoolManager
 from urllib3.exceptions import ConnectTimeoutError, LocationParseError, NameResolutionError
 from urllib3.util import parse_url
 
+from jobextract.download.deadline import current_deadline
 from jobextract.download.failures import NotAllowed
 
 PORTS = {"http": 80, "https": 443}
@@ -25,7 +26,8 @@ _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 
 
 def is_public(address: str) -> bool:
-    """
+    """Return True if the IP address is one of the public internet.
+
     >>> [is_public(address) for address in ("93.184.216.34", "10.1.2.3", "::ffff:127.0.0.1")]
     [True, False, False]
     """
@@ -39,7 +41,7 @@ def is_public(address: str) -> bool:
 
 
 def host_and_port(url: str) -> tuple[str, int]:
-    """As the connection will read them."""
+    """Return the host and port of a URL, parsed as urllib3 will parse them."""
     parts = parse_url(url)
     return (parts.host or "").strip("[]").rstrip("."), parts.port or PORTS.get(parts.scheme or "", 0)
 
@@ -54,7 +56,7 @@ class Guard:
                 self.named |= {(host, each) for each in (PORTS.values() if port in PORTS.values() else [port])}
 
     def resolve(self, host: str, port: int) -> list[str]:
-        """The host's addresses, all of them allowed."""
+        """Return the host's IP addresses. Raise `NotAllowed` if one is private and the host was not named."""
         host = host.strip("[]")
         found = [str(info[4][0]) for info in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)]
         if (host.rstrip("."), port) not in self.named and not all(map(is_public, found)):
@@ -68,14 +70,18 @@ class Guard:
 class GuardedAdapter(HTTPAdapter):
     def __init__(self, guard: Guard) -> None:
         self.guard = guard
+        self._adding_proxy = threading.Lock()
         super().__init__(pool_connections=32, pool_maxsize=32)
 
     def init_poolmanager(self, *args: Any, **options: Any) -> None:
         super().init_poolmanager(*args, **options)
-        self.poolmanager.pool_classes_by_scheme = {
-            "http": _guarded_pool(HTTPConnectionPool, HTTPConnection, self.guard),
-            "https": _guarded_pool(HTTPSConnectionPool, HTTPSConnection, self.guard),
-        }
+        _hook_connections(self.poolmanager, self.guard)
+
+    def proxy_manager_for(self, proxy: str, **options: Any) -> Any:
+        with self._adding_proxy:
+            if proxy not in self.proxy_manager:  # the user named the proxy, so it needs no guard
+                _hook_connections(super().proxy_manager_for(proxy, **options), None)
+            return self.proxy_manager[proxy]
 
     def send(self, request: PreparedRequest, *args: Any, **options: Any) -> Response:
         if select_proxy(request.url or "", options.get("proxies")):  # the proxy connects, so we can only look first
@@ -84,8 +90,20 @@ class GuardedAdapter(HTTPAdapter):
         return super().send(request, *args, **options)
 
 
-def _guarded_pool(pool: Any, connection: Any, guard: Guard) -> Any:
-    def connect(self: Any) -> Any:
+def _hook_connections(manager: PoolManager, guard: Guard | None) -> None:
+    manager.pool_classes_by_scheme = {
+        scheme: type(pool.__name__, (pool,), {"ConnectionCls": _hooked(pool.ConnectionCls, guard)})  # type: ignore[attr-defined]
+        for scheme, pool in manager.pool_classes_by_scheme.items()
+    }
+
+
+def _hooked(base: Any, guard: Guard | None) -> type:
+    """Subclass a urllib3 connection. No public hook lies between resolving a name and TLS, so this uses private ones.
+
+    test_transport.py fails if `_new_conn` or `_dns_host` stops working this way.
+    """
+
+    def connect_checked(self: Any, guard: Guard) -> Any:
         name = self._dns_host
         try:
             *first, last = guard.resolve(name, self.port)
@@ -94,11 +112,20 @@ def _guarded_pool(pool: Any, connection: Any, guard: Guard) -> Any:
         try:
             for self._dns_host in first:
                 with suppress(ConnectTimeoutError):  # also the base of a refused connection
-                    return connection._new_conn(self)
+                    return base._new_conn(self)
             self._dns_host = last
-            return connection._new_conn(self)
+            return base._new_conn(self)
         finally:
             self._dns_host = name  # the certificate is checked against this
 
-    guarded = type(connection.__name__, (connection,), {"_new_conn": connect})
-    return type(pool.__name__, (pool,), {"ConnectionCls": guarded})
+    def new_conn(self: Any) -> Any:
+        connected = connect_checked(self, guard) if guard else base._new_conn(self)
+        current_deadline.get().watch(connected)
+        return connected
+
+    def request(self: Any, *args: Any, **options: Any) -> None:
+        if self.sock:  # kept alive from an earlier request
+            current_deadline.get().watch(self.sock)
+        base.request(self, *args, **options)
+
+    return type(base.__name__, (base,), {"_new_conn": new_conn, "request": request})

@@ -1,8 +1,6 @@
-"""One try at one request: sending it with requests, and reading the reply within the limits."""
+"""Sends one request once, and reads the reply within the limits of size and time."""
 
 import re
-import threading
-import time
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import cache
@@ -14,13 +12,14 @@ import requests
 import urllib3
 
 from jobextract.download.addresses import Guard, GuardedAdapter
-from jobextract.download.failures import DownloadError, Garbled, Interrupted, TooLarge
+from jobextract.download.deadline import Deadline, Overdue, current_deadline
+from jobextract.download.failures import DownloadError, Garbled, TooLarge
 from jobextract.download.request import Options, Policy, Response, Sink
 from jobextract.util.limits import FILE_BYTES, MIB, RECORD_BYTES
 
 AGENT = "jobextract"
 REPLY_BYTES = RECORD_BYTES - MIB // 2  # with its headers it must fit a record
-SLOWEST = 10  # a reply may take this many time-outs in all
+DEADLINE_TIMEOUTS = 3  # a try may take this many times `timeout`, and as long again for each further MiB
 
 _CONTENT_RANGE = re.compile(r"bytes (\d{1,20})-(\d{1,20})/(\d{1,20}|\*)")
 _CAUSE = re.compile(r"\[Errno -?\d+\] ([\w ]+)|\[SSL: \w+\] ([^('\"]+)")
@@ -42,11 +41,11 @@ def user_agent(contact: str | None = None) -> str:
 
 
 class Session(requests.Session):
-    """Keeps no cookies, reads no .netrc and follows no redirect."""
+    """A session that keeps no cookies, reads no .netrc and follows no redirect."""
 
-    def __init__(self, guard: Guard, policy: Policy, stop: threading.Event) -> None:
+    def __init__(self, guard: Guard, policy: Policy) -> None:
         super().__init__()
-        self.policy, self.stop = policy, stop
+        self.policy = policy
         self.headers["User-Agent"] = user_agent(policy.contact)
         self.cookies.set_policy(DefaultCookiePolicy(allowed_domains=[]))
         self.auth = lambda request: request
@@ -55,10 +54,18 @@ class Session(requests.Session):
         self.mount("https://", adapter)
 
     def get_redirect_target(self, resp: requests.Response) -> None:
-        """Else requests reads a redirect's body, whatever its size."""
+        """Report no redirect, since requests would otherwise read its body, whatever the size."""
 
     def exchange(self, method: str, url: str, options: Options, sink: Sink | None) -> Response:
-        """Raises `NoReply` or `Garbled` where another try may help, else `DownloadError`."""
+        """Send the request. Raise `NoReply` or `Garbled` where another try may help, else `DownloadError`."""
+        deadline = Deadline(DEADLINE_TIMEOUTS * self.policy.timeout)
+        try:
+            with deadline:
+                return self._exchange(method, url, options, sink)
+        except Overdue as error:
+            raise NoReply(f"answers too slowly (cut off after {deadline.seconds:g} s)", error) from None
+
+    def _exchange(self, method: str, url: str, options: Options, sink: Sink | None) -> Response:
         headers = dict(options.get("headers", {}))
         if span := options.get("byte_range"):
             headers |= {"Range": f"bytes={span[0]}-{span[0] + span[1] - 1}", "Accept-Encoding": "identity"}
@@ -120,22 +127,20 @@ class Session(requests.Session):
         too_large = TooLarge(f"sends more than the limit of {limit / MIB:,.0f} MiB. Ask for less at a time.")
         if not cut and (answer.raw.length_remaining or 0) > limit:
             raise too_large
-        began, size = time.monotonic(), 0
+        size = 0
         while chunk := answer.raw.read1(MIB, decode_content=decode):
-            if self.stop.is_set():
-                raise Interrupted
+            if (size + len(chunk)) // MIB > size // MIB:
+                current_deadline.get().restart()
             size += len(chunk)
             if size > limit and not cut:
                 raise too_large
             yield chunk
             if size > limit:
                 return
-            if time.monotonic() - began > SLOWEST * self.policy.timeout * (1 + size // REPLY_BYTES):
-                raise DownloadError("sends its reply too slowly. Try again later, or raise `timeout`.")
 
 
 def _range_length(answer: requests.Response, offset: int, length: int) -> int:
-    """Checked before the body is read, since a server that ignores the range sends a gigabyte."""
+    """Check the range before the body is read, since a server that ignores it sends a gigabyte. Return its length."""
     sent = _CONTENT_RANGE.fullmatch(answer.headers.get("content-range", "").strip())
     if answer.status_code != 206 or not sent:
         raise Garbled(f"ignored the byte range (status {answer.status_code})")
@@ -146,6 +151,6 @@ def _range_length(answer: requests.Response, offset: int, length: int) -> int:
 
 
 def _cause(error: Exception) -> str:
-    """The system's own words, without the layers of library names around them."""
+    """Return the operating system's words for an error, without the library names around them."""
     found = _CAUSE.search(str(error))
     return (found[1] or found[2]).strip() if found else "the connection broke off"

@@ -1,4 +1,4 @@
-"""How often a host is asked, and when it is asked no more."""
+"""Limits how often a host is asked, and stops asking one that keeps failing."""
 
 import random
 import threading
@@ -9,16 +9,14 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from weakref import WeakValueDictionary
 
-from jobextract.download.failures import Interrupted, Stopped
+from jobextract.download.failures import Stopped
+from jobextract.download.threads import pause
 
 JITTER = 0.25  # a pause is up to this share longer, never shorter
 REFUSALS = 5  # requests in a row that end in 429 or 403
 OUTAGES = 5  # requests in a row that get no reply
-
-
-def pause(seconds: float, stop: threading.Event) -> None:
-    if stop.wait(max(0.0, seconds)):
-        raise Interrupted
+MAX_SLOWDOWN = 16  # times the usual delay
+RECOVERY = 0.99  # each success shortens a raised delay to this share: some 70 undo one refusal
 
 
 def jittered(seconds: float) -> float:
@@ -26,7 +24,7 @@ def jittered(seconds: float) -> float:
 
 
 def retry_after(header: str | None) -> float | None:
-    """The seconds that a Retry-After header asks for.
+    """Return the seconds that a Retry-After header asks for.
 
     >>> retry_after("90"), retry_after("Wed, 21 Oct 2015 07:28:00 GMT"), retry_after("soon")
     (90.0, 0.0, None)
@@ -41,42 +39,49 @@ def retry_after(header: str | None) -> float | None:
         return None
 
 
-class Gate:
-    """The turns at one host or vendor. Sources that run side by side share it."""
+class RateLimiter:
+    """Spaces the requests to one host or vendor. Sources that run at the same time share it."""
 
-    _open: "WeakValueDictionary[tuple[str, int], Gate]" = WeakValueDictionary()
-    _opening = threading.Lock()
+    _shared: "WeakValueDictionary[tuple[str, int], RateLimiter]" = WeakValueDictionary()
+    _sharing = threading.Lock()
 
     def __init__(self, connections: int) -> None:
         self._connections = threading.Semaphore(connections)
         self._lock = threading.Lock()
         self._next = 0.0
+        self._slowdown = 1.0
 
     @classmethod
-    def of(cls, name: str, connections: int) -> "Gate":
-        with cls._opening:
-            return cls._open.setdefault((name, connections), cls(connections))
+    def of(cls, name: str, connections: int) -> "RateLimiter":
+        with cls._sharing:
+            return cls._shared.setdefault((name, connections), cls(connections))
 
     @contextmanager
-    def turn(self, delay: float, stop: threading.Event) -> Iterator[None]:
+    def turn(self, delay: float) -> Iterator[None]:
         """Wait for a free connection, and until `delay` has passed since the last request began."""
         with self._connections:
             while True:
                 with self._lock:
                     wait = self._next - time.monotonic()
                     if wait <= 0:
-                        self._next = time.monotonic() + jittered(delay)
-                pause(wait, stop)
+                        self._next = time.monotonic() + jittered(delay * self._slowdown)
+                pause(wait)
                 if wait <= 0:
                     break
             yield
 
+    def adapt(self, throttled: bool) -> None:
+        """Double the delay if the host refused a request as too frequent, else move it back towards the usual one."""
+        with self._lock:
+            self._slowdown = min(max(1.0, self._slowdown * (2 if throttled else RECOVERY)), MAX_SLOWDOWN)
+
     def hold(self, seconds: float) -> None:
+        """Let no request start for so many seconds."""
         with self._lock:
             self._next = max(self._next, time.monotonic() + seconds)
 
 
-class Breaker:
+class CircuitBreaker:
     """Counts the requests in a row that failed in one way, and then refuses all others."""
 
     def __init__(self, limit: int) -> None:

@@ -1,4 +1,4 @@
-"""What a transport is told: its manners, and the options of one request."""
+"""Defines a transport's policy, the options of one request, and its response."""
 
 from collections.abc import Callable, Collection, Mapping
 from contextlib import AbstractContextManager
@@ -10,6 +10,8 @@ from msgspec.structs import replace
 from jobextract.download.quota import Quota
 from jobextract.schema import NetworkSettings, Reply
 from jobextract.source import Source
+
+TRANSIENT_STATUSES = frozenset({408, 429, 500, 502, 503, 504, 509, 520, 521, 522, 523, 524})
 
 Redirects = Literal["any", "host", "none"]
 Sink = Callable[[], AbstractContextManager[BinaryIO]]  # opens an empty file, anew for each try
@@ -43,6 +45,9 @@ class Policy(Struct, kw_only=True, frozen=True):
     vendor: str | None = None  # all hosts count as this one
     retries: int = 3
     backoff: float = 1.0  # the first wait before a retry; each later one is twice as long
+    retry_statuses: frozenset[int] = TRANSIENT_STATUSES
+    throttle_statuses: frozenset[int] = frozenset({429})  # mean "too frequent": every connection waits and slows down
+    retry_lost: bool = True  # False where a request that got no reply may have been carried out, and billed
     timeout: float = 60.0  # of silence
     robots: bool = False
     redirects: Redirects = "any"
@@ -64,7 +69,7 @@ class Policy(Struct, kw_only=True, frozen=True):
         return replace(
             self,
             delay=self.delay if settings.delay is None else settings.delay,
-            backoff=self.backoff if settings.delay is None else max(settings.delay, 0.01),
+            backoff=self.backoff if settings.backoff is None else settings.backoff,
             retries=self.retries if settings.retries is None else settings.retries,
             timeout=settings.timeout or self.timeout,
             proxy=settings.proxy,

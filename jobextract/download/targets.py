@@ -9,8 +9,8 @@ from jobextract.download.archive import Archive
 from jobextract.download.failures import Stopped
 from jobextract.download.recorder import Recorder
 from jobextract.download.request import Policy
+from jobextract.download.threads import run_all
 from jobextract.download.transport import Transport
-from jobextract.download.workers import run_all
 from jobextract.source import Source
 from jobextract.util.errors import JobextractError, MachineError
 from jobextract.util.progress import log, progress_bar

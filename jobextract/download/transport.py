@@ -1,4 +1,4 @@
-"""The one way to the network. It saves nothing; `Recorder` does that for sources.
+"""Makes every network request. It saves nothing; `Recorder` does that for sources.
 
 For a fetch that is no raw data (a register, a webhook, the page behind `add URL`):
 
@@ -22,22 +22,21 @@ from protego import Protego
 from jobextract.download.addresses import Guard, host_and_port
 from jobextract.download.exchange import AGENT, NoReply, Session
 from jobextract.download.failures import DownloadError, Garbled, NotAllowed, ReplyLost, StatusError, Stopped
-from jobextract.download.pacing import OUTAGES, REFUSALS, Breaker, Gate, jittered, pause, retry_after
-from jobextract.download.request import Options, Policy, Response, Sink
+from jobextract.download.pacing import OUTAGES, REFUSALS, CircuitBreaker, RateLimiter, jittered, retry_after
+from jobextract.download.request import TRANSIENT_STATUSES, Options, Policy, Response, Sink
 from jobextract.download.secrets import Secrets
-from jobextract.download.side_by_side import on_stop
+from jobextract.download.threads import pause
 from jobextract.util.progress import log
 
 REDIRECTS = (301, 302, 303, 307, 308)
-MOST_REDIRECTS = 10
-PASSING = frozenset({408, 429, 500, 502, 503, 504, 509, 520, 521, 522, 523, 524})  # worth another try
-LONGEST_BACKOFF = 60.0
-LONGEST_WAIT = 300.0  # a host that asks for more is left until the next run
+MAX_REDIRECTS = 10
+MAX_BACKOFF = 60.0
+MAX_WAIT = 300.0  # a host that asks for more is left until the next run
 ROBOTS_BYTES = 500 << 10  # RFC 9309
 
 _HARMLESS = re.compile("accept|if-|content-type", re.IGNORECASE)  # headers that another host may see
 _REFUSED = "It refuses this client for now: wait some hours, or raise `delay`."
-_WAYS_OUT = {
+_HINTS = {
     400: "Check the target and the settings.",
     401: "It needs a valid key or token.",
     403: _REFUSED,
@@ -58,12 +57,10 @@ class Transport:
     def __init__(self, policy: Policy | None = None, named: Iterable[str] = (), secrets: Iterable[str] = ()) -> None:
         self.policy = policy or Policy()
         self.secrets = Secrets(secrets)
-        self._stop = threading.Event()
-        on_stop(self._stop.set)
-        self._session = Session(Guard(named), self.policy, self._stop)
-        self._gates: dict[str, Gate] = {}
-        self._refusals: dict[str, Breaker] = defaultdict(lambda: Breaker(REFUSALS))
-        self._outages: dict[str, Breaker] = defaultdict(lambda: Breaker(OUTAGES))
+        self._session = Session(Guard(named), self.policy)
+        self._limiters: dict[str, RateLimiter] = {}
+        self._refusals: dict[str, CircuitBreaker] = defaultdict(lambda: CircuitBreaker(REFUSALS))
+        self._outages: dict[str, CircuitBreaker] = defaultdict(lambda: CircuitBreaker(OUTAGES))
         self._robots: dict[str, Protego | DownloadError] = {}
         self._reading_robots: dict[str, threading.Lock] = {}
         self._crawl_delays: dict[str, float] = {}
@@ -75,8 +72,6 @@ class Transport:
         self.close()
 
     def close(self) -> None:
-        """Requests that other threads still wait on end in `Interrupted`."""
-        self._stop.set()
         self._session.close()
 
     def get(self, url: str, **options: Unpack[Options]) -> Response:
@@ -86,17 +81,17 @@ class Transport:
         return self.request("POST", url, **options)
 
     def request(self, method: str, url: str, sink: Sink | None = None, **options: Unpack[Options]) -> Response:
-        """A 2xx or accepted reply, else a `DownloadError`. With a `sink`, a 2xx body goes there."""
+        """Return a 2xx or accepted reply, or raise a `DownloadError`. With a `sink`, a 2xx body goes there."""
         url = self._address(url, options)
-        for _ in range(MOST_REDIRECTS + 1):
+        for _ in range(MAX_REDIRECTS + 1):
             if options.get("robots", self.policy.robots):
                 self._obey_robots(url)
-            response = self._persist(method, url, options, sink)
+            response = self._retry(method, url, options, sink)
             if 200 <= response.status < 300 or response.status in options.get("accept", ()):
                 return response
             if response.status not in REDIRECTS or "location" not in response.headers:
-                way_out = _WAYS_OUT.get(response.status, "Try again later.")
-                message = self._about(url, f"{_answered(response)}. {way_out}")
+                hint = _HINTS.get(response.status, "Try again later.")
+                message = self._about(url, f"{_answered(response)}. {hint}")
                 raise StatusError(message, response.status, response.body)
             method, url, options = self._redirected(method, response, options)
         raise DownloadError(self._about(url, "redirects in a circle. Check the address."))
@@ -105,7 +100,7 @@ class Transport:
         return f"{self.secrets.text(url)[:300]} {self.secrets.text(what)}"
 
     def _address(self, url: str, options: Options, base: str = "") -> str:
-        """The address as it is sent. A user and password in it move to `options`."""
+        """Return the URL as it will be sent. A user and password in it move to `options`."""
         prepared = requests.PreparedRequest()
         try:
             url = urljoin(base, url) if base else url
@@ -143,36 +138,37 @@ class Transport:
             options.pop("data", None)
         return method, url, options
 
-    def _persist(self, method: str, url: str, options: Options, sink: Sink | None) -> Response:
-        """The first reply that another try would not change, or the last one."""
-        host = urlsplit(url).netloc
-        name = self.policy.vendor or host
-        gate = self._gates.get(name) or self._gates.setdefault(name, Gate.of(name, self.policy.connections))
+    def _retry(self, method: str, url: str, options: Options, sink: Sink | None) -> Response:
+        """Return the first reply that another try would not change, or the last one."""
+        policy, host = self.policy, urlsplit(url).netloc
+        name = policy.vendor or host
+        limiter = self._limiters.get(name) or self._limiters.setdefault(name, RateLimiter.of(name, policy.connections))
         refusals, outages = self._refusals[name], self._outages[host]
         tries, quota = 0, options.get("quota")
         while True:
             tries += 1
-            last = tries > options.get("retries", self.policy.retries) or bool(quota and not quota.has_room())
+            last = tries > options.get("retries", policy.retries) or bool(quota and not quota.has_room())
             was_sent = True
-            wait = jittered(min(self.policy.backoff * 2 ** min(tries - 1, 20), LONGEST_BACKOFF))
+            wait = jittered(min(policy.backoff * 2 ** min(tries - 1, 20), MAX_BACKOFF))
             try:
                 refusals.check()
                 outages.check()
-                with gate.turn(max(self.policy.delay, self._crawl_delays.get(host, 0)), self._stop):
+                with limiter.turn(max(policy.delay, self._crawl_delays.get(host, 0))):
                     refusals.check()
                     response = self._try(method, url, options, sink)
                     accepted = response.status in options.get("accept", ())
                     asked = retry_after(response.headers.get("retry-after"))
-                    if accepted or response.status not in PASSING:
+                    limiter.adapt(throttled := not accepted and response.status in policy.throttle_statuses)
+                    if accepted or response.status not in policy.retry_statuses:
                         last = True
-                    elif asked and asked > LONGEST_WAIT:
+                    elif asked and asked > MAX_WAIT:
                         cause = f"{name} asks for a pause of {asked / 60:,.0f} minutes. Run again after that."
                         refusals.fail(cause, at_once=True)
-                    elif asked or response.status == 429:  # that is meant for every connection
-                        gate.hold(wait := max(wait, asked or 0))
+                    elif asked or throttled:
+                        limiter.hold(wait := max(wait, asked or 0))
             except (NoReply, Garbled) as error:
                 cause, was_sent = str(error), not isinstance(error, NoReply) or error.was_sent
-                if last:
+                if last or not policy.retry_lost:
                     if isinstance(error, NoReply):
                         outages.fail(f"{host} {cause}, {OUTAGES} times in a row. Check the network and run again.")
                     failure = ReplyLost if was_sent else DownloadError
@@ -180,16 +176,17 @@ class Transport:
             else:
                 outages.succeed()
                 cause = _answered(response)
+                if response.status == 403 and options.get("may_be_barred"):
+                    return response
+                # Each 403 counts, also one that is retried: a host that goes on sending them has blocked this client.
+                if not accepted and (response.status == 403 or (last and response.status == 429)):
+                    refusals.fail(f"{name} {cause}, {REFUSALS} times in a row. {_REFUSED}")
+                elif last and url.rpartition("/")[2] != "robots.txt":
+                    refusals.succeed()
                 if last:
-                    if response.status == 403 and options.get("may_be_barred"):
-                        return response
-                    if response.status in (403, 429) and not accepted:
-                        refusals.fail(f"{name} {cause}, {REFUSALS} times in a row. {_REFUSED}")
-                    elif url.rpartition("/")[2] != "robots.txt":
-                        refusals.succeed()
                     return response
             (log.warning if wait >= 2 else log.debug)("%s %s; trying again in %.0f s.", host, cause, wait)
-            pause(wait, self._stop)
+            pause(wait)
             if quota and was_sent:
                 quota.spend()
 
@@ -205,7 +202,7 @@ class Transport:
         return response
 
     def robots(self, url: str) -> Protego:
-        """The robots.txt of this address's site, which is read once."""
+        """Return the rules in the robots.txt of this URL's site, which is fetched once."""
         parts = urlsplit(url)
         site = f"{parts.scheme}://{parts.netloc}"
         with self._reading_robots.setdefault(site, threading.Lock()):
@@ -222,12 +219,12 @@ class Transport:
         if parts.path != "/robots.txt" and not rules.can_fetch(url, AGENT):
             raise NotAllowed(self._about(url, "is barred by the site's robots.txt. Ask its owner for access."))
         delay = self._crawl_delays[parts.netloc] = rules.crawl_delay(AGENT) or 0
-        if delay > LONGEST_WAIT:
+        if delay > MAX_WAIT:
             raise NotAllowed(f"{site} asks in robots.txt for {delay:,.0f} s between pages. Ask its owner for a feed.")
 
     def _read_robots(self, site: str) -> Protego | DownloadError:
-        """As RFC 9309 says: without the file all is allowed, and nothing while it cannot be had."""
-        absent = frozenset(range(400, 500)) - PASSING
+        """Fetch robots.txt. By RFC 9309 a missing file allows everything, and an unreachable one nothing."""
+        absent = frozenset(range(400, 500)) - TRANSIENT_STATUSES
         try:
             response = self.get(f"{site}/robots.txt", robots=False, redirects="any", accept=absent)
         except (NotAllowed, Stopped):

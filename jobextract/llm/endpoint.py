@@ -1,28 +1,25 @@
-"""Calls to an OpenAI-compatible chat endpoint."""
+"""Calls an OpenAI-compatible chat endpoint."""
 
-import threading
-import time
 from typing import Any, Self
+from urllib.parse import urlsplit
 
 import msgspec
-from urllib3.exceptions import ProtocolError, ReadTimeoutError
 
-from jobextract.download.failures import DownloadError, Stopped
-from jobextract.download.pacing import jittered, pause, retry_after
+from jobextract.download.failures import DownloadError, ReplyLost, StatusError, Stopped, TooLarge
 from jobextract.download.request import Policy, Response
-from jobextract.download.transport import LONGEST_WAIT, Transport
+from jobextract.download.transport import Transport
 from jobextract.llm.enrich.budget import Budget, Tokens
 from jobextract.llm.settings import KEY_NAME, ModelSettings
 from jobextract.source import Json
 from jobextract.util.errors import JobextractError
 
-BUSY = (429, 502, 503, 529)  # nothing was computed, so nothing is billed
-BUSY_TRIES = 6
-FIRST_WAIT = 2.0
+BUSY = frozenset({429, 502, 503, 529})  # nothing was computed, so nothing is billed
+BUSY_RETRIES = 5
+BACKOFF = 2.0
 FRAMING_TOKENS = 100  # what a chat template adds
-MOST_BYTES_A_TOKEN = 12  # a bill of fewer tokens than that is not believed
+MAX_BYTES_PER_TOKEN = 12  # a bill of fewer tokens than that is not believed
 REPLY_CHARS = 200_000
-WAYS_OUT = {
+HINTS = {
     401: f"Check the key in {KEY_NAME}, or in the variable that `key_name` names.",
     402: "Check the account's balance.",
     403: "Check the key's permissions.",
@@ -32,7 +29,7 @@ WAYS_OUT = {
 
 
 class EndpointDown(JobextractError):
-    """No text would fare better, so this is no attempt of the one at hand."""
+    """The endpoint would fail for any text, so the call does not count as an attempt for this one."""
 
 
 class CallFailed(JobextractError):
@@ -46,30 +43,36 @@ class Completion(msgspec.Struct):
 
 
 class Endpoint:
-    """Threads may share one. It retries only calls that cost nothing, which is why the transport retries none."""
+    """A chat client that retries only calls that cost nothing. Threads may share one."""
 
     def __init__(self, settings: ModelSettings, key: str | None) -> None:
         self.settings = settings
         self.budget = Budget(settings)
         self.url = settings.base_url.rstrip("/").removesuffix("/chat/completions") + "/chat/completions"
         policy = Policy(
-            delay=0, connections=settings.concurrency, retries=0, timeout=settings.timeout, redirects="none"
+            delay=0,
+            connections=settings.concurrency,
+            retries=BUSY_RETRIES,
+            backoff=BACKOFF,
+            retry_statuses=BUSY,
+            throttle_statuses=BUSY,
+            retry_lost=False,
+            timeout=settings.timeout,
+            redirects="none",
         )
         self._web = Transport(policy, named=[self.url], secrets=[key or ""])
         self._headers = {"Authorization": f"Bearer {key}"} if key else {}
-        self._closed = threading.Event()
-        self._not_before = 0.0
+        self._max_tokens_field = settings.max_tokens_field or _likely_max_tokens_field(self.url)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *error: object) -> None:
-        self._closed.set()
         self._web.close()
 
     def complete(self, messages: list[Json], schema: Json) -> Completion:
         settings = self.settings
-        body: Json = {"model": settings.model, "messages": messages, settings.max_tokens_field: settings.max_tokens}
+        body: Json = {"model": settings.model, "messages": messages}
         if settings.response_format != "none":
             body["response_format"] = {"type": settings.response_format}
         if settings.response_format == "json_schema":
@@ -79,31 +82,34 @@ class Endpoint:
             return self._completion(reply, bill, prompt_bytes(messages))
 
     def _send(self, body: Json, bill: Tokens) -> Response:
-        for tries in range(BUSY_TRIES):
-            while (wait := self._not_before - time.monotonic()) > 0:
-                pause(wait, self._closed)
-            try:
-                reply = self._web.post(self.url, json=body, headers=self._headers, accept=range(400, 600))
-            except DownloadError as error:
-                if _was_sent(error):
-                    raise (EndpointDown if isinstance(error, Stopped) else CallFailed)(str(error)) from None
+        field = self._max_tokens_field
+        limited = body | {field: self.settings.max_tokens}
+        try:
+            # A 403 is not left to the transport's circuit breaker, whose hint would be about `delay`.
+            return self._web.post(self.url, json=limited, headers=self._headers, may_be_barred=True)
+        except StatusError as error:
+            is_guess = field == "max_tokens" and not self.settings.max_tokens_field
+            if is_guess and error.status == 400 and b"max_completion_tokens" in error.body:
+                self._max_tokens_field = "max_completion_tokens"  # OpenAI's models, behind Azure or a gateway
+                return self._send(body, bill)
+            if error.status < 500 or error.status in BUSY:
                 bill.input = bill.output = 0
-                raise EndpointDown(f"{error} Check `base_url`, and that the server runs.") from None
-            if reply.status < 300:
-                return reply
-            wait = retry_after(reply.headers.get("retry-after")) or jittered(FIRST_WAIT * 2**tries)
-            if reply.status not in BUSY or wait > LONGEST_WAIT or tries == BUSY_TRIES - 1:
-                break
-            self._not_before = max(self._not_before, time.monotonic() + wait)
-        if reply.status < 500 or reply.status in BUSY:
-            bill.input = bill.output = 0
-        said = " ".join(self._web.secrets.text(reply.body.decode(errors="replace")).split())[:200]
-        problem = f"{self._web.secrets.text(self.url)} answered {reply.status} ({said})."
-        if reply.status in BUSY:
-            raise EndpointDown(f"{problem} Run again later, or lower `concurrency`.")
-        if reply.status in WAYS_OUT:
-            raise EndpointDown(f"{problem} {WAYS_OUT[reply.status]}")
-        raise CallFailed(problem)
+            raise self._refusal(error) from None
+        except DownloadError as error:
+            if isinstance(error, ReplyLost | TooLarge):
+                raise CallFailed(str(error)) from None
+            if not getattr(error.__context__, "was_sent", False):  # as is the lost reply that trips the breaker
+                bill.input = bill.output = 0
+            hint = "" if isinstance(error, Stopped) else " Check `base_url`, and that the server runs."
+            raise EndpointDown(f"{error}{hint}") from None
+
+    def _refusal(self, error: StatusError) -> JobextractError:
+        if error.status < 400:  # a redirect
+            return EndpointDown(f"{error} Check `base_url`.")
+        said = " ".join(self._web.secrets.text(error.body.decode(errors="replace")).split())[:200]
+        problem = f"{self._web.secrets.text(self.url)} answered {error.status} ({said})."
+        hint = "Run again later, or lower `concurrency`." if error.status in BUSY else HINTS.get(error.status)
+        return EndpointDown(f"{problem} {hint}") if hint else CallFailed(problem)
 
     def _completion(self, reply: Response, bill: Tokens, sent_bytes: int) -> Completion:
         try:
@@ -116,8 +122,8 @@ class Endpoint:
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             raise CallFailed(f"{self._web.secrets.text(self.url)} sent no chat completion. Check `base_url`.") from None
         used = _usage(body.get("usage"))
-        if used and used.input * MOST_BYTES_A_TOKEN >= sent_bytes:
-            bill.input, bill.output = used.input, max(used.output, len(content) // MOST_BYTES_A_TOKEN)
+        if used and used.input * MAX_BYTES_PER_TOKEN >= sent_bytes:
+            bill.input, bill.output = used.input, max(used.output, len(content) // MAX_BYTES_PER_TOKEN)
         return Completion(content, bill, choice.get("finish_reason") == "length")
 
 
@@ -126,7 +132,7 @@ def prompt_bytes(messages: list[Json]) -> int:
 
 
 def most_tokens(messages: list[Json], schema: Json, settings: ModelSettings) -> Tokens:
-    """No token is shorter than a byte."""
+    """Return the most tokens that a call can be billed for. No token is shorter than a byte."""
     schema_bytes = len(msgspec.json.encode(schema)) if settings.response_format == "json_schema" else 0
     return Tokens(prompt_bytes(messages) + schema_bytes + FRAMING_TOKENS, settings.max_tokens)
 
@@ -139,10 +145,6 @@ def _usage(usage: Any) -> Tokens | None:
         return None
 
 
-def _was_sent(error: BaseException | None) -> bool:
-    """Whether the endpoint may have done the work, and billed it. The transport keeps the cause as the context."""
-    if isinstance(error, DownloadError) and type(error.__context__) is DownloadError:  # too large, or too slow
-        return error.__context__.__context__ is None
-    while error and not isinstance(error, ProtocolError | ReadTimeoutError):
-        error = error.__context__
-    return error is not None
+def _likely_max_tokens_field(url: str) -> str:
+    """Return the name for the limit on an answer. Other servers may ignore OpenAI's new one, and the limit with it."""
+    return "max_completion_tokens" if urlsplit(url).hostname == "api.openai.com" else "max_tokens"

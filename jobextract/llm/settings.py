@@ -38,7 +38,7 @@ class ModelSettings(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     concurrency: int = 4
     timeout: float = 120.0
     max_tokens: int = 2000  # of one answer
-    max_tokens_field: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"
+    max_tokens_field: Literal["max_tokens", "max_completion_tokens"] | None = None  # None: as the server asks
     max_chars: int = 12_000  # of one text; the rest is not sent
     response_format: Literal["json_object", "json_schema", "none"] = "json_object"
     request: dict[str, Any] = {}  # further fields of each request

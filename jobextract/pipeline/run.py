@@ -6,12 +6,11 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 
 from msgspec import Struct
 
 from jobextract.download.secrets import Secrets
-from jobextract.download.side_by_side import Task, side_by_side
+from jobextract.download.threads import run_all
 from jobextract.pipeline.config import FILE, Config
 from jobextract.pipeline.merging import Merge
 from jobextract.pipeline.run_record import RunRecord
@@ -112,12 +111,9 @@ class Run:
 
     def download_all(self, downloads: Sequence[Download]) -> None:
         """Side by side. Even a wrong setting costs only its own source."""
-        online: list[Task] = []
-        local: list[Task] = []
-        for source, targets in downloads:
-            task = partial(self.download, source, targets, usage_errors=False)
-            (online if isinstance(source.settings, NetworkSettings) else local).append(task)
-        side_by_side(online, here=local)
+        online = [each for each in downloads if isinstance(each[0].settings, NetworkSettings)]
+        local = [each for each in downloads if not isinstance(each[0].settings, NetworkSettings)]
+        run_all(lambda each: self.download(*each, usage_errors=False), online, len(online), in_caller=local)
 
     def download(self, source: Source, targets: Sequence[str], usage_errors: bool = True) -> None:
         try:

@@ -28,12 +28,12 @@ class CommonCrawlSource(PageSource):
     def plan(self, raw: "RawStore", targets: Sequence[str]) -> list[str]:
         from .download import plan
 
-        return plan(self.settings, raw, targets, self.url_filters)
+        return plan(self.settings, raw, targets, self.url_filters, self.blocks_ccbot)
 
     def fetch(self, raw: "RawStore", targets: Sequence[str]) -> "DownloadReport":
         from .download import download
 
-        return download(self.settings, raw, targets, self.url_filters)
+        return download(self.settings, raw, targets, self.url_filters, self.blocks_ccbot)
 
 
 class CommonCrawl(CommonCrawlSource):

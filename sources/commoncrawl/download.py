@@ -1,4 +1,4 @@
-"""Fetching the captures that the index finds, while it goes on looking."""
+"""Fetches the captures that the index finds, while the search goes on."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -8,9 +8,9 @@ from itertools import islice
 from jobextract.download.archive import Archive
 from jobextract.download.failures import DownloadError, Garbled, Stopped
 from jobextract.download.history import History, payload_digest
-from jobextract.download.pacing import Breaker
+from jobextract.download.pacing import CircuitBreaker
 from jobextract.download.request import Response
-from jobextract.download.workers import run_all
+from jobextract.download.threads import run_all
 from jobextract.extract.feeds import as_list
 from jobextract.formats.warc.records import Record, records
 from jobextract.formats.warc.stream import whole_members
@@ -30,36 +30,34 @@ OUTAGE = 20  # captures in a row that fail
 
 
 class _Search:
-    """Every pattern in every crawl, newest first, going on past one that fails."""
+    """Searches the crawls for every pattern, newest first, and goes on past a lookup that fails."""
 
     def __init__(self, index: Index, patterns: Sequence[str], filters: Sequence[str]) -> None:
         self.index = index
         self.queries = [Query(each, [*filters, *as_list(index.settings.filter)]) for each in dict.fromkeys(patterns)]
         self.crawls = index.crawls()
         self.problems: dict[str, str] = {}  # by cause, to the pattern
-        self.empty: list[str] = []
+        self.empty: list[str] = []  # advice for each pattern without captures
 
     def __iter__(self) -> Iterator[tuple[str, str, Capture]]:
-        """The pattern, the crawl and the capture, for each content once."""
+        """Yield the pattern, the crawl and the capture, once for each distinct content."""
         return islice(self._distinct(), self.index.settings.limit)
 
     def _distinct(self) -> Iterator[tuple[str, str, Capture]]:
         digests: set[int] = set()
-        answered: set[str] = set()
-        for crawl in self.crawls:
-            for query in self.queries:
-                try:
-                    for capture in self.index.captures(crawl, query):
-                        answered.add(query.pattern)
-                        if hash(capture.digest) not in digests:
-                            digests.add(hash(capture.digest))
-                            yield query.pattern, crawl, capture
-                except Stopped:
-                    raise
-                except DownloadError as error:
-                    answered.add(query.pattern)
-                    self.problems[f"{query.pattern} in {crawl}: {error}"] = query.pattern
-        self.empty = [self._advice(query.pattern) for query in self.queries if query.pattern not in answered]
+        found, failed = Counter[str](), self.problems.values()
+        for crawl, query in self.index.lookups(self.crawls, self.queries, found, failed):
+            try:
+                for capture in self.index.captures(crawl, query):
+                    found[query.pattern] += 1
+                    if hash(capture.digest) not in digests:
+                        digests.add(hash(capture.digest))
+                        yield query.pattern, crawl, capture
+            except Stopped:
+                raise
+            except DownloadError as error:
+                self.problems[f"{query.pattern} in {crawl}: {error}"] = query.pattern
+        self.empty = [self._advice(each.pattern) for each in self.queries if each.pattern not in {*found, *failed}]
 
     def _advice(self, pattern: str) -> str:
         where = self.crawls[0] if len(self.crawls) == 1 else f"{len(self.crawls)} crawls"
@@ -67,10 +65,12 @@ class _Search:
         return f"{pattern}: no captures in {where}. Try {wider}."
 
 
-def plan(settings: CrawlSettings, raw: RawStore, patterns: Sequence[str], filters: Sequence[str]) -> list[str]:
+def plan(
+    settings: CrawlSettings, raw: RawStore, patterns: Sequence[str], filters: Sequence[str], blocks_ccbot: bool
+) -> list[str]:
     history = History(raw)
     new, had, size = (Counter[str]() for _ in range(3))
-    with Index(settings, raw.store.read_json(CRAWL_LIST, list[Crawl])) as index:
+    with Index(settings, raw.store.read_json(CRAWL_LIST, list[Crawl]), blocks_ccbot) as index:
         search = _Search(index, patterns, filters)
         for pattern, crawl, capture in search:
             where, known = f"{pattern} in {crawl}", history.has(capture.digest)
@@ -88,10 +88,12 @@ def _amount(where: str, new: int, size: int, had: int) -> str:
     return f"{where}: {new:,} captures to fetch ({weight})" + (f", {had:,} already here" if had else "")
 
 
-def download(settings: CrawlSettings, raw: RawStore, patterns: Sequence[str], filters: Sequence[str]) -> DownloadReport:
+def download(
+    settings: CrawlSettings, raw: RawStore, patterns: Sequence[str], filters: Sequence[str], blocks_ccbot: bool
+) -> DownloadReport:
     failures: list[tuple[str, str]] = []
-    outage = Breaker(OUTAGE)
-    with Index(settings, raw.store.read_json(CRAWL_LIST, list[Crawl])) as index:
+    outage = CircuitBreaker(OUTAGE)
+    with Index(settings, raw.store.read_json(CRAWL_LIST, list[Crawl]), blocks_ccbot) as index:
         search = _Search(index, patterns, filters)
         with Archive(raw) as archive, progress_bar(f"download {raw.source}", None, "page") as advance:
             report = archive.report
@@ -130,8 +132,11 @@ def download(settings: CrawlSettings, raw: RawStore, patterns: Sequence[str], fi
         if index.known_crawls:
             raw.store.write_json(CRAWL_LIST, index.known_crawls)
     report.problems += search.problems
-    for line in search.empty:
-        log.warning("%s", line)
+    if len(search.empty) == len(search.queries):
+        report.problems += search.empty
+    else:
+        for line in search.empty:
+            log.warning("%s", line)
     return report
 
 

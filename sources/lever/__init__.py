@@ -20,6 +20,7 @@ class Lever(EmployerSource):
         r"api\.(?P<eu>eu\.)?lever\.co/v0/postings/{board}",
     )
     keeps_case = True
+    blocks_ccbot = True  # since October 2025
     ignored_fields = (
         *("descriptionPlain", "descriptionBody", "descriptionBodyPlain", "opening", "openingPlain"),
         *("additionalPlain", "salaryDescriptionPlain"),

@@ -18,6 +18,7 @@ class Seek(LaidOutSite):
 
     name = "seek"
     url_patterns = ("seek.com.au/job/*", "au.seek.com/job/*")
+    blocks_ccbot = True
     url_filters = ("!~url:.*/apply.*",)
 
     def job_posting(self, reply: Reply) -> Json | None:

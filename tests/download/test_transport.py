@@ -1,16 +1,25 @@
 import gzip
 import shutil
+import socket
 import ssl
 import subprocess
+import threading
+import time
+from contextlib import suppress
+from io import BytesIO
 from itertools import pairwise
+from types import SimpleNamespace
 
 import pytest
+from urllib3.connection import HTTPConnection, HTTPSConnection
 
-from jobextract.download import exchange, pacing, transport
+from jobextract.download import deadline, exchange, pacing, transport
 from jobextract.download.addresses import Guard, is_public
-from jobextract.download.failures import DownloadError, NotAllowed, StatusError, Stopped
+from jobextract.download.failures import DownloadError, NotAllowed, ReplyLost, StatusError, Stopped
 from jobextract.download.request import Policy
+from jobextract.download.threads import run_all
 from jobextract.download.transport import Transport
+from jobextract.util.limits import MIB
 from tests.support.server import DROP, Answer, Server, redirect
 
 
@@ -28,7 +37,7 @@ def clock(monkeypatch):
         def monotonic(self):
             return self.now
 
-        def pause(self, seconds, stop):
+        def pause(self, seconds):
             self.now += max(seconds, 0) + 1e-9
 
         def stamping(self, answer):
@@ -37,6 +46,7 @@ def clock(monkeypatch):
     clock = Clock()
     clock.times = []
     monkeypatch.setattr(pacing, "time", clock)
+    monkeypatch.setattr(transport, "MAX_BACKOFF", 60)
     for module in (pacing, transport):
         monkeypatch.setattr(module, "pause", clock.pause)
     return clock
@@ -82,6 +92,14 @@ def test_retries_back_off_and_honour_retry_after(server, clock):
     assert all(least <= gap <= least * 1.25 for gap, least in zip(gaps(clock), [1, 2, 90, 8], strict=True))
 
 
+def test_a_host_that_throttles_is_asked_more_slowly_and_then_as_before(server, clock):
+    server.on("/", *map(clock.stamping, ["ok", Answer(status=429), Answer(status=429), "ok"]))
+    client = web(server, delay=1)
+    for _ in range(150):
+        client.get(server.url)
+    assert gaps(clock)[0] <= 1.25 and gaps(clock)[3] >= 4 and gaps(clock)[30] >= 3 and gaps(clock)[-1] <= 1.25
+
+
 def test_a_long_retry_after_stops_the_host_alone(server, other):
     server.on("/", Answer(status=429, headers={"Retry-After": "7200"}))
     other.on("/", "ok")
@@ -115,6 +133,111 @@ def test_a_silent_host_times_out(server):
     server.on("/", Answer(wait=30))
     with pytest.raises(DownloadError, match="timed out"):
         web(server, timeout=0.02, retries=0).get(server.url)
+
+
+SLOW_HEADER = b"HTTP/1.1 200 OK\r\nX-Slow: "
+TRICKLES = {
+    "status line": b"HTTP/1.1 200 ",
+    "header": SLOW_HEADER,
+    "body": b"HTTP/1.1 200 OK\r\nContent-Length: 999999\r\n\r\n",
+    "body of unstated length": b"HTTP/1.1 200 OK\r\nConnection: close\r\n\r\n",
+    "size of a chunk": b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n",
+    "body of an error": b"HTTP/1.1 404 Not Found\r\nContent-Length: 999999\r\n\r\n",
+}
+
+
+@pytest.fixture
+def short_deadline(monkeypatch):
+    """A deadline far shorter than `timeout`, which therefore cannot be what ends a request."""
+    monkeypatch.setattr(exchange, "DEADLINE_TIMEOUTS", 0.005)
+
+
+@pytest.mark.parametrize("part", TRICKLES)
+def test_a_reply_that_trickles_in_is_cut_off(server, short_deadline, part):
+    server.on("/", Answer(trickle=TRICKLES[part]))
+    with pytest.raises(ReplyLost, match="too slowly"):
+        web(server, retries=0).get(server.url)
+
+
+def test_the_deadline_holds_on_a_kept_connection_and_the_request_is_tried_again(server, short_deadline):
+    server.on("/", "first", Answer(trickle=SLOW_HEADER), "second")
+    client = web(server)
+    assert [client.get(server.url).body for _ in range(2)] == [b"first", b"second"]
+
+
+@pytest.mark.parametrize(
+    ("scheme", "start"),
+    [("http", SLOW_HEADER), ("https", SLOW_HEADER), ("https", b"HTTP/1.1 200 OK\r\n\r\n")],
+    ids=["forwarding", "opening a tunnel", "in the tunnel"],
+)
+def test_the_deadline_holds_through_a_proxy(server, other, short_deadline, scheme, start):
+    def proxy():
+        with listener.accept()[0] as client, suppress(OSError):
+            client.recv(4096)
+            client.sendall(start)
+            if start.endswith(b"\r\n"):
+                client.recv(4096)
+                client.sendall(b"\x16\x03\x03\x40\x00")  # the head of a long TLS handshake record
+            while not over.wait(0.01):
+                client.sendall(b"0")
+
+    over, url = threading.Event(), server.url.replace("http", scheme)
+    with socket.create_server(("127.0.0.1", 0)) as listener, pytest.raises(DownloadError, match="too slowly"):
+        threading.Thread(target=proxy, daemon=True).start()
+        web(server, retries=0, proxy=f"http://127.0.0.1:{listener.getsockname()[1]}").get(url)
+    over.set()
+
+
+def test_a_large_file_may_take_longer_while_it_keeps_coming(server, tmp_path, monkeypatch):
+    class Disk(BytesIO):
+        def write(self, chunk):  # each MiB takes a minute, and the whole far longer than one deadline
+            clock.now += 60 * len(chunk) / MIB
+            time.sleep(0.02)
+            sizes.append(len(chunk))
+
+    clock, sizes = SimpleNamespace(now=0, monotonic=lambda: clock.now, sleep=time.sleep), []
+    monkeypatch.setattr(deadline, "time", clock)
+    server.on("/", bytes(20 * MIB))
+    web(server, retries=0).request("GET", server.url, Disk)
+    assert (sum(sizes), round(clock.now)) == (20 * MIB, 1200)
+
+
+def test_a_failure_in_one_thread_ends_the_requests_of_the_others(server):
+    arrived, ended = threading.Event(), []
+    server.on("/", lambda _: arrived.set() or Answer(trickle=SLOW_HEADER))
+
+    def work(is_slow):
+        if not is_slow:
+            arrived.wait()
+            raise OSError("disk full")
+        try:
+            run_all(web(server).get, [server.url], 1)  # nested, as the targets of a source are
+        except BaseException as error:
+            ended.append(type(error).__name__)
+
+    with pytest.raises(OSError, match="disk full"):
+        run_all(work, [True, False], 2)
+    assert ended == ["Interrupted"]
+
+
+@pytest.mark.parametrize("connection", [HTTPConnection, HTTPSConnection])
+def test_urllib3_still_connects_through_the_private_names_that_are_overridden(server, connection, monkeypatch):
+    class Connected(Exception):
+        pass
+
+    class Hooked(connection):
+        def _new_conn(self):
+            self._dns_host = "127.0.0.1"
+            super()._new_conn().close()
+            raise Connected
+
+    resolved, resolve = [], socket.getaddrinfo
+    monkeypatch.setattr(socket, "getaddrinfo", lambda host, *more: resolved.append(host) or resolve(host, *more))
+    hooked = Hooked("localhost", int(server.url.rpartition(":")[2]), timeout=5)
+    assert hooked._dns_host == "localhost"
+    with pytest.raises(Connected):
+        hooked.connect()
+    assert resolved == ["127.0.0.1"]
 
 
 @pytest.mark.parametrize(
@@ -223,5 +346,8 @@ def test_certificates_are_checked_against_the_name(tmp_path, monkeypatch):
             Transport(Policy(delay=0), [url]).get(url)
         monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(tmp_path / "cert"))
         assert Transport(Policy(delay=0), [url]).get(url).body == b"ok"
+        server.on("/slow", Answer(trickle=SLOW_HEADER))
+        with pytest.raises(ReplyLost, match="too slowly"):
+            Transport(Policy(delay=0, retries=0, timeout=0.5), [url]).get(f"{url}/slow")
         with pytest.raises(DownloadError, match="certificate that is not trusted"):
             web(server).get(server.url)

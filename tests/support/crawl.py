@@ -64,7 +64,7 @@ class LocalCrawl:
         self.index.on(f"/{CRAWL}-index", self.answer)
         self.data.on(f"/{WARC}", self.warc)
         self.publish([f"{key} {json.dumps(fields)}" for key, fields in self.rows], 3)
-        self.settings = {"index_url": self.index.url, "base_url": self.data.url, "delay": 0}
+        self.settings = {"index_url": self.index.url, "base_url": self.data.url, "delay": 0, "index_delay": 0}
 
     def __enter__(self):
         self.index.__enter__()

@@ -32,6 +32,7 @@ class Answer:
     ranges: bool = False  # honour a Range header
     cut_at: int | None = None  # promise the whole body, but hang up after so many bytes
     wait: float = 0
+    trickle: bytes | None = None  # send these raw bytes instead of a reply, then one byte at a time for ever
 
 
 DROP = Answer(status=0)  # hang up without a word
@@ -132,7 +133,7 @@ class _Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def handle(self):
-        with suppress(ConnectionError):
+        with suppress(OSError):
             super().handle()
 
     def log_message(self, *args):
@@ -146,6 +147,12 @@ class _Handler(BaseHTTPRequestHandler):
         answer = self.server.owner._answer(request)
         request.status, headers, body = self._reply(answer)
         request.ended = time.monotonic()
+        if answer.trickle is not None:
+            self.close_connection = True
+            self.wfile.write(answer.trickle)
+            while not self.server.owner._closing.wait(0.01):
+                self.wfile.write(b"0")
+            return
         self.close_connection = not answer.status or answer.cut_at is not None
         if answer.status:
             self.send_response(request.status)
@@ -154,7 +161,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.end_headers()
             self.wfile.write(body[: answer.cut_at])
 
-    do_POST = do_GET
+    do_POST = do_CONNECT = do_GET
 
     def _reply(self, answer):
         body, content_type = _encoded(answer.body)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from datetime import UTC, datetime
 
-from jobextract.download.side_by_side import side_by_side
+from jobextract.download.threads import run_all
 from jobextract.extract.quotes import json_object
 from jobextract.llm.endpoint import CallFailed, Endpoint, EndpointDown
 from jobextract.llm.enrich.budget import CapReached
@@ -34,7 +34,8 @@ class Asking:
     def work_through(self, work: Work) -> None:
         questions = work.questions()
         with closing(AnswerWriter(work.store, work.kind)) as writer, progress_bar(work.kind, None, "call") as advance:
-            side_by_side([lambda: self._work(work, questions, writer, advance)] * self.settings.concurrency)
+            workers = self.settings.concurrency
+            run_all(lambda _: self._work(work, questions, writer, advance), range(workers), workers)
         for _ in questions:  # which completes the accounts
             pass
 

@@ -1,7 +1,6 @@
 """`sources --check`: a source's own download, ended at its first reply, into a folder that is thrown away."""
 
 from collections.abc import Sequence
-from functools import partial
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -11,8 +10,8 @@ from jobextract.download.quota import Quota, QuotaSpent
 from jobextract.download.recorder import Recorder
 from jobextract.download.request import Response
 from jobextract.download.secrets import Secrets
-from jobextract.download.side_by_side import side_by_side
 from jobextract.download.targets import cause_of
+from jobextract.download.threads import run_all
 from jobextract.pipeline.config import FILE, Config
 from jobextract.pipeline.run import configured_downloads
 from jobextract.pipeline.run_record import read_baseline
@@ -65,7 +64,7 @@ def check_sources(config: Config) -> list[Json]:
             ok, detail = False, cause_of(source, error)
         verdicts[source.name] = ok, Secrets(source.secrets.values()).text(detail)
 
-    side_by_side([partial(check, *download) for download in downloads])
+    run_all(lambda download: check(*download), downloads, len(downloads))
     return [{"name": name, "ok": verdicts[name][0], "detail": verdicts[name][1]} for name in config.sources]
 
 

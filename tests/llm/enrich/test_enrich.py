@@ -143,7 +143,7 @@ def test_a_text_gets_three_attempts_across_runs(workspace, model, holding):
 
 def test_a_busy_endpoint_is_waited_for_and_costs_no_attempt(workspace, model, holding, monkeypatch):
     holding(AD)
-    monkeypatch.setattr(endpoint, "FIRST_WAIT", 0.001)
+    monkeypatch.setattr(endpoint, "BACKOFF", 0.001)
     model.says(Answer("slow down", 429))
     for _ in range(3):
         report = workspace.enrich(**PRICES)
@@ -151,6 +151,18 @@ def test_a_busy_endpoint_is_waited_for_and_costs_no_attempt(workspace, model, ho
     model.says(Answer("slow down", 429, {"Retry-After": "0.2"}), completion(f"Sure:\n```json\n{json.dumps(ANSWER)}```"))
     assert workspace.enrich()["ads"]["answered"] == 1
     assert model.requests[-1].began - model.requests[-2].began >= 0.2
+
+
+def test_a_model_that_refuses_max_tokens_is_given_its_own_field(workspace, model, holding):
+    holding(*several(3))
+    refusal = {"error": {"message": "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead."}}
+    model.says(lambda request: Answer(refusal, 400) if "max_tokens" in request.json() else GOOD)
+    report = workspace.enrich(concurrency=1, **PRICES)
+    assert (report["calls"], report["ads"]["answered"], report["problems"]) == (3, 3, [])
+    assert [request.json().get("max_completion_tokens") for request in model.requests] == [None, 2000, 2000, 2000]
+    query = completion({"sql": "SELECT count(*) FROM jobs"})
+    model.says(lambda request: Answer(refusal, 400) if "max_tokens" in request.json() else query)
+    assert list(workspace.ask("How many?")["rows"][0]) == [3]
 
 
 def test_a_server_that_is_off_costs_no_attempt(workspace, model, holding):

@@ -7,6 +7,7 @@ import threading
 import pytest
 from jobextract.sources.commoncrawl import CommonCrawl, CommonCrawlSource, CrawlSettings
 from jobextract.sources.commoncrawl.index import Index
+from jobextract.sources.seek import Seek
 
 from jobextract import Workspace
 from jobextract.formats.warc import read_warc
@@ -126,9 +127,66 @@ def test_a_limit_counts_what_is_there(crawl, raw):
     assert source(crawl).plan(raw, [PATTERN])[0].endswith("5 already here")
 
 
-def test_a_pattern_without_captures_gets_advice(crawl, raw, caplog):
-    assert source(crawl).fetch(raw, ["jobs.example.com"]).problems == []
+def test_a_pattern_without_captures_gets_advice_and_fails_a_run_that_found_nothing_else(crawl, raw, caplog):
+    assert source(crawl).fetch(raw, ["jobs.example.com", PATTERN]).problems == []
     assert "Try 'jobs.example.com/*'" in caplog.text
+    assert "no captures" in source(crawl).fetch(raw, ["jobs.example.com"]).problems[0]
+
+
+def later_crawls(crawl, count, strays=()):
+    """Add crawls after the one that has the pages. They hold only the `strays`."""
+    ids = [f"CC-MAIN-2026-{week:02}" for week in range(count, 0, -1)]
+    crawl.index.on("/collinfo.json", [{"id": each} for each in (*ids, CRAWL, "CC-MAIN-2025-30")])
+    rows = "".join(json.dumps({"timestamp": "2026", **row}) + "\n" for _, row in crawl.rows if row["url"] in strays)
+    for each in ids:
+        crawl.index.on(f"/{each}-index", rows or Answer({"message": "No Captures found"}, 404))
+        crawl.index.on(f"/{each}-index?showNumPages=true", {"pages": 1})
+
+
+def test_by_default_the_newest_crawl_with_captures_is_read(crawl, raw):
+    later_crawls(crawl, 3)
+    assert "no captures in CC-MAIN-2026-03" in source(crawl, crawls="latest").fetch(raw, [PATTERN]).problems[0]
+    report = source(crawl).fetch(raw, [PATTERN])
+    assert (report.fetched, report.problems) == (20, []) and "/CC-MAIN-2025-30-index" not in crawl.index.paths
+
+
+def test_the_search_for_a_mistyped_pattern_ends_after_a_year(crawl, raw):
+    later_crawls(crawl, 14)
+    assert "no captures in 12 crawls" in source(crawl).fetch(raw, [PATTERN]).problems[0]
+
+
+def test_seek_is_sought_behind_years_of_stray_captures(raw):
+    pages = {f"https://www.seek.com.au/job/{number}": job_page(number) for number in range(101)}
+    with LocalCrawl(pages, page_rows=200) as crawl:
+        later_crawls(crawl, 20, strays=["https://www.seek.com.au/job/7"])
+        report = source(crawl, Seek).fetch(raw, ["seek.com.au/job/*"])
+    assert (report.fetched, report.problems) == (101, []) and "/CC-MAIN-2025-30-index" not in crawl.index.paths
+
+
+def test_lever_s_boards_are_discovered_in_the_last_crawl_that_it_allowed(tmp_path):
+    pages = {f"https://jobs.lever.co/firm{number}": job_page(number) for number in range(101)}
+    with LocalCrawl(pages, page_rows=200) as crawl:
+        later_crawls(crawl, 14, strays=["https://jobs.lever.co/firm7"])
+        crawl.index.on("/CC-MAIN-2025-30-index", Answer({"message": "No Captures found"}, 404))
+        (tmp_path / "jobextract.toml").write_text("[sources.commoncrawl]\nindex_delay = 0\n")
+        added = Workspace(tmp_path).add(discover="lever", index_url=crawl.index.url, base_url=crawl.data.url)["added"]
+    assert len(added) == 101
+
+
+def test_the_two_hosts_and_the_retries_each_have_their_own_pace():
+    def paces(**settings):
+        index = Index(CrawlSettings(**settings))
+        return [(web.policy.delay, web.policy.backoff) for web in (index.server, index.data)]
+
+    assert paces() == [(1, 1), (0.55, 8)]
+    assert paces(delay=0.2) == [(1, 1), (0.2, 8)]
+    assert paces(index_delay=3, backoff=2) == [(3, 2), (0.55, 2)]
+
+
+def test_a_passing_rate_limit_costs_no_capture(crawl, raw):
+    crawl.data.on(f"/{WARC}", crawl.warc, *[Answer("slow down", 403)] * 3, crawl.warc)
+    report = source(crawl).fetch(raw, [PATTERN])
+    assert (report.fetched, report.problems) == (20, [])
 
 
 def test_refusals_stop_the_download(crawl, raw):
@@ -195,7 +253,7 @@ def test_a_killed_run_goes_on_to_a_table(crawl, tmp_path):
 
 
 def test_a_mirror_alone_is_also_asked_for_the_index(crawl, raw):
-    mirrored = CommonCrawl(CrawlSettings(base_url=crawl.data.url, crawls=CRAWL, delay=0))
+    mirrored = CommonCrawl(CrawlSettings(base_url=crawl.data.url, crawls=CRAWL, delay=0, index_delay=0))
     assert Index(mirrored.settings).index_url == crawl.data.url
     report = mirrored.fetch(raw, [PATTERN])
     assert (report.problems, report.fetched) == ([], len(ADS))
