@@ -9,8 +9,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from jobextract.health.settings import NightlySettings
 from jobextract.pipeline.config import FILE, Config
+from jobextract.pipeline.health.settings import NightlySettings
 from jobextract.pipeline.run import Download, Report, Run, configured_downloads, downloader
 from jobextract.pipeline.workers import Workers
 from jobextract.schema.settings import checked
