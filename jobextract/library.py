@@ -9,25 +9,27 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from jobextract.llm.enrich import join as answer_join
+from jobextract.merge.joins import Joins
 from jobextract.pipeline.config import FILE, Config
 from jobextract.pipeline.health.settings import NightlySettings
 from jobextract.pipeline.run import Download, Report, Run, configured_downloads, downloader
 from jobextract.pipeline.workers import Workers
-from jobextract.schema.settings import checked
+from jobextract.reference import join as sponsor_join
+from jobextract.reference.catalogue import RATES
 from jobextract.source import Extracted, Json, NetworkSettings, Reply
 from jobextract.util.errors import JobextractError, UsageError
-from jobextract.util.paths import BUCKET, is_address
-from jobextract.workspace.finding import require_workspace
+from jobextract.workspace.finding import open_store, require_workspace
 from jobextract.workspace.interrupts import interruptible
 from jobextract.workspace.lock import MARKER, abandon, check_format, writing
 from jobextract.workspace.raw import RawStore, raw_sources
-from jobextract.workspace.store import Store
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyRelation
 
     from jobextract.pipeline.parsing import StrPath  # that module loads every rule
 
+JOINS: Joins = {"sponsors": sponsor_join, "answers": answer_join}
 SET_ASIDE_ID = re.compile(r"(\w+)/([^/]+)#(\d+)")
 
 
@@ -40,15 +42,7 @@ class Workspace:
     """
 
     def __init__(self, path: StrPath | None = None) -> None:
-        place = os.fspath(path or os.environ.get("JOBEXTRACT_WORKSPACE") or "data")
-        if is_address(place) and not BUCKET.fullmatch(place):
-            raise UsageError("A workspace is a folder or s3://BUCKET/PATH, without credentials in it. Check -w.")
-        self.store = Store(place)
-        if self.store.is_local and Path(str(self.store)).is_file():
-            raise UsageError(
-                f"{place} is a file, and a workspace is a folder, such as ./data. To read the ads in a file, use "
-                "`jobextract run files PATH` or `parse`."
-            )
+        self.store = open_store(path)
 
     def __repr__(self) -> str:
         return f"Workspace({str(self.store)!r})"
@@ -117,9 +111,9 @@ class Workspace:
 
     def load(self, table: str = "jobs", **filters: Any) -> DuckDBPyRelation:
         """`jobs`, `postings` or `companies`. `.df()`, `.pl()` and `.to_arrow_table()` give a data frame."""
-        from jobextract.query.views import Choice, open_tables, select
+        from jobextract.query.views import load_table
 
-        return select(open_tables(self.store), table, checked(filters, Choice, "filters"))
+        return load_table(self.store, table, filters)
 
     def export(self, path: StrPath, table: str = "jobs", **filters: Any) -> int:
         """Write a table as .csv, .jsonl, .parquet or .xlsx, here or to `s3://`, and return the number of rows."""
@@ -133,7 +127,7 @@ class Workspace:
         from jobextract.pipeline.status import workspace_status
 
         require_workspace(self.store)
-        return workspace_status(self.store, Config(self.store))
+        return workspace_status(self.store, Config(self.store), JOINS)
 
     def verify(self) -> list[str]:
         """Read all raw data. There is a line for each file that is not as it was saved."""
@@ -202,25 +196,26 @@ class Workspace:
         """
         from jobextract.discover import add
 
-        return add(self, *addresses, **options)
+        return add(self.store, *addresses, **options)
 
     def reference_download(self, name: str, **options: Any) -> Json:
         """Fetch a sponsor register, a wage table or the euro rates, and merge again."""
         from jobextract.reference import download_reference
 
-        return download_reference(self, name, **options)
+        return self._merge_reference(download_reference(self.store, name, **options))
 
     def reference_load(self, name: str, path: StrPath, *more: StrPath, **options: Any) -> Json:
         """As `reference_download`, from a file; for a table with years, from one a year."""
         from jobextract.reference import load_reference
 
-        return load_reference(self, name, *(Path(each).expanduser() for each in (path, *more)), **options)
+        paths = (Path(each).expanduser() for each in (path, *more))
+        return self._merge_reference(load_reference(self.store, name, *paths, **options))
 
     def enrich(self, **options: Any) -> Json:
         """Have a language model fill what the rules left empty, and merge again."""
         from jobextract.llm.enrich import enrich
 
-        return enrich(self, **options)
+        return enrich(self.store, self.running(None), **options)
 
     def sql(self, query: str) -> DuckDBPyRelation:
         """Your own query over the tables."""
@@ -232,25 +227,30 @@ class Workspace:
         """Have a language model write the query; the answer comes with it."""
         from jobextract.llm.ask import ask
 
-        return ask(self, question, **options)
+        return ask(self.store, question, **options)
 
     def site(self, folder: StrPath, **filters: Any) -> int:
         """Write the dashboard as static files, and return the number of jobs in it."""
         from jobextract.outputs.site import write_site
 
-        return write_site(self, Path(folder).expanduser(), **filters)
+        return write_site(self.store, Path(folder).expanduser(), **filters)
 
     def serve(self, host: str = "127.0.0.1", port: int = 8000) -> None:
         """Serve the API and the dashboard until interrupted."""
         from jobextract.outputs.serve import serve
 
-        serve(self, host, port)
+        serve(self.store, self.status, host, port)
 
     def publish(self, url: str | None = None, **options: Any) -> Json:
         """Bring the tables in a PostgreSQL database up to date, and return the changes by table."""
         from jobextract.outputs.publish import publish
 
-        return publish(self, url, **options)
+        return publish(self.store, url, **options)
+
+    def _merge_reference(self, reference: Json) -> Json:
+        """Merge again if the reference changes the tables, as registers and rates do, and add the merge's `problems`."""
+        is_joined = reference["country"] or reference["name"] == RATES
+        return reference | {"problems": self.merge().problems if is_joined and raw_sources(self.store) else []}
 
     def _downloads(
         self, source: str | None, targets: tuple[StrPath, ...], settings: Json
@@ -291,7 +291,7 @@ class Workspace:
             pool = Cluster(scheduler, self.store)
         earlier = self.store.names("") if self.store.is_local else None
         with interruptible(), writing(self.store), pool:
-            yield (run := Run(self.store, config, pool))
+            yield (run := Run(self.store, config, pool, JOINS))
             if earlier is not None and {MARKER, FILE}.isdisjoint(earlier) and _read_no_file(run):
                 abandon(self.store, earlier)
 

@@ -17,10 +17,12 @@ from jobextract.analysis.salary_benchmark import SalaryBenchmark, salary_benchma
 from jobextract.analysis.selection import TESTS, Selection, literals
 from jobextract.analysis.skill_trends import SkillTrends, skill_trends
 from jobextract.analysis.statistics import Result, Share, Statistic
-from jobextract.library import Workspace
 from jobextract.query.spelling import as_in_table
+from jobextract.query.views import load_table
 from jobextract.schema.settings import checked
 from jobextract.util.errors import UsageError
+from jobextract.workspace.finding import HasStore, open_store
+from jobextract.workspace.store import Store
 
 
 class Market:
@@ -29,11 +31,11 @@ class Market:
     Their values may be typed in any case and by other names: `country="germany"`, `role="Data scientist"`.
     """
 
-    def __init__(self, jobs: DuckDBPyRelation | Workspace | str | os.PathLike[str], **filters: Any) -> None:
-        self.workspace: Workspace | None = None
-        if isinstance(jobs, str | os.PathLike | Workspace):
-            self.workspace = jobs if isinstance(jobs, Workspace) else Workspace(jobs)
-            jobs = self.workspace.load()
+    def __init__(self, jobs: DuckDBPyRelation | HasStore | str | os.PathLike[str], **filters: Any) -> None:
+        self._store: Store | None = None
+        if isinstance(jobs, str | os.PathLike | HasStore):
+            self._store = jobs.store if isinstance(jobs, HasStore) else open_store(jobs)
+            jobs = load_table(self._store, "jobs", {})
         if not isinstance(jobs, DuckDBPyRelation):
             raise UsageError(
                 "Market takes a workspace, or what `jobextract.load` returns before `.df()` or `.pl()`. "
@@ -84,7 +86,7 @@ class Market:
 
     def salary_benchmark(self) -> SalaryBenchmark:
         """Percentiles of stated pay. For one role of a workspace that keeps `bls-oews`, official US wages too."""
-        return salary_benchmark(self.facts, self.selection, self.workspace.store if self.workspace else None)
+        return salary_benchmark(self.facts, self.selection, self._store)
 
     def skill_trends(self, window: str = "30d") -> SkillTrends:
         """The skills of the days that end at the table's newest ad, against a month and a year before."""

@@ -44,7 +44,7 @@ def list_(as_json: bool) -> None:
     """Show what can be kept, and the date and source of what is."""
     from jobextract.reference import list_references
 
-    references = list_references(current_workspace())
+    references = list_references(current_workspace().store)
     if as_json:
         echo_json(references)
         return

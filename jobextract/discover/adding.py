@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from jobextract.discover.addresses import addresses_in, typed_address
 from jobextract.discover.config_file import add_targets
@@ -21,16 +21,14 @@ from jobextract.source import Json, NetworkSettings
 from jobextract.util.errors import JobextractError, UsageError, explain
 from jobextract.util.progress import log, progress_bar
 from jobextract.workspace.lock import check_format, locked
-
-if TYPE_CHECKING:
-    from jobextract.library import Workspace
+from jobextract.workspace.store import Store
 
 SIDE_BY_SIDE = 8
 PAGE_POLICY = Policy(robots=True, retries=1, timeout=20)
 
 
 def add(
-    workspace: "Workspace",
+    store: Store,
     *addresses: str | os.PathLike[str],
     discover: str | None = None,
     limit: int | None = None,
@@ -42,7 +40,6 @@ def add(
         raise UsageError("Give a careers address, a file of them, or --discover SOURCE.")
     if not discover and (crawl or limit):
         raise UsageError(f"--{next(iter(crawl), 'limit').replace('_', '-')} goes with --discover SOURCE.")
-    store = workspace.store
     check_format(store)
     search = _Search(Config(store))
     search.recognise([url for given in addresses for url in search.read(os.fspath(given))])

@@ -13,11 +13,11 @@ import msgspec
 
 from jobextract.download.secrets import MARK
 from jobextract.download.writer import SUFFIX, Place
-from jobextract.extract.sightings import ListingSummary
 from jobextract.formats.warc.records import Record, records
 from jobextract.formats.warc.replies import http_message, note_of, to_reply
 from jobextract.formats.warc.stream import whole_members
 from jobextract.schema import Reply
+from jobextract.schema.reply import ListingSummary
 from jobextract.workspace.raw import MANIFEST, RawStore
 
 HASH = 8

@@ -76,10 +76,9 @@ from jobextract.download.request import Options, Response
 from jobextract.download.shape import check_shape
 from jobextract.download.transport import Transport
 from jobextract.download.writer import member
-from jobextract.extract.sightings import ListingSummary
 from jobextract.schema import Json, Reply
-from jobextract.schema.reply import Role
-from jobextract.source.base import Source
+from jobextract.schema.contracts import Downloader
+from jobextract.schema.reply import ListingSummary, Role
 from jobextract.util.limits import LISTING_PAGES
 from jobextract.util.progress import log
 from jobextract.workspace.raw import RawFile
@@ -98,7 +97,7 @@ class Asking(Options, total=False):
 class Recorder:
     """The download of one target."""
 
-    def __init__(self, source: Source, target: str, transport: Transport, archive: Archive) -> None:
+    def __init__(self, source: Downloader, target: str, transport: Transport, archive: Archive) -> None:
         self.source = source
         self.target = transport.secrets.text(target)
         self.transport = transport
@@ -181,7 +180,7 @@ class Recorder:
 
     def offered(self) -> int | None:
         """The ads that the target offers, new or not. None if the source does not tell, or a request failed."""
-        tells = self._pages and type(self.source).listed is not Source.listed
+        tells = self._pages and self.source.lists_ids()
         count = len(self._listed or self._detailed)
         return count if (tells or count) and not self._failed else None
 

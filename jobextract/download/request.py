@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from jobextract.download.quota import Quota
 from jobextract.schema import NetworkSettings, Reply
-from jobextract.source import Source
+from jobextract.schema.contracts import Downloader
 
 TRANSIENT_STATUSES = frozenset({408, 429, 500, 502, 503, 504, 509, 520, 521, 522, 523, 524})
 
@@ -55,7 +55,7 @@ class Policy(Struct, kw_only=True, frozen=True):
     contact: str | None = None
 
     @classmethod
-    def of(cls, source: Source) -> "Policy":
+    def of(cls, source: Downloader) -> "Policy":
         policy = cls(
             delay=source.default_delay,
             vendor=source.vendor,

@@ -5,12 +5,12 @@ from collections.abc import Callable, Collection
 from jobextract.download.failures import DownloadError, WrongShape
 from jobextract.download.secrets import Secrets
 from jobextract.schema import Reply
-from jobextract.source import Source
+from jobextract.schema.contracts import Downloader
 from jobextract.util.errors import Skip
 
 
 def check_shape(
-    source: Source, reply: Reply, expect: Callable[[Reply], object] | None, secrets: Secrets
+    source: Downloader, reply: Reply, expect: Callable[[Reply], object] | None, secrets: Secrets
 ) -> Collection[str | int]:
     """Read the reply as the next stage will, and return the ids that it lists."""
     if not 200 <= reply.status < 300:
@@ -18,7 +18,7 @@ def check_shape(
     try:
         if expect and not expect(reply):
             raise ValueError("not the expected content")
-        if reply.role == "listing" and type(source).listed is not Source.listed:
+        if reply.role == "listing" and source.lists_ids():
             return set(source.listed(reply))
         if reply.role != "other" and source.is_api:
             next(iter(source.extract(reply)), None)

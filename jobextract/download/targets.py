@@ -11,7 +11,7 @@ from jobextract.download.recorder import Recorder
 from jobextract.download.request import Policy
 from jobextract.download.threads import run_all
 from jobextract.download.transport import Transport
-from jobextract.source import Source
+from jobextract.schema.contracts import Downloader
 from jobextract.util.errors import JobextractError, MachineError
 from jobextract.util.progress import log, progress_bar
 from jobextract.util.wording import some
@@ -20,7 +20,7 @@ from jobextract.workspace.raw import DownloadReport, RawStore
 SIDE_BY_SIDE = 8  # targets; each host still gets one request at a time
 
 
-def download_targets(source: Source, raw: RawStore, targets: Sequence[str]) -> DownloadReport:
+def download_targets(source: Downloader, raw: RawStore, targets: Sequence[str]) -> DownloadReport:
     """Call `source.download` for each target. Only a full disk or Ctrl-C ends it early, and what arrived is kept."""
     targets = list(dict.fromkeys(targets))
     one_host = source.vendor or (source.default_base_url and "{" not in source.default_base_url)
@@ -61,7 +61,7 @@ def download_targets(source: Source, raw: RawStore, targets: Sequence[str]) -> D
     return archive.report
 
 
-def named_addresses(source: Source, targets: Sequence[str]) -> Iterator[str]:
+def named_addresses(source: Downloader, targets: Sequence[str]) -> Iterator[str]:
     """The targets and the `*_url` settings: what the user typed may be a private address."""
     urls = [value for name, value in msgspec.structs.asdict(source.settings).items() if name.endswith("_url") and value]
     for target in targets:
@@ -70,7 +70,7 @@ def named_addresses(source: Source, targets: Sequence[str]) -> Iterator[str]:
     yield from urls
 
 
-def _attempt(source: Source, http: Recorder, target: str) -> Exception | None:
+def _attempt(source: Downloader, http: Recorder, target: str) -> Exception | None:
     try:
         source.download(http, target)
     except (OSError, MachineError):  # of the workspace: the network's have become DownloadErrors
@@ -80,7 +80,7 @@ def _attempt(source: Source, http: Recorder, target: str) -> Exception | None:
     return None
 
 
-def cause_of(source: Source, error: BaseException) -> str:
+def cause_of(source: Downloader, error: BaseException) -> str:
     if isinstance(error, JobextractError):
         return str(error)
     what = " ".join(f"{type(error).__name__}: {error}".split())

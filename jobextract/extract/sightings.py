@@ -11,15 +11,9 @@ from typing import Literal
 import msgspec
 
 from jobextract.schema import Reply
+from jobextract.schema.contracts import Extractor
 from jobextract.schema.identity import posting_id
-from jobextract.source import Source
-
-
-class ListingSummary(msgspec.Struct):
-    """The body of a record whose role is "summary"."""
-
-    whole: bool  # the pages hold every ad that the target offers; never true of a search or a crawl
-    pages: list[str]
+from jobextract.schema.reply import ListingSummary
 
 
 class Sighting(msgspec.Struct, kw_only=True):
@@ -34,7 +28,7 @@ class Sighting(msgspec.Struct, kw_only=True):
     whole: bool = False
 
 
-def sightings(source: Source, reply: Reply) -> Iterator[Sighting]:
+def sightings(source: Extractor, reply: Reply) -> Iterator[Sighting]:
     name, target, at = source.name, reply.target, reply.fetched_at
     board = target if source.ids_within_target else None
     if reply.role == "summary":

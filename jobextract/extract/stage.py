@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from jobextract.extract.sightings import Sighting, sightings
 from jobextract.schema import Extracted, Json, Piece, Reply
-from jobextract.source import Source
+from jobextract.schema.contracts import Extractor
 from jobextract.util.accounts import Ledger
 from jobextract.util.batches import read_ahead
 from jobextract.util.errors import BadInput, Dropped, JobextractError, Skip
 
 
-def raw_records(source: Source, piece: Piece) -> Iterator[tuple[int, Reply | Exception]]:
+def raw_records(source: Extractor, piece: Piece) -> Iterator[tuple[int, Reply | Exception]]:
     """Number a piece's records. Counting from its first byte keeps the numbers in order across a file's pieces."""
     position = piece.start
     try:
@@ -24,7 +24,7 @@ def raw_records(source: Source, piece: Piece) -> Iterator[tuple[int, Reply | Exc
         yield position, error if getattr(error, "filename", None) else BadInput("unreadable_file", cause)
 
 
-def extract_piece(source: Source, piece: Piece, ledger: Ledger, seen: list[Sighting]) -> Iterator[Extracted]:
+def extract_piece(source: Extractor, piece: Piece, ledger: Ledger, seen: list[Sighting]) -> Iterator[Extracted]:
     """The piece's ads in order. A reply counts as one record for each ad that it holds, and at least as one."""
     for position, record in read_ahead(raw_records(source, piece), _size):
         fetched_from = record.url if isinstance(record, Reply) else piece.origin
@@ -50,7 +50,7 @@ def _size(numbered: tuple[int, Reply | Exception]) -> int:
     return len(numbered[1].body) if isinstance(numbered[1], Reply) else 0
 
 
-def _outcomes(source: Source, reply: Reply, seen: list[Sighting]) -> list[Json | Exception]:
+def _outcomes(source: Extractor, reply: Reply, seen: list[Sighting]) -> list[Json | Exception]:
     outcomes: list[Json | Exception] = []
     try:
         seen.extend(sightings(source, reply))

@@ -20,7 +20,7 @@ from jobextract.merge.corrections import Corrections
 from jobextract.merge.grouping import group_postings
 from jobextract.merge.inputs import DerivedFile, MergeInputs
 from jobextract.merge.invariants import check_tables
-from jobextract.merge.joins import Joiner, joiners
+from jobextract.merge.joins import Joiner
 from jobextract.merge.parts import PART_OF, PARTS
 from jobextract.merge.signature import Signature
 from jobextract.schema import Row
@@ -37,7 +37,9 @@ ROW_GROUP = 4096  # what looking up one job must read
 ROWS_A_FILE = 1 << 20  # far above a shard's; it makes a version's number of its file and row
 
 
-def build_tables(store: Store, inputs: MergeInputs, corrections: Corrections, tables: Tables, cores: int) -> None:
+def build_tables(
+    store: Store, inputs: MergeInputs, corrections: Corrections, joiners: Sequence[Joiner], tables: Tables, cores: int
+) -> None:
     """Write and check the files of `tables`, and fill in their sizes."""
     cores = min(cores, MOST_THREADS)
     memory = f"{MEGABYTES * max(1, tables.versions / 1e6):.0f}MB"
@@ -50,7 +52,8 @@ def build_tables(store: Store, inputs: MergeInputs, corrections: Corrections, ta
             database.execute(_sql("postings") + _sql("lifecycle"))
             group_postings(database, corrections, inputs.settings.repost_days)
             database.execute(_sql("jobs"))
-            _write_rows(database, store, tables, corrections.employer_ids(), Path(spill), cores)
+            joins: list[Joiner] = [partial(_with_employer_ids, kept=corrections.employer_ids()), *joiners]
+            _write_rows(database, store, tables, joins, Path(spill), cores)
             for name in ("postings", "jobs"):
                 database.execute(f"CREATE VIEW published_{name} AS FROM {parquet(store, [tables.path(name)])}")
             companies = database.sql(_sql("companies")).to_arrow_table().cast(arrow_schema(TABLES["companies"]))
@@ -114,12 +117,11 @@ def _write_rows(
     database: DuckDBPyConnection,
     store: Store,
     tables: Tables,
-    employer_ids: Mapping[str, str],
+    joins: Sequence[Joiner],
     scratch: Path,
     cores: int,
 ) -> None:
     total = database.execute("SELECT count(*) FROM postings").fetchall()[0][0]
-    joins: list[Joiner] = [partial(_with_employer_ids, kept=employer_ids), *joiners(store)]
     with ExitStack() as stack:
         writers = {}
         for name in ("postings", "jobs"):

@@ -8,11 +8,10 @@ from msgspec import Struct
 from jobextract.merge.inputs import CORRECTIONS
 from jobextract.normalise.company import company_id, company_key
 from jobextract.normalise.url import canonical_url
-from jobextract.pipeline.config import read_toml
 from jobextract.schema.settings import checked
 from jobextract.util.errors import UsageError
 from jobextract.util.progress import log
-from jobextract.workspace.store import Store
+from jobextract.workspace.store import Store, read_toml
 
 
 class Corrections(Struct, kw_only=True, forbid_unknown_fields=True):

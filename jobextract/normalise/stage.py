@@ -8,8 +8,8 @@ import msgspec
 from jobextract.normalise.columns import STEPS
 from jobextract.normalise.words import as_text
 from jobextract.schema import Extracted, Fields, Posting, Row
+from jobextract.schema.contracts import Normaliser
 from jobextract.schema.identity import posting_id
-from jobextract.source import Source
 from jobextract.util.accounts import Ledger, add_message
 from jobextract.util.batches import batched
 
@@ -30,7 +30,7 @@ class Draft(msgspec.Struct):
                 self.posting = error
 
 
-def normalise_ads(source: Source, ads: Iterable[Extracted], ledger: Ledger, origin: str) -> Iterator[Row]:
+def normalise_ads(source: Normaliser, ads: Iterable[Extracted], ledger: Ledger, origin: str) -> Iterator[Row]:
     for batch in batched(ads):
         drafts = [_draft(source, ad) for ad in batch]
         for fill in STEPS:
@@ -41,7 +41,7 @@ def normalise_ads(source: Source, ads: Iterable[Extracted], ledger: Ledger, orig
             yield from _accounted(source, draft, ledger, origin)
 
 
-def _draft(source: Source, ad: Extracted) -> Draft:
+def _draft(source: Normaliser, ad: Extracted) -> Draft:
     fields = Fields(ad)
     try:
         posting = source.normalise(fields)
@@ -50,7 +50,7 @@ def _draft(source: Source, ad: Extracted) -> Draft:
         return Draft(ad, fields, Row(), error)
 
 
-def _accounted(source: Source, draft: Draft, ledger: Ledger, origin: str) -> Iterator[Row]:
+def _accounted(source: Normaliser, draft: Draft, ledger: Ledger, origin: str) -> Iterator[Row]:
     ad, fields, accounts = draft.ad, draft.fields, ledger.accounts
     accounts.records += 1
     for note in fields.notes:
@@ -70,7 +70,7 @@ def _identify(ad: Extracted, row: Row, posting: Posting) -> None:
     row.id = posting_id(row.source, row.board, key)
 
 
-def _row(source: Source, ad: Extracted, posting: Posting) -> Row:
+def _row(source: Normaliser, ad: Extracted, posting: Posting) -> Row:
     return Row(
         source=source.name,
         source_id=as_text(posting.source_id) or None,

@@ -1,7 +1,6 @@
 """The workspace's `jobextract.toml`, and secrets from the environment or a `.env` file."""
 
 import os
-import tomllib
 from functools import cached_property
 from io import StringIO
 from pathlib import Path
@@ -13,20 +12,12 @@ from jobextract.schema.settings import checked
 from jobextract.source import Json, Source
 from jobextract.source.registry import source_class
 from jobextract.util.errors import UsageError
-from jobextract.workspace.store import Store
+from jobextract.workspace.store import Store, read_toml
 
 T = TypeVar("T")
 
 FILE = "jobextract.toml"
 SECTIONS = ("sources", "merge", "enrich", "nightly")
-
-
-def read_toml(store: Store, path: str) -> Json:
-    """A file that the user types; empty if it is absent."""
-    try:
-        return tomllib.loads((store.read(path) or b"").decode("utf-8-sig"))
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-        raise UsageError(f"{store.url(path)} is not valid TOML in UTF-8: {error}. Mend that place.") from error
 
 
 class Config:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import chain
 
 from jobextract.merge.inputs import CORRECTIONS, DerivedFile, MergeInputs, MergeSettings
-from jobextract.merge.joins import join_keys
+from jobextract.merge.joins import Joins
 from jobextract.pipeline.bundles import Bundler
 from jobextract.pipeline.cache_keys import core_key, key_of
 from jobextract.pipeline.config import Config
@@ -20,7 +20,7 @@ States = Mapping[str, Mapping[str, StageState]]  # by source, then stage
 class Merge:
     """The merge that the sources' current shards call for."""
 
-    def __init__(self, store: Store, config: Config, states: States) -> None:
+    def __init__(self, store: Store, config: Config, states: States, joins: Joins) -> None:
         self.store = store
         derived = (shard for stages in states.values() for shard in stages["derive"].shards)
         self._derived = sorted(derived, key=lambda shard: shard.raw_file)
@@ -29,7 +29,9 @@ class Merge:
         self._settings = config.section("merge", MergeSettings)
         self._as_of = max((shard.saved_at for shard in (*extracted, *self._derived)), default=None)
         self._inputs = self._inputs_of(self._derived, self._sighted)
-        self._key = key_of(core_key("merge"), self._inputs, self._as_of, store.read(CORRECTIONS), join_keys(store))
+        join_keys = {name: key for name, join in joins.items() if (key := join.join_key(store)) is not None}
+        self._joins = [joins[name] for name in join_keys]
+        self._key = key_of(core_key("merge"), self._inputs, self._as_of, store.read(CORRECTIONS), join_keys)
 
     def _inputs_of(self, derived: list[Shard], sighted: list[Shard]) -> MergeInputs:
         return MergeInputs(
@@ -62,7 +64,8 @@ class Merge:
             folder=next_folder(self.store), key=self._key, as_of=self._as_of, versions=versions, rows={}, sizes={}
         )
         try:
-            build_tables(self.store, self._inputs, corrections, tables, cores)
+            joiners = [join.joiner(self.store) for join in self._joins]
+            build_tables(self.store, self._inputs, corrections, joiners, tables, cores)
         except BaseException:
             self.store.remove(f"tables/{tables.folder}")  # in a bucket, this also tells if the store is the cause
             raise

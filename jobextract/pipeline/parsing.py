@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date, datetime
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import Any, Protocol, TypeVar, cast
 
 import msgspec
 
@@ -23,9 +23,6 @@ from jobextract.util.errors import BadInput, JobextractError, UsageError, explai
 from jobextract.util.limits import MIB
 from jobextract.util.progress import log
 
-if TYPE_CHECKING:
-    from jobextract.sources.files import Files
-
 T = TypeVar("T")
 StrPath = str | os.PathLike[str]
 
@@ -33,6 +30,12 @@ StrPath = str | os.PathLike[str]
 BATCH_BYTES = MIB
 BATCH_ADS = 500
 Batch = list[Piece] | tuple[str, list[Extracted]]
+
+
+class _LocalFiles(Protocol):
+    """The `files` source, which can read files where they lie."""
+
+    def pieces(self, paths: list[str]) -> Iterable[Piece | BadInput]: ...
 
 
 def parse(*paths: StrPath, workers: int | None = None, **options: Any) -> list[Json]:
@@ -65,8 +68,8 @@ def parse_batches(
 ) -> Iterator[T]:
     """Each batch of rows as `encode` returns it. `total` gets the accounts and the problems."""
     kind = source_class("files")
-    source = cast("Files", kind(checked(options, kind.settings_type, "parse"), options))
-    pieces = source.pieces([os.fspath(path) for path in paths])
+    source = kind(checked(options, kind.settings_type, "parse"), options)
+    pieces = cast(_LocalFiles, source).pieces([os.fspath(path) for path in paths])
     told: set[str] = set()
     with Workers(workers) as pool:
         for encoded, ledger in pool.map(partial(_parse_batch, source, encode), _batches(source, pieces, total)):

@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from jobextract.download.secrets import Secrets
 from jobextract.download.threads import run_all
+from jobextract.merge.joins import Joins
 from jobextract.pipeline.config import FILE, Config
 from jobextract.pipeline.merging import Merge
 from jobextract.pipeline.run_record import RunRecord
@@ -92,11 +93,12 @@ def _require_raw(store: Store) -> None:
 class Run:
     """The caller holds the workspace's lock."""
 
-    def __init__(self, store: Store, config: Config, workers: Workers) -> None:
+    def __init__(self, store: Store, config: Config, workers: Workers, joins: Joins) -> None:
         _require_raw(store)
         self.store = store
         self.config = config
         self.workers = workers
+        self.joins = joins
         self.report = Report()
         self.errors: dict[str | None, list[str]] = defaultdict(list)  # the report's problems, by source
         self.seconds: dict[str, float] = defaultdict(float)  # by source
@@ -155,7 +157,7 @@ class Run:
         while not self.report.tables:
             for name in names:
                 self._update_for_merge(name)
-            merge = Merge(self.store, self.config, self.report.stages)
+            merge = Merge(self.store, self.config, self.report.stages, self.joins)
             if current := merge.current():
                 self.report.tables, self.report.merged = current, False
             elif damaged := merge.prepare():

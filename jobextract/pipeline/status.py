@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import msgspec
 
+from jobextract.merge.joins import Joins
 from jobextract.pipeline.config import Config
 from jobextract.pipeline.merging import Merge
 from jobextract.pipeline.run import problem_of
@@ -39,7 +40,7 @@ def _look(store: Store, config: Config, name: str) -> tuple[dict[str, StageState
         return last_made(store, name), [problem]
 
 
-def workspace_status(store: Store, config: Config) -> Json:
+def workspace_status(store: Store, config: Config, joins: Joins) -> Json:
     states, sources = {}, {}
     for name in raw_sources(store):
         states[name], errors = _look(store, config, name)
@@ -58,7 +59,7 @@ def workspace_status(store: Store, config: Config) -> Json:
             "ads": tables.versions,
             "as_of": tables.as_of,
             "files": {name: store.url(tables.path(name)) for name in tables.rows},
-            "up_to_date": not pending and Merge(store, config, states).current() is not None,
+            "up_to_date": not pending and Merge(store, config, states, joins).current() is not None,
             "titles_without_role": _titles_without_role(store) if tables.is_whole(store) else {},
         },
     }

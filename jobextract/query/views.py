@@ -12,7 +12,9 @@ from duckdb import DuckDBPyConnection, DuckDBPyRelation
 from msgspec import Struct, structs
 
 from jobextract.query.spelling import as_in_table
+from jobextract.schema import Json
 from jobextract.schema.row import TABLES
+from jobextract.schema.settings import checked
 from jobextract.util.errors import UsageError
 from jobextract.util.progress import log
 from jobextract.workspace.database import connect, parquet, quoted
@@ -155,3 +157,8 @@ def _moment(since: str | date) -> str:
         return datetime.fromisoformat(text).isoformat()
     except (ValueError, OverflowError):
         raise UsageError(f"{text!r} is no date. Write it as 2026-03-31, or as a time ago: 12h, 7d or 2w.") from None
+
+
+def load_table(store: Store, table: str, filters: Json) -> DuckDBPyRelation:
+    """Open a published table, narrowed by filters as the user typed them."""
+    return select(open_tables(store), table, checked(filters, Choice, "filters"))

@@ -1,6 +1,6 @@
 """Public reference data that a workspace keeps: sponsor registers, US wages by occupation and euro rates.
 
-    download_reference(workspace, name), load_reference(workspace, name, path), list_references(workspace)
+    download_reference(store, name), load_reference(store, name, path), list_references(store)
     role_wages(store, role)     a role's US percentiles as `Wages` (title, soc_code, year, p10 ... p90), or None
 
 `join.py` gives a merge the euro amounts, and the `sponsor_matches` column, by the rules in `matching.py`.

@@ -8,9 +8,9 @@ from datetime import date, datetime
 
 from msgspec import Struct
 
-from jobextract.errors import BadInput
 from jobextract.reference.rates import read_rates
-from jobextract.reference.rows import Row, find_rows
+from jobextract.reference.table_reader import Row, find_rows
+from jobextract.util.errors import BadInput
 
 NAME = r"(?:organi[sz]ation|organisatie|employer|company|sponsor)(?:petitioner)?(?:name)?|name|naam"
 PERCENTILES = {"p10": "apct10", "p25": "apct25", "p50": "amedian", "p75": "apct75", "p90": "apct90"}

@@ -4,7 +4,7 @@ import hashlib
 import re
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import unquote
 
 import msgspec
@@ -17,25 +17,21 @@ from jobextract.util import limits
 from jobextract.util.errors import BadInput, JobextractError, UsageError
 from jobextract.util.progress import log
 from jobextract.workspace.lock import check_format, writing
-from jobextract.workspace.raw import raw_sources
 from jobextract.workspace.store import Store
-
-if TYPE_CHECKING:
-    from jobextract.library import Workspace
 
 LEAST_SHARE = 0.8  # of the kept copy's entries; registers move by a few percent between issues
 SMALL = 100  # entries; so short a list is the user's own, and may shrink freely
 
 
 def download_reference(
-    workspace: "Workspace", name: str, *, years: list[int] | None = None, force: bool = False, **network: Any
+    store: Store, name: str, *, years: list[int] | None = None, force: bool = False, **network: Any
 ) -> Json:
     """`network` takes a source's settings: `base_url`, `proxy`, `contact`, `retries`, `delay`, `timeout`."""
     reference = reference_named(name)
     if years and not reference.years:
         raise UsageError(f"{name} has one current file, not one a year. Leave out --year.")
     files = _fetched(reference, checked(network, NetworkSettings, name), years or [])
-    return _update(workspace, reference, files, force)
+    return _update(store, reference, files, force)
 
 
 def refresh_rates(store: Store, mirror: str | None) -> None:
@@ -60,9 +56,7 @@ def _fetched(reference: Reference, settings: NetworkSettings, years: list[int]) 
     return [(reply.body, _checked(reference, reply.body, reply.url.partition("?")[0], None)) for reply in replies]
 
 
-def load_reference(
-    workspace: "Workspace", name: str, *paths: Path, date: str | None = None, force: bool = False
-) -> Json:
+def load_reference(store: Store, name: str, *paths: Path, date: str | None = None, force: bool = False) -> Json:
     """`date` is that of the publisher's issue, for a file that does not say."""
     reference = reference_named(name)
     if date and not re.fullmatch(r"20\d\d(?:-(?:0\d|1[0-2])-[0-3]\d)?", date):
@@ -77,13 +71,13 @@ def load_reference(
         with path.open("rb") as file:
             data = file.read(limits.REFERENCE_BYTES + 1)
         files.append((data, _checked(reference, data, str(path.absolute()), date)))
-    return _update(workspace, reference, files, force)
+    return _update(store, reference, files, force)
 
 
-def list_references(workspace: "Workspace") -> list[Json]:
+def list_references(store: Store) -> list[Json]:
     """Every reference table, with the copies of it that the workspace keeps."""
-    check_format(workspace.store)
-    return [_described(workspace.store, reference) for reference in REFERENCES.values()]
+    check_format(store)
+    return [_described(store, reference) for reference in REFERENCES.values()]
 
 
 def _described(store: Store, reference: Reference) -> Json:
@@ -117,13 +111,10 @@ def _checked(reference: Reference, data: bytes, source: str, date: str | None) -
     )
 
 
-def _update(workspace: "Workspace", reference: Reference, files: list[tuple[bytes, Copy]], force: bool) -> Json:
-    store = workspace.store
+def _update(store: Store, reference: Reference, files: list[tuple[bytes, Copy]], force: bool) -> Json:
     with writing(store):
         _keep_all(store, reference.name, files, force)
-    is_joined = reference.country or reference.name == RATES
-    problems = workspace.merge().problems if is_joined and raw_sources(store) else []
-    return _described(store, reference) | {"problems": problems}
+    return _described(store, reference)
 
 
 def _keep_all(store: Store, name: str, files: list[tuple[bytes, Copy]], force: bool) -> None:

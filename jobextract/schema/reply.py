@@ -45,3 +45,10 @@ class Reply(msgspec.Struct, kw_only=True):
         from bs4 import BeautifulSoup
 
         return BeautifulSoup(self.text(), "lxml")
+
+
+class ListingSummary(msgspec.Struct):
+    """The body of a record whose role is "summary"."""
+
+    whole: bool  # the pages hold every ad that the target offers; never true of a search or a crawl
+    pages: list[str]

@@ -74,6 +74,10 @@ class Source:
         """The source ids on one page of a listing. A whole listing closes the ads that it lacks."""
         return ()
 
+    def lists_ids(self) -> bool:
+        """Return True if the source defines `listed`."""
+        return type(self).listed is not Source.listed
+
     def hides_ad(self, body: bytes) -> bool:
         """Whether this 403 on an ad's detail says that the ad is no longer public, not that the client is refused."""
         return False

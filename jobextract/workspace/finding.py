@@ -1,11 +1,35 @@
-"""What to tell someone who looks for a workspace in the wrong place."""
+"""Finding a workspace by the path that the user gave, and explaining a wrong one."""
 
 import os
 from pathlib import Path
+from typing import Protocol, runtime_checkable
 
-from jobextract.util.errors import JobextractError
+from jobextract.util.errors import JobextractError, UsageError
+from jobextract.util.paths import BUCKET, is_address
 from jobextract.workspace.lock import MARKER, check_format
 from jobextract.workspace.store import Store
+
+
+@runtime_checkable
+class HasStore(Protocol):
+    """A `jobextract.Workspace`, as the packages below it see it."""
+
+    store: Store
+
+
+def open_store(path: str | os.PathLike[str] | None) -> Store:
+    """Return the store at `path`, else at `$JOBEXTRACT_WORKSPACE`, else at ./data. It need not exist yet."""
+    place = os.fspath(path or os.environ.get("JOBEXTRACT_WORKSPACE") or "data")
+    if is_address(place) and not BUCKET.fullmatch(place):
+        raise UsageError("A workspace is a folder or s3://BUCKET/PATH, without credentials in it. Check -w.")
+    store = Store(place)
+    if store.is_local and Path(str(store)).is_file():
+        raise UsageError(
+            f"{place} is a file, and a workspace is a folder, such as ./data. To read the ads in a file, use "
+            "`jobextract run files PATH` or `parse`."
+        )
+
+    return store
 
 
 def require_workspace(store: Store) -> None:

@@ -1,6 +1,7 @@
 """A workspace's files, by paths relative to its root."""
 
 import os
+import tomllib
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -8,6 +9,9 @@ from pathlib import Path
 from typing import Any, BinaryIO, TypeVar, cast
 
 import msgspec
+
+from jobextract.schema import Json
+from jobextract.util.errors import UsageError
 
 T = TypeVar("T")
 
@@ -141,3 +145,11 @@ def decoded(content: bytes | None, kind: type[T]) -> T | None:
         return msgspec.json.decode(content or b"", type=kind)
     except (msgspec.DecodeError, UnicodeDecodeError):
         return None
+
+
+def read_toml(store: Store, path: str) -> Json:
+    """Read a TOML file that the user edits. A missing file counts as empty."""
+    try:
+        return tomllib.loads((store.read(path) or b"").decode("utf-8-sig"))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise UsageError(f"{store.url(path)} is not valid TOML in UTF-8: {error}. Fix that place.") from error

@@ -10,7 +10,28 @@ from jobextract.source import Address, Fields, Http, Pages, Posting, Reply
 from jobextract.source.board import ALL, BoardSettings, BoardSource, Calls, Days, Distance, Locations, MaxAds
 from jobextract.source.parts import pay_range
 
-COUNTRIES = "at au be br ca ch de es fr gb in it mx nl nz pl ru sg us za".split()
+COUNTRIES = [
+    "at",
+    "au",
+    "be",
+    "br",
+    "ca",
+    "ch",
+    "de",
+    "es",
+    "fr",
+    "gb",
+    "in",
+    "it",
+    "mx",
+    "nl",
+    "nz",
+    "pl",
+    "ru",
+    "sg",
+    "us",
+    "za",
+]
 LEAST_YEARLY = 1000  # a smaller figure is a rate whose period the reply does not give
 
 

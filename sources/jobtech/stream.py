@@ -57,7 +57,7 @@ def split(whole: Piece) -> list[Piece]:
 
 def read(piece: Piece) -> Iterator[Reply | Dropped]:
     """The file reads as one page of a listing, and a withdrawn ad as if it had answered 410."""
-    from jobextract.extract.sightings import ListingSummary
+    from jobextract.schema.reply import ListingSummary
 
     at, page = datetime.fromisoformat(piece.options["at"]), piece.raw_file or piece.origin
     blank = Reply(url=piece.origin, body=b"", content_type="application/json", fetched_at=at, target=TARGET)

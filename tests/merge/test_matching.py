@@ -185,9 +185,22 @@ def test_a_job_of_many_spellings_keeps_its_vetoes(tmp_path):
 
 
 def test_one_ad_in_many_cities_is_many_jobs_of_one_group(tmp_path):
-    cities = """
-    Leeds York Bath Derby Exeter Norwich Dundee Cardiff Swindon Oxford Carlisle Ipswich Luton Hull
-    """.split()
+    cities = [
+        "Leeds",
+        "York",
+        "Bath",
+        "Derby",
+        "Exeter",
+        "Norwich",
+        "Dundee",
+        "Cardiff",
+        "Swindon",
+        "Oxford",
+        "Carlisle",
+        "Ipswich",
+        "Luton",
+        "Hull",
+    ]
     ads = [ad(n, location=f"{city}, UK", title=f"Stock Controller - {city}") for n, city in enumerate(cities)]
     *spread, alone = merged(tmp_path, [[*ads, ad(99, title="Welder")]])
     assert [job["ad_group_id"] for job in spread] == [spread[0]["id"]] * len(cities)

@@ -48,7 +48,7 @@ def ind_page(count=0, rows=""):
 
 
 def copies(workspace, name):
-    return next(each["copies"] for each in list_references(workspace) if each["name"] == name)
+    return next(each["copies"] for each in list_references(workspace.store) if each["name"] == name)
 
 
 @pytest.fixture

@@ -4,11 +4,53 @@ import random
 
 from jobextract.outputs.export import records
 
-WORDS = """
-    team plan report build check supply order review customer record weekly parts safety training schedule budget
-    design repair stock quality route survey contract meeting project tools data deliver support improve measure
-    the and with for our you will each of to in every new local
-    """.split()
+WORDS = [
+    "team",
+    "plan",
+    "report",
+    "build",
+    "check",
+    "supply",
+    "order",
+    "review",
+    "customer",
+    "record",
+    "weekly",
+    "parts",
+    "safety",
+    "training",
+    "schedule",
+    "budget",
+    "design",
+    "repair",
+    "stock",
+    "quality",
+    "route",
+    "survey",
+    "contract",
+    "meeting",
+    "project",
+    "tools",
+    "data",
+    "deliver",
+    "support",
+    "improve",
+    "measure",
+    "the",
+    "and",
+    "with",
+    "for",
+    "our",
+    "you",
+    "will",
+    "each",
+    "of",
+    "to",
+    "in",
+    "every",
+    "new",
+    "local",
+]
 
 
 def prose(seed, words=150):

@@ -34,7 +34,7 @@ class Client(requests.Session):
 
 @contextmanager
 def serving(workspace):
-    app = create_app(workspace, keys_for(workspace, "127.0.0.1"))
+    app = create_app(workspace.store, workspace.status, keys_for(workspace.store, "127.0.0.1"))
     server = uvicorn.Server(uvicorn.Config(app, log_config=None, access_log=False, ws="none"))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         thread = Thread(target=server.run, args=([listener],))

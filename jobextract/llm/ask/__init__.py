@@ -1,19 +1,17 @@
 """A question in plain words: the model writes the SQL, and a locked database runs it."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from jobextract.llm.ask.limits import Limits
 from jobextract.util.errors import JobextractError, UsageError
 from jobextract.util.progress import log
-
-if TYPE_CHECKING:
-    from jobextract.library import Workspace
+from jobextract.workspace.store import Store
 
 TRIES = 2
 
 
-def ask(workspace: "Workspace", question: str, **options: Any) -> dict[str, Any]:
+def ask(store: Store, question: str, **options: Any) -> dict[str, Any]:
     """The `sql`, its `columns` and `rows`, and whether those are `cut`. `options`: `Limits` and `[enrich]` settings."""
     from jobextract.llm.ask.query import Mistake, run_guarded
     from jobextract.llm.ask.reference import query_in, sql_prompt
@@ -27,7 +25,7 @@ def ask(workspace: "Workspace", question: str, **options: Any) -> dict[str, Any]
     if not question.strip():
         raise UsageError('The question is empty. Try: jobextract ask "which employers have most open jobs?"')
     limits = checked({name: options.pop(name) for name in Limits.__struct_fields__ if name in options}, Limits, "ask")
-    store, config = workspace.store, Config(workspace.store)
+    config = Config(store)
     settings = model_settings(config, options)
     check_format(store)
     require_tables(store)

@@ -1,8 +1,9 @@
 """`enrich`, on its own and as part of the nightly run."""
 
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from jobextract.llm.endpoint import Endpoint, most_tokens, prompt_bytes
 from jobextract.llm.enrich.asking import Asking
@@ -15,24 +16,27 @@ from jobextract.source import Json
 from jobextract.util.errors import JobextractError
 from jobextract.util.progress import log
 from jobextract.workspace.answers import answer_files
+from jobextract.workspace.store import Store
 from jobextract.workspace.tables import require_tables
-
-if TYPE_CHECKING:
-    from jobextract.library import Workspace
 
 NIGHTLY_LIMIT = 1000  # calls, unless the user has set a cap
 BYTES_A_TOKEN = 3.8
 USUAL_ANSWER = 600  # tokens
 
 
-def enrich(workspace: "Workspace", *, dry_run: bool = False, retry: bool = False, **options: Any) -> Json:
-    """`options` are the settings of `[enrich]`. With `retry`, texts that failed three times are asked again."""
-    config = Config(workspace.store)
+def enrich(
+    store: Store, running: AbstractContextManager[Run], *, dry_run: bool = False, retry: bool = False, **options: Any
+) -> Json:
+    """Ask the model about the ads that lack an answer, within `running`, which a dry run never enters.
+
+    `options` are the settings of `[enrich]`. With `retry`, texts that failed three times are asked again.
+    """
+    config = Config(store)
     settings = model_settings(config, options, need_endpoint=not dry_run)
-    require_tables(workspace.store)
+    require_tables(store)
     if dry_run:
         return _estimate(config, settings, retry)
-    with workspace.running(None) as run:
+    with running as run:
         run.merge()
         return _enrich(run, settings, retry) | {"problems": run.report.problems}
 
@@ -100,7 +104,7 @@ def _enrich(run: Run, settings: ModelSettings, retry: bool) -> Json:
 
 def _merge_again(run: Run) -> None:
     """The run's report keeps what its first merge did, which the health record is made from."""
-    again = Run(run.store, run.config, run.workers)
+    again = Run(run.store, run.config, run.workers, run.joins)
     again.report.problems = list(run.report.problems)  # told already
     again.merge()
     run.report.tables, run.report.merged = again.report.tables, run.report.merged or again.report.merged

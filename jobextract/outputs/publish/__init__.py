@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import duckdb
 
@@ -19,17 +19,15 @@ from jobextract.schema.settings import checked
 from jobextract.source import Json
 from jobextract.util.errors import JobextractError, UsageError
 from jobextract.workspace.database import quoted
+from jobextract.workspace.store import Store
 from jobextract.workspace.vocabulary import vocabulary_folder
-
-if TYPE_CHECKING:
-    from jobextract.library import Workspace
 
 URL_VARIABLE = "JOBEXTRACT_DATABASE_URL"
 MEMORY = "1GB"  # DuckDB's; the rest goes to a temporary folder
 
 
 def publish(
-    workspace: "Workspace", url: str | None = None, schema: str | None = None, replace: bool = False, **filters: Any
+    store: Store, url: str | None = None, schema: str | None = None, replace: bool = False, **filters: Any
 ) -> Json:
     """In one transaction. Returns each table's `rows`, and how many were `added`, `changed`, `seen` and `removed`."""
     if not find_spec("psycopg"):
@@ -41,20 +39,20 @@ def publish(
     from jobextract.outputs.publish.tables import define_tables, would_empty
 
     chosen = checked(filters, Filters, "filters")
-    url = url or Config(workspace.store).secret(URL_VARIABLE)
+    url = url or Config(store).secret(URL_VARIABLE)
     if not url:
         raise UsageError(f"Give the database's address, postgresql://user@host/database, or set {URL_VARIABLE}.")
     with transaction(url) as postgres, tempfile.TemporaryDirectory(prefix="jobextract-") as scratch:
         ledger = Ledger(postgres, schema)
         # Opened under the ledger's lock, so a publisher that had to wait sends no older tables than the one before.
-        with _tables_of(workspace, scratch) as duck:
-            tables = define_tables(duck, chosen, skill_categories(vocabulary_folder(workspace.store)))
+        with _tables_of(store, scratch) as duck:
+            tables = define_tables(duck, chosen, skill_categories(vocabulary_folder(store)))
             targets = [ledger.prepare(table) for table in tables]
             for target in targets:
                 fetch_published(duck, postgres, target, scratch)
             if not replace and (loss := lost_history(duck)):
                 raise JobextractError(
-                    f"Publishing {workspace.store} would destroy history in schema {ledger.schema}: {loss}. Nothing "
+                    f"Publishing {store} would destroy history in schema {ledger.schema}: {loss}. Nothing "
                     "was changed. Check -w, restore the workspace's latest backup, or choose another --schema. "
                     "To overwrite that history, pass --replace."
                 )
@@ -67,15 +65,15 @@ def publish(
 
 
 @contextmanager
-def _tables_of(workspace: "Workspace", scratch: str) -> Iterator[duckdb.DuckDBPyConnection]:
+def _tables_of(store: Store, scratch: str) -> Iterator[duckdb.DuckDBPyConnection]:
     try:
-        with closing(open_tables(workspace.store)) as duck:
+        with closing(open_tables(store)) as duck:
             duck.execute(f"SET memory_limit = '{MEMORY}'; SET temp_directory = {quoted(scratch)}")
             duck.execute("SET threads = 2")  # each holds its own batches of long texts
             duck.execute("SET preserve_insertion_order = false; SET enable_external_file_cache = false")
             yield duck
     except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
         raise JobextractError(
-            f"The tables of {workspace.store} could not be compared: {str(error).splitlines()[0]}. "
+            f"The tables of {store} could not be compared: {str(error).splitlines()[0]}. "
             f"Nothing was changed. See that {tempfile.gettempdir()} has room, and run it again."
         ) from error

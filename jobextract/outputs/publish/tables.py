@@ -19,7 +19,17 @@ SIGNAL_FACTS = "company_id, company, status, live, day, month, usable, feeds, sk
 SIGNAL_BATCH = 10_000  # jobs, rounded up to whole employers
 
 # What moves when an ad is merely seen again, or no longer. Such a change is sent without the rest of the row.
-SIGHTING = "first_seen last_seen closed_at status live fetched_at fetched_from raw_file raw_position".split()
+SIGHTING = [
+    "first_seen",
+    "last_seen",
+    "closed_at",
+    "status",
+    "live",
+    "fetched_at",
+    "fetched_from",
+    "raw_file",
+    "raw_position",
+]
 
 COMPANIES = """
     SELECT companies.* REPLACE (chosen.countries AS countries, chosen.jobs AS jobs, chosen.live_jobs AS live_jobs)

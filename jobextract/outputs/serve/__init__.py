@@ -8,20 +8,19 @@ jobs.py       finding jobs, with `word_search.py` and `facets.py`; statistics ar
 dashboard.py  the dashboard's files and its health report
 """
 
+from collections.abc import Callable
 from importlib.util import find_spec
-from typing import TYPE_CHECKING
 
+from jobextract.schema import Json
 from jobextract.util.errors import JobextractError
-
-if TYPE_CHECKING:
-    from jobextract.library import Workspace
+from jobextract.workspace.store import Store
 
 
-def serve(workspace: "Workspace", host: str, port: int) -> None:
+def serve(store: Store, status: Callable[[], Json], host: str, port: int) -> None:
     if not all(map(find_spec, ("fastapi", "fastapi_offline", "uvicorn"))):
         raise JobextractError(
             'The server needs the `serve` extra. In the project\'s folder, run: pip install ".[serve]"'
         )
     from jobextract.outputs.serve.server import run
 
-    run(workspace, host, port)
+    run(store, status, host, port)

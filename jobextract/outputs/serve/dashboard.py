@@ -19,7 +19,7 @@ _FOLDERS = re.compile(r"(?:(?<![\w:/])/|\b[A-Za-z]:[\\/]|\\\\|\b(?!https?:)\w+:/
 
 @router.get("/health.json")
 def health(request: Request) -> Response:
-    status = request.app.state.workspace.status()
+    status = request.app.state.status()
     del status["workspace"]
     (status["tables"] or {}).pop("files", None)
     body = msgspec.json.encode(without_folders(status))

@@ -2,7 +2,7 @@
 
 import errno
 import socket
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib.metadata import version
 
@@ -11,21 +11,22 @@ from fastapi import FastAPI
 from fastapi.middleware.gzip import GZipMiddleware
 from fastapi_offline import FastAPIOffline
 
-from jobextract.library import Workspace
 from jobextract.outputs.serve import dashboard, routes
 from jobextract.outputs.serve.api_keys import HOW, VARIABLE, Key, UsageLog, read_keys
 from jobextract.outputs.serve.guard import Guard, is_loopback
 from jobextract.outputs.serve.replies import describe_replies, explain_errors
 from jobextract.outputs.serve.snapshot import Snapshots
 from jobextract.pipeline.config import Config
+from jobextract.schema import Json
 from jobextract.util.errors import JobextractError, UsageError
 from jobextract.util.progress import log
+from jobextract.workspace.store import Store
 
 
-def run(workspace: Workspace, host: str, port: int) -> None:
-    keys = keys_for(workspace, host)
+def run(store: Store, status: Callable[[], Json], host: str, port: int) -> None:
+    keys = keys_for(store, host)
     with _listen(host, port) as listener:
-        app = create_app(workspace, keys)
+        app = create_app(store, status, keys)
         address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         log.info("Dashboard: %s/\nAPI docs:  %s/docs\nStop with Ctrl-C.", address, address)
         # No access log: an address may hold a key that someone pasted into it.
@@ -34,15 +35,15 @@ def run(workspace: Workspace, host: str, port: int) -> None:
             uvicorn.Server(config).run([listener])
 
 
-def keys_for(workspace: Workspace, host: str) -> list[Key]:
+def keys_for(store: Store, host: str) -> list[Key]:
     """The keys that callers must show. There may be none only on loopback."""
-    keys = read_keys(Config(workspace.store).secret(VARIABLE) or "")
+    keys = read_keys(Config(store).secret(VARIABLE) or "")
     if not keys and not is_loopback(host):
         raise UsageError(f"Other machines could reach {host!r}, so the server needs a key. {HOW}")
     return keys
 
 
-def create_app(workspace: Workspace, keys: Sequence[Key] = ()) -> FastAPI:
+def create_app(store: Store, status: Callable[[], Json], keys: Sequence[Key] = ()) -> FastAPI:
     app = FastAPIOffline(
         title="jobextract",
         summary="Jobs, skills, employers and pay, read-only. Every reply is {data, meta, errors}.",
@@ -51,14 +52,14 @@ def create_app(workspace: Workspace, keys: Sequence[Key] = ()) -> FastAPI:
         swagger_ui_parameters={"validatorUrl": None},  # else the page reports to swagger.io
         redirect_slashes=False,
     )
-    app.state.workspace = workspace
-    app.state.snapshots = Snapshots(workspace.store)
+    app.state.status = status
+    app.state.snapshots = Snapshots(store)
     app.include_router(routes.router)
     app.include_router(dashboard.router)
     explain_errors(app)
     describe_replies(app, needs_key=bool(keys))
     app.add_middleware(GZipMiddleware, compresslevel=1)
-    app.add_middleware(Guard, keys=keys, usage=UsageLog(workspace.store) if keys else None)
+    app.add_middleware(Guard, keys=keys, usage=UsageLog(store) if keys else None)
     return app
 
 

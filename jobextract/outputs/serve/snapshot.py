@@ -37,9 +37,33 @@ T = TypeVar("T")
 _PRIVATE = ("fetched_from", "raw_file", "raw_position", "extra")  # this machine's paths, and a table's unused columns
 SERVED_COLUMNS = [name for name in JobRow.__struct_fields__ if name not in _PRIVATE]
 LISTED_COLUMNS = [name for name in SERVED_COLUMNS if name not in LONG_TEXT]
-_FACTS = """role country region city seniority work_mode employment_types skills languages_needed sponsor is_tech
-    company_id company status live posted_at day month feeds usable
-    pay salary_annual_min salary_annual_max salary_currency salary_is_estimate""".split()
+_FACTS = [
+    "role",
+    "country",
+    "region",
+    "city",
+    "seniority",
+    "work_mode",
+    "employment_types",
+    "skills",
+    "languages_needed",
+    "sponsor",
+    "is_tech",
+    "company_id",
+    "company",
+    "status",
+    "live",
+    "posted_at",
+    "day",
+    "month",
+    "feeds",
+    "usable",
+    "pay",
+    "salary_annual_min",
+    "salary_annual_max",
+    "salary_currency",
+    "salary_is_estimate",
+]
 SPELLED = ("role", "country", "region", "city", "skills")
 
 _PACKED = 1 << 15  # jobs compressed at a time

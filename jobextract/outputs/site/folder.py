@@ -2,37 +2,35 @@
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from jobextract.analysis.extras import outlines, vl_convert
 from jobextract.outputs.site.files import Site
-from jobextract.query.views import blaming_the_filter
+from jobextract.query.views import blaming_the_filter, load_table
 from jobextract.util.errors import JobextractError, UsageError
 from jobextract.util.paths import is_address
-
-if TYPE_CHECKING:
-    from jobextract.library import Workspace
+from jobextract.workspace.store import Store
 
 _OUR_MARK = b'<meta name="generator" content="jobextract">'
 
 
-def write_site(workspace: "Workspace", folder: Path, **filters: Any) -> int:
+def write_site(store: Store, folder: Path, **filters: Any) -> int:
     """Write or renew the dashboard, leaving other files in the folder alone. Returns the number of jobs."""
     if filters.get("columns") or filters.get("light"):
         raise UsageError("The dashboard needs every column. Leave out `columns` and `light`.")
     if is_address(folder):
         raise UsageError("The dashboard is written to a folder on this machine. Name one, and then upload it.")
-    if workspace.store.is_local and Path(workspace.store.root).resolve().is_relative_to(folder.resolve()):
+    if store.is_local and Path(store.root).resolve().is_relative_to(folder.resolve()):
         raise UsageError(
             f"{folder} holds the workspace, so hosting it would publish your keys and raw data. "
             "Name a folder of its own, as in `jobextract site public`."
         )
     vl_convert(), outlines()  # a missing extra is told before anything is written
     with blaming_the_filter():
-        site = Site(workspace.load(**filters))
+        site = Site(load_table(store, "jobs", filters))
     if not site.size:
         raise JobextractError(
-            f"{workspace.store} has no jobs{' that pass the filters' * any(filters.values())}, so nothing was written."
+            f"{store} has no jobs{' that pass the filters' * any(filters.values())}, so nothing was written."
         )
     paths = site.paths()
     _refuse_to_overwrite(folder, paths)

@@ -37,7 +37,7 @@ def test_another_address_needs_a_key(command, never_listens, host):
 def test_a_key_in_the_workspace_allows_another_address(workspace, monkeypatch, tmp_path):
     monkeypatch.delenv(VARIABLE)
     workspace.store.write(".env", f'{VARIABLE}="board:{OLD}"\n'.encode())
-    assert [key.name for key in server.keys_for(workspace, "192.0.2.7")] == ["board"]
+    assert [key.name for key in server.keys_for(workspace.store, "192.0.2.7")] == ["board"]
 
 
 @pytest.mark.parametrize(

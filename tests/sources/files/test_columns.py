@@ -145,7 +145,18 @@ def test_a_scrapers_remote_flag_ranks_below_the_text(read):
 
 
 def test_the_tables_country_settles_a_shared_name_but_not_a_foreign_town(read):
-    towns = "Brisbane Adelaide Canberra Hobart Geelong Wollongong Townsville Cairns Toowoomba Ballarat".split()
+    towns = [
+        "Brisbane",
+        "Adelaide",
+        "Canberra",
+        "Hobart",
+        "Geelong",
+        "Wollongong",
+        "Townsville",
+        "Cairns",
+        "Toowoomba",
+        "Ballarat",
+    ]
     assert read("title|city", *(f"Cook|{town}" for town in towns), "Cook|Newcastle")[-1]["country"] == "AU"
     assert read("title|city|geo", "Cook|Auckland|AU")[0]["country"] == "NZ"
 

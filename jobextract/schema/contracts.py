@@ -1,0 +1,47 @@
+"""What each stage needs of a source. `jobextract.source.Source` is all three, and documents the members."""
+
+from collections.abc import Iterable
+from typing import Any, ClassVar, Protocol
+
+from jobextract.schema.fields import Fields
+from jobextract.schema.piece import Piece
+from jobextract.schema.posting import Posting
+from jobextract.schema.reply import Json, Reply
+from jobextract.schema.settings import Settings
+from jobextract.util.errors import Dropped
+
+
+class Extractor(Protocol):
+    name: ClassVar[str]
+    ids_within_target: ClassVar[bool]
+    trusts_404: ClassVar[bool]
+
+    def read(self, piece: Piece) -> Iterable[Reply | Dropped]: ...
+    def extract(self, reply: Reply) -> Iterable[Json | Dropped]: ...
+    def listed(self, reply: Reply) -> Iterable[str | int]: ...
+
+
+class Downloader(Extractor, Protocol):
+    """It includes the extractor, which checks the shape of each reply as it arrives."""
+
+    default_base_url: ClassVar[str]
+    default_delay: ClassVar[float]
+    vendor: ClassVar[str | None]
+    is_api: ClassVar[bool]
+    lists_all: ClassVar[bool]
+    settings: Settings
+    secrets: dict[str, str]
+
+    def download(self, http: Any, target: str) -> None: ...
+    def lists_ids(self) -> bool: ...
+    def hides_ad(self, body: bytes) -> bool: ...
+    def blank(self, body: bytes) -> bytes: ...
+
+
+class Normaliser(Protocol):
+    name: ClassVar[str]
+    ids_within_target: ClassVar[bool]
+    attribution: ClassVar[str | None]
+    ignored_fields: ClassVar[tuple[str, ...]]
+
+    def normalise(self, ad: Fields) -> Posting: ...
