@@ -248,7 +248,7 @@ class Workspace:
         return publish(self.store, url, **options)
 
     def _merge_reference(self, reference: Json) -> Json:
-        """Merge again if the reference changes the tables, as registers and rates do, and add the merge's `problems`."""
+        """Merge again if the reference is a register or the rates, and add the merge's `problems`."""
         is_joined = reference["country"] or reference["name"] == RATES
         return reference | {"problems": self.merge().problems if is_joined and raw_sources(self.store) else []}
 

@@ -6,6 +6,7 @@ from jobextract.discover.systems import Systems, Target
 from jobextract.pipeline.config import Config
 from jobextract.schema.settings import checked
 from jobextract.source import Json, NetworkSettings
+from jobextract.source.registry import source_class
 from jobextract.util.errors import UsageError
 from jobextract.util.progress import progress_bar
 
@@ -15,21 +16,16 @@ INHERITED = (*NetworkSettings.__struct_fields__, "index_url", "index_delay", "in
 
 def crawled_boards(config: Config, systems: Systems, name: str, options: Json) -> Iterator[Target]:
     """Each once, as they are found. The way to the index is that of `[sources.commoncrawl]`, then of `options`."""
-    from jobextract.sources.commoncrawl import CrawlSettings
-    from jobextract.sources.commoncrawl.index import Index
-
     system = systems.by_name.get(name)
     if system is None:
         raise UsageError(f"--discover takes an employers' system, not {name!r}: {', '.join(systems.by_name)}.")
     inherited = {key: value for key, value in config.sources.get(CRAWL_SOURCE, {}).items() if key in INHERITED}
+    kind = source_class(CRAWL_SOURCE)
+    archive = kind(checked(inherited | options, kind.settings_type, "--discover"))
     seen: set[str] = set()
-    with (
-        Index(checked(inherited | options, CrawlSettings, "--discover"), blocks_ccbot=system.blocks_ccbot) as index,
-        progress_bar(f"discover {name}", None, "board") as advance,
-    ):
-        for pattern in system.board_patterns:
-            for capture in index.search(pattern):
-                if (board := system.board_at(capture.url)) and board not in seen:
-                    seen.add(board)
-                    advance(1)
-                    yield Target(name, board)
+    with progress_bar(f"discover {name}", None, "board") as advance:
+        for url in archive.discover(system.board_patterns, system.blocks_ccbot):
+            if (board := system.board_at(url)) and board not in seen:
+                seen.add(board)
+                advance(1)
+                yield Target(name, board)

@@ -20,7 +20,9 @@ from jobextract.workspace.raw import DownloadReport, RawStore
 SIDE_BY_SIDE = 8  # targets; each host still gets one request at a time
 
 
-def download_targets(source: Downloader, raw: RawStore, targets: Sequence[str]) -> DownloadReport:
+def download_targets(
+    source: Downloader, raw: RawStore, targets: Sequence[str], recorder: type[Recorder] = Recorder
+) -> DownloadReport:
     """Call `source.download` for each target. Only a full disk or Ctrl-C ends it early, and what arrived is kept."""
     targets = list(dict.fromkeys(targets))
     one_host = source.vendor or (source.default_base_url and "{" not in source.default_base_url)
@@ -35,7 +37,7 @@ def download_targets(source: Downloader, raw: RawStore, targets: Sequence[str]) 
     ):
 
         def download(target: str) -> None:
-            http = Recorder(source, target, transport, archive)
+            http = recorder(source, target, transport, archive)
             error = _attempt(source, http, target)
             http.finish(failed=error is not None)
             if isinstance(error, Stopped):

@@ -3,16 +3,22 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar, Literal, TypeAlias
 
+from msgspec.structs import replace
+
 from jobextract.schema import Fields, Json, NetworkSettings, Piece, Posting, Reply, Settings
 from jobextract.util.errors import Dropped
 
 if TYPE_CHECKING:
     from jobextract.download.recorder import Recorder
     from jobextract.workspace.raw import DownloadReport, RawStore
+    from jobextract.workspace.store import Store
 
 # For annotations. Every source is imported to parse a page, and `Recorder` itself would bring in the network stack.
 Http: TypeAlias = "Recorder"
 Pages: TypeAlias = Iterable[Reply]
+CheckResult: TypeAlias = tuple[bool | None, str]  # whether it answers (None if it was not asked), and a line on that
+
+CHECK_TIMEOUT = 20.0
 
 
 class Source:
@@ -39,6 +45,7 @@ class Source:
     lists_all: ClassVar[bool] = False  # a target's listing holds all its open ads, unlike a search or a feed
 
     raw: "RawStore"  # what earlier downloads saved; only during a download
+    is_checking = False  # during `check`, when no request but the first should be made
 
     def __init__(
         self, settings: Settings | None = None, overrides: Json | None = None, secrets: Mapping[str, str] | None = None
@@ -94,10 +101,37 @@ class Source:
 
     def fetch(self, raw: "RawStore", targets: Sequence[str]) -> "DownloadReport":
         """Save every target's raw data, going on past a target that fails."""
+        from jobextract.download.probe import Probe
+        from jobextract.download.recorder import Recorder
         from jobextract.download.targets import download_targets
 
         self.raw = raw
-        return download_targets(self, raw, targets)
+        return download_targets(self, raw, targets, Probe if self.is_checking else Recorder)
+
+    def check(self, store: "Store", target: str) -> CheckResult:
+        """Make one request for `sources --check`, by running `fetch` up to its first reply. Nothing is saved."""
+        from tempfile import TemporaryDirectory
+
+        from jobextract.download.probe import Answered
+        from jobextract.workspace.raw import RawStore
+        from jobextract.workspace.store import Store
+
+        if type(self).download is Source.download:
+            return None, "it makes no requests of its own"
+        self.is_checking = True
+        if isinstance(self.settings, NetworkSettings):
+            timeout = min(self.settings.timeout or CHECK_TIMEOUT, CHECK_TIMEOUT)
+            self.settings = replace(self.settings, retries=0, timeout=timeout)
+        with TemporaryDirectory() as folder:
+            try:
+                problems = self.fetch(RawStore(Store(folder), self.name), [target]).problems
+            except Answered as answered:
+                return True, f"{target} {answered}"
+        return False, problems[0] if problems else f"{target} gave no page. Check the target."
+
+    def discover(self, patterns: Sequence[str], blocks_ccbot: bool = False) -> Iterable[str]:
+        """Yield the known addresses that match URL patterns, for `add --discover`. Only an archive knows any."""
+        return ()
 
     def split(self, whole: Piece) -> list[Piece]:
         """Cut a large raw file into pieces that can be read side by side."""

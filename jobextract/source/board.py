@@ -8,11 +8,12 @@ from typing import Annotated as Doc
 
 from jobextract.schema import NetworkSettings, Reply
 from jobextract.source.api import ApiSource
-from jobextract.source.base import Http, Pages
+from jobextract.source.base import CheckResult, Http, Pages
 
 if TYPE_CHECKING:
     from jobextract.download.quota import Quota
     from jobextract.workspace.raw import DownloadReport, RawStore
+    from jobextract.workspace.store import Store
 
 ALL = "all"  # the target that stands for no keywords
 
@@ -101,9 +102,23 @@ class BoardSource(ApiSource):
             targets = sorted(targets, key=lambda target: finished.get(target, datetime.min.replace(tzinfo=UTC)))
         return super().fetch(raw, targets)
 
+    def check(self, store: "Store", target: str) -> CheckResult:
+        """Count the check's request against the workspace's quota, and make none if that is spent."""
+        from jobextract.download.quota import QuotaSpent
+
+        if self.quota and all(map(self.secrets.get, self.secret_names)):
+            try:
+                self._quota_in(store).spend()
+            except QuotaSpent as spent:
+                return None, str(spent)
+        return super().check(store, target)
+
     @cached_property
     def _quota(self) -> "Quota":
+        return self._quota_in(self.raw.store)
+
+    def _quota_in(self, store: "Store") -> "Quota":
         from jobextract.download.quota import Quota
 
         limits = {**self.quota, **getattr(self.settings, "quota", {})}
-        return Quota(self.raw.store, self.name, self.base_url, limits)
+        return Quota(store, self.name, self.base_url, limits)

@@ -102,7 +102,7 @@ class EmployerSource(ApiSource):
         Only the name is saved: a board's page is large, and differs every night. It is tried once, and a service that
         keeps failing is asked for no more names in this run.
         """
-        if self._nameless >= NAME_FAILURES:
+        if self.is_checking or self._nameless >= NAME_FAILURES:
             return {}
         try:
             name = read(http.transport.get(url, robots=page, redirects="none", retries=0, may_be_barred=True))

@@ -1,14 +1,18 @@
 """Job pages from Common Crawl's archives. A site's source subclasses `CommonCrawlSource`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from msgspec.structs import replace
+
+from jobextract.source.base import CheckResult
 from jobextract.source.page import PageSource
 
 from .settings import CrawlSettings
 
 if TYPE_CHECKING:
     from jobextract.workspace.raw import DownloadReport, RawStore
+    from jobextract.workspace.store import Store
 
 __all__ = ["CommonCrawl", "CommonCrawlSource", "CrawlSettings"]
 
@@ -34,6 +38,19 @@ class CommonCrawlSource(PageSource):
         from .download import download
 
         return download(self.settings, raw, targets, self.url_filters, self.blocks_ccbot)
+
+    def check(self, store: "Store", target: str) -> CheckResult:
+        from .index import Index
+
+        with Index(replace(self.settings, crawls="latest", retries=0)) as index:
+            return True, f"answers; the latest crawl is {index.crawls()[0]}"
+
+    def discover(self, patterns: Sequence[str], blocks_ccbot: bool = False) -> Iterator[str]:
+        from .index import Index
+
+        with Index(self.settings, blocks_ccbot=blocks_ccbot) as index:
+            for pattern in patterns:
+                yield from (capture.url for capture in index.search(pattern))
 
 
 class CommonCrawl(CommonCrawlSource):
