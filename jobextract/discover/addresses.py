@@ -74,7 +74,7 @@ def _without_punctuation(found: re.Match[str]) -> str:
 def _lines(path: Path) -> Iterator[str]:
     from jobextract.formats.detection import format_of
     from jobextract.formats.streams import as_text, encoding_of
-    from jobextract.sources.files.reading.typed import sheets
+    from jobextract.formats.typed_tables import sheets
 
     if path.stat().st_size > RECORD_BYTES:
         raise JobextractError(f"{path} is over the limit of {RECORD_BYTES // MIB} MiB. Keep only its addresses.")

@@ -11,6 +11,7 @@ CAREERS = "careers"  # the source for a site that no system runs
 class System(Protocol):
     name: str
     board_patterns: tuple[str, ...]
+    blocks_ccbot: bool
 
     def board_at(self, url: str) -> str | None: ...
 

@@ -5,16 +5,16 @@ from collections.abc import Iterable, Iterator, Mapping
 from io import BytesIO
 from itertools import islice
 from typing import Any, BinaryIO
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZipFile, is_zipfile
 
-from jobextract.formats.detection import format_of, not_text
-from jobextract.formats.streams import as_text, decompressed, encoding_of, unpacked
+from jobextract.formats.archives import ArchiveWalker
+from jobextract.formats.delimited import NO_ROW, Delimited, Line
+from jobextract.formats.detection import not_text
+from jobextract.formats.streams import Entry, as_text, encoding_of
+from jobextract.formats.typed_tables import sheets
 from jobextract.normalise.text.characters import mend
-from jobextract.sources.files.reading.delimited import Delimited
-from jobextract.sources.files.reading.grid import NO_ROW, Line
-from jobextract.sources.files.reading.typed import sheets
 from jobextract.util import limits
-from jobextract.util.errors import BadInput
+from jobextract.util.errors import BadInput, Dropped
 
 LATEST_HEADER = 30  # rows
 TABLE_NAME = re.compile(r"(?<![^/])(?![.~])[^/]+\.(?:csv|tsv|txt|xlsx?|html?)$", re.IGNORECASE)
@@ -27,7 +27,7 @@ def find_rows(data: bytes, fields: Mapping[str, str], required: Mapping[str, str
 
     `fields` are patterns for headings without case, spaces and punctuation; `required` has the publisher's headings.
     """
-    for caption, table in _tables(BytesIO(data), 0):
+    for caption, table in _tables(data):
         lines = iter(table)
         for _, header in islice(lines, LATEST_HEADER):
             labels = [re.sub(r"[\W_]", "", str(cell).casefold()) for cell in header]
@@ -49,7 +49,7 @@ def _rows(lines: Iterator[Line], header: list[Any], columns: Mapping[str, list[i
         if cells == header or not any(cells) or NO_ROW.fullmatch(str(cells[0])):
             continue
         if any(cells[len(header) :]):
-            raise BadInput("too_many_cells", f"line {number} has {len(cells)} cells for {width} columns. Mend it.")
+            raise BadInput("too_many_cells", f"line {number} has {len(cells)} cells for {width} columns. Fix it.")
         last_is_short = len(cells) < width
         short_rows += last_is_short
         yield {field: [_text(cells[at]) for at in places if at < len(cells)] for field, places in columns.items()}
@@ -61,31 +61,36 @@ def _text(cell: object) -> str:
     return " ".join(mend(str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)).split())
 
 
-def _tables(file: BinaryIO, depth: int) -> Iterator[Table]:
-    if depth > limits.ARCHIVE_DEPTH:
-        raise BadInput("too_deep", f"it has archives more than {limits.ARCHIVE_DEPTH} deep. Unpack it yourself.")
-    size = file.seek(0, 2)
-    kind = format_of(file, "")
-    if kind in ("gzip", "bzip2", "xz"):
-        yield from _tables(_whole(decompressed(file, kind, size)), depth + 1)
-    elif kind == "zip":
-        yield from _zipped(file, size, depth)
-    elif kind == "workbook":
+def _tables(data: bytes) -> Iterator[Table]:
+    for found in ArchiveWalker[Table](_tables_in, TABLE_NAME.search).walk(Entry(BytesIO(data), "", len(data), {})):
+        if isinstance(found, BadInput):
+            raise found
+        if not isinstance(found, Dropped):
+            yield found
+
+
+def _tables_in(kind: str, entry: Entry) -> Iterator[Table]:
+    file = _whole(entry.file)
+    tables: Iterable[Table]
+    if kind in ("xlsx", "workbook"):
+        if is_zipfile(file) and sum(each.file_size for each in ZipFile(file).infolist()) > limits.REFERENCE_BYTES:
+            raise too_large()
         file.seek(0)
-        yield from sheets(file, is_xlsx=False)
+        tables = sheets(file, is_xlsx=False)
     elif kind not in ("html", "delimited"):
         raise BadInput("unknown_format", f"it is a {kind} file. Give the publisher's page, CSV or Excel file.")
     elif not (encoding := encoding_of(file)):
         raise not_text()
     elif kind == "delimited":
-        yield "", Delimited(file, encoding)
+        tables = [("", Delimited(file, encoding))]
     else:
         with as_text(file, encoding) as text:
-            page = text.read()
-        yield from _page_tables(page)
+            tables = _page_tables(text.read())
+    return ((f"{entry.part or ''} {caption}", lines) for caption, lines in tables)
 
 
 def _whole(stream: BinaryIO) -> BinaryIO:
+    stream.seek(0)
     data = stream.read(limits.REFERENCE_BYTES + 1)
     if len(data) > limits.REFERENCE_BYTES:
         raise too_large()
@@ -95,22 +100,6 @@ def _whole(stream: BinaryIO) -> BinaryIO:
 def too_large() -> BadInput:
     most = limits.REFERENCE_BYTES // limits.MIB
     return BadInput("too_large", f"it is over the limit of {most} MiB. Check that it is the right file.")
-
-
-def _zipped(file: BinaryIO, size: int, depth: int) -> Iterator[Table]:
-    try:
-        archive = ZipFile(file)
-        if sum(member.file_size for member in archive.infolist()) > limits.REFERENCE_BYTES:
-            raise too_large()
-        if {"xl/workbook.xml", "content.xml"}.intersection(archive.namelist()):
-            file.seek(0)
-            yield from sheets(file, is_xlsx=False)
-            return
-        for name in filter(TABLE_NAME.search, archive.namelist()):
-            for caption, lines in _tables(_whole(unpacked(archive.open(name), size)), depth + 1):
-                yield f"{name} {caption}", lines
-    except (BadZipFile, RuntimeError) as error:
-        raise BadInput("cut_off_file", "it is a cut-off, damaged or locked zip or Excel file. Get it again.") from error
 
 
 def _page_tables(page: str) -> Iterator[Table]:

@@ -10,7 +10,8 @@ from jobextract.source.page import PageSource
 from jobextract.util.errors import BadInput, Dropped, UsageError, explain
 
 from .paths import find_files, origin_of
-from .reading import ROW, is_warc, read_piece
+from .reading import is_warc, read_piece
+from .reading.profile import ROW
 from .settings import FileSettings, merged_options
 
 if TYPE_CHECKING:

@@ -151,7 +151,7 @@ def test_a_failed_refresh_does_not_fail_the_run(workspace, ads_file, bank, comma
     assert result.exit_code == 0
     assert "euro rates were not refreshed" in result.output
     assert euros(workspace) == {"Cook": to_eur(60_000, "USD", LAST)}
-    assert not any(reference["copies"] for reference in list_references(workspace))
+    assert not any(reference["copies"] for reference in list_references(workspace.store))
 
 
 @pytest.mark.slow

@@ -13,7 +13,7 @@ try:
     main(["-q", "-w", "data", "run", "sample", "--workers", "1"])
 except SystemExit as end:
     assert not end.code
-print(sorted({"pandas", "scipy", "clevercsv.escape"} & set(sys.modules)))
+print(sorted({"pandas", "scipy"} & set(sys.modules)))
 
 import datasketch, pyarrow
 print(datasketch.MinHashLSH.__name__, pyarrow.table({"a": [1]}).to_pandas().shape)

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 from typing import Any
 
+from jobextract.formats.delimited import NO_ROW, EmptyRows, Line
 from jobextract.formats.streams import until_damage
 from jobextract.source import Json
 from jobextract.util.accounts import Skips
@@ -14,20 +15,10 @@ from jobextract.util.errors import BadInput, Dropped, SetAside, Skip
 from ..cells import content
 from ..names import DOUBTFUL, meanings, names_occupation, names_title, squashed
 
-Line = tuple[int, list[Any]]  # its number, and its cells
-
 HEAD_ROWS = 60
 LATEST_HEADER = 30
 LONGEST_LABEL = 80
 VALUE = re.compile(r"\d\d|://")
-NO_ROW = re.compile(r"```\w*|sep=.?|\x1a")
-
-
-class EmptyRows(list[Any]):
-    """No cells, in the place of a run of rows that have none."""
-
-    def __init__(self, rows: int) -> None:
-        self.rows = rows
 
 
 class Grid:

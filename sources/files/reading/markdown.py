@@ -4,14 +4,24 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 
+from jobextract.formats.delimited import Delimited, Line
+
 from ..names import meanings, names_title
-from .grid import Line
 
 RULE = re.compile(r"^\|(?: *+:?-++:? *+\|)+ *$", re.M)
 LINK = re.compile(r'\]\((https?://[^\s()]+)\)(?!\]\()|\bhref="(https?://[^"]+)"')
 MARKUP = re.compile(r"!\[[^\[\]]*\]\([^()]*\)|\[(?=[^\[\]]*\]\()|\]\([^()]*\)|\*\*|</?[a-z][^<>]*>")
 BREAK = re.compile(r"</?br ?/?>")
+EMPTY_MARKDOWN = re.compile(r"\n[\s|]*\n(?!\| *:?-)")  # but an empty header, above its rule, starts a table
 DITTO = "↳"
+
+
+class MarkdownTable(Delimited):
+    def __iter__(self) -> Iterator[Line]:
+        return table_lines(self.lines())
+
+    def tidied(self, block: str) -> str:
+        return EMPTY_MARKDOWN.sub("\n\n", block)
 
 
 def is_markdown(sample: str) -> bool:

@@ -16,6 +16,7 @@ from ..cells import content, flat_texts
 
 HEAD_ROWS = 1000
 ALL_ROWS_UP_TO, THEN_EVERY = 50, 10
+ROW = "application/x-table-row+json"  # the content type of a record that is a table's row
 MOST_COLUMNS = 2000
 KEPT_VALUES, KEPT_CHARS = 24, 120
 DEPTH = 4

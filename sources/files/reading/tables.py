@@ -5,19 +5,19 @@ from collections.abc import Iterable, Iterator
 
 import msgspec
 
+from jobextract.formats.delimited import Delimited, KeptStart
 from jobextract.formats.detection import not_text
 from jobextract.formats.streams import Entry, encoding_of, random_access
+from jobextract.formats.typed_tables import ParquetRows, sheets
 from jobextract.source import Json, Reply
 from jobextract.util import limits
 from jobextract.util.errors import BadInput, Dropped, Skip
 
 from ..names import meanings, names_title
-from . import ROW
-from .delimited import Delimited, KeptStart
 from .grid import Grid
 from .json_rows import JsonRows, lists_of_cells
-from .profile import MOST_COLUMNS, Column, Profile, profile_of
-from .typed import ParquetRows, sheets
+from .markdown import MarkdownTable, is_markdown
+from .profile import MOST_COLUMNS, ROW, Column, Profile, profile_of
 
 REMEMBERED_IDS = 400_000
 ENCODER = msgspec.json.Encoder(enc_hook=str)
@@ -30,7 +30,10 @@ def read_tables(kind: str, entry: Entry) -> Iterator[Reply | Dropped]:
             if kind == "parquet":
                 yield from _records(ParquetRows(file), entry)
             else:
-                grids = {name: Grid(lines, chosen, len(lines[0][1])) for name, lines in sheets(file, kind == "xlsx")}
+                grids = {
+                    name: Grid(lines, chosen, len(lines[0][1]))
+                    for name, lines in sheets(file, kind == "xlsx", meanings)
+                }
                 yield from _sheet_records(grids, entry)
     elif kind == "xml":
         yield from _records(_feed_rows(entry), entry)
@@ -40,7 +43,9 @@ def read_tables(kind: str, entry: Entry) -> Iterator[Reply | Dropped]:
         lines = lists_of_cells(entry.file, encoding)
         yield from _records(Grid(lines, chosen) if lines else JsonRows(entry.file, encoding), entry)
     else:
-        yield from _records(Grid(KeptStart(Delimited(entry.file, encoding)), chosen), entry)
+        table = Delimited(entry.file, encoding)
+        table = MarkdownTable(entry.file, encoding) if is_markdown(table.sample) else table
+        yield from _records(Grid(KeptStart(table), chosen), entry)
 
 
 def _feed_rows(entry: Entry) -> list[Json]:

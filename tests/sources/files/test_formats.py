@@ -18,11 +18,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from jobextract.sources.files import Files
-from jobextract.sources.files.reading import delimited as csv_reader
 from jobextract.sources.files.reading import json_rows
 
 import jobextract
 from jobextract.extract.stage import extract_piece
+from jobextract.formats import delimited as csv_reader
 from jobextract.formats import streams
 from jobextract.source import Reply
 from jobextract.util import limits

@@ -1,23 +1,24 @@
-"""Tables whose cells have types: workbooks and Parquet."""
+"""Reading tables whose cells have types: workbooks and Parquet."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from jobextract.source import Json
+from jobextract.formats.delimited import Line
+from jobextract.schema import Json
 from jobextract.util.errors import BadInput
-
-from ..names import meanings
-from .grid import HEAD_ROWS, Line
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
 BATCH_ROWS = 256
+LATEST_HEADER = 60  # rows
 
 
-def sheets(file: BinaryIO, is_xlsx: bool) -> Iterator[tuple[str, list[Line]]]:
-    """Each visible sheet that has cells, by name."""
+def sheets(
+    file: BinaryIO, is_xlsx: bool, is_heading: Callable[[str], object] = bool
+) -> Iterator[tuple[str, list[Line]]]:
+    """Yield each visible sheet that has cells, by name. `is_heading` helps to find the header of a column of links."""
     from zipfile import BadZipFile
     from zlib import error as zlib_error
 
@@ -33,7 +34,8 @@ def sheets(file: BinaryIO, is_xlsx: bool) -> Iterator[tuple[str, list[Line]]]:
                 continue
             cells = workbook.get_sheet_by_name(sheet.name, load_merged_cells=is_xlsx, load_hyperlinks=is_xlsx)
             if rows := cells.to_python():
-                yield sheet.name, list(enumerate(_with_links(cells, _unmerged(cells, rows)) if is_xlsx else rows, 1))
+                rows = _with_links(cells, _unmerged(cells, rows), is_heading) if is_xlsx else rows
+                yield sheet.name, list(enumerate(rows, 1))
     except PasswordError as error:
         raise BadInput("unreadable_file", "it has a password. Save a copy without one.") from error
     except (CalamineError, BadZipFile, zlib_error) as error:
@@ -44,7 +46,7 @@ def sheets(file: BinaryIO, is_xlsx: bool) -> Iterator[tuple[str, list[Line]]]:
 
 
 def _unmerged(sheet: "CalamineSheet", rows: list[list[Any]]) -> list[list[Any]]:
-    """A cell merged down one column, such as an employer beside its jobs, holds for each row that has other cells."""
+    """Repeat a cell that is merged down one column in each of its rows that has other cells."""
     top, left = sheet.start or (0, 0)
     for (first, column), (last, last_column) in sheet.merged_cell_ranges or ():
         if column == last_column and 0 <= first - top < len(rows) and 0 <= column - left < len(rows[0]):
@@ -54,8 +56,8 @@ def _unmerged(sheet: "CalamineSheet", rows: list[list[Any]]) -> list[list[Any]]:
     return rows
 
 
-def _with_links(sheet: "CalamineSheet", rows: list[list[Any]]) -> list[list[Any]]:
-    """A cell that shows "View" or a title, and links to the ad, gives its address to a last column."""
+def _with_links(sheet: "CalamineSheet", rows: list[list[Any]], is_heading: Callable[[str], object]) -> list[list[Any]]:
+    """Add a last column, `href`, with the addresses behind the column that has the most distinct links."""
     top, left = sheet.start or (0, 0)
     links: dict[int, dict[int, str]] = {}
     for link in sheet.hyperlinks:
@@ -65,12 +67,12 @@ def _with_links(sheet: "CalamineSheet", rows: list[list[Any]]) -> list[list[Any]
     targets = max(links.values(), key=lambda found: len(set(found.values())), default={})
     if not targets or any(target in rows[row] for row, target in targets.items()):
         return rows
-    header = max(range(min(*targets, HEAD_ROWS)), key=lambda row: _header_score(rows[row]))
+    header = max(range(min(*targets, LATEST_HEADER)), key=lambda row: _header_score(rows[row], is_heading))
     return [[*cells, "href" if row == header else targets.get(row, "")] for row, cells in enumerate(rows)]
 
 
-def _header_score(cells: list[Any]) -> tuple[int, int]:
-    return sum(bool(meanings(cell)) for cell in cells if isinstance(cell, str)), sum(cell != "" for cell in cells)
+def _header_score(cells: list[Any], is_heading: Callable[[str], object]) -> tuple[int, int]:
+    return sum(bool(is_heading(cell)) for cell in cells if isinstance(cell, str)), sum(cell != "" for cell in cells)
 
 
 class ParquetRows:

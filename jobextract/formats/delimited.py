@@ -2,8 +2,8 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import cache, partial
 from io import StringIO
 from itertools import chain
 from typing import Any, BinaryIO
@@ -11,40 +11,44 @@ from typing import Any, BinaryIO
 from jobextract.formats.streams import text_blocks, too_large, until_damage
 from jobextract.util import limits
 from jobextract.util.errors import BadInput
-from jobextract.util.process import submodules_only
 
-from .grid import EmptyRows, Line
-from .markdown import is_markdown, table_lines
+Line = tuple[int, list[Any]]  # its number, and its cells
 
 SAMPLE_CHARS = 16_000
 KEPT_CHARS, CELL_COST = 12_000_000, 50
 DELIMITERS = ",;\t|"
 END = "\uffff"  # stands after the last line, where it shows whether a quote was left open
 ESCAPED_QUOTE = re.compile(r'\\"[^"\n,;\t|]')
-EMPTY_MARKDOWN = re.compile(r"\n[\s|]*\n(?!\| *:?-)")  # but an empty header, above its rule, starts a table
+QUOTED = re.compile(r'"[^"]*"')
+NO_ROW = re.compile(r"```\w*|sep=.?|\x1a")
+
+
+class EmptyRows(list[Any]):
+    """No cells, in the place of a run of rows that have none."""
+
+    def __init__(self, rows: int) -> None:
+        self.rows = rows
 
 
 class Delimited:
+    """The rows of a delimited text file, whose delimiter and escape character are found from its start."""
+
     def __init__(self, file: BinaryIO, encoding: str) -> None:
         self.file = file
         self.encoding = encoding
-        self.is_markdown = False
         self.ends_mid_line = False  # known once the last line is read
         self._text, self._unread = "", StringIO()  # the block of lines that is being read
         sample = ""
-        for line in until_damage(self._lines()):
+        for line in until_damage(self.lines()):
             if len(sample := sample + line[:SAMPLE_CHARS]) > SAMPLE_CHARS:
                 break
         self.delimiter, self.escape = _dialect(sample)
-        self.is_markdown = is_markdown(sample)
+        self.sample = sample
         self._empty_cells = re.compile(rf'(?:[\s{self.delimiter}]++|""(?!"))*+')
 
     def __iter__(self) -> Iterator[Line]:
         csv.field_size_limit(max(csv.field_size_limit(), limits.RECORD_BYTES))
-        if self.is_markdown:
-            yield from table_lines(self._lines())
-            return
-        lines = chain(self._lines(), [END])
+        lines = chain(self.lines(), [END])
         reader = csv.reader(lines, delimiter=self.delimiter, escapechar=self.escape, skipinitialspace=True)
         number, passed = 1, 0
         try:
@@ -55,7 +59,7 @@ class Delimited:
                     raise BadInput(
                         "cut_off_file",
                         f"a quote in the row at line {number} never closes, so the file is cut off or wrongly "
-                        "quoted; the rows before were read. Mend that row or export the table again.",
+                        "quoted; the rows before were read. Fix that row or export the table again.",
                     )
                 is_empty = not (cells and cells[0].strip()) and all(map(str.isspace, filter(None, cells)))
                 if is_empty and (rows := self._pass_empty_rows()):
@@ -65,15 +69,19 @@ class Delimited:
         except csv.Error as error:
             raise too_large(f"a cell in the row at line {number}") from error
 
+    def tidied(self, block: str) -> str:
+        """Let a subclass change a block of whole lines before it is split."""
+        return block
+
     def _pass_empty_rows(self) -> int:
-        """Those that come next in the block, since a small gzip holds millions. Only between rows is no quote open."""
+        """Skip and count the empty rows that follow in this block, since a small gzip can hold millions."""
         start = self._unread.tell()
         empty = found[0] if (found := self._empty_cells.match(self._text, start)) else ""
         self._unread.seek(start + empty.rfind("\n") + 1)
         return empty.count("\n")
 
-    def _lines(self) -> Iterator[str]:
-        """An ad's text has dozens of lines, so no Python runs for each."""
+    def lines(self) -> Iterator[str]:
+        """Return the text's lines without running Python code for each: one cell may have dozens."""
         return chain.from_iterable(self._blocks_of_lines())
 
     def _blocks_of_lines(self) -> Iterator[Iterable[str]]:
@@ -87,7 +95,7 @@ class Delimited:
             if newline:
                 whole, newline, end = rest.rpartition("\n")
                 first, begun, size = "".join(begun), [end], len(end)
-                self._text = EMPTY_MARKDOWN.sub("\n\n", whole + newline) if self.is_markdown else whole + newline
+                self._text = self.tidied(whole + newline)
                 self._unread = StringIO(self._text)
                 yield chain([first], self._unread)
         self.ends_mid_line = size > 0
@@ -129,17 +137,16 @@ class KeptStart:
 
 
 def _dialect(sample: str) -> tuple[str, str | None]:
-    pattern_score, dialect = _clevercsv()
-    escapes = ["\\", ""] if ESCAPED_QUOTE.search(sample) else [""]
-    candidates = [dialect(delimiter, '"', escape) for escape in escapes for delimiter in DELIMITERS]
-    best = max(candidates, key=partial(pattern_score, sample.replace("\0", "")))
-    return best.delimiter or ",", best.escapechar or None
+    """Return the delimiter and escape character that make the most regular table of the sample."""
+    scores = {}
+    for escape in ["\\", None] if ESCAPED_QUOTE.search(sample) else [None]:
+        text = re.sub(r"\\.", "x", sample) if escape else sample
+        rows = [row for row in QUOTED.sub("x", text).split("\n") if row]
+        scores |= {(delimiter, escape): _regularity(rows, delimiter) for delimiter in DELIMITERS}
+    return max(scores, key=scores.__getitem__)
 
 
-@cache
-def _clevercsv() -> tuple[Any, Any]:
-    with submodules_only("clevercsv"):  # the package itself walks all of Unicode when it is imported
-        from clevercsv.detect_pattern import pattern_score
-        from clevercsv.dialect import SimpleDialect
-
-    return pattern_score, SimpleDialect
+def _regularity(rows: list[str], delimiter: str) -> float:
+    """Score many rows of few distinct widths highest: the pattern score of van den Burg and others (2019)."""
+    widths = Counter(row.count(delimiter) + 1 for row in rows)
+    return sum(count * max(width - 1, 0.001) / width for width, count in widths.items()) / max(len(widths), 1)
