@@ -1,16 +1,15 @@
 """The table's values as people read them."""
 
-import tomllib
 from functools import cache
-from pathlib import Path
 
 from babel import Locale
 
 from jobextract.derive import list_roles
+from jobextract.lexicon import read_words
 
 _SAME_AS = {"languages_named": "language", "languages_required": "language", "languages_needed": "language"}
 
-NAMES: dict[str, dict[str, str]] = tomllib.loads(Path(__file__).with_name("names.toml").read_text("utf-8"))
+NAMES: dict[str, dict[str, str]] = read_words(__file__, "names.toml").data
 
 
 def label(column: str, key: str) -> str:

@@ -1,10 +1,9 @@
 """The values that statistics leave out. Filters and a job's own row keep them."""
 
-import tomllib
 from functools import cache
-from pathlib import Path
 
 from jobextract.derive import skill_categories
+from jobextract.lexicon import read_words
 
 
 @cache
@@ -15,6 +14,7 @@ def uncounted(column: str) -> frozenset[str]:
     """
     if column not in ("skills", "skills_optional"):
         return frozenset()
-    listed = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
-    by_category = (skill for skill, category in skill_categories().items() if category in listed["categories"])
+    listed = read_words(__file__, "uncounted.toml")
+    categories = listed["categories"]
+    by_category = (skill for skill, category in skill_categories().items() if category in categories)
     return frozenset([*by_category, *listed["degree_subjects"]])

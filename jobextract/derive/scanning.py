@@ -8,11 +8,11 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from jobextract.derive.folding import fold
 from jobextract.derive.layout import Layout, Section
 from jobextract.derive.optional import optional_spans
 from jobextract.derive.seams import find_seams
 from jobextract.derive.vocabulary import Hit, Term, Vocabulary, load_vocabulary
+from jobextract.lexicon import fold_aligned
 from jobextract.normalise.words import as_text
 
 _SPACE = ord(" ")
@@ -79,10 +79,10 @@ def _find_hits(text: str, seams: list[int], vocabulary: Vocabulary) -> dict[str,
     spaces = [seam + count for count, seam in enumerate(seams)]
     if seams:
         text = " ".join(text[start:end] for start, end in pairwise([0, *seams, len(text)]))
-    folded = b" " + fold(text) + b" "
-    terms = vocabulary.terms
+    folded = b" " + fold_aligned(text) + b" "
+    terms = vocabulary.phrases.meanings
     found: dict[str, list[Hit]] = defaultdict(list)
-    for pattern, left, right in vocabulary.automaton.find_matches_as_indexes(folded, overlapping=True):
+    for pattern, left, right in vocabulary.phrases.search(folded):
         for term in terms[pattern]:
             if term.plain:
                 start, end = left, right - 2
@@ -111,7 +111,7 @@ def _confirm(term: Term, text: str, folded: bytes, left: int, right: int) -> tup
     end = right - 2 if folded[right - 1] == _SPACE else max(folded.find(b" ", right, right + 60), right - 1) - 1
     spelling = term.spelling
     if not spelling[0].isalnum():
-        start -= len(spelling) - len(fold(spelling).lstrip())
+        start -= len(spelling) - len(fold_aligned(spelling).lstrip())
     if not (spelling[0].isalnum() and spelling[-1].isalnum()):
         end = start + len(spelling)
         if start < 0 or text[start:end].lower() != spelling.lower():

@@ -2,8 +2,8 @@
 
 import re
 
-from jobextract.derive.folding import fold
 from jobextract.derive.vocabulary import Vocabulary
+from jobextract.lexicon import fold_aligned
 
 _GLUED_LINE = 250  # texts with shorter lines, on average, have kept their breaks
 _SEAM = re.compile(r"[A-ZÄÖÜÉ](?<=[^\s(/\-\"'“‘’*_\[].)(?:(?<=[^A-ZÄÖÜÉ].)(?:[a-zäöüé]| [a-z])|[a-zäöüé]{3})")
@@ -26,7 +26,7 @@ def _is_one_name(text: str, position: int, vocabulary: Vocabulary) -> bool:
     if not before or not after:
         return False
     start = position - joint - before.end()
-    name = fold(text[start : after.end()])
+    name = fold_aligned(text[start : after.end()])
     if joint:
         return b" %b " % name in vocabulary.by_key or name.endswith(b" net")
     if name in vocabulary.words:

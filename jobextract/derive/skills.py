@@ -6,9 +6,9 @@ from itertools import compress
 
 from jobextract.derive import skill_context as context
 from jobextract.derive.employer_talk import EmployerTalk
-from jobextract.derive.folding import fold
 from jobextract.derive.scanning import Ad, Scan, scan, scan_with
 from jobextract.derive.vocabulary import Hit, load_vocabulary
+from jobextract.lexicon import fold_aligned
 from jobextract.normalise.words import as_text
 from jobextract.schema import Evidence, Found, Row
 
@@ -144,7 +144,7 @@ def _candidates(text: Scan, company: str, is_title: bool) -> list[Hit]:
         if hit.value in own_names:
             around = words[max(0, hit.start - len(company)) : hit.end + len(company)]
             is_part = len(company) > hit.end - hit.start
-            if is_part and fold(company) in fold(around):
+            if is_part and fold_aligned(company) in fold_aligned(around):
                 continue
             if not is_title and words[hit.start].isupper():
                 hit = Hit(hit.start, hit.end, hit.value, 2)

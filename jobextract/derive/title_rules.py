@@ -1,6 +1,5 @@
 """The rules for titles: ours in `titles/`, and the user's `roles.toml`."""
 
-import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal, get_args
@@ -9,11 +8,11 @@ import msgspec
 from msgspec import Struct
 
 from jobextract.derive.title_terms import TitleTerms, split_terms
-from jobextract.derive.user_rules import read_user_rules
+from jobextract.lexicon import read_user_words, read_words
 from jobextract.schema import Seniority
 from jobextract.util.errors import JobextractError
 
-OUR_FILES = [Path(__file__).with_name("titles") / f"{name}.toml" for name in ("technology", "other", "heads", "levels")]
+OUR_FILES = ("technology", "other", "heads", "levels")
 USER_FILE = "roles.toml"
 ANY_TECH = "tech"
 NOTHING = "none"
@@ -60,8 +59,8 @@ class RuleFile(Struct, forbid_unknown_fields=True):
 class TitleRules:
     def __init__(self, folder: str | None) -> None:
         our_tables: dict[str, dict[str, Any]] = {"roles": {}, "heads": {}, "levels": {}}
-        for path in OUR_FILES:
-            for section, tables in tomllib.loads(path.read_text("utf-8")).items():
+        for name in OUR_FILES:
+            for section, tables in read_words(__file__, f"titles/{name}.toml").data.items():
                 our_tables[section] |= tables
         ours = msgspec.convert(our_tables, RuleFile)
         theirs, settled = _with_user_file(our_tables, Path(folder, USER_FILE)) if folder else (RuleFile(), ours)
@@ -74,7 +73,7 @@ class TitleRules:
 
 def _with_user_file(our_tables: dict[str, dict[str, Any]], path: Path) -> tuple[RuleFile, RuleFile]:
     """The user's rules alone, and ours with the user's settings. Their new families rank before ours."""
-    tables = read_user_rules(path, RuleFile)
+    tables = read_user_words(path, RuleFile)
     theirs = msgspec.convert(tables, RuleFile)
     merged = {}
     for section, ours in our_tables.items():

@@ -4,9 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import count
 from typing import Generic, NamedTuple, TypeVar
 
-from ahocorasick_rs import AhoCorasick, Implementation
+from jobextract.lexicon import Phrases, fold, split_list
 
 T = TypeVar("T")
 
@@ -17,19 +18,14 @@ _SHORTEST_INFLECTED = 4
 _SHORTEST_PART = 6  # of a compound
 _LONGEST_WORD = 50
 _INFLECTION = re.compile(r"(?:in|en|s)$")
-_ACCENTS = re.compile("[\u0300-\u036f\xad]")
 _GENDER = re.compile(r"(?<=[a-z])(?:[/*:_·]-?|\s?\(-?)(?:in|innen|a|e|r|ne|fe|trice|rice|euse|se|ere|ka)\b\)?")
 _TOKEN = re.compile(r"\.net\b|[a-z0-9]+(?:\+\+|#)?|[,;:|()\[\]–—]|\s-|-\s|[^\W\x00-\x7f]+")
 _BREAKS = dict.fromkeys([*",;:()[]–—", " -", "- "], BREAK)
 
 
-def plain(text: str) -> str:
-    """Lower case without accents."""
-    text = text.casefold()
-    if text.isascii():
-        return text
-    text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
-    return text.replace("đ", "d").replace("ł", "l").replace("ø", "o").replace("œ", "oe")
+def _plain(text: str) -> str:
+    """Fold the text, and compose again the Japanese and Korean characters that folding takes apart."""
+    return text.lower() if text.isascii() else unicodedata.normalize("NFC", fold(text).replace("\xad", ""))
 
 
 def fold_title(title: str) -> str:
@@ -38,14 +34,14 @@ def fold_title(title: str) -> str:
     >>> fold_title("Ingeniero/a de Datos (C++)")
     ' ingeniero de datos | c++ | '
     """
-    tokens = _TOKEN.findall(_GENDER.sub("", plain(title)))
+    tokens = _TOKEN.findall(_GENDER.sub("", _plain(title)))
     return f" {' '.join(map(_BREAKS.get, tokens, tokens))} "
 
 
 def split_terms(written: str) -> list[str]:
     """A comma-separated list as folded terms, which keep their stars."""
-    spaced = " ".join(plain(written).replace("-", " ").replace("/", " ").replace("&", " ").replace("'", " ").split())
-    return [term for term in map(str.strip, spaced.split(",")) if term.strip("* ")]
+    spaced = " ".join(_plain(written).replace("-", " ").replace("/", " ").replace("&", " ").replace("'", " ").split())
+    return [term for term in split_list(spaced) if term.strip("* ")]
 
 
 class Match(NamedTuple, Generic[T]):
@@ -63,7 +59,7 @@ class TitleTerms(Generic[T]):
             term.strip("*") if term[0] == "*" or term[0] >= _UNSPACED else " " + term.rstrip("*")
             for term, _ in self._entries
         ]
-        self._automaton = AhoCorasick(patterns, implementation=Implementation.NoncontiguousNFA, store_patterns=False)
+        self._phrases = Phrases(zip(patterns, count()), overlapping=True)
 
     @cached_property
     def _words(self) -> frozenset[str]:
@@ -89,7 +85,7 @@ class TitleTerms(Generic[T]):
     def find(self, folded: str) -> list[Match[T]]:
         """The matches in a folded title from left to right, without those inside a longer one."""
         found = []
-        for index, start, end in self._automaton.find_matches_as_indexes(folded, overlapping=True):
+        for index, start, end in self._phrases.find(folded, whole_words=False):
             term = self._entries[index][0]
             ending = ""
             if folded[end] != " " and term[-1] != "*" and term[-1] < _UNSPACED:

@@ -6,13 +6,12 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from ahocorasick_rs import BytesAhoCorasick, Implementation
 from msgspec import Struct
 
-from jobextract.derive.folding import fold
 from jobextract.derive.nearby import Cues, read_cues
 from jobextract.derive.title_rules import TitleRules
-from jobextract.derive.word_files import Entry, bad_line, read_entries
+from jobextract.lexicon import Phrases, fold_aligned, spellings
+from jobextract.lexicon.entry_files import Entry, bad_line, read_entries
 from jobextract.util.errors import JobextractError
 
 OUR_FOLDER = Path(__file__).with_name("words")
@@ -36,7 +35,7 @@ class Hit(Struct, frozen=True, gc=False):
 
 
 class Vocabulary:
-    """Every term, found through `automaton`, whose pattern numbers index `terms`."""
+    """Holds every term, by its folded spelling. `phrases` finds them in a folded text."""
 
     def __init__(self, folder: str | None) -> None:
         self._folder = folder
@@ -49,8 +48,7 @@ class Vocabulary:
                 terms.sort(key=lambda term: term.plain)  # "^SWIFT" is tried before "Swift"
         for kind, path in _files(Path(folder)) if folder else ():
             self._add_users(kind, path)
-        self.terms = list(self.by_key.values())
-        self.automaton = BytesAhoCorasick(list(self.by_key), implementation=Implementation.ContiguousNFA)
+        self.phrases = Phrases(self.by_key.items(), overlapping=True, long_texts=True)
 
     @cached_property
     def cues(self) -> dict[str, Cues]:
@@ -68,15 +66,16 @@ class Vocabulary:
 
     def is_name(self, word: str) -> bool:
         """Whether a capital letter would leave no doubt, as with "selenium"."""
-        return any(term.cased and not term.doubtful for term in self.by_key.get(b" %b " % fold(word), ()))
+        return any(term.cased and not term.doubtful for term in self.by_key.get(b" %b " % fold_aligned(word), ()))
 
     def _add(self, kind: str, entries: list[Entry]) -> None:
         groups, by_key = self.groups[kind], self.by_key
-        keys = iter(_folded([marked for entry in entries for marked in entry.terms]))
-        for entry in entries:
+        terms = [[form for marked in entry.terms for form in spellings(marked)] for entry in entries]
+        keys = iter(_folded([marked for forms in terms for marked in forms]))
+        for entry, forms in zip(entries, terms, strict=True):
             value = entry.value
             groups[value] = entry.group or groups.get(value, DEFAULT_GROUP)
-            for marked in entry.terms:
+            for marked in forms:
                 key = next(keys)
                 if len(key) == len(marked):
                     key, term = b" %b " % key, Term(kind, value, marked)
@@ -104,7 +103,7 @@ class Vocabulary:
 
 def _folded(terms: list[str]) -> list[bytes]:
     """Each term folded and stripped. One call for all is several times quicker than one each."""
-    whole, end = fold("".join(terms)), 0
+    whole, end = fold_aligned("".join(terms)), 0
     return [whole[end : (end := end + length)].strip() for length in map(len, terms)]
 
 

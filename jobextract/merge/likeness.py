@@ -46,7 +46,7 @@ COMMON_NAME_WORDS = frozenset(
         "company",
     ]
 )
-OTHER_JOBS = frozenset(WORDS["other_jobs"].split())
+OTHER_JOBS = frozenset(WORDS["other_jobs"])
 NO_DISTRICT = frozenset(
     [
         "area",

@@ -1,9 +1,9 @@
 """One spelling for each web address, so that the same ad is recognised by it."""
 
 import re
-from pathlib import Path
 from urllib.parse import quote, urljoin
 
+from jobextract.lexicon import read_words
 from jobextract.normalise.words import as_text
 from jobextract.util import limits
 
@@ -19,17 +19,9 @@ ROUTE = re.compile(r"[/!].|.*[/=].|.*\d{3}")  # a fragment that names the ad, as
 DEFAULT_PORTS = {"http": "80", "https": "443"}
 
 
-def _tracking() -> dict[str, frozenset[str]]:
-    lines = Path(__file__).with_name("url_tracking.txt").read_text(encoding="utf-8").splitlines()
-    names: dict[str, frozenset[str]] = {}
-    for site, *parameters in (line.split() for line in lines if line and not line.startswith("#")):
-        names[site] = names.get(site, frozenset()).union(parameters)
-    return names
-
-
-TRACKING = _tracking()
-TRACKING_PREFIXES = tuple(TRACKING.pop("prefix"))
-EVERYWHERE = TRACKING.pop("*")
+WORDS = read_words(__file__, "url_tracking.toml")
+TRACKING_PREFIXES, EVERYWHERE = tuple(WORDS["prefixes"]), set(WORDS["everywhere"])
+TRACKING = {site: set(names) for site, names in WORDS.table("sites").lists().items()}
 
 
 def web_address(url: object, base: str | None = None) -> str | None:

@@ -4,8 +4,6 @@ from collections.abc import Callable
 from functools import lru_cache, wraps
 from typing import Any, TypeVar, cast
 
-from jobextract.util.batches import ADS_AT_A_TIME
-
 Rule = TypeVar("Rule", bound=Callable[..., Any])
 
 REMEMBERED_TEXTS = 2048
@@ -30,12 +28,6 @@ def as_text(value: object) -> str:
 def as_texts(value: object) -> list[str]:
     """One label or several, as a list without empty ones."""
     return [text for item in (value if isinstance(value, list | tuple) else [value]) if (text := as_text(item))]
-
-
-@lru_cache(maxsize=3 * ADS_AT_A_TIME)
-def lowered(text: str) -> str:
-    """Lower case with every offset kept. Cached, since several rules read one ad's text in turn."""
-    return text.replace("İ", "I").lower()  # the one letter whose lower case is longer
 
 
 def remembered(rule: Rule) -> Rule:

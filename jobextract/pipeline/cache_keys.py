@@ -22,6 +22,7 @@ STAGE_CODE = {
         "util/accounts.py",
         "schema",
         "formats",
+        "lexicon",
         "util/limits.py",
         "pipeline/stages.py",
         "pipeline/shards.py",

@@ -1,12 +1,12 @@
 """A filter's values as people type them, turned into the table's own: "germany" is DE, and "k8s" Kubernetes."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from difflib import get_close_matches
 
 from duckdb import DuckDBPyRelation
 
+from jobextract.lexicon import fold
 from jobextract.util.progress import log
 from jobextract.workspace.database import quoted
 
@@ -35,7 +35,7 @@ def as_in_table(rows: DuckDBPyRelation, column: str, typed: list[str]) -> list[s
 
 def _key(value: str) -> str:
     """Without case, accents and separators; C, C# and C++ stay apart."""
-    return re.sub(r"[\s_\-\u0300-\u036f]", "", unicodedata.normalize("NFKD", value.casefold()))
+    return re.sub(r"[\s_-]", "", fold(value))
 
 
 def _readings(column: str, value: str) -> Iterator[str]:

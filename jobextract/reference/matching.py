@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from jobextract.normalise.text.phrases import load_words
+from jobextract.lexicon import WordLists, read_words, squash
 from jobextract.reference.brands import Brands, Scored
 from jobextract.reference.contents import Sponsor
 from jobextract.reference.index import INITIALS, LEGAL, PART, TRADE, Form, Index, word_set
@@ -28,8 +28,8 @@ Match = tuple[Sponsor, str]  # with its method
 
 @cache
 def known_names(country: str) -> dict[str, list[str]]:
-    tables = load_words(__file__, "known_names.toml")
-    everyday = tables["everywhere"] | tables.get(country, {})
+    tables = read_words(__file__, "known_names.toml")
+    everyday = WordLists(tables.data["everywhere"] | tables.data.get(country, {})).lists()
     return {"".join(name.core): legal for text, legal in everyday.items() if (name := read_name(text))}
 
 
@@ -60,7 +60,7 @@ class Matcher:
             if found := self._of_name(other, infer=False):
                 return _as("trade_name", found)
         for other in stated_initials(legal):
-            if len(_letters(other)) > 3 and (found := self._of_name(other, infer=False)):
+            if len(squash(other)) > 3 and (found := self._of_name(other, infer=False)):
                 return _as("initials", found)
         parts = DIVIDER.split(legal)
         for at, part in enumerate(parts[:4] if len(parts) > 1 else []):  # a slogan, division or town beside the name
@@ -109,7 +109,7 @@ class Matcher:
     def _is_namesake(self, name: Name, text: str, form: Form) -> bool:
         """Equal, but a pub's sign or a few letters that many entries begin with."""
         entry = self._sponsor(form).name
-        if len(name.words) > 1 or (form.kind == LEGAL and "(" not in entry) or _letters(entry) == _letters(text):
+        if len(name.words) > 1 or (form.kind == LEGAL and "(" not in entry) or squash(entry) == squash(text):
             return False
         if form.kind == TRADE and len(name.key) < 4 and not self.brands.standing(form):
             return True
@@ -166,7 +166,7 @@ class Matcher:
     def _rank_of_equal(self, form: Form, text: str) -> tuple[object, ...]:
         """The key is blind to legal forms and brackets, but among equals they tell which is meant."""
         sponsor = self._sponsor(form)
-        return _letters(sponsor.name) != _letters(text), -sponsor.approved, len(sponsor.name), sponsor.name
+        return squash(sponsor.name) != squash(text), -sponsor.approved, len(sponsor.name), sponsor.name
 
     def _forms(self, numbers: Iterable[int]) -> list[Form]:
         return [self.index.forms[number] for number in numbers]
@@ -177,10 +177,6 @@ class Matcher:
 
 def _as(method: str, matches: list[Match]) -> list[Match]:
     return [(sponsor, method) for sponsor, _ in matches]
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.casefold()))
 
 
 def _words(text: str) -> tuple[str, ...]:

@@ -4,21 +4,20 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from jobextract.lexicon import read_words
 from jobextract.normalise.company import company_key
-from jobextract.normalise.text.phrases import listed, load_words
 
 Words = tuple[str, ...]
 
-_FILE = load_words(__file__)
-LISTS = {name: frozenset(listed(words)) for name, words in _FILE.items() if isinstance(words, str)}
+_FILE = read_words(__file__)
+LISTS = {name: frozenset(words) for name, words in _FILE.lists().items()}
 REGIONS, NEUTRAL = LISTS["regions"], LISTS["regions"] | LISTS["groups"]
 FILLERS, INSTITUTIONS = LISTS["fillers"], LISTS["institutions"]
 # A phrase: what it becomes, and which table says so.
 REWRITES = {
     tuple(phrase.split()): (usual.split(), table)
     for table in ("spellings", "translations", "initials")
-    for usual, phrases in _FILE[table].items()
-    for phrase in listed(phrases)
+    for phrase, usual in _FILE.table(table).entries()
 }
 _FIRST_WORDS = {phrase[0] for phrase in REWRITES}
 _LONGEST = max(map(len, REWRITES))

@@ -4,7 +4,7 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from jobextract.normalise.text.phrases import load_words
+from jobextract.lexicon import read_words
 from jobextract.reference.contents import Wages
 from jobextract.reference.kept import kept_copies, read_copy
 from jobextract.workspace.store import Store
@@ -15,7 +15,7 @@ _tables: dict[str, dict[str, Wages]] = {}  # by the file's hash: a server asks a
 
 @cache
 def soc_codes() -> dict[str, str]:
-    return load_words(__file__, "soc_codes.toml")
+    return read_words(__file__, "soc_codes.toml").data
 
 
 def role_wages(store: Store, role: str | None) -> Wages | None:

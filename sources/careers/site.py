@@ -5,10 +5,11 @@ from urllib.parse import unquote, urlsplit
 
 from jobextract.extract.pages.address import ID_IN_QUERY
 from jobextract.extract.pages.page import web_address
-from jobextract.normalise.text.phrases import load_words
+from jobextract.lexicon import read_words
 from jobextract.normalise.url import address_key, canonical_url
 
-WORDS = {name: re.compile(pattern, re.I) for name, pattern in load_words(__file__).items()}
+_FILE = read_words(__file__)
+WORDS = {name: _FILE.pattern(name, re.I) for name in _FILE.data["patterns"]}
 
 
 def key_of(url: str) -> str:

@@ -5,12 +5,13 @@ import json
 import re
 import warnings
 from functools import lru_cache
-from pathlib import Path
 from typing import Any
+
+from jobextract.lexicon import read_words
 
 LONGEST_MARKER = 50
 LONGEST_NESTED = 200_000
-MARKERS = frozenset(["", *Path(__file__).with_name("nulls.txt").read_text(encoding="utf-8").splitlines()])
+MARKERS = frozenset(["", *read_words(__file__, "values.toml")["nulls"]])
 WORDED_MARKER = re.compile(
     r"no [\w ]{2,20} (?:found|available|provided|listed|specified|given|mentioned)\b[\w .]*"
     r"|(?:\w+ ){0,2}not (?:found|available|provided|listed|specified|given|mentioned|disclosed|fetched|scraped)"

@@ -2,13 +2,13 @@
 
 import itertools
 import re
-import tomllib
-import unicodedata
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from jobextract.lexicon import fold, read_words
+
+NAMES = read_words(__file__, "names.toml")
 STRONG, WEAK, DOUBTFUL = 0, 1, 2
 INEXACT = 1000  # added to the rank of a name that needed mending
 FAR = 3 * INEXACT  # added to that of a name under an unknown key
@@ -17,7 +17,7 @@ SHORTEST_MISSPELT = 7
 ADDRESS_PARTS = ("city", "region", "country", "postcode", "latitude", "longitude")
 PAY_FIELDS = {"salary", "salary_min", "salary_max"}
 RATE_PARTS = {"min", "max", "currency", "unit"}
-SIGNS = str.maketrans({"€": " eur ", "£": " gbp ", "₹": " inr ", "đ": "d", "ł": "l", "ø": "o", "ı": "i"})
+SIGNS = str.maketrans({"€": " eur ", "£": " gbp ", "₹": " inr "})
 WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[a-zA-Z])(?=\d)")
 
 
@@ -31,34 +31,27 @@ class Meaning(NamedTuple):
     unit: str = ""  # the "k" of "Salary (k€)"
 
 
-def fold(text: str) -> str:
-    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold())).translate(SIGNS)
-
-
 def words_of(name: str) -> list[str]:
     """
     >>> words_of("est_minSalary (€)"), words_of("Fecha publicación")
     (['est', 'min', 'salary', 'eur'], ['fecha', 'publicacion'])
     """
-    return re.findall(r"[^\W_]+", fold(WORD_BREAK.sub(" ", name[:LONGEST_NAME].replace("R$", " brl "))))
+    return re.findall(
+        r"[^\W_]+", fold(WORD_BREAK.sub(" ", name[:LONGEST_NAME].replace("R$", " brl "))).translate(SIGNS)
+    )
 
 
 def squashed(name: str) -> str:
     return "".join(words_of(name))
 
 
-@cache
-def _data() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name("names.toml").read_text(encoding="utf-8"))
-
-
 def _items(listed: str) -> list[str]:
-    return re.sub(r"[^\w,]", "", fold(listed)).split(",") if listed else []
+    return re.sub(r"[^\w,]", "", fold(listed).translate(SIGNS)).split(",") if listed else []
 
 
 @cache
 def word_list(*keys: str) -> frozenset[str]:
-    value = _data()
+    value = NAMES.data
     for key in keys:
         value = value[key]
     return frozenset(_items(str(value)))
@@ -66,18 +59,18 @@ def word_list(*keys: str) -> frozenset[str]:
 
 @cache
 def _table(name: str) -> dict[str, str]:
-    return {fold(key): value for key, value in _data()[name].items()}
+    return {fold(key): value for key, value in NAMES.data[name].items()}
 
 
 def fields() -> list[str]:
-    return list(_data()["fields"])
+    return list(NAMES.data["fields"])
 
 
 @cache
 def _known() -> dict[str, tuple[Meaning, ...]]:
     known: dict[str, tuple[Meaning, ...]] = {}
     for tier, key in enumerate(("names", "weak", "doubtful")):
-        for field, lists in _data()["fields"].items():
+        for field, lists in NAMES.data["fields"].items():
             for rank, name in enumerate(_items(lists.get(key, ""))):
                 known[name] = (*known.get(name, ()), Meaning(field, tier, rank))
     return known
@@ -134,9 +127,9 @@ def _by_parts(name: str) -> tuple[Meaning, ...]:
 
 @cache
 def _glued_pay_word() -> re.Pattern[str]:
-    words = {word for key in _data()["pay"] if key != "periods" for word in word_list("pay", key)}
+    words = {word for key in NAMES.data["pay"] if key != "periods" for word in word_list("pay", key)}
     words |= {*_table("spellings"), *_table("units")}
-    words |= {word for period in _data()["pay"]["periods"] for word in word_list("pay", "periods", period)}
+    words |= {word for period in NAMES.data["pay"]["periods"] for word in word_list("pay", "periods", period)}
     return re.compile("|".join(sorted((word for word in words if word > "\u2e80"), key=lambda word: -len(word))))
 
 
@@ -152,7 +145,7 @@ def _pay_words(words: list[str]) -> list[str]:
 def _pay(words: list[str]) -> tuple[Meaning, ...]:
     words, currencies = _pay_words(words), word_list("pay", "currencies")
     rest = set(words) - word_list("words", "filler") - word_list("pay", "plain")
-    periods = [period for period in _data()["pay"]["periods"] if rest & word_list("pay", "periods", period)]
+    periods = [period for period in NAMES.data["pay"]["periods"] if rest & word_list("pay", "periods", period)]
     if not rest & word_list("pay", "salary") and not ("rate" in words and (periods or rest & RATE_PARTS)):
         return ()
     if last := [word for word in words if word not in currencies and word not in word_list("pay", "plain")][-1:]:
@@ -260,7 +253,7 @@ def names_title(name: str) -> bool:
 
 @cache
 def _occupation() -> re.Pattern[str]:
-    words = [fold(word.strip()) for word in _data()["words"]["occupations"].split(",")]
+    words = map(fold, NAMES.table("words")["occupations"])
     return re.compile("|".join(re.escape(word) + r"(?:s|e|a|in)?\b" * word.isascii() for word in words))
 
 

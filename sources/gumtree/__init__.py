@@ -1,15 +1,13 @@
 """Gumtree sells everything under one path, so the index leaves out the known categories of goods."""
 
-from pathlib import Path
-
+from jobextract.lexicon import read_words
 from jobextract.schema.fields import value_at
 from jobextract.source import Json, Reply, Skip
 from jobextract.source.page import script_object
 
 from ..australian import LaidOutSite
 
-_LINES = Path(__file__).with_name("categories.txt").read_text(encoding="utf-8").splitlines()
-GOODS = [word for line in _LINES if not line.startswith("#") for word in line.split()]
+GOODS = read_words(__file__)["goods"]
 
 
 class Gumtree(LaidOutSite):

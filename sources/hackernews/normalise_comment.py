@@ -4,8 +4,8 @@ import re
 from functools import cache
 from html import unescape
 
+from jobextract.lexicon import read_words
 from jobextract.normalise import parse_locations
-from jobextract.normalise.text.phrases import load_words
 from jobextract.schema import Found, VisaSponsorship
 from jobextract.source import Posting
 from jobextract.util.errors import Skip
@@ -24,13 +24,12 @@ LONGEST_PART, LONGEST_LINE, MOST_PARTS, MOST_ROLES = 120, 600, 15, 5
 
 
 @cache
-def _words() -> dict[str, re.Pattern[str]]:
-    words = load_words(__file__)
-    return {name: re.compile(rf"(?<!\w)(?:{pattern})(?!\w)", re.I | re.X) for name, pattern in words.items()}
+def _pattern(kind: str) -> re.Pattern[str]:
+    return read_words(__file__).regex(rf"(?<!\w){{{kind}}}(?!\w)", re.I)
 
 
 def _has(kind: str, text: str) -> bool:
-    return bool(_words()[kind].search(text))
+    return bool(_pattern(kind).search(text))
 
 
 def read_comment(html: str) -> Posting:
@@ -61,7 +60,7 @@ def read_comment(html: str) -> Posting:
         ),
         location=places or [aside for aside in asides if _is_place(aside)],
         salary=pay[0] if pay else None,
-        employment_type=[found for part in rest for found in _words()["terms"].findall(part)],
+        employment_type=[found for part in rest for found in _pattern("terms").findall(part)],
         visa_sponsorship=_sponsorship(rest),
         flags=["several_roles"] if len(roles) > 1 else [] if roles else ["title_is_first_line"],
     )
@@ -105,13 +104,13 @@ def _take_company(parts: list[str], first: str) -> str | None:
 
 
 def _is_role(part: str) -> bool:
-    named = _words()["no_role"].sub("", part)
-    bare = _words()["terms"].sub("", _words()["mode"].sub("", named))
+    named = _pattern("no_role").sub("", part)
+    bare = _pattern("terms").sub("", _pattern("mode").sub("", named))
     return _has("role", named) and not re.fullmatch(r"(?i)[\W\d]*(?:interns?|roles|positions)\W*", bare)
 
 
 def _is_terms(part: str) -> bool:
-    return bool(_words()["mode"].match(part) or _words()["terms"].match(part) or MONEY.search(part))
+    return bool(_pattern("mode").match(part) or _pattern("terms").match(part) or MONEY.search(part))
 
 
 def _is_place(part: str) -> bool:

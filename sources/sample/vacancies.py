@@ -1,14 +1,13 @@
 """Drawing invented vacancies from the market's and the languages' templates."""
 
-import tomllib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cache
-from pathlib import Path
 from random import Random
 from typing import Any, TypeVar
 
+from jobextract.lexicon import read_words
 from jobextract.source import Json
 
 T = TypeVar("T")
@@ -37,7 +36,7 @@ class Vacancy:
 
 @cache
 def _template(name: str) -> Json:
-    return tomllib.loads((Path(__file__).parent / f"{name}.toml").read_text(encoding="utf-8"))
+    return read_words(__file__, f"{name}.toml").data
 
 
 def vacancies(random: Random, count: int, today: date) -> Iterator[Vacancy]:

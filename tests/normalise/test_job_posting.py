@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from jobextract.extract.pages.words import phrases
+from jobextract.extract.pages.words import page_words
 from jobextract.normalise.job_posting import read_job_posting
 from jobextract.source import Address, Extracted, Fields, Pay
 
@@ -79,7 +79,7 @@ def test_unlabelled_phrases_under_the_title():
     assert (posting.location, posting.employment_type) == ("Cork, Ireland", ["Part-time"])
 
 
-KEYS = st.sampled_from(phrases("schema", "properties"))
+KEYS = st.sampled_from(page_words("schema")["properties"])
 VALUES = st.recursive(
     st.none() | st.booleans() | st.integers() | st.text(max_size=8),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=4),

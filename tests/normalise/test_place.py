@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from jobextract.normalise import parse_location, parse_locations
 from jobextract.normalise.place import country_code
-from jobextract.normalise.place.keys import name_key
+from jobextract.normalise.place.words import name_key
 from jobextract.schema import Address
 from jobextract.util.limits import LINE_CHARS
 

@@ -2,28 +2,25 @@
 
 from functools import cache
 
-from ahocorasick_rs import BytesAhoCorasick, Implementation
-
 from jobextract.extract.pages.page import Page
-from jobextract.extract.pages.words import load, pattern, phrases
+from jobextract.extract.pages.words import page_words, pattern
+from jobextract.lexicon import Phrases
 
 
 @cache
-def _searcher() -> tuple[BytesAhoCorasick, list[str]]:
+def _searcher() -> Phrases[str]:
     # bytes.lower() leaves all but ASCII alone, so other alphabets need their capitals listed.
     kind_of = {
         form.encode().lower(): kind
-        for kind in load("cues")
-        for phrase in phrases("cues", kind)
+        for phrase, kind in page_words("cues").entries()
         for form in (phrase, phrase.capitalize(), phrase.upper())
     }
-    return BytesAhoCorasick(list(kind_of), implementation=Implementation.DFA), list(kind_of.values())
+    return Phrases(kind_of.items(), long_texts=True)
 
 
 def cue_kinds(text: bytes) -> set[str]:
     """Which lists of words/cues.toml have a phrase in `text`."""
-    searcher, kinds = _searcher()
-    return {kinds[number] for number, _, _ in searcher.find_matches_as_indexes(text.lower())}
+    return _searcher().meanings_in(text.lower())
 
 
 def has_job_address(page: Page) -> bool:

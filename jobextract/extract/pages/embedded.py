@@ -10,7 +10,8 @@ from jobextract.extract.pages.loose_json import json_values
 from jobextract.extract.pages.page import Page
 from jobextract.extract.pages.scripts import page_data
 from jobextract.extract.pages.shape import is_job_posting, job_postings, objects, text_of, title_of
-from jobextract.extract.pages.words import pattern, phrases, squash
+from jobextract.extract.pages.words import page_words, pattern
+from jobextract.lexicon import squash
 from jobextract.schema import Json
 
 JOB_WORD = re.compile("job|vacanc|posting|opening|opportunit|requisition|employment|position\\W{1,8}\\{|salary")
@@ -70,7 +71,7 @@ def _plain_key(key: str) -> str:
 
 @cache
 def _names(part: str) -> list[str]:
-    return [_plain_key(name) for name in phrases("keys", part)]
+    return [_plain_key(name) for name in page_words("keys")[part]]
 
 
 class _Object:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from jobextract.extract.pages.lines import Box, Line
-from jobextract.extract.pages.words import kinds, pattern, squash
+from jobextract.extract.pages.words import kinds, pattern
+from jobextract.lexicon import squash
 from jobextract.schema import Json
 
 LABEL_CHARS = 40

@@ -1,14 +1,14 @@
 """The job's title and its employer's name, from a page's headings and its own title."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from itertools import islice
 from urllib.parse import urlsplit
 
 from jobextract.extract.pages.lines import Line
 from jobextract.extract.pages.page import Page
-from jobextract.extract.pages.words import kinds, pattern, squash
+from jobextract.extract.pages.words import kinds, pattern
+from jobextract.lexicon import fold, squash
 
 TITLE_CHARS = 160
 REFERENCE = re.compile(r"[\s(#–-]+[A-Z_-]*\d{4,}[A-Z]*\)?")
@@ -106,7 +106,7 @@ def _names(page: Page, title: str, lines: list[Line]) -> Iterator[tuple[str, boo
     logos = _named_in("logo", [node.attributes.get("alt") or "" for node in page.tree.css("img[alt]")[:10]])
     owner = _owner_in_address(page.url or "")
     for name in (*parts, *about, *logos, *headings):
-        letters = squash(unicodedata.normalize("NFKD", name))
+        letters = squash(fold(name))
         is_the_owner = name == site or (len(letters) > 3 and letters in owner)
         if is_a_title(name) and name != title and (is_the_owner or (name in parts and name in (*about, *logos))):
             yield name, name in about

@@ -5,7 +5,8 @@ from html import escape
 
 from jobextract.extract.pages.cues import cue_kinds
 from jobextract.extract.pages.lines import Box, Line
-from jobextract.extract.pages.words import kinds, pattern, squash
+from jobextract.extract.pages.words import kinds, pattern
+from jobextract.lexicon import squash
 
 SENTENCE_BYTES = 60  # in UTF-8, so that a Chinese sentence weighs about as much as an English one
 SECTIONS = {"duties", "demands", "offer"}

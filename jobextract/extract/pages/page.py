@@ -8,8 +8,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 from urllib.parse import urljoin, urlsplit
 
-from ahocorasick_rs import BytesAhoCorasick
-
+from jobextract.lexicon import Phrases
 from jobextract.schema import Reply
 
 if TYPE_CHECKING:
@@ -24,8 +23,8 @@ SAVED_FROM = re.compile(rb"(?:saved from url=\(\d+\)|SingleFile\s+url: )(https?:
 
 
 @cache
-def _searcher(word: bytes) -> BytesAhoCorasick:
-    return BytesAhoCorasick([word])  # five times as fast as bytes.find on markup
+def _searcher(word: bytes) -> Phrases[None]:
+    return Phrases([(word, None)], long_texts=True)  # five times as fast as bytes.find on markup
 
 
 def web_address(link: object, base: str | None = None) -> str | None:
@@ -47,7 +46,7 @@ class Page:
         self.fetched_url = web_address(reply.url) or self._saved_from()
 
     def offsets(self, word: bytes) -> Iterator[int]:
-        search, body = _searcher(word).find_matches_as_indexes, memoryview(self.body)
+        search, body = _searcher(word).search, memoryview(self.body)
         for at in range(0, len(body), STRETCH_BYTES):
             for _, start, _ in search(body[at : at + STRETCH_BYTES + len(word) - 1]):
                 yield at + start

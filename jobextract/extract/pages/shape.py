@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from jobextract.extract.pages.words import phrases
+from jobextract.extract.pages.words import page_words
 from jobextract.schema import Json
 from jobextract.util import limits
 from jobextract.util.errors import SetAside
@@ -18,7 +18,7 @@ NESTED = (dict, list)
 
 @cache
 def _properties() -> dict[str, str]:
-    return {name.lower(): name for name in phrases("schema", "properties")}
+    return {name.lower(): name for name in page_words("schema")["properties"]}
 
 
 @lru_cache(maxsize=1024)

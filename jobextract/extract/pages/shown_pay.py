@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from ahocorasick_rs import BytesAhoCorasick, MatchKind
-
 from jobextract.extract.pages.page import Page
 from jobextract.extract.pages.shape import text_of, title_of
-from jobextract.extract.pages.words import phrases, squash
+from jobextract.extract.pages.words import page_words
+from jobextract.lexicon import Phrases, squash
 from jobextract.schema import Json
 
 _SIGN = "(?:[$€£₹¥]|&(?:euro|pound);|USD|EUR|GBP|CHF|AUD|CAD|PLN|SEK|DKK|NOK|CZK|zł|kr\\b|Kč|円)"
@@ -34,17 +33,17 @@ def add_shown_pay(page: Page, ad: Json) -> None:
 
 
 @cache
-def _labels() -> list[BytesAhoCorasick]:
-    forms = {form for label in phrases("labels", "baseSalary") for form in (label.capitalize(), label.upper())}
-    words = sorted(map(str.encode, forms))
+def _labels() -> list[Phrases[None]]:
+    forms = {form for label in page_words("labels")["baseSalary"] for form in (label.capitalize(), label.upper())}
+    words = sorted(form for form in forms if not form.startswith(tuple(forms - {form})))  # "Pay" finds "Pay range"
     groups = (words[start : start + SIMD_WORDS] for start in range(0, len(words), SIMD_WORDS))
-    return [BytesAhoCorasick(group, MatchKind.LeftmostFirst) for group in groups]
+    return [Phrases([(word, None) for word in group], long_texts=True) for group in groups]
 
 
 def _labelled_sums(page: Page) -> Iterator[str]:
     """Each from its label to its last figure. The head, often the larger half of a page, shows nothing."""
     body = memoryview(page.body)[next(page.offsets(b"<body"), 0) :]
-    for _, start, end in (found for group in _labels() for found in group.find_matches_as_indexes(body)[:MOST_LABELS]):
+    for _, start, end in (found for group in _labels() for found in group.search(body)[:MOST_LABELS]):
         if bytes(body[max(0, start - LABEL_BYTES) : start]).rstrip().endswith(b">"):  # a label begins its element
             words = " ".join(TAG.sub(" ", str(body[end : end + VALUE_BYTES], errors="replace")).split())
             if SUM.search(words, 0, VALUE_CHARS):

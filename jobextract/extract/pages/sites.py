@@ -1,12 +1,12 @@
 """Ads in the layouts that words/sites.toml describes."""
 
 from jobextract.extract.pages.page import Page
-from jobextract.extract.pages.words import load
+from jobextract.extract.pages.words import page_words
 from jobextract.schema import Json
 
 
 def site_ad(page: Page) -> Json | None:
-    for layout in load("sites").values():
+    for layout in page_words("sites").data.values():
         if not page.has(layout["mark"].encode()) or ("unless" in layout and page.tree.css_first(layout["unless"])):
             continue
         ad = {key: _first(page, key, selectors) for key, selectors in layout.items() if isinstance(selectors, list)}

@@ -6,7 +6,8 @@ from statistics import median
 from jobextract.extract.pages.address import names_one_ad
 from jobextract.extract.pages.page import Page, web_address
 from jobextract.extract.pages.shape import text_of, title_of
-from jobextract.extract.pages.words import pattern, squash
+from jobextract.extract.pages.words import pattern
+from jobextract.lexicon import squash
 from jobextract.schema import Json
 
 TEASER_CHARS = 400

@@ -8,7 +8,8 @@ from jobextract.extract.pages.cues import cue_kinds, has_job_address
 from jobextract.extract.pages.main_text import prose_weight, section_kinds
 from jobextract.extract.pages.page import Page
 from jobextract.extract.pages.visible import Visible
-from jobextract.extract.pages.words import kinds, pattern, squash
+from jobextract.extract.pages.words import kinds, pattern
+from jobextract.lexicon import squash
 from jobextract.util.errors import Dropped, SetAside, Skip
 
 ENOUGH = 6.0

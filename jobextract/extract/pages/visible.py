@@ -7,7 +7,7 @@ from jobextract.extract.pages.heading import bare_title, employer, is_a_title, p
 from jobextract.extract.pages.lines import Line, read_lines
 from jobextract.extract.pages.main_text import as_html, end_of_ad, section_kinds, text_span
 from jobextract.extract.pages.page import Page
-from jobextract.extract.pages.words import squash
+from jobextract.lexicon import squash
 from jobextract.schema import Json
 
 NEAR = 12  # lines on either side of the title and the text in which the ad's facts may stand

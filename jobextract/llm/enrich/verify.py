@@ -1,11 +1,9 @@
 """Checking a model's answer against one ad. What cannot be shown from the ad's own words is dropped and counted."""
 
 import re
-import tomllib
 from collections import Counter
 from collections.abc import Callable
 from functools import cache, cached_property
-from pathlib import Path
 from typing import Any, get_args
 
 from msgspec import Struct
@@ -15,6 +13,7 @@ from jobextract.derive.scanning import scan_with
 from jobextract.derive.skills import IGNORED
 from jobextract.derive.vocabulary import load_vocabulary
 from jobextract.extract.quotes import Quotable, Span
+from jobextract.lexicon import Phrases, read_words
 from jobextract.normalise.contacts import REMOVED, without_contacts
 from jobextract.schema import Row, VisaSponsorship
 from jobextract.source import Json
@@ -187,15 +186,9 @@ def _numbers(text: str) -> set[str]:
 
 
 def _has(kind: str, text: str) -> bool:
-    return bool(_patterns()[kind].search(text))
+    return any(name == kind for name, _, _ in _cues().find(text))
 
 
 @cache
-def _patterns() -> dict[str, re.Pattern[str]]:
-    def pattern(word: str) -> str:
-        if word > "\u3040":
-            return word
-        return r"\b" * (word[0] != "*") + re.escape(word.strip("*")) + r"\b" * (word[-1] != "*")
-
-    lists = tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8"))
-    return {kind: re.compile("|".join(pattern(w.strip()) for w in words.split(","))) for kind, words in lists.items()}
+def _cues() -> Phrases[str]:
+    return Phrases(read_words(__file__).entries(), overlapping=True)

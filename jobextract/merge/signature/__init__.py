@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import pyarrow as pa
 from msgspec import Struct
 
+from jobextract.lexicon import lowered
 from jobextract.merge.signature.links import host_of, is_own_site, link_key
 from jobextract.merge.signature.text import text_signature
 from jobextract.merge.signature.title import title_words
 from jobextract.normalise.company import company_key
-from jobextract.normalise.words import lowered, remembered
+from jobextract.normalise.words import remembered
 from jobextract.schema import Row
 from jobextract.schema.arrow import to_arrow
 

@@ -1,20 +1,21 @@
 """What an ad may leave unsaid, but what tells two vacancies apart where both say it: references, hours, terms."""
 
 import re
-import tomllib
 from collections.abc import Collection, Iterator
-from pathlib import Path
 
+from jobextract.lexicon import read_words
 from jobextract.merge.signature.links import host_of
 from jobextract.schema import Row
 
-WORDS = tomllib.loads(Path(__file__).with_name("marks.toml").read_text("utf-8"))
-TERMS = {word: (kind, term) for kind, terms in WORDS["terms"].items() for term in terms for word in terms[term].split()}
+WORDS = read_words(__file__)
+TERMS = {
+    word: (kind, term) for kind in WORDS.data["terms"] for word, term in WORDS.table("terms").table(kind).entries()
+}
 
 REFERENCE = "#"  # begins the kind of a reference
 EDGE_CHARS = 500  # a reference stands at the head or the foot of a text
-LABELLED = re.compile(
-    rf"\b(?:{'|'.join(WORDS['reference_labels'])})(?![a-z])[\s.:#*]{{0,8}}"
+LABELLED = WORDS.regex(
+    r"\b{reference_label}(?![a-z])[\s.:#*]{0,8}"
     r"((?:[a-z]{1,8}[-_/]?){0,2}\d[\da-z]*(?:[-_/.][\da-z]+)*)"
 )
 IN_ADDRESS = re.compile(r"[_/=]((?:r|jr|req)[-_]?\d{4,})(?:-\d)?/?$")

@@ -8,7 +8,8 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from jobextract.normalise.words import lowered, remembered
+from jobextract.lexicon import lowered
+from jobextract.normalise.words import remembered
 from jobextract.util.process import submodules_only
 
 if TYPE_CHECKING:

@@ -1,22 +1,18 @@
 """A title as the words that say which job it is, and its level."""
 
 import re
-import tomllib
-import unicodedata
 from functools import lru_cache
-from pathlib import Path
 
+from jobextract.lexicon import fold, read_words
 from jobextract.merge.signature.marks import marks
 from jobextract.schema import Row
 
-WORDS = tomllib.loads(Path(__file__).with_name("title_words.toml").read_text("utf-8"))
-FILLERS = frozenset(WORDS["fillers"].split())
-LEVELS = {word: level for level, words in WORDS["levels"].items() for word in words.split()}
-SPELLINGS = {variant: usual for usual, variants in WORDS["spellings"].items() for variant in variants}
+WORDS = read_words(__file__)
+FILLERS = frozenset(WORDS["fillers"])
+LEVELS, SPELLINGS = (dict(WORDS.table(name).entries()) for name in ("levels", "spellings"))
 SPELLING = re.compile(rf"(?<!\S)(?:{'|'.join(sorted(map(re.escape, SPELLINGS), key=len, reverse=True))})(?!\S)")
 
 WORD = re.compile(r"[^\W_]+[+#]*")
-ACCENT = re.compile("[\u0300-\u036f]")
 WORKLOAD = re.compile(r"[\d.,]+\s*%?\s*(?:[-–/]\s*[\d.,]+\s*)?(?:%|(?:fte|h|hrs|hours|uur|std|stunden)\b)")
 CUT_WORD = re.compile(r"\s\w+(?:\.{3}|…)$")
 # "(Senior) Analyst" is open to both levels.
@@ -52,4 +48,4 @@ def _title_words(title: str) -> tuple[tuple[str, ...], str, tuple[str, ...]]:
 
 @lru_cache(maxsize=4096)
 def _words(text: str) -> tuple[str, ...]:
-    return tuple(WORD.findall(ACCENT.sub("", unicodedata.normalize("NFKD", text.casefold()))))
+    return tuple(WORD.findall(fold(text)))

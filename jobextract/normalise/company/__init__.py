@@ -5,12 +5,12 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from jobextract.lexicon import fold, read_words
 from jobextract.normalise.text import clean_line
-from jobextract.normalise.text.phrases import listed, load_words
 from jobextract.normalise.words import as_text
 from jobextract.util import limits
 
-WORDS = {name: listed(words) for name, words in load_words(__file__).items()}
+WORDS = read_words(__file__)
 CLOSING, FIRST, JOINERS = set(WORDS["closing_forms"]), set(WORDS["first_forms"]), set(WORDS["joiners"])
 FINAL = {*CLOSING, *WORDS["final_forms"], *WORDS["joiners"]}
 FINAL |= {" ".join(form) for form in FINAL if len(form) <= 4}  # "B. V."
@@ -30,9 +30,8 @@ LABEL = re.compile(rf"(?:{'|'.join(WORDS['labels_after'])})$|^(?:{'|'.join(WORDS
 GLUED_FORM = re.compile("|".join([*WORDS["glued_forms"], r"\bS\.? ?p\.? ?A\b\.?", r"\bS\.P\.A\b", r"\bSPA$"]))
 ASIDE = re.compile(r"(?<=.)\([^()]*\)|^\([株有주]\)| (?:t/a|d/?b/?a|trading as|h\.o\.d\.n\.?) .*")
 INITIALS = re.compile(r"\b(?:[a-z][./]){1,8}[a-z]\b")
-ACCENTS = re.compile("[\u0300-\u036f'’`´]")
+APOSTROPHES = re.compile("['’`´]")
 WORD = re.compile("(?:[^\\W_]|[\u0900-\u0e7f])+")
-PLAIN_LETTERS = str.maketrans({"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i"})
 SPELT_UMLAUT = re.compile(r"(?<=[aou])e(?=[a-z])")
 
 
@@ -78,8 +77,8 @@ def _read(written: str) -> tuple[str, str] | tuple[None, None]:
 def _key(name: str) -> str:
     name = unicodedata.normalize("NFKC", name.replace("™", "").replace("´", "'"))
     text = ASIDE.sub(" ", (GLUED_FORM.sub(" ", name).strip() or name).casefold())
-    text = ACCENTS.sub("", unicodedata.normalize("NFD", text)).translate(PLAIN_LETTERS)
-    text = INITIALS.sub(lambda initials: initials[0][::2], unicodedata.normalize("NFC", text))
+    text = unicodedata.normalize("NFC", fold(APOSTROPHES.sub("", text)))
+    text = INITIALS.sub(lambda initials: initials[0][::2], text)
     words = _without_forms(WORD.findall(text))
     return " ".join(word for index, word in enumerate(words) if not index or word not in JOINERS)
 
@@ -103,7 +102,7 @@ def _sizes(words: list[str]) -> range:
 
 
 def _plain(name: str) -> str:
-    return " ".join(WORD.findall(ACCENTS.sub("", unicodedata.normalize("NFD", name.casefold()))))
+    return " ".join(WORD.findall(fold(APOSTROPHES.sub("", name))))
 
 
 NOBODY = set(map(_plain, WORDS["nobody"]))

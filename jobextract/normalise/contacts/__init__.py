@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from jobextract.normalise.text.phrases import listed, load_words
+from jobextract.lexicon import read_words
 from jobextract.normalise.words import as_text
 
 REMOVED = "[removed]"
-WORDS = {name: "|".join(listed(words)) for name, words in load_words(__file__).items()}
+WORDS = {name: "|".join(words) for name, words in read_words(__file__).lists().items()}
 
 _DOT = rf"(?:\.| ?[\[({{](?:{WORDS['dot']}|\.)[\])}}] ?)"
 # A top-level domain is in one case, which tells where it ends in "jobs@example.comWe offer".

@@ -5,14 +5,14 @@ from datetime import date
 from functools import cache
 from itertools import islice
 
+from jobextract.lexicon import Phrases, lowered
 from jobextract.normalise.dates.values import moment_of
 from jobextract.normalise.dates.written import WORDS, Context, first_date
-from jobextract.normalise.text.phrases import Phrases, listed
-from jobextract.normalise.words import as_text, lowered, remembered
+from jobextract.normalise.words import as_text, remembered
 from jobextract.schema import Found
 
-CUES = WORDS["deadline"]
-APPLYING, OTHER_DATES, OTHER_ENDS = (re.compile(CUES[name]) for name in ("applying", "other_dates", "other_ends"))
+CUES = WORDS.table("deadline")
+APPLYING, OTHER_DATES, OTHER_ENDS = map(CUES.pattern, ("applying", "other_dates", "other_ends"))
 SENTENCE_END = re.compile(r"(?:\A|[^\W\d]{4})[.!?] |\w.*\n")  # a label alone on its line goes on in the next
 CLAUSE_START = re.compile(r"\A(?s:.*)(?:\n|[^\W\d]{3}[.!?] )")
 DIGIT = re.compile(r"\d")
@@ -23,7 +23,7 @@ MOST_CUES = 50
 
 @cache
 def _cues() -> Phrases[str]:
-    return Phrases({phrase: kind for kind in GAP for phrase in listed(CUES[kind])})
+    return Phrases(CUES.entries(), long_texts=True)
 
 
 @remembered

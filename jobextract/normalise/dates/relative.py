@@ -5,8 +5,8 @@ from calendar import monthrange
 from datetime import date, timedelta
 from functools import cache
 
+from jobextract.lexicon import Phrases
 from jobextract.normalise.dates.written import WORDS
-from jobextract.normalise.text.phrases import Phrases, listed
 
 DAYS_OF = {"today": 0, "yesterday": -1, "two_days_ago": -2, "tomorrow": 1}
 LENGTH_OF = {
@@ -22,8 +22,7 @@ TWO_NUMBERS = re.compile(r"\d ?(?:[–-]|to|bis|à) ?\d")
 
 @cache
 def _phrases() -> Phrases[str]:
-    groups = {**WORDS["counts"], **WORDS["relative"]}
-    return Phrases({word: meaning for meaning, words in groups.items() for word in listed(words)})
+    return Phrases(dict(WORDS.table("counts").entries() + WORDS.table("relative").entries()).items(), long_texts=True)
 
 
 def is_relative(lower: str) -> bool:

@@ -5,22 +5,19 @@ from collections import defaultdict
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from jobextract.normalise.text.phrases import listed, load_words
+from jobextract.lexicon import read_words
 
-WORDS = load_words(__file__)
-MONTH_FIRST, YEAR_FIRST, MIXED = (
-    listed(WORDS[f"{order}_countries"]) for order in ("month_first", "year_first", "mixed")
-)
+WORDS = read_words(__file__)
+MONTH_FIRST, YEAR_FIRST, MIXED = (WORDS[f"{order}_countries"] for order in ("month_first", "year_first", "mixed"))
 YEARS = range(1981, 2099)  # outside lie the placeholders: 0001, 1900, 1970, 2099, 9999
 BUDDHIST_ERA, REIWA_ERA = 543, 2018
 
 
 def _months() -> dict[str, int]:
     meanings = defaultdict(set)
-    for number, names in enumerate(WORDS["months"], 1):
-        for name in listed(names):
-            for form in (name, name[:3], name[:4], name[:5]):
-                meanings[form.rstrip(".")].add(number)
+    for name, number in WORDS.table("months").entries():
+        for form in (name, name[:3], name[:4], name[:5]):
+            meanings[form.rstrip(".")].add(int(number))
     return {form: numbers.pop() for form, numbers in meanings.items() if len(numbers) == 1}
 
 

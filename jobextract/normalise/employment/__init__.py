@@ -5,15 +5,14 @@ from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple, cast
 
-from jobextract.normalise.text.phrases import Phrases, listed, load_words
-from jobextract.normalise.words import as_text, as_texts, lowered, remembered
+from jobextract.lexicon import Phrases, lowered, read_words
+from jobextract.normalise.words import as_text, as_texts, remembered
 from jobextract.schema import EmploymentType, Found
 from jobextract.util import limits
 
-WORDS = load_words(__file__)
-SUBJECT, CARER, HEADING, JOB_AFTER, JOB_BEFORE, HEDGE = (
-    re.compile(WORDS["context"][name].replace("\n", ""))
-    for name in ("subject", "carer", "heading", "job_after", "job_before", "hedge")
+WORDS = read_words(__file__)
+SUBJECT, CARER, HEADING, JOB_AFTER, JOB_BEFORE, HEDGE = map(
+    WORDS.pattern, ("subject", "carer", "heading", "job_after", "job_before", "hedge")
 )
 HOURS = {"full_time", "part_time"}
 OUTSIDE_TITLES = {"contracts", "contracting", "contractual", "interns", "volunteers", "lehre", "zeitarbeit"}
@@ -67,15 +66,14 @@ def _add(found: dict[str, Found[str]], mentions: Iterable[Mention]) -> None:
 def _terms(*groups: str) -> Phrases[Term]:
     terms = {}
     for group in groups:
-        for types, phrases in WORDS[group].items():
-            for phrase in listed(phrases):
-                head, _, last = phrase.rpartition(" ")
-                for joint in (" ", "-", "_", "", "‑", " - " if last == "time" else " ") if head else ("",):
-                    terms[head + joint + last] = Term(types.split(), group)
+        for phrase, types in WORDS.table(group).entries():
+            head, _, last = phrase.rpartition(" ")
+            for joint in (" ", "-", "_", "", "‑", " - " if last == "time" else " ") if head else ("",):
+                terms[head + joint + last] = Term(types.split(), group)
     for hours in ("full", "part"):  # here "contract" is only the paper
         for phrase in (f"{hours}-time contract", f"{hours} time contract", f"{hours}time contract"):
             terms[phrase] = Term([f"{hours}_time"], "plain")
-    return Phrases(terms)
+    return Phrases(terms.items(), long_texts=True)
 
 
 @lru_cache(maxsize=4096)

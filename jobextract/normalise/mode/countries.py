@@ -2,12 +2,12 @@
 
 import re
 from functools import cache
+from itertools import islice
 
-from ahocorasick_rs import AhoCorasick
-
-from jobextract.normalise.mode.tags import matches
-from jobextract.normalise.place import country_code, parse_locations, vocabulary
-from jobextract.normalise.words import as_text, as_texts, lowered
+from jobextract.lexicon import Phrases, lowered
+from jobextract.normalise.place import country_code, parse_locations
+from jobextract.normalise.place.words import WORDS
+from jobextract.normalise.words import as_text, as_texts
 from jobextract.schema import Found, Method
 from jobextract.util.limits import LINE_CHARS
 
@@ -40,7 +40,7 @@ def _in_list(items: list[str], method: Method) -> list[Found[str]]:
 @cache
 def _continent() -> re.Pattern[str]:
     """Not one that only introduces its countries: "Europe (Spain or Italy)", "EMEA - Germany"."""
-    return re.compile(rf"(?i)(?<!south )\b(?:{'|'.join(vocabulary.phrases('continents'))})\b(?! ?(?:[(:–-]|time))")
+    return WORDS.regex(r"(?i)(?<!south )\b{continents}\b(?! ?(?:[(:–-]|time))")
 
 
 def _distinct(countries: list[Found[str]]) -> list[Found[str]]:
@@ -52,8 +52,8 @@ def _distinct(countries: list[Found[str]]) -> list[Found[str]]:
 
 @cache
 def _zones() -> list[tuple[re.Pattern[str], list[str]]]:
-    zones = vocabulary.tables()["zones"].items()
-    return [(re.compile(rf"\b(?:{names.replace(', ', '|')})\b(?! ?time)"), codes.split()) for names, codes in zones]
+    zones = WORDS.table("zones").lists().items()
+    return [(re.compile(rf"\b(?:{names.replace(', ', '|')})\b(?! ?time)"), codes) for names, codes in zones]
 
 
 def _named(words: str, method: Method) -> list[Found[str]]:
@@ -68,13 +68,13 @@ def _named(words: str, method: Method) -> list[Found[str]]:
 
 
 @cache
-def _residence() -> AhoCorasick:
-    return AhoCorasick([f"{phrase} " for phrase in vocabulary.phrases("residence")])
+def _residence() -> Phrases[None]:
+    return Phrases([(f"{phrase} ", None) for phrase in WORDS["residence"]], long_texts=True)
 
 
 def _in_text(text: str) -> list[Found[str]]:
     lower, found = lowered(text), []
-    for _, start, end in matches(_residence(), lower)[:MOST_PHRASES]:
+    for _, start, end in islice(_residence().find(lower, whole_words=False), MOST_PHRASES):
         names = NAMES.match(text, end)
         if names and not NEGATION.search(lower[max(0, start - 40) : start]):
             found += [Found(each.value, text[start : names.end()].strip(" ,")) for each in _in_list([names[0]], "rule")]

@@ -1,18 +1,14 @@
 """Finds the sentences that speak of the place of work, and writes each as a string of tags, a letter a word."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 from functools import cache
-from pathlib import Path
-from typing import NamedTuple
 
-from ahocorasick_rs import AhoCorasick, BytesAhoCorasick, Implementation, MatchKind
-
-from jobextract.normalise.words import lowered
+from jobextract.lexicon import Phrases, lowered, read_words
 
 REACH = 130  # characters read on each side of an anchor
 MOST_SENTENCES = 60
+WORDS = read_words(__file__)
 
 # A capital glued to a word starts a sentence whose line break was lost.
 SENTENCE_END = re.compile(
@@ -23,16 +19,6 @@ UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7a3]")
 MARKS = {",": ",", ":": ":", "&": ",", "+": ","} | dict.fromkeys("|()[]-–—", "|")
 
 
-class Lexicon(NamedTuple):
-    anchors: AhoCorasick
-    phrases: BytesAhoCorasick
-    tags: list[str]
-
-
-def _entries(text: str) -> list[str]:
-    return [entry.strip() for entry in text.split(",")]
-
-
 def _pattern(phrase: str) -> bytes:
     """Words stand between spaces of their own, so that neighbours do not compete for the one between them."""
     if UNSPACED.match(phrase):
@@ -41,36 +27,23 @@ def _pattern(phrase: str) -> bytes:
 
 
 @cache
-def _lexicon() -> Lexicon:
-    words = tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8"))
-    tagged = {_pattern(phrase): tag for tag, text in words["tags"].items() for phrase in _entries(text)}
-    tagged |= {_pattern(mark): tag for mark, tag in MARKS.items()}
-    tagged |= {_pattern(f"{share} %"): "%" for share in range(10, 100)}
-    return Lexicon(
-        AhoCorasick(_entries(words["anchors"]), MatchKind.LeftmostFirst, implementation=Implementation.DFA),
-        BytesAhoCorasick(list(tagged), MatchKind.LeftmostLongest, implementation=Implementation.NoncontiguousNFA),
-        list(tagged.values()),
-    )
+def _tags() -> Phrases[str]:
+    entries = [*WORDS.table("tags").entries(), *MARKS.items(), *((f"{share} %", "%") for share in range(10, 100))]
+    return Phrases({_pattern(phrase): tag for phrase, tag in entries}.items())
 
 
-def matches(phrases: AhoCorasick, text: str) -> list[tuple[int, int, int]]:
-    try:
-        return phrases.find_matches_as_indexes(text)
-    except UnicodeEncodeError:  # half a surrogate pair
-        return phrases.find_matches_as_indexes(text.encode(errors="replace").decode())
-
-
-def _anchors(text: str) -> list[tuple[int, int, int]]:
-    return matches(_lexicon().anchors, lowered(text))
+@cache
+def _anchors() -> Phrases[None]:
+    return Phrases([(anchor, None) for anchor in WORDS["anchors"]], long_texts=True)
 
 
 def has_anchor(text: str) -> bool:
-    return bool(_anchors(text))
+    return any(_anchors().find(lowered(text), whole_words=False))
 
 
 def sentences(text: str) -> Iterator[str]:
     read_to = count = 0
-    for _, start, end in _anchors(text):
+    for _, start, end in _anchors().find(lowered(text), whole_words=False):
         if start < read_to:
             continue
         left = max(read_to, start - REACH, text.rfind("\n", max(0, start - REACH), start) + 1)
@@ -89,13 +62,13 @@ def tagged(sentence: str) -> str:
     >>> tagged("Berlin: fully remote role")
     '.:FRW'
     """
-    lexicon = _lexicon()
+    phrases = _tags()
     spaced = f" {'  '.join(TOKEN.findall(sentence.lower()))} ".encode()
     tags, read_to = [], 0
-    for index, start, end in lexicon.phrases.find_matches_as_indexes(spaced):
+    for index, start, end in phrases.search(spaced):
         if start > read_to + 1:
             tags.append("." * (spaced.count(b" ", read_to, start) // 2))
-        tags.append(lexicon.tags[index])
+        tags.append(phrases.meanings[index])
         read_to = end
     tags.append("." * (spaced.count(b" ", read_to) // 2))
     return "".join(tags)

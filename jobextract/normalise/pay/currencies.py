@@ -2,12 +2,11 @@
 
 from datetime import date
 from functools import cache, lru_cache
-from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
+from jobextract.lexicon import read_words, split_list
 from jobextract.schema import Period
 
-PERIOD_LETTERS: dict[str, Period] = {"h": "hour", "d": "day", "w": "week"}
 DOLLARS = {"$", "＄", "dollar", "dollars"}  # too widely shared to name a currency without a country
 SKILLED_EUROS = 12_000
 CODES_THAT_ARE_WORDS = {"TRY", "PEN", "COP", "MAD", "RUB", "RON", "DOP", "ARS", "NAD"}
@@ -34,12 +33,11 @@ class Market(NamedTuple):
 @cache
 def currencies() -> dict[str, Currency]:
     table = {}
-    for line in Path(__file__).with_name("currencies.tsv").read_text("utf-8").splitlines():
-        if not line.startswith("#"):
-            code, countries, per_euro, ordinary, letters, signs = line.split("\t")
-            periods: list[Period] = [*(PERIOD_LETTERS[letter] for letter in letters), "month", "year"]
-            all_signs = [code if code in CODES_THAT_ARE_WORDS else code.lower(), *signs.split(" | ")]
-            table[code] = Currency(code, countries.split(), float(per_euro), float(ordinary), periods, all_signs)
+    rows = read_words(__file__, "currencies.toml").data
+    for code, (countries, per_euro, ordinary, quoted, signs) in rows.items():
+        periods = cast(list[Period], [*split_list(quoted), "month", "year"])
+        all_signs = [code if code in CODES_THAT_ARE_WORDS else code.lower(), *split_list(signs)]
+        table[code] = Currency(code, split_list(countries), per_euro, ordinary, periods, all_signs)
     return table
 
 

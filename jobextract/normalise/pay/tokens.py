@@ -4,18 +4,16 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from pathlib import Path
 from typing import NamedTuple
 
-from ahocorasick_rs import AhoCorasick, MatchKind
-
+from jobextract.lexicon import Phrases, read_words
 from jobextract.normalise.pay.currencies import currencies
 
-# The headings of words.txt. Besides these, N is a number, and . , : ( ) % and a line break stand for themselves.
+# The headings of words.toml. Besides these, N is a number, and . , : ( ) % and a line break stand for themselves.
 KINDS = {
     "currency": "C",
-    "implied": "c",
-    "times": "K",
+    "implied_currency": "c",
+    "magnitude": "K",
     "myriad": "W",
     "per": "/",
     "unit": "U",
@@ -23,11 +21,11 @@ KINDS = {
     "dash": "-",
     "wave": "~",
     "to": "T",
-    "to_or_upto": "t",
+    "to_or_up_to": "t",
     "and": "&",
     "between": "B",
     "from": "F",
-    "upto": "M",
+    "up_to": "M",
     "or_more": "f",
     "or_less": "m",
     "filler": "g",
@@ -79,19 +77,14 @@ class Tokens(NamedTuple):
 class Vocabulary(NamedTuple):
     phrases: dict[tuple[str, ...], Meaning]
     lengths: dict[tuple[str, ...], int]  # by a phrase's first two pieces, the most pieces that it can have
-    stems: dict[str, Meaning]
-    stem_finder: AhoCorasick
+    stems: Phrases[Meaning]
 
 
 def listed_phrases() -> list[tuple[str, Meaning]]:
     entries: list[tuple[str, Meaning]] = []
-    meaning = WORD
-    for line in Path(__file__).with_name("words.txt").read_text("utf-8").splitlines():
-        if line.startswith("["):
-            parts = (part.partition("=") for part in line.strip("[]").split())
-            meaning = tuple((KINDS[name], value) for name, _, value in parts)
-        elif line and not line.startswith("#"):
-            entries += [(phrase, meaning) for phrase in line.partition(" ")[2].split(" | ")]
+    for names, phrases in read_words(__file__).lists().items():
+        meaning = tuple((KINDS[name], value) for name, _, value in (part.partition("=") for part in names.split()))
+        entries += [(phrase, meaning) for phrase in phrases]
     for currency in currencies().values():
         entries += [(sign.rstrip("?"), (("C", sign.rstrip("?")),)) for sign in currency.signs]
     return entries
@@ -111,7 +104,7 @@ def vocabulary() -> Vocabulary:
         if len(pieces) > 1:
             opening = (pieces[0].lower(), pieces[1].lower())
             lengths[opening] = max(len(pieces), lengths.get(opening, 0))
-    return Vocabulary(phrases, lengths, stems, AhoCorasick(list(stems), MatchKind.LeftmostLongest))
+    return Vocabulary(phrases, lengths, Phrases(stems.items()))
 
 
 def tokenise(text: str) -> Tokens:
@@ -119,7 +112,7 @@ def tokenise(text: str) -> Tokens:
     >>> tokenise("Jahresgehalt: bis zu 60k €").kinds
     'PS:MNKC'
     """
-    phrases, lengths, _, _ = vocabulary()
+    phrases, lengths, _ = vocabulary()
     matches = list(PIECE.finditer(_mended(text)))
     pieces = [match[0] for match in matches]
     keys = [piece.lower() if piece != "’" else "'" for piece in pieces]
@@ -186,8 +179,7 @@ def _read_piece(piece: str) -> tuple[Part, ...]:
 
 def _read_compound(word: str) -> Meaning:
     """ "Jahresumsatz" is not pay, "Jahresgehalt" is pay for a year, and "Jahreszeit" is only a word."""
-    _, _, stems, finder = vocabulary()
-    meaning = tuple(token for stem in finder.find_matches_as_strings(word) for token in stems[stem])
+    meaning = tuple(token for stem, _, _ in vocabulary().stems.find(word, whole_words=False) for token in stem)
     kinds = [kind for kind, _ in meaning]
     if not_pay := [token for token in meaning if token[0] in "XY"]:
         return (not_pay[-1],)
@@ -195,13 +187,12 @@ def _read_compound(word: str) -> Meaning:
 
 
 def _read_unspaced(run: str) -> tuple[Part, ...]:
-    _, _, stems, finder = vocabulary()
     parts: list[Part] = []
     done = 0
-    for _, start, end in finder.find_matches_as_indexes(run):
+    for meaning, start, end in vocabulary().stems.find(run, whole_words=False):
         if start > done:
             parts.append(("w", "", done, start))
-        parts += [(kind, value, start, end) for kind, value in stems[run[start:end]]]
+        parts += [(kind, value, start, end) for kind, value in meaning]
         done = end
     return (*parts, ("w", "", done, len(run))) if done < len(run) else tuple(parts)
 

@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass
 from functools import lru_cache
 
-from jobextract.normalise.place import vocabulary
 from jobextract.normalise.place.gazetteer import COUNTRY, COUNTY, REGION, TOWN, Area, Match
 from jobextract.normalise.place.mentions import Mention
+from jobextract.normalise.place.words import CITY_REGIONS
 
 # Where "Town, XX" means a state or province far more often than the country with that code.
 STATE_CODE_COUNTRIES = ("US", "CA", "AU")
@@ -138,7 +138,7 @@ def _near(readings: Readings, landmark: Readings) -> Readings:
 def _whole_city(parts: Readings, own: Readings) -> Readings:
     """What lies in a city that is a region of its own is a district: "Shibuya, Tokyo". New Delhi stays itself."""
     for city, weight in own.items():
-        name = city.town if city.town in vocabulary.city_regions() else None
+        name = city.town if city.town in CITY_REGIONS else None
         if name and all(a.town and a.region == city.region and name not in a.town for a in parts):
             return {city: weight}
     return {}

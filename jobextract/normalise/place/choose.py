@@ -5,11 +5,11 @@ from collections.abc import Callable, Collection, Iterable
 from functools import lru_cache
 from typing import TypeVar
 
-from jobextract.normalise.place import vocabulary
 from jobextract.normalise.place.chains import LARGE_TOWN, STATE_CODE_COUNTRIES, Chain, Readings, link_up, names_town
 from jobextract.normalise.place.gazetteer import COUNTRY, REGION, TOWN, Area, Match, countries, is_ordinary_word
 from jobextract.normalise.place.hints import Hints
 from jobextract.normalise.place.mentions import Mention, Scan
+from jobextract.normalise.place.words import WORDS, keys_of
 from jobextract.schema import Place
 
 T = TypeVar("T")
@@ -156,7 +156,7 @@ def _trusted(chain: Chain, hints: Hints, postal: frozenset[str]) -> Readings:
     head = chain.mentions[0]
     if len(chain.mentions) > 1 and chain.mentions[1].link != "near":
         return _regions_of(chain.readings) if _is_part_of_a_name(head, chain.readings) else chain.readings
-    if head.key in vocabulary.keys("common"):
+    if head.key in keys_of("common"):
         return {}
     hinted = frozenset().union(*hints)
     loose = head.after_unknown or head.before_unknown
@@ -166,7 +166,7 @@ def _trusted(chain: Chain, hints: Hints, postal: frozenset[str]) -> Readings:
     trusted = {}
     for area, weight in chain.readings.items():
         at_home = area.country in hinted
-        if area.kind == COUNTRY and head.key in vocabulary.keys("state_codes"):
+        if area.kind == COUNTRY and head.key in keys_of("state_codes"):
             good = at_home and area.country in hints[0] and len(hints[0]) == 1
         elif area.kind != TOWN:
             closes_phrase = not head.before_unknown and area.kind == REGION and area.match != Match.ALIAS
@@ -200,7 +200,7 @@ def _trusted(chain: Chain, hints: Hints, postal: frozenset[str]) -> Readings:
 
 def _is_part_of_a_name(head: Mention, readings: Readings) -> bool:
     """Whether the words around a small town's name make it another's: "Fort Gordon", "St Julien Vocance"."""
-    if head.closes_after not in vocabulary.keys("name_starts") and not (
+    if head.closes_after not in keys_of("name_starts") and not (
         head.before_unknown and all(area.match != Match.NAME for area in readings)
     ):
         return False
@@ -234,7 +234,7 @@ def _is_noun(name: Mention, town: Area) -> bool:
     """Whether the word before makes an office or a building of it: "Office of the Secretary", "District Hall"."""
     if town.match == Match.NAME:
         return name.closes_after == "the" and town.population < SMALL_TOWN
-    return name.closes_after in vocabulary.keys("before_nouns") and town.population < LARGE_TOWN
+    return name.closes_after in keys_of("before_nouns") and town.population < LARGE_TOWN
 
 
 def _is_namesake(town: Area, hinted: frozenset[str]) -> bool:
@@ -273,10 +273,12 @@ def _is_bare_code(chain: Chain) -> bool:
 
 
 def _in_postal_area(readings: Readings, postcode: str) -> Readings:
-    regions = vocabulary.tables()["postal_regions"]
+    regions = WORDS.data["postal_regions"]
     return _prefer(
         readings,
-        lambda area: postcode[:2] in regions.get(f"{area.country} {len(postcode)}", {}).get(area.region, "").split(),
+        lambda area: (
+            postcode[:2] in regions.get(f"{area.country} {len(postcode)}", {}).get(area.region, "").split(", ")
+        ),
     )
 
 

@@ -9,8 +9,9 @@ from typing import Any
 import msgspec
 from rapidfuzz import fuzz, process
 
+from jobextract.lexicon import WordLists, split_list
 from jobextract.normalise.place.gazetteer import COUNTY, REGION, Area, Match, package_folder
-from jobextract.normalise.place.keys import IS_UNSPACED, name_key
+from jobextract.normalise.place.words import IS_UNSPACED, name_key
 
 Names = dict[str, int]  # key to Match
 
@@ -40,12 +41,13 @@ def _keys(names: Iterable[str]) -> list[str]:
     return [name_key(form) for name in plain for form in dict.fromkeys((name, TITLES.sub("", name)))]
 
 
-def _own(names: Iterable[str]) -> Names:
+def _own(written: str) -> Names:
     """In names.toml, two capitals are a code: it counts only where it is written or placed as one."""
+    names = split_list(written)
     return {name_key(name): int(Match.CODE if len(name) <= 2 and name.isupper() else Match.NAME) for name in names}
 
 
-def country_names(countries: dict[str, Any], own: dict[str, Any]) -> dict[str, Names]:
+def country_names(countries: dict[str, Any], own: WordLists) -> dict[str, Names]:
     from babel import Locale
 
     territories = [Locale.parse(language).territories for language in own["country_languages"]]
@@ -60,12 +62,12 @@ def country_names(countries: dict[str, Any], own: dict[str, Any]) -> dict[str, N
             dict.fromkeys(map(name_key, foreign), Match.ALIAS.value)
             | dict.fromkeys(map(name_key, english), Match.NAME.value)
             | dict.fromkeys((code.lower(), country["iso3"].lower()), Match.CODE.value)
-            | _own(own["countries"].get(code, ()))
+            | _own(own.data["countries"].get(code, ""))
         )
     return found
 
 
-def division_names(areas: list[Area], own: dict[str, Any]) -> Iterator[tuple[Area, Names]]:
+def division_names(areas: list[Area], own: WordLists) -> Iterator[tuple[Area, Names]]:
     """GeoNames' regions and counties, each with the names and code of the ISO division that it resembles."""
     names: dict[Area, Names] = {}
     by_key: defaultdict[tuple[str, int], dict[str, Area]] = defaultdict(dict)
@@ -75,11 +77,11 @@ def division_names(areas: list[Area], own: dict[str, Any]) -> Iterator[tuple[Are
             names[area] = {name_key(name): Match.NAME.value}
             continue
         names[area] = dict.fromkeys(_keys([name]), Match.NAME.value)
-        names[area] |= _own(own["divisions"].get(area.country, {}).get(name, ()))
+        names[area] |= _own(own.data["divisions"].get(area.country, {}).get(name, ""))
         by_key[area.country, area.kind] |= dict.fromkeys(names[area], area)
 
     translations = _translations("iso3166-2", own["division_languages"])
-    entries = _standard("3166-2")
+    entries, suffixes, with_counties = _standard("3166-2"), own.table("suffixes").lists(), own["with_counties"]
     in_standard: defaultdict[str, set[str]] = defaultdict(set)
     for entry in entries:
         in_standard[entry["code"][:2]].update(_keys([entry["name"]]))
@@ -87,24 +89,25 @@ def division_names(areas: list[Area], own: dict[str, Any]) -> Iterator[tuple[Are
         country, code = entry["code"].split("-")
         local = _keys([entry["name"], *re.findall(r"\[(\D+?)(?: [A-Z]{2}-\w+)?\]", entry["name"])])
         keys = local + _keys(language.gettext(entry["name"]) for language in translations)
-        kind = COUNTY if "parent" in entry and country in own["with_counties"] else REGION
+        kind = COUNTY if "parent" in entry and country in with_counties else REGION
         if match := _resembling(keys, by_key[country, kind], in_standard[country]):
             known = dict.fromkeys(keys, Match.ALIAS.value) | dict.fromkeys(local, Match.NAME.value)
             if (code.isalpha() and len(code) > 1 and country != "GB") or (country, kind) == ("FR", COUNTY):
                 known[code.lower()] = Match.CODE.value
-            for suffix in own["suffixes"].get(country, ()):
+            for suffix in suffixes.get(country, ()):
                 known |= {key + suffix: Match.NAME.value for key in keys if IS_UNSPACED(key)}
             names[match] = known | names[match]
-        elif "parent" not in entry and country not in own["with_counties"]:  # merged, split or spelt beyond recognition
-            area = Area(COUNTY, country, None, entry["name"], None, own["unmatched_population"], None, None)
+        elif "parent" not in entry and country not in with_counties:  # merged, split or spelt beyond recognition
+            area = Area(COUNTY, country, None, entry["name"], None, own.data["unmatched_population"], None, None)
             names[area] = dict.fromkeys(local, Match.NAME.value)
     yield from names.items()
 
-    for country, regions in own["districts"].items():
-        for region, districts in regions.items():
-            for name in districts.split(", "):
-                area = Area(COUNTY, country, region or None, name, None, own["district_population"], None, None)
-                yield area, _own([name])
+    for country in own.data["districts"]:
+        for name, region in own.table("districts").table(country).entries():
+            yield (
+                Area(COUNTY, country, region or None, name, None, own.data["district_population"], None, None),
+                _own(name),
+            )
 
 
 def _resembling(keys: list[str], areas: dict[str, Area], taken: set[str]) -> Area | None:

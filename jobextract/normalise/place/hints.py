@@ -3,9 +3,8 @@
 import re
 from functools import lru_cache
 
-from jobextract.normalise.place import vocabulary
 from jobextract.normalise.place.gazetteer import COUNTRY, areas_named, countries
-from jobextract.normalise.place.keys import name_key
+from jobextract.normalise.place.words import WORDS, keys_of, name_key
 from jobextract.normalise.words import as_text
 
 Hints = tuple[frozenset[str], ...]  # sets of countries, the most telling first
@@ -13,6 +12,7 @@ Hints = tuple[frozenset[str], ...]  # sets of countries, the most telling first
 HOST = re.compile(r"(?i)https?://([\w.-]{1,253})")
 # Earned in many countries besides those whose money it is.
 WORLD_CURRENCY = "USD"
+LANGUAGE_COUNTRIES = WORDS.table("languages").lists()
 
 
 def country_code(name: object) -> str | None:
@@ -46,7 +46,7 @@ def _gather(country: str, host: str, currency: str, language: str) -> Hints:
         [code] if (code := country_code(country)) else [],
         [code] if (code := _host_country(host)) else [],
         _countries_of(money) if money else [],
-        vocabulary.tables()["languages"].get(language[:2].lower(), "").split(),
+        LANGUAGE_COUNTRIES.get(language[:2].lower(), []),
     )
     return tuple(frozenset(codes) for codes in found if codes)
 
@@ -60,7 +60,7 @@ def _host_country(host: str) -> str | None:
     """From a country's domain, or from a board's national host such as uk.example.com."""
     labels = host.split(".")
     if len(labels[-1]) == 2:
-        return None if labels[-1] in vocabulary.keys("generic_domains") else country_code(labels[-1])
+        return None if labels[-1] in keys_of("generic_domains") else country_code(labels[-1])
     if labels[-1] in ("gov", "edu", "mil"):
         return "US"
     national = len(labels) == 3 and len(labels[0]) == 2 and labels[0] not in ("hr", "my", "cv")

@@ -3,16 +3,15 @@
 import re
 from functools import cache
 
-from jobextract.normalise.place import vocabulary
+from jobextract.normalise.place.words import WORDS
 
 MOST_LINES = 3
 
 
 @cache
 def _labelled_line() -> re.Pattern[str]:
-    labels = "|".join(map(re.escape, vocabulary.phrases("labels")))
-    return re.compile(
-        rf"(?i)\n[^\w\n]{{0,6}}(?:(?:{labels})(?:\(s\))?[ *]{{0,3}}[:：】\n]|📍)[\s*]{{0,6}}([^\n]{{2,120}})(?![^\n])"
+    return WORDS.regex(
+        r"(?i)\n[^\w\n]{0,6}(?:{labels}(?:\(s\))?[ *]{0,3}[:：】\n]|📍)[\s*]{0,6}([^\n]{2,120})(?![^\n])"
     )
 
 

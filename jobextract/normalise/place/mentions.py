@@ -6,16 +6,15 @@ import unicodedata
 from dataclasses import dataclass
 from typing import Literal
 
-from jobextract.normalise.place import vocabulary
 from jobextract.normalise.place.gazetteer import COUNTRY, COUNTY, TOWN, Area, Match, areas_named
-from jobextract.normalise.place.keys import IS_UNSPACED, WORD, word_key
+from jobextract.normalise.place.words import IS_UNSPACED, WORD, keys_of, word_key, word_roles
 
 # How a name hangs on the one before: in one phrase, by a comma or bracket, as the next of a list, as a landmark.
 Link = Literal["space", "comma", "list", "near"]
 
 LONGEST_NAME = 8  # words
 PARTS = re.compile(r"([,;|\n•·、])")
-WORDS = re.compile(f"({WORD.pattern})")
+WORD_SPLIT = re.compile(f"({WORD.pattern})")
 POSTCODE = re.compile(
     r"\b(?:(?P<GB>[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2})|(?P<CA>[A-Z]\d[A-Z] ?\d[A-Z]\d)"
     r"|\d{4} ?[A-Z]{2}(?=,? [A-Z'][a-z])|\d{3,5}-\d{3,4}|\d\d-\d{3}|\d{3} \d\d|(?:[A-Z]-)?\d{4,6})\b"
@@ -97,10 +96,10 @@ def _is_city_district(mention: Mention, street: str) -> bool:
 
 def _scan_part(part: str, link: Link, found: Scan) -> bool:
     """Add the names between two commas, longest first. False once the text turns to what is excluded."""
-    pieces = WORDS.split(part)
+    pieces = WORD_SPLIT.split(part)
     gaps, words = pieces[::2], pieces[1::2]
     keys = list(map(word_key, words))
-    roles, mentions = vocabulary.roles(), found.mentions
+    roles, mentions = word_roles(), found.mentions
     phrase_start, unknown, in_street = len(mentions), False, False
     touching: Mention | None = None
     start = 0
@@ -121,11 +120,11 @@ def _scan_part(part: str, link: Link, found: Scan) -> bool:
             if not (words[start].isupper() and len(key) == 2 and areas):  # CT is Connecticut
                 del mentions[len(mentions) - bool(touching) if key == "駅" else phrase_start :]
             unknown, touching = False, None
-        elif end == start + 1 < len(words) and key in vocabulary.keys("street_starts") and words[start] != "AV":
+        elif end == start + 1 < len(words) and key in keys_of("street_starts") and words[start] != "AV":
             in_street, touching = True, None
         elif in_street:
             in_street = not key[0].isdigit()
-        elif areas and not (touching and key in vocabulary.keys("common")):
+        elif areas and not (touching and key in keys_of("common")):
             text = "".join(pieces[2 * start + 1 : 2 * end])
             touching = Mention(text, key, areas, link, after_unknown=unknown)
             if start and end == len(words) and gaps[start] == " ":
@@ -157,7 +156,7 @@ def _link(gap: str) -> Link | None:
 
 
 def _ends_street(key: str, start: int, touching: Mention | None, unknown: bool) -> bool:
-    return start > 0 and (unknown or touching is not None) and key in vocabulary.keys("street_ends")
+    return start > 0 and (unknown or touching is not None) and key in keys_of("street_ends")
 
 
 def _is_code(words: list[str], end: int, gaps: list[str], link: Link, mentions: list[Mention]) -> bool:

@@ -7,12 +7,11 @@ from functools import cache, lru_cache
 
 from msgspec.structs import replace
 
-from jobextract.normalise.place import vocabulary
 from jobextract.normalise.place.choose import places_in, settle
 from jobextract.normalise.place.gazetteer import REGION, TOWN, areas_named, countries
 from jobextract.normalise.place.hints import Hints, country_code, gather
-from jobextract.normalise.place.keys import WORD, name_key, word_key
 from jobextract.normalise.place.mentions import scan
+from jobextract.normalise.place.words import CITY_REGIONS, WORD, keys_of, name_key, word_key, word_roles
 from jobextract.normalise.words import as_text
 from jobextract.schema import Address, Place
 from jobextract.util.limits import LINE_CHARS
@@ -93,7 +92,7 @@ def _village_after_postcode(text: str, hinted: frozenset[str]) -> Place | None:
         return None
     [code] = hinted
     place = Place(city=last[2].title() if last[2].isupper() else last[2], country=code, text=text)
-    fits = code in vocabulary.phrases("postcode_first") and re.match(countries()[code].postcode, last[1])
+    fits = code.lower() in keys_of("postcode_first") and re.match(countries()[code].postcode, last[1])
     return place if fits and _is_town_name(last[2], [place]) else None
 
 
@@ -135,7 +134,7 @@ def _from_address(address: Address, hints: Hints) -> list[Place]:
 def _is_only_region(name: str, place: Place) -> bool:
     """A region field that says "Utrecht" means the province, but one that says "Berlin" or "Leeds" gives the city."""
     named = any(a.kind == REGION and a.region == place.region for a in areas_named(name_key(name[:LINE_CHARS])))
-    return named and place.city not in vocabulary.city_regions()
+    return named and place.city not in CITY_REGIONS
 
 
 def _point(address: Address) -> tuple[float, float] | None:
@@ -155,7 +154,7 @@ def _town_near(name: str, point: tuple[float, float]) -> Place | None:
 
 @cache
 def _no_names() -> frozenset[str]:
-    return vocabulary.keys("filler") | vocabulary.keys("common") | vocabulary.keys("street_ends")
+    return keys_of("filler") | keys_of("common") | keys_of("street_ends")
 
 
 def _is_town_name(name: str, places: list[Place]) -> bool:
@@ -164,7 +163,7 @@ def _is_town_name(name: str, places: list[Place]) -> bool:
     if not 1 <= len(words) <= 4 or len(name) < 4 or not all(c.isalpha() or c in " -'’." for c in name):
         return False
     key = name_key(name)
-    if key in vocabulary.roles() or any(word_key(word) in _no_names() for word in words):
+    if key in word_roles() or any(word_key(word) in _no_names() for word in words):
         return False
     country = places[0].country if places else None
     areas = [area for mention in scan(name).mentions for area in mention.areas]

@@ -2,21 +2,21 @@
 
 import re
 
-from jobextract.normalise.text.phrases import listed, load_words
+from jobextract.lexicon import fold, read_words
 
-WORDS = load_words(__file__)
+WORDS = read_words(__file__)
 _LETTER = r"(?:[mwfdhvxkniogt]|divers|diverse|div\.?|gn|nb|inter|\*)"
 _MAN, _WOMAN = "[mh]", "[wfvk]"
 _BAR = r" ?[/|\\,] ?"
 _PAIR = rf"(?:[dx]{_BAR})?(?:{_MAN}{_BAR}(?:[dx]{_BAR})?{_WOMAN}|{_WOMAN}{_BAR}(?:[dx]{_BAR})?{_MAN}|h/m|m/h|l/p)"
-_MARK = rf"{_PAIR}(?:{_BAR}{_LETTER})*\*?|{'|'.join(listed(WORDS['genders']))}"
-MARK = re.compile(
+_MARK = rf"{_PAIR}(?:{_BAR}{_LETTER})*\*?|{{genders}}"
+MARK = WORDS.regex(
     rf"[(\[] ?(?:{_MARK}|gn[*!]?|(?<= \()(?-i:a)|mwd|wmd|mfd|hf"
     r"|[mwfhd](?:[ ._:*-][mwfdxv]){1,2}\.?|\*|div|alle?|human)[ /]?[)\]]"
     rf"|(?<![\w/])(?:{_MARK}|mwd)(?![\w/+#])",
     re.I,
 )
-_ENDINGS = "|".join(listed(WORDS["endings"]))
+_ENDINGS = "|".join(WORDS["endings"])
 ENDING = re.compile(
     rf"(?<=[^\W\d]{{3}})(?:(?:[*:_·•]|/-?| ?/ ?-| ?-/)(?:{_ENDINGS})(?![\w'-])|\(-?(?:{_ENDINGS})\)|\(st\)(?=er)"
     r"|(?<=[a-zé])(?:[*:_·]|/-)(?:IN|In(?:nen)?)\b|(?:(?<=er)|(?<=nt)|(?<=or)|(?<=st)|(?<=ur))/?In(?:nen)?\b"
@@ -40,9 +40,9 @@ def without_gender(title: str) -> str:
 
 
 def _first_form(pair: re.Match[str]) -> str:
-    first, second = (word.lower().translate(str.maketrans("äöü", "aou")) for word in pair.groups())
-    for one, other in ((first, second), (second, first)):
-        stem = FEMININE.sub("", one)
-        if stem != one and len(stem) >= 4 and other.startswith(stem) and len(other) - len(stem) <= 4:
+    for one, other in (pair.groups(), pair.groups()[::-1]):
+        stem, is_feminine = FEMININE.subn("", one.lower())
+        stem, other = fold(stem), fold(other)
+        if is_feminine and len(stem) >= 4 and other.startswith(stem) and len(other) - len(stem) <= 4:
             return pair[1]
     return pair[0]

@@ -4,18 +4,19 @@ import math
 import re
 from collections.abc import Iterable
 
-from jobextract.normalise.place import parse_location, vocabulary
+from jobextract.lexicon import read_words
+from jobextract.normalise.place import parse_location
 from jobextract.normalise.place.mentions import scan
-from jobextract.normalise.text.phrases import listed, load_words
+from jobextract.normalise.place.words import keys_of
 from jobextract.normalise.words import as_text
 from jobextract.schema import Place
 
-WORDS = {name: listed(words) for name, words in load_words(__file__).items()}
+WORDS = read_words(__file__)
 PAY_WORDS, MODES, PLACE_WORDS, SMALL_WORDS, OPENERS = (
     set(WORDS[name]) for name in ("pay_words", "modes", "place_words", "small_words", "tail_openers")
 )
-PAY = re.compile("|".join(WORDS["pay"]), re.I)
-SHOUT = re.compile(rf"\W*(?:{'|'.join(WORDS['shouts'])})\W*", re.I)
+PAY = WORDS.pattern("pay", re.I)
+SHOUT = WORDS.regex(r"\W*{shouts}\W*", re.I)
 MODE_PHRASE = re.compile(r"\b(?:on.site|from home|home.(?:office|based))\b")
 NOT_PAY = re.compile(r"\d ?(?:m|mn|bn?|million|billion)\b", re.I)  # "$100m Retail Project"
 WORD = re.compile(r"[^\W\d_]+")
@@ -79,11 +80,7 @@ class Noise:
             return False
         found = scan(part)
         has_letter = any(len(word) == 1 for word in WORD.findall(part))  # to a place, the C of "C++" is a sector
-        if (
-            found.has_unknown
-            or has_letter
-            or any(mention.key in vocabulary.keys("common") for mention in found.mentions)
-        ):
+        if found.has_unknown or has_letter or any(mention.key in keys_of("common") for mention in found.mentions):
             return False  # "University of York", "Sales Berlin"
         named = parse_location(part, self._places[0].country)
         if not named or set(WORD.findall(part.lower())) - set(WORD.findall(named.text.lower())) - PLACE_WORDS:

@@ -7,7 +7,6 @@ from functools import cache
 
 from jobextract.normalise.employment import WORDS, employment_types
 from jobextract.normalise.mode import work_mode
-from jobextract.normalise.text.phrases import listed
 
 from ..names import STRONG, Meaning, names_occupation, word_list
 from ..reading.profile import Column
@@ -108,8 +107,7 @@ def is_sentence(value: str) -> bool:
 @cache
 def _types() -> frozenset[str]:
     """Only the words that can mean nothing else: a firm may be called Stage or Interim."""
-    phrases = (phrase for phrases in WORDS["plain"].values() for phrase in listed(phrases))
-    return frozenset(TYPE_NOISE.sub("", phrase) for phrase in phrases)
+    return frozenset(TYPE_NOISE.sub("", phrase) for phrase, _ in WORDS.table("plain").entries())
 
 
 def is_only_type(value: str) -> bool:

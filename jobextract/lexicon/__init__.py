@@ -1,0 +1,22 @@
+"""Reads word files, folds text and finds phrases in it. The word files themselves stay beside the code that uses them.
+
+There are two kinds of word file, and users can write both: TOML lists (`word_lists.py`) and named entries such as
+skills (`entry_files.py`).
+"""
+
+from jobextract.lexicon.folding import fold, fold_aligned, lowered, spellings, squash
+from jobextract.lexicon.phrases import Phrases
+from jobextract.lexicon.word_lists import WordLists, read_user_words, read_words, split_list
+
+__all__ = [
+    "Phrases",
+    "WordLists",
+    "fold",
+    "fold_aligned",
+    "lowered",
+    "read_user_words",
+    "read_words",
+    "spellings",
+    "split_list",
+    "squash",
+]

@@ -1,0 +1,71 @@
+"""Makes different spellings of a word compare equal.
+
+`fold` removes case and accents, and `fold_aligned` does the same without moving any offset. `lowered` and `squash`
+keep the accents.
+"""
+
+import codecs
+import re
+import unicodedata
+from functools import lru_cache
+
+from jobextract.util.batches import ADS_AT_A_TIME
+
+# Unicode does not decompose these into a letter and an accent.
+PLAIN_LETTERS = {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th", "ß": "ss"}
+_PLAIN = str.maketrans(PLAIN_LETTERS | dict.fromkeys(map(chr, range(0x300, 0x370)), ""))
+_NOT_LETTERS = re.compile(r"[\W_]+")
+
+
+def fold(text: str) -> str:
+    """Return the text in lower case, without accents. Company ids hash the result, so it must never change.
+
+    >>> fold("Łódź, Tromsø, Straße")
+    'lodz, tromso, strasse'
+    """
+    return text.lower() if text.isascii() else unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN)
+
+
+_ACCENTED = "àáâãäåæçèéêëìíîïñòóôõöøùúûüýąćęłńśźżœčěřšžőűăşğ"
+_ALPHABET = "".join(map(chr, range(128))) + _ACCENTED + _ACCENTED.upper() + "ßıİ’‘“”„–—•·€£\xa0"
+_ENCODING = codecs.charmap_build(_ALPHABET.ljust(256, "\ufffe"))
+_ALIGNED = "".join(c if c == "ß" else fold(c)[0] if c.isalnum() else " " for c in _ALPHABET.ljust(256)).encode(
+    "latin-1"
+)
+
+
+def fold_aligned(text: str) -> bytes:
+    """Fold each character to one byte, so that offsets hold. All but Latin letters and digits becomes a space.
+
+    One byte cannot hold the "ss" of "ß", so search for all of a term's `spellings`.
+
+    >>> fold_aligned("Node.js-Développeur, Łódź")
+    b'node js developpeur  lodz'
+    """
+    return codecs.charmap_encode(text, "replace", _ENCODING)[0].translate(_ALIGNED)
+
+
+def spellings(term: str) -> list[str]:
+    """Return the term and its spellings that `fold` makes equal to it but `fold_aligned` does not.
+
+    >>> spellings("Straße"), spellings("Strasse"), spellings("Sass")
+    (['Straße', 'Strasse'], ['Strasse', 'Straße'], ['Sass'])
+    """
+    if term.isascii() or (other := term.replace("ß", "ss").replace("æ", "ae").replace("œ", "oe")) == term:
+        other = term.replace("ss", "ß") if len(term) > 5 else term  # a short word may become another: "saß"
+    return [term] if other == term else [term, other]
+
+
+@lru_cache(maxsize=3 * ADS_AT_A_TIME)
+def lowered(text: str) -> str:
+    """Return the text in lower case with every offset kept. Cached, since several rules read one ad in turn."""
+    return text.replace("İ", "I").lower()  # the one letter whose lower case is longer
+
+
+def squash(text: str) -> str:
+    """Return only the letters and digits, in lower case.
+
+    >>> squash("Location(s):"), squash("job_title")
+    ('locations', 'jobtitle')
+    """
+    return _NOT_LETTERS.sub("", text.casefold())

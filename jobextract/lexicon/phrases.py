@@ -1,0 +1,61 @@
+"""Finds many phrases in one pass over a text."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Generic, TypeVar
+
+from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
+
+T = TypeVar("T")
+
+_LETTER = "[a-zß-öø-ɏͰ-ԯḀ-ỿ]"  # of the scripts that put spaces between words
+_IN_WORD = re.compile(f"(?<={_LETTER}){_LETTER}").match
+_ENDING = re.compile(f"{_LETTER}{{1,30}}").match
+_LARGEST_DFA = 5000  # phrases; with more, building the fastest automaton takes longer than it saves
+
+
+class Phrases(Generic[T]):
+    """A set of phrases, each with a meaning. Of phrases that overlap, the leftmost and then the longest matches.
+
+    With `overlapping`, all of them match. `long_texts` makes the search faster and building it slower.
+    """
+
+    def __init__(
+        self, entries: Iterable[tuple[str | bytes, T]], *, overlapping: bool = False, long_texts: bool = False
+    ) -> None:
+        pairs = list(entries)
+        self._phrases, self.meanings = [pair[0] for pair in pairs], [pair[1] for pair in pairs]
+        self._overlapping = overlapping
+        fastest = Implementation.DFA if len(pairs) <= _LARGEST_DFA else Implementation.ContiguousNFA
+        self._search = BytesAhoCorasick(
+            [phrase.strip("*").encode() if isinstance(phrase, str) else phrase for phrase in self._phrases],
+            MatchKind.Standard if overlapping else MatchKind.LeftmostLongest,
+            fastest if long_texts else Implementation.NoncontiguousNFA,
+        ).find_matches_as_indexes
+
+    def search(self, data: bytes | memoryview) -> list[tuple[int, int, int]]:
+        """Return each match in UTF-8 bytes as its index in `meanings`, its start and its end."""
+        return self._search(data, self._overlapping)
+
+    def meanings_in(self, data: bytes) -> set[T]:
+        """Return the meanings of the phrases that occur anywhere in UTF-8 bytes."""
+        meanings = self.meanings
+        return {meanings[match[0]] for match in self._search(data, self._overlapping)}
+
+    def find(self, text: str, whole_words: bool = True) -> Iterator[tuple[T, int, int]]:
+        """Yield the meaning, start and end of each phrase in a lower-case text. A "*" lets the word go on at that end.
+
+        >>> list(Phrases([("stage", 1), ("teilzeit*", 2)]).find("büro in teilzeitarbeit, backstage"))
+        [(2, 8, 22)]
+        """
+        data = text.encode(errors="replace")
+        is_ascii, end, read_to = len(data) == len(text), 0, 0
+        for index, _, byte_end in self._search(data, self._overlapping):
+            end = byte_end if is_ascii else end + len(data[read_to:byte_end].decode())
+            read_to, phrase = byte_end, str(self._phrases[index])
+            start = end - len(phrase.strip("*"))
+            if not whole_words:
+                yield self.meanings[index], start, end
+            elif (phrase[0] == "*" or not _IN_WORD(text, start)) and (phrase[-1] == "*" or not _IN_WORD(text, end)):
+                ending = _ENDING(text, end) if phrase[-1] == "*" else None
+                yield self.meanings[index], start, ending.end() if ending else end
