@@ -1,6 +1,5 @@
 """Printing the rows of a query."""
 
-import csv
 import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
@@ -59,15 +58,14 @@ def _print_json(_columns: Sequence[str], records: Iterable[Record]) -> None:
 
 
 def _print_csv(columns: Sequence[str], records: Iterable[Record]) -> None:
-    from jobextract.outputs.export import csv_cell
+    from jobextract.formats.csv_writer import csv_field, csv_line, flat
 
-    def cell(value: Any) -> Any:
-        value = csv_cell(printable(value) if isinstance(value, str) else value)
-        return csv_cell(printable(value)) if isinstance(value, str) else value  # again, for a list that was joined
+    def field(value: Any) -> str:
+        value = flat(value)
+        return csv_field(printable(value) if isinstance(value, str) else value)
 
-    writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(map(cell, columns))
-    writer.writerows(map(cell, record.values()) for record in records)
+    sys.stdout.write(csv_line(map(field, columns), "\n"))
+    sys.stdout.writelines(csv_line(map(field, record.values()), "\n") for record in records)
 
 
 def _print_table(columns: Sequence[str], records: Iterable[Record]) -> None:
@@ -84,7 +82,7 @@ def _print_table(columns: Sequence[str], records: Iterable[Record]) -> None:
 
 
 def _shown(value: Any) -> str:
-    from jobextract.outputs.export import flat
+    from jobextract.formats.csv_writer import flat
 
     if isinstance(value, datetime):
         value = f"{value:%Y-%m-%d %H:%M:%S}"

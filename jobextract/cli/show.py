@@ -17,7 +17,7 @@ def show(id: str, raw: bool, as_json: bool) -> None:
 
     ID is the id or the address of the job or of any of its postings.
     """
-    from jobextract.outputs.export import flat
+    from jobextract.formats.csv_writer import flat
 
     workspace = current_workspace()
     if raw:

@@ -15,8 +15,8 @@ def sql(query: str, form: str | None, as_csv: bool, as_json: bool) -> None:
     \b
     jobextract sql "SELECT country, count(*) AS jobs FROM jobs GROUP BY ALL ORDER BY jobs DESC"
     """
-    from jobextract.outputs.export import records
     from jobextract.query.sql import blaming_the_query, plain
+    from jobextract.query.views import records
 
     form = chosen_format(form, as_csv, as_json)
     if query == "-":

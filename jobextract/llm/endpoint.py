@@ -8,7 +8,7 @@ import msgspec
 from jobextract.download.failures import DownloadError, ReplyLost, StatusError, Stopped, TooLarge
 from jobextract.download.request import Policy, Response
 from jobextract.download.transport import Transport
-from jobextract.llm.enrich.budget import Budget, Tokens
+from jobextract.llm.budget import Budget, Tokens
 from jobextract.llm.settings import KEY_NAME, ModelSettings
 from jobextract.source import Json
 from jobextract.util.errors import JobextractError

@@ -1,10 +1,9 @@
 """Writing rows to a file, in the format that its name asks for."""
 
 import io
-import re
 import shutil
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import date, datetime
 from pathlib import Path
@@ -14,17 +13,15 @@ import msgspec
 import pyarrow as pa
 from duckdb import DuckDBPyRelation
 
-from jobextract.schema.arrow import as_dicts, as_list
+from jobextract.formats.csv_writer import csv_field, csv_line, flat
+from jobextract.query.views import BATCH, records
+from jobextract.schema.arrow import as_list
 from jobextract.util.errors import JobextractError, UsageError
 from jobextract.util.paths import BUCKET, is_address
 from jobextract.util.progress import log
 
-BATCH = 2048
 SHEET_ROWS = 1_048_576
 CELL_CHARS = 32_767  # Excel's limit, in UTF-16 units
-LIST_SEPARATOR = "; "
-# A spreadsheet runs a CSV cell that begins so, also after white space.
-FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 
 
 def export_rows(rows: DuckDBPyRelation, place: str) -> int:
@@ -63,11 +60,6 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         raise OSError(error.errno, error.strerror or str(error), str(path)) from error
 
 
-def records(rows: DuckDBPyRelation) -> Iterator[dict[str, Any]]:
-    for batch in rows.to_arrow_reader(BATCH):
-        yield from as_dicts(batch)
-
-
 def write_parquet(rows: DuckDBPyRelation, file: BinaryIO) -> int:
     import pyarrow.parquet as pq
 
@@ -90,42 +82,13 @@ def write_json_lines(rows: DuckDBPyRelation, file: BinaryIO) -> int:
 def write_csv(rows: DuckDBPyRelation, file: BinaryIO, encoding: str = "utf-8-sig") -> int:
     """By default with the byte-order mark by which Excel knows UTF-8."""
     text, count = io.TextIOWrapper(file, encoding, newline=""), 0
-    text.write(_csv_line(map(_csv_field, rows.columns)))
+    text.write(csv_line(map(csv_field, rows.columns)))
     for batch in rows.to_arrow_reader(BATCH):
-        columns = (
-            ["" if value is None else _csv_field(value) for value in as_list(column)] for column in batch.columns
-        )
-        text.writelines(map(_csv_line, zip(*columns, strict=True)))
+        columns = (["" if value is None else csv_field(value) for value in as_list(column)] for column in batch.columns)
+        text.writelines(map(csv_line, zip(*columns, strict=True)))
         count += len(batch)
     text.detach()
     return count
-
-
-def _csv_line(fields: Iterable[str]) -> str:
-    return (",".join(fields) or '""') + "\r\n"
-
-
-def _csv_field(value: Any) -> str:
-    """Quoted as by the csv module, which on long texts takes longer than all the rest of an export."""
-    text = "" if (cell := csv_cell(value)) is None else str(cell)
-    return '"' + text.replace('"', '""') + '"' if '"' in text or "," in text or "\n" in text or "\r" in text else text
-
-
-def csv_cell(value: Any) -> Any:
-    if isinstance(value, str) or isinstance(value := flat(value), str):
-        return "'" + value if FORMULA.match(value) else value
-    if isinstance(value, datetime):
-        return value.isoformat(timespec="seconds").replace("+00:00", "Z")
-    return int(value) if isinstance(value, float) and value.is_integer() else value
-
-
-def flat(value: Any) -> Any:
-    """As one cell: a list of words joined, anything nested as JSON, nothing as null."""
-    if not isinstance(value, (list, dict)):
-        return value
-    if isinstance(value, list) and all(isinstance(item, str) for item in value):
-        return LIST_SEPARATOR.join(value) or None
-    return msgspec.json.encode(value).decode() if value else None
 
 
 def write_xlsx(rows: DuckDBPyRelation, file: BinaryIO) -> int:

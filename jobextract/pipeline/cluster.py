@@ -19,6 +19,7 @@ from jobextract.pipeline.workers import Result, Task, Workers
 from jobextract.util.errors import JobextractError, MachineError, UsageError
 from jobextract.util.progress import log
 from jobextract.workspace.bucket import NO_EXTRA
+from jobextract.workspace.finding import store_at
 from jobextract.workspace.store import Store
 
 CONNECT_SECONDS = 10
@@ -150,7 +151,7 @@ def _source_code(task: object) -> str | None:
 def _check(terms: Terms) -> None:
     if _code() != terms.code:
         raise MachineError(f"A worker runs other code or word lists than this process. {SAME_CODE}")
-    if Store(terms.workspace).read(TOKEN) != terms.token:
+    if store_at(terms.workspace).read(TOKEN) != terms.token:
         raise MachineError(
             f"A worker cannot see {terms.workspace}. Use -w s3://BUCKET/PATH with the same store on every machine, "
             "or a folder that all mount at the same path."

@@ -5,8 +5,7 @@ from contextlib import closing
 
 from jobextract.extract.stage import raw_records
 from jobextract.normalise.url import canonical_url
-from jobextract.outputs.export import records
-from jobextract.query.views import open_tables
+from jobextract.query.views import open_tables, records
 from jobextract.source import Json, Reply, Source
 from jobextract.util.errors import JobextractError
 from jobextract.workspace.database import quoted

@@ -22,6 +22,7 @@ from jobextract.workspace.finding import require_workspace
 from jobextract.workspace.store import Store
 from jobextract.workspace.tables import require_tables
 
+BATCH = 2048  # rows
 LONG_TEXT = ("description", "description_html", "evidence", "extra", "tasks")
 # A registered employer may still refuse to sponsor one job.
 MAY_SPONSOR = "(len(sponsor_matches) > 0 AND visa_sponsorship IS DISTINCT FROM 'not_offered')"
@@ -162,3 +163,11 @@ def _moment(since: str | date) -> str:
 def load_table(store: Store, table: str, filters: Json) -> DuckDBPyRelation:
     """Open a published table, narrowed by filters as the user typed them."""
     return select(open_tables(store), table, checked(filters, Choice, "filters"))
+
+
+def records(rows: DuckDBPyRelation) -> Iterator[dict[str, Any]]:
+    """Yield each row as a dict, a batch at a time."""
+    from jobextract.schema.arrow import as_dicts
+
+    for batch in rows.to_arrow_reader(BATCH):
+        yield from as_dicts(batch)

@@ -1,6 +1,9 @@
-"""The source whose replies are web pages."""
+"""The source whose replies are web pages, and the choice of the source that knows a page's site."""
 
+import re
 from collections.abc import Iterable
+from fnmatch import translate
+from functools import cache
 from typing import ClassVar
 
 import msgspec
@@ -8,11 +11,13 @@ import msgspec
 from jobextract.extract.pages import Page, find_ads, script_object
 from jobextract.normalise.job_posting import read_job_posting
 from jobextract.schema import Fields, Json, Posting, Reply
+from jobextract.source import registry
 from jobextract.source.base import Source
-from jobextract.source.routing import site_sources, source_for
-from jobextract.util.errors import Dropped, SetAside, Skip
+from jobextract.util.errors import Dropped, JobextractError, SetAside, Skip
 
 __all__ = ["PageSource", "script_object"]
+
+SCHEME_AND_WWW = re.compile(r"^(?:https?://)?(?:www\d?\.)?", re.I)
 
 # schema.org's bookkeeping, and its properties that have no column.
 UNUSED_PROPERTIES = (
@@ -76,3 +81,39 @@ def _normalise_by(site: type[PageSource], ad: Fields) -> Posting:
     if posting.source_id and not posting.identity:
         posting.identity = f"{site.name}:{posting.source_id}"
     return posting
+
+
+@cache
+def site_sources() -> dict[str, type[PageSource]]:
+    """The sources that name their sites, by name."""
+    found = {}
+    for name in registry.source_names():
+        try:
+            source = registry.source_class(name)
+        except JobextractError:
+            continue  # `jobextract sources` reports a broken plug-in; other pages must still be read
+        if issubclass(source, PageSource) and source.url_patterns:
+            found[name] = source
+    return found
+
+
+@cache
+def _routes() -> list[tuple[re.Pattern[str], type[PageSource]]]:
+    """The longest pattern comes first, as the most particular."""
+    pairs = [(pattern, source) for source in site_sources().values() for pattern in source.url_patterns]
+    return [(compile_pattern(pattern), source) for pattern, source in sorted(pairs, key=lambda pair: -len(pair[0]))]
+
+
+def compile_pattern(pattern: str) -> re.Pattern[str]:
+    """A pattern of Common Crawl's index, for URLs without scheme and www. `*.` also matches the bare domain."""
+    host, slash, path = SCHEME_AND_WWW.sub("", pattern).partition("/")
+    subdomains = r"(?:[^/?#]+\.)?" if host.startswith("*.") else ""
+    rest = translate(f"/{path}".replace("?", "[?]")) if slash else r"(?:/|\Z)"
+    return re.compile(subdomains + re.escape(host.removeprefix("*.")) + r"(?::\d+)?" + rest, re.I)
+
+
+def source_for(url: str | None) -> type[PageSource] | None:
+    if not url:
+        return None
+    plain = SCHEME_AND_WWW.sub("", url)
+    return next((source for pattern, source in _routes() if pattern.match(plain)), None)

@@ -9,6 +9,9 @@ from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import Any, BinaryIO, TypeVar, cast
 
+import fsspec
+from fsspec.spec import AbstractBufferedFile
+
 from jobextract.util.errors import JobextractError, MachineError
 from jobextract.util.limits import MIB
 from jobextract.workspace.store import Store
@@ -33,8 +36,6 @@ class Bucket(Store):
 
     @cached_property
     def fs(self) -> Any:
-        import fsspec
-
         try:
             return fsspec.filesystem(self._scheme, use_listings_cache=False)  # other machines write here too
         except ImportError:
@@ -66,8 +67,7 @@ class Bucket(Store):
         if mode != "rb":
             return cast(BinaryIO, _Upload(self, path))
         with self.asking():
-            size = self.fs.info(self._at(path))["size"]
-        return cast(BinaryIO, io.BufferedReader(_Ranges(self, path, size), READ_AHEAD))
+            return cast(BinaryIO, _Download(self, self._at(path)))
 
     def read(self, path: str) -> bytes | None:
         with suppress(FileNotFoundError), self.asking():
@@ -147,35 +147,16 @@ def _cause(error: Exception) -> str:
     return f"the store failed ({kind}: {what}). Finished work is kept: check the address and run again."
 
 
-class _Ranges(io.RawIOBase):
-    def __init__(self, bucket: Bucket, path: str, size: int) -> None:
-        self._bucket, self._key, self._size, self._at = bucket, f"{bucket.root}/{path}", size, 0
+class _Download(AbstractBufferedFile):  # type: ignore[misc]
+    """fsspec's buffered file, with the bucket's error messages."""
 
-    def readable(self) -> bool:
-        return True
+    def __init__(self, bucket: Bucket, key: str) -> None:
+        self._bucket = bucket
+        super().__init__(bucket.fs, key, block_size=READ_AHEAD)
 
-    def seekable(self) -> bool:
-        return True
-
-    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
-        self._at = max(0, offset + (0, self._at, self._size)[whence])
-        return self._at
-
-    def readinto(self, buffer: Any) -> int:
-        data = self._take(len(buffer))
-        buffer[: len(data)] = data
-        return len(data)
-
-    def readall(self) -> bytes:
-        return self._take(self._size)
-
-    def _take(self, count: int) -> bytes:
-        if (end := min(self._at + count, self._size)) <= self._at:
-            return b""
+    def _fetch_range(self, start: int, end: int) -> bytes:
         with self._bucket.asking():
-            data: bytes = self._bucket.fs.cat_file(self._key, start=self._at, end=end)
-        self._at += len(data)
-        return data
+            return cast(bytes, self.fs.cat_file(self.path, start=start, end=end))
 
 
 class _Upload(io.BufferedWriter):

@@ -17,12 +17,21 @@ class HasStore(Protocol):
     store: Store
 
 
+def store_at(location: str) -> Store:
+    """Return the store for a folder or a URL."""
+    if "://" not in location:
+        return Store(location)
+    from jobextract.workspace.bucket import Bucket
+
+    return Bucket(location)
+
+
 def open_store(path: str | os.PathLike[str] | None) -> Store:
     """Return the store at `path`, else at `$JOBEXTRACT_WORKSPACE`, else at ./data. It need not exist yet."""
     place = os.fspath(path or os.environ.get("JOBEXTRACT_WORKSPACE") or "data")
     if is_address(place) and not BUCKET.fullmatch(place):
         raise UsageError("A workspace is a folder or s3://BUCKET/PATH, without credentials in it. Check -w.")
-    store = Store(place)
+    store = store_at(place)
     if store.is_local and Path(str(store)).is_file():
         raise UsageError(
             f"{place} is a file, and a workspace is a folder, such as ./data. To read the ads in a file, use "

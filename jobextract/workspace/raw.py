@@ -15,6 +15,7 @@ from msgspec import Struct
 
 from jobextract.schema import Json, Piece
 from jobextract.util.errors import JobextractError
+from jobextract.workspace.finding import store_at
 from jobextract.workspace.store import Store, decoded
 
 MANIFEST = ".manifest"
@@ -142,7 +143,7 @@ class _BucketPiece(Piece, frozen=True):
     def open(self) -> BinaryIO:
         """Through the store, whose failures are never set aside as a record's own."""
         folder, _, name = self.location.rpartition("/")
-        return Store(folder).open(name)
+        return store_at(folder).open(name)
 
 
 def _is_numbered(name: str) -> bool:

@@ -19,16 +19,9 @@ PRIVATE_FOLDERS = ("raw", "cache", "answers")  # they can hold contact details
 
 
 class Store:
-    """A local folder. Given a URL, it makes a `Bucket`, which has the same methods."""
+    """A local folder. Its subclass `Bucket` has the same methods for a URL, and `store_at` chooses between them."""
 
     is_local = True
-
-    def __new__(cls, location: str | os.PathLike[str]) -> "Store":
-        if "://" not in os.fspath(location):
-            return super().__new__(cls)
-        from jobextract.workspace.bucket import Bucket
-
-        return super().__new__(Bucket)
 
     def __init__(self, location: str | os.PathLike[str]) -> None:
         self.root = Path(location).expanduser().absolute().as_posix().rstrip("/")
@@ -38,7 +31,7 @@ class Store:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker gets the address alone: no credentials, connection or lease."""
-        return Store, (str(self),)
+        return type(self), (str(self),)
 
     @cached_property
     def fs(self) -> Any:

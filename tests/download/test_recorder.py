@@ -19,8 +19,8 @@ from jobextract.extract.sightings import sightings
 from jobextract.formats.warc import read_warc
 from jobextract.schema.identity import posting_id
 from jobextract.source import NetworkSettings, Reply, Source
+from jobextract.workspace.finding import store_at
 from jobextract.workspace.raw import RawStore
-from jobextract.workspace.store import Store
 from tests.support.server import Answer, redirect
 
 KEY = "k3y/with+odd=signs 42"
@@ -357,7 +357,7 @@ def test_a_failed_file_leaves_nothing(server, raw):
 
 
 def test_an_object_store_holds_a_download(server, tmp_path):
-    raw = RawStore(Store(f"memory://{tmp_path}"), "example")
+    raw = RawStore(store_at(f"memory://{tmp_path}"), "example")
     server.on("/acme", Answer(listing(1), etag=True))
     assert [run(server, raw).fetched for _ in range(2)] == [1, 0]
 

@@ -15,9 +15,9 @@ from jobextract.pipeline import cache_keys as keys
 from jobextract.pipeline import cluster
 from jobextract.util.errors import MachineError, UsageError
 from jobextract.workspace import bucket, lease
+from jobextract.workspace.finding import store_at
 from jobextract.workspace.lock import writing
 from jobextract.workspace.raw import RawStore
-from jobextract.workspace.store import Store
 from tests.support.ads import ad, rows
 from tests.support.cluster import BUCKET, dask_scheduler, forget_clients, s3_server
 from tests.support.processes import command_line, ended, nightly_job, started, tables, wait_for
@@ -190,7 +190,7 @@ def test_a_changed_table_in_a_bucket_is_refused_and_rebuilt(remote, ads_file):
 
 def test_a_live_lease_refuses_and_a_returned_one_is_free_at_once(remote, monkeypatch):
     monkeypatch.setattr(lease, "RENEW_SECONDS", 0.2)
-    other = Store(str(remote.store))
+    other = store_at(str(remote.store))
     with writing(remote.store), pytest.raises(JobextractError, match="Another jobextract is writing"), writing(other):
         pass
     monkeypatch.setattr(lease, "POLL_SECONDS", None)  # any waiting would fail
@@ -199,7 +199,7 @@ def test_a_live_lease_refuses_and_a_returned_one_is_free_at_once(remote, monkeyp
 
 
 def test_a_dead_lease_lapses_and_its_stalled_holder_writes_no_more(remote, short_lease, monkeypatch):
-    other = Store(str(remote.store))
+    other = store_at(str(remote.store))
     with monkeypatch.context() as patch:
         patch.setattr(lease.Lease, "_keep_renewing", lambda self: None)
         with writing(remote.store):

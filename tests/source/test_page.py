@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from jobextract.source import Extracted, Fields, Posting, Reply, registry, routing
-from jobextract.source.page import PageSource, script_object
+from jobextract.source import Extracted, Fields, Posting, Reply, registry
+from jobextract.source.page import PageSource, _routes, script_object, site_sources, source_for
 from jobextract.util.errors import JobextractError, Skip
 
 
@@ -37,7 +37,7 @@ def _sources(monkeypatch):
 
     monkeypatch.setattr(registry, "source_names", lambda: ["broken", "orchard"])
     monkeypatch.setattr(registry, "source_class", load)
-    caches = (routing.site_sources, routing._routes)
+    caches = (site_sources, _routes)
     [cached.cache_clear() for cached in caches]
     yield
     [cached.cache_clear() for cached in caches]
@@ -87,7 +87,7 @@ def test_a_known_sites_page_goes_to_its_source(head, url):
 
 @pytest.mark.parametrize("url", ["https://notorchard.example/job/3", "https://x.example/a.orchard.example/job/3"])
 def test_other_sites_are_not_routed(url):
-    assert routing.source_for(url) is None
+    assert source_for(url) is None
 
 
 def test_the_tiers_read_what_the_sites_source_cannot_but_its_verdict_stands():

@@ -2,7 +2,7 @@
 
 import random
 
-from jobextract.outputs.export import records
+from jobextract.query.views import records
 
 WORDS = [
     "team",

@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 
+from jobextract.workspace.finding import store_at
 from tests.support.processes import started, wait_for
 
 BUCKET = "ads"
@@ -34,9 +35,7 @@ def s3_server():
             patch.setenv(f"AWS_{name}", value)
         forget_clients()
         try:
-            from jobextract.workspace.store import Store
-
-            Store(f"s3://{BUCKET}").fs.call_s3("create_bucket", Bucket=BUCKET)
+            store_at(f"s3://{BUCKET}").fs.call_s3("create_bucket", Bucket=BUCKET)
             yield
         finally:
             forget_clients()

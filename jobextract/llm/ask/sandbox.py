@@ -21,6 +21,7 @@ from jobextract.query.views import cause_of
 from jobextract.schema.row import TABLES
 from jobextract.util.errors import JobextractError
 from jobextract.util.limits import MIB
+from jobextract.workspace.finding import store_at
 from jobextract.workspace.store import Store
 from jobextract.workspace.tables import require_tables
 
@@ -94,7 +95,7 @@ def _foreign_name(node: dict[str, Any], tables: set[str]) -> str | None:
 
 def _rows(request: Request) -> pa.Table:
     limits = request.limits
-    database = locked_database(Store(request.workspace), limits)
+    database = locked_database(store_at(request.workspace), limits)
     threading.Thread(target=_keep_time, args=(database, limits.max_seconds), daemon=True).start()
     check_query(database, request.sql)
     table = plain(database.sql(request.sql)).limit(limits.max_rows + 1).to_arrow_table()

@@ -8,8 +8,8 @@ from datetime import UTC, datetime
 
 from jobextract.download.threads import run_all
 from jobextract.extract.quotes import json_object
+from jobextract.llm.budget import CapReached
 from jobextract.llm.endpoint import CallFailed, Endpoint, EndpointDown
-from jobextract.llm.enrich.budget import CapReached
 from jobextract.llm.enrich.work import Question, Work
 from jobextract.util.progress import progress_bar
 from jobextract.workspace.answers import Answer, AnswerWriter

@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 
 from jobextract.analysis.measure import comparable_pay
 from jobextract.analysis.selection import Selection, literals
-from jobextract.outputs.export import records
 from jobextract.outputs.serve.parameters import JobsQuestion
 from jobextract.outputs.serve.replies import JobsMeta, Refusal
 from jobextract.outputs.serve.snapshot import SERVED_COLUMNS, Snapshot
 from jobextract.outputs.serve.word_search import scores
+from jobextract.query.views import records
 
 _CURSOR = re.compile(r"([0-9a-f]{10})([0-9a-f]{10})([0-9a-f]{1,15})")  # the merge, the filters, the last job's place
 _STEP = 1 << 32  # a job's place in the results is its newness, plus a step for each point that its score lacks

@@ -7,7 +7,7 @@ import threading
 import pytest
 
 from jobextract.llm import endpoint
-from jobextract.outputs.export import records
+from jobextract.query.views import records
 from jobextract.util.errors import UsageError
 from tests.support.model import completion, sent
 from tests.support.server import DROP, Answer

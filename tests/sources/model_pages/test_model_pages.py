@@ -1,6 +1,6 @@
 import pytest
 
-from jobextract.outputs.export import records
+from jobextract.query.views import records
 from tests.support.model import completion, model_for, sent
 
 PAGE = """<html><head><title>Pipewell</title><script type="application/ld+json">{"@type": "JobPosting", "tit</script>
