@@ -110,9 +110,14 @@ PAST = {  # the file, the lowered limits, the ads that are still read, and the m
     "line.csv": (lambda: line(limits.RECORD_BYTES), {}, 1, "limit of 32 MiB. Remove it"),
     "feed.xml": (lambda: b"<rss>".ljust(limits.RECORD_BYTES + 1), {}, 0, "32 MiB, the limit. Split it"),
     "ratio.jsonl.gz": (lambda: padded(48 * MIB), {}, 1, "the limit. Unpack it"),
-    "whole.jsonl.gz": (lambda: padded(16 * MIB), {"limits.FILE_BYTES": 9 * MIB}, 1, "the limit. Unpack it"),
+    "whole.jsonl.gz": (lambda: padded(16 * MIB), {"util.limits.FILE_BYTES": 9 * MIB}, 1, "the limit. Unpack it"),
     "deep.zip": (lambda: zipped(GOOD, limits.ARCHIVE_DEPTH + 1), {}, 0, "deep. Unpack it"),
-    "large.xlsx": (lambda: workbook(), {"limits.WORKBOOK_BYTES": 5000}, 0, "2 GiB, the limit. Save its sheets as CSV"),
+    "large.xlsx": (
+        lambda: workbook(),
+        {"util.limits.WORKBOOK_BYTES": 5000},
+        0,
+        "2 GiB, the limit. Save its sheets as CSV",
+    ),
     "wide.xlsx": (lambda: workbook(*((n, n) for n in range(3, 10_002))), {}, 0, "cells, the limit. Delete"),
 }
 BELOW = {
@@ -182,7 +187,9 @@ def test_an_endless_listing_ends_and_keeps_its_pages(tmp_path):
     with Server() as server:
         server.on("/api/job-board-api", listing)
         options = ("--base-url", server.url, "--delay", "0")
-        status, _, errors = capped(tmp_path, "download", "arbeitnow", *options, lowered={"limits.LISTING_PAGES": 5})
+        status, _, errors = capped(
+            tmp_path, "download", "arbeitnow", *options, lowered={"util.limits.LISTING_PAGES": 5}
+        )
     assert status == 1 and "the limit for one target. Narrow" in errors
     (workspace := Workspace(tmp_path / "data")).merge()
     assert len(workspace.load("postings")) >= 5
@@ -190,7 +197,7 @@ def test_an_endless_listing_ends_and_keeps_its_pages(tmp_path):
 
 def test_a_register_that_unpacks_too_far_is_refused(tmp_path):
     (tmp_path / "register.zip").write_bytes(zipped(b" " * 2 * MIB))
-    lowered = {"limits.REFERENCE_BYTES": MIB}
+    lowered = {"util.limits.REFERENCE_BYTES": MIB}
     status, _, errors = capped(tmp_path, "reference", "load", "uk-sponsors", "register.zip", lowered=lowered)
     assert status == 1 and "register.zip" in errors and "over the limit of 1 MiB" in errors
 
@@ -198,7 +205,7 @@ def test_a_register_that_unpacks_too_far_is_refused(tmp_path):
 @pytest.mark.parametrize(
     ("command", "limit", "way_out"),
     [
-        ("site out", {"limits.SITE_JOBS": 3}, "Choose some"),
+        ("site out", {"util.limits.SITE_JOBS": 3}, "Choose some"),
         ("export out.xlsx", {"tables.export.SHEET_ROWS": 4}, "Filter"),
     ],
 )

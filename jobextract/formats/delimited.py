@@ -138,7 +138,7 @@ class KeptStart:
 
 def _dialect(sample: str) -> tuple[str, str | None]:
     """Return the delimiter and escape character that make the most regular table of the sample."""
-    scores = {}
+    scores: dict[tuple[str, str | None], float] = {}
     for escape in ["\\", None] if ESCAPED_QUOTE.search(sample) else [None]:
         text = re.sub(r"\\.", "x", sample) if escape else sample
         rows = [row for row in QUOTED.sub("x", text).split("\n") if row]

@@ -4,20 +4,17 @@ import pkgutil
 from difflib import get_close_matches
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING
 
-import jobextract.sources as built_in
+from jobextract.source.base import Source
 from jobextract.util.errors import JobextractError, UsageError
-
-if TYPE_CHECKING:
-    from jobextract.source.base import Source
 
 GROUP = "jobextract.sources"
 
 
 @cache
 def _built_in_modules() -> dict[str, str]:
-    return {module.name: f"{GROUP}.{module.name}" for module in pkgutil.iter_modules(built_in.__path__) if module.ispkg}
+    modules = pkgutil.iter_modules(import_module(GROUP).__path__)
+    return {module.name: f"{GROUP}.{module.name}" for module in modules if module.ispkg}
 
 
 @cache
@@ -32,9 +29,7 @@ def source_names() -> list[str]:
 
 
 @cache
-def source_class(name: str) -> type["Source"]:
-    from jobextract.source.base import Source
-
+def source_class(name: str) -> type[Source]:
     module_name = _built_in_modules().get(name) or _plug_in_modules().get(name)
     if module_name is None:
         guess = "".join(f" Did you mean {near}?" for near in get_close_matches(name.lower(), source_names(), 1))

@@ -63,9 +63,9 @@ class Kaggle(Files):
         return Source.plan(self, raw, targets)
 
     def fetch(self, raw: "RawStore", targets: Sequence[str]) -> "DownloadReport":
-        from jobextract.sources.kaggle.credentials import Key
-
         from jobextract.download.targets import download_targets
+
+        from .credentials import Key
 
         self._key = Key.find(self.secrets)
         self.secrets = {"key": self._key.secret} if self._key else {}  # a user's name is also part of their sets' slugs
@@ -74,9 +74,9 @@ class Kaggle(Files):
     def download(self, http: "Recorder", target: str) -> None:
         from urllib.parse import quote
 
-        from jobextract.sources.kaggle.credentials import refusal
-
         from jobextract.download.failures import DownloadError, StatusError
+
+        from .credentials import refusal
 
         if not (found := TARGET.fullmatch(target)):
             raise DownloadError("This is no data set's name. Give owner/slug, as in the set's address.")

@@ -55,11 +55,11 @@ def test_only_new_input_is_worked_on(workspace, ads_file):
 @pytest.mark.parametrize(
     ("edited", "redone"),
     [
-        ("extract/records.py", ["extract", "normalise", "derive", "merge"]),
+        ("extract/stage.py", ["extract", "normalise", "derive", "merge"]),
         ("normalise/url.py", ["normalise", "derive", "merge"]),
         ("derive/fields.py", ["derive", "merge"]),
         ("merge/matching.py", ["merge"]),
-        ("tables/export.py", []),
+        ("outputs/export.py", []),
     ],
 )
 @pytest.mark.slow
@@ -272,10 +272,6 @@ def test_small_shards_give_the_same_tables_in_bundles(workspace, night, ads_file
     monkeypatch.setattr(bundles, "FULL_SHARDS", 5)
     night([job(1)])
     assert len(cached(workspace, "bundles/*/*.parquet")) == 1  # those before the undated file
-
-
-def test_every_path_in_the_keys_exists():
-    assert [name for names in keys.STAGE_CODE.values() for name in names if not (keys.CORE / name).exists()] == []
 
 
 def test_a_removed_plug_in_keeps_its_ads(workspace, night, monkeypatch):

@@ -14,8 +14,8 @@ from typing import Any
 import msgspec
 
 from jobextract.lexicon import WordLists, read_words
+from jobextract.normalise.place.areas import COUNTRY, COUNTY, REGION, TOWN, Area, Match, package_folder
 from jobextract.normalise.place.divisions import Names, country_names, division_names
-from jobextract.normalise.place.gazetteer import COUNTRY, COUNTY, REGION, TOWN, Area, Match, package_folder
 from jobextract.normalise.place.towns import town_names
 from jobextract.normalise.place.words import name_key
 

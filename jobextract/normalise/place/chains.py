@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from functools import lru_cache
 
-from jobextract.normalise.place.gazetteer import COUNTRY, COUNTY, REGION, TOWN, Area, Match
+from jobextract.normalise.place.areas import COUNTRY, COUNTY, REGION, TOWN, Area, Match
 from jobextract.normalise.place.mentions import Mention
 from jobextract.normalise.place.words import CITY_REGIONS
 

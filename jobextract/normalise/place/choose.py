@@ -5,8 +5,9 @@ from collections.abc import Callable, Collection, Iterable
 from functools import lru_cache
 from typing import TypeVar
 
+from jobextract.normalise.place.areas import COUNTRY, REGION, TOWN, Area, Match
 from jobextract.normalise.place.chains import LARGE_TOWN, STATE_CODE_COUNTRIES, Chain, Readings, link_up, names_town
-from jobextract.normalise.place.gazetteer import COUNTRY, REGION, TOWN, Area, Match, countries, is_ordinary_word
+from jobextract.normalise.place.gazetteer import countries, is_ordinary_word
 from jobextract.normalise.place.hints import Hints
 from jobextract.normalise.place.mentions import Mention, Scan
 from jobextract.normalise.place.words import WORDS, keys_of

@@ -10,7 +10,7 @@ import msgspec
 from rapidfuzz import fuzz, process
 
 from jobextract.lexicon import WordLists, split_list
-from jobextract.normalise.place.gazetteer import COUNTY, REGION, Area, Match, package_folder
+from jobextract.normalise.place.areas import COUNTY, REGION, Area, Match, package_folder
 from jobextract.normalise.place.words import IS_UNSPACED, name_key
 
 Names = dict[str, int]  # key to Match

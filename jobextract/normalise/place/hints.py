@@ -3,7 +3,8 @@
 import re
 from functools import lru_cache
 
-from jobextract.normalise.place.gazetteer import COUNTRY, areas_named, countries
+from jobextract.normalise.place.areas import COUNTRY
+from jobextract.normalise.place.gazetteer import areas_named, countries
 from jobextract.normalise.place.words import WORDS, keys_of, name_key
 from jobextract.normalise.words import as_text
 

@@ -6,7 +6,8 @@ import unicodedata
 from dataclasses import dataclass
 from typing import Literal
 
-from jobextract.normalise.place.gazetteer import COUNTRY, COUNTY, TOWN, Area, Match, areas_named
+from jobextract.normalise.place.areas import COUNTRY, COUNTY, TOWN, Area, Match
+from jobextract.normalise.place.gazetteer import areas_named
 from jobextract.normalise.place.words import IS_UNSPACED, WORD, keys_of, word_key, word_roles
 
 # How a name hangs on the one before: in one phrase, by a comma or bracket, as the next of a list, as a landmark.

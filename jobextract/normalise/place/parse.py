@@ -7,8 +7,9 @@ from functools import cache, lru_cache
 
 from msgspec.structs import replace
 
+from jobextract.normalise.place.areas import REGION, TOWN
 from jobextract.normalise.place.choose import places_in, settle
-from jobextract.normalise.place.gazetteer import REGION, TOWN, areas_named, countries
+from jobextract.normalise.place.gazetteer import areas_named, countries
 from jobextract.normalise.place.hints import Hints, country_code, gather
 from jobextract.normalise.place.mentions import scan
 from jobextract.normalise.place.words import CITY_REGIONS, WORD, keys_of, name_key, word_key, word_roles

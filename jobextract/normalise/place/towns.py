@@ -9,8 +9,8 @@ import msgspec
 from rapidfuzz.fuzz import ratio
 
 from jobextract.lexicon import WordLists, split_list
+from jobextract.normalise.place.areas import TOWN, Area, Match, package_folder
 from jobextract.normalise.place.divisions import Names
-from jobextract.normalise.place.gazetteer import TOWN, Area, Match, package_folder
 from jobextract.normalise.place.words import name_key
 
 # What people leave off a name: "Garching (bei München)", "Newcastle (upon Tyne)", "(Le) Pouzin", "Cebu (City)".
