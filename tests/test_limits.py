@@ -206,7 +206,7 @@ def test_a_register_that_unpacks_too_far_is_refused(tmp_path):
     ("command", "limit", "way_out"),
     [
         ("site out", {"util.limits.SITE_JOBS": 3}, "Choose some"),
-        ("export out.xlsx", {"tables.export.SHEET_ROWS": 4}, "Filter"),
+        ("export out.xlsx", {"outputs.export.SHEET_ROWS": 4}, "Filter"),
     ],
 )
 def test_too_many_jobs_leave_no_output(indexes, command, limit, way_out):
