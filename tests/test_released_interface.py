@@ -10,7 +10,9 @@ DOCUMENTED = {
     "jobextract.analysis": "CHARTS Market Pay Share",
     "jobextract.derive": "find_optional_skills find_role find_skills",
     "jobextract.download.paging": "by_cursor by_link by_number by_offset",
-    "jobextract.normalise": "clean_title employment_types find_salary parse_date parse_location parse_locations parse_salary work_mode",
+    "jobextract.normalise": (
+        "clean_title employment_types find_salary parse_date parse_location parse_locations parse_salary work_mode"
+    ),
     "jobextract.reference": "role_wages",
     "jobextract.source": "Fields Http Pages Posting Skip Source",
     "jobextract.source.api": "ApiSource DetailSource",

@@ -67,7 +67,7 @@ class Bucket(Store):
         if mode != "rb":
             return cast(BinaryIO, _Upload(self, path))
         with self.asking():
-            return cast(BinaryIO, _Download(self, self._at(path)))
+            return cast(BinaryIO, io.BufferedReader(_Download(self, self._at(path)), READ_AHEAD))
 
     def read(self, path: str) -> bytes | None:
         with suppress(FileNotFoundError), self.asking():
@@ -148,11 +148,11 @@ def _cause(error: Exception) -> str:
 
 
 class _Download(AbstractBufferedFile):  # type: ignore[misc]
-    """fsspec's buffered file, with the bucket's error messages."""
+    """fsspec's file with the bucket's error messages. It lacks `readline(size)`, so `io` does the buffering."""
 
     def __init__(self, bucket: Bucket, key: str) -> None:
         self._bucket = bucket
-        super().__init__(bucket.fs, key, block_size=READ_AHEAD)
+        super().__init__(bucket.fs, key, cache_type="none")
 
     def _fetch_range(self, start: int, end: int) -> bytes:
         with self._bucket.asking():
