@@ -9,12 +9,22 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 import click
 
 from jobextract.cli import COMMANDS, main
+from jobextract.cli.export import export
+from jobextract.query.filters import FILTERS
 from jobextract.schema import NetworkSettings
 from jobextract.schema.row import TABLES, Row
 from jobextract.source.catalogue import describe_sources
 
 MARK = "<!-- Written by docs/generate.py. -->"
 NAMES = {str: "text", bool: "boolean", int: "integer", float: "number", date: "date", datetime: "time"}
+
+
+def by_hand(page: str) -> str:
+    return Path(__file__).with_name(page).read_text("utf-8").partition(MARK)[0]
+
+
+def code(names: list[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
 
 
 def type_name(hint: Any) -> str:
@@ -100,16 +110,12 @@ Data goes to standard output; progress and summaries go to standard error. The e
 def sources() -> str:
     """Only what follows the mark is generated."""
 
-    def code(names: list[str]) -> str:
-        return ", ".join(f"`{name}`" for name in names)
-
     def line(source: dict[str, Any]) -> str:
         own = [name for name in source["settings"] if name not in NetworkSettings.__struct_fields__]
         return f"| `{source['name']}` | {source['summary']} | {code(own)} | {code(source['secrets'])} |"
 
     lines = "\n".join(map(line, describe_sources({})))
-    by_hand = Path(__file__).with_name("sources.md").read_text("utf-8").partition(MARK)[0]
-    return f"""{by_hand}{MARK}
+    return f"""{by_hand("sources.md")}{MARK}
 
 `jobextract run SOURCE --help` explains a source's targets and settings. Those that download also have
 [the network settings](configuration.md#network-settings).
@@ -120,7 +126,19 @@ def sources() -> str:
 """
 
 
-PAGES = {"columns.md": columns, "commands.md": commands, "sources.md": sources}
+def filters() -> str:
+    """Only what follows the mark is generated."""
+    options = {option.name: [*option.opts, *option.secondary_opts] for option in export.params}
+    lines = "\n".join(f"| `{name}` | {code(options[name])} | {each.help} |" for name, each in FILTERS.items())
+    return f"""{by_hand("filters.md")}{MARK}
+
+| Keyword or parameter | Option | The job |
+| --- | --- | --- |
+{lines}
+"""
+
+
+PAGES = {"filters.md": filters, "columns.md": columns, "commands.md": commands, "sources.md": sources}
 
 if __name__ == "__main__":
     for page, write in PAGES.items():

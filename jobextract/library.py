@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from jobextract.llm.enrich import join as answer_join
 from jobextract.merge.joins import Joins
@@ -15,6 +15,7 @@ from jobextract.pipeline.config import FILE, Config
 from jobextract.pipeline.health.settings import NightlySettings
 from jobextract.pipeline.run import Download, Report, Run, configured_downloads, downloader
 from jobextract.pipeline.workers import Workers
+from jobextract.query.filters import Filters, Values
 from jobextract.reference import join as sponsor_join
 from jobextract.reference.catalogue import RATES
 from jobextract.source import Extracted, Json, NetworkSettings, Reply
@@ -109,19 +110,36 @@ class Workspace:
             run.merge()
         return run.report
 
-    def load(self, table: str = "jobs", **filters: Any) -> DuckDBPyRelation:
-        """`jobs`, `postings` or `companies`. `.df()`, `.pl()` and `.to_arrow_table()` give a data frame."""
-        from jobextract.query.views import load_table
+    def load(
+        self, table: str = "jobs", *, columns: Values = None, light: bool = False, **filters: Unpack[Filters]
+    ) -> DuckDBPyRelation:
+        """Return the rows of `jobs`, `postings`, `companies` or `changes` that pass the filters.
 
-        return load_table(self.store, table, filters)
+        The result is a DuckDB relation: `.df()`, `.pl()` and `.to_arrow_table()` make a data frame of it.
+        `columns` names the columns to keep, and `light` leaves out the long texts.
+        """
+        from jobextract.query.selection import load_table
 
-    def export(self, path: StrPath, table: str = "jobs", **filters: Any) -> int:
-        """Write a table as .csv, .jsonl, .parquet or .xlsx, here or to `s3://`, and return the number of rows."""
+        return load_table(self.store, table, filters, columns, light)
+
+    def export(
+        self,
+        path: StrPath,
+        table: str = "jobs",
+        *,
+        columns: Values = None,
+        light: bool = False,
+        **filters: Unpack[Filters],
+    ) -> int:
+        """Write what `load` gives to a .csv, .jsonl, .parquet or .xlsx file, and return the number of rows.
+
+        The path may be `s3://BUCKET/NAME`.
+        """
         from jobextract.outputs.export import export_rows
-        from jobextract.query.views import blaming_the_filter
+        from jobextract.query.selection import filter_errors
 
-        with interruptible(), blaming_the_filter():
-            return export_rows(self.load(table, **filters), os.fspath(path))
+        with interruptible(), filter_errors():
+            return export_rows(self.load(table, columns=columns, light=light, **filters), os.fspath(path))
 
     def status(self) -> Json:
         from jobextract.pipeline.status import workspace_status
@@ -229,11 +247,11 @@ class Workspace:
 
         return ask(self.store, question, **options)
 
-    def site(self, folder: StrPath, **filters: Any) -> int:
+    def site(self, folder: StrPath, **filters: Unpack[Filters]) -> int:
         """Write the dashboard as static files, and return the number of jobs in it."""
         from jobextract.outputs.site import write_site
 
-        return write_site(self.store, Path(folder).expanduser(), **filters)
+        return write_site(self.store, Path(folder).expanduser(), filters)
 
     def serve(self, host: str = "127.0.0.1", port: int = 8000) -> None:
         """Serve the API and the dashboard until interrupted."""
@@ -241,11 +259,24 @@ class Workspace:
 
         serve(self.store, self.status, host, port)
 
-    def publish(self, url: str | None = None, **options: Any) -> Json:
-        """Bring the tables in a PostgreSQL database up to date, and return the changes by table."""
+    def publish(
+        self,
+        url: str | None = None,
+        *,
+        schema: str | None = None,
+        replace: bool = False,
+        columns: Values = None,
+        light: bool = False,
+        **filters: Unpack[Filters],
+    ) -> Json:
+        """Bring the tables in a PostgreSQL database up to date, in one transaction.
+
+        Returns each table's `rows`, and how many were `added`, `changed`, `seen` and `removed`. `url` defaults to
+        `$JOBEXTRACT_DATABASE_URL`. With `replace`, it also overwrites history that this workspace lacks.
+        """
         from jobextract.outputs.publish import publish
 
-        return publish(self.store, url, **options)
+        return publish(self.store, url, schema, replace, columns, light, filters)
 
     def _merge_reference(self, reference: Json) -> Json:
         """Merge again if the reference is a register or the rates, and add the merge's `problems`."""
@@ -310,6 +341,14 @@ def _read_no_file(run: Run) -> bool:
     return is_local and bool(run.report.problems) and not raw_sources(run.store)
 
 
-def load(workspace: StrPath | Workspace | None = None, table: str = "jobs", **filters: Any) -> DuckDBPyRelation:
-    """A workspace's table as a DuckDB relation: `load("data", country="DE").df()`."""
-    return (workspace if isinstance(workspace, Workspace) else Workspace(workspace)).load(table, **filters)
+def load(
+    workspace: StrPath | Workspace | None = None,
+    table: str = "jobs",
+    *,
+    columns: Values = None,
+    light: bool = False,
+    **filters: Unpack[Filters],
+) -> DuckDBPyRelation:
+    """Return a workspace's table as `Workspace.load` does: `load("data", country="DE").df()`."""
+    opened = workspace if isinstance(workspace, Workspace) else Workspace(workspace)
+    return opened.load(table, columns=columns, light=light, **filters)

@@ -3,12 +3,11 @@
 from msgspec import Struct
 
 from jobextract.analysis import marks
-from jobextract.analysis.facts import FROM_TEXT, PERSONAS
 from jobextract.analysis.map import places
 from jobextract.analysis.marks import Spec
 from jobextract.analysis.names import NAMES
-from jobextract.analysis.selection import Selection
 from jobextract.analysis.statistics import MIN_SAMPLE, Histogram, Pay, Share, Statistic, Trend
+from jobextract.query.facts import FROM_TEXT, PERSONAS
 
 VERDICTS = {
     "too few": f"Too few jobs to tell: each figure needs at least {MIN_SAMPLE}.",
@@ -184,7 +183,7 @@ TOPICS: dict[str, dict[str, Chart]] = {
     "personas": {
         f"roadmap_{persona}": Chart(
             f"Skills roadmap: {NAMES['personas'][persona].lower()}",
-            Share(by="skills", top=10, where=Selection(persona=persona)),
+            Share(by="skills", top=10, where={"persona": persona}),
             marks.roadmap(),
             "What these jobs name most comes first.",
         )

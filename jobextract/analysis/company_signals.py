@@ -8,10 +8,10 @@ from duckdb import DuckDBPyRelation
 from msgspec import Struct
 
 from jobextract.analysis.periods import WINDOWS, from_feeds
-from jobextract.analysis.selection import Selection
 from jobextract.analysis.statistics import MIN_SAMPLE, Verdict
 from jobextract.analysis.timeline import Timeline
 from jobextract.analysis.uncounted import uncounted
+from jobextract.query.selection import condition
 
 TOP_SKILLS = 10
 MONTHS = 12
@@ -68,7 +68,7 @@ def company_signals(
     facts: DuckDBPyRelation, company_id: str, window: str = "90d", timeline: Timeline | None = None
 ) -> CompanySignals | None:
     """None if no job has this employer. `facts` is `Market(jobs).facts`."""
-    chosen = facts.filter(Selection(company_id=[company_id]).condition())
+    chosen = facts.filter(condition({"company_id": [company_id]}))
     return signals_by_company(chosen, window, timeline or Timeline(facts)).get(company_id)
 
 

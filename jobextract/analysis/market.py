@@ -2,36 +2,36 @@
 
 import os
 from copy import copy
-from difflib import get_close_matches
-from typing import Any
+from typing import Unpack
 
 from duckdb import BinderException, DuckDBPyRelation
 from msgspec import structs
 
 from jobextract.analysis.charts import CHARTS, Chart
-from jobextract.analysis.facts import facts
 from jobextract.analysis.figure import Figure
 from jobextract.analysis.measure import measure
 from jobextract.analysis.names import label
 from jobextract.analysis.salary_benchmark import SalaryBenchmark, salary_benchmark
-from jobextract.analysis.selection import TESTS, Selection, literals
 from jobextract.analysis.skill_trends import SkillTrends, skill_trends
 from jobextract.analysis.statistics import Result, Share, Statistic
-from jobextract.query.spelling import as_in_table
-from jobextract.query.views import load_table
-from jobextract.schema.settings import checked
+from jobextract.query.facts import facts
+from jobextract.query.filters import Filters
+from jobextract.query.selection import condition, filter_errors, literals, load_table, with_currency, without
+from jobextract.query.spelling import Speller
 from jobextract.util.errors import UsageError
+from jobextract.util.wording import did_you_mean
 from jobextract.workspace.finding import HasStore, open_store
 from jobextract.workspace.store import Store
+from jobextract.workspace.vocabulary import vocabulary_folder
 
 
 class Market:
-    """`jobs` is a workspace, or its table from `jobextract.load`; `filters` are the fields of `Selection`.
+    """Measures and charts the jobs that pass some filters.
 
-    Their values may be typed in any case and by other names: `country="germany"`, `role="Data scientist"`.
+    `jobs` is a workspace, its path, or a table from `jobextract.load`. The filters are those of `load`.
     """
 
-    def __init__(self, jobs: DuckDBPyRelation | HasStore | str | os.PathLike[str], **filters: Any) -> None:
+    def __init__(self, jobs: DuckDBPyRelation | HasStore | str | os.PathLike[str], **filters: Unpack[Filters]) -> None:
         self._store: Store | None = None
         if isinstance(jobs, str | os.PathLike | HasStore):
             self._store = jobs.store if isinstance(jobs, HasStore) else open_store(jobs)
@@ -46,36 +46,37 @@ class Market:
             self.facts = facts(jobs)
         except BinderException:
             raise UsageError("Market needs the `jobs` table with its columns. Load it without `columns`.") from None
-        self.selection = self._with(Selection(), filters)
+        self._speller = Speller(vocabulary_folder(self._store) if self._store else None)
+        self._given: Filters = {}  # without a default currency, which depends on the other filters
+        self._apply(filters)
 
-    def _with(self, selection: Selection, filters: dict[str, Any]) -> Selection:
-        typed = checked(filters, Selection, "filters")
-        changes = {name: getattr(typed, name) for name in filters}
-        for name, value in changes.items():
-            if name == "currency":
-                changes[name] = value and value.upper()
-            elif value and TESTS[name][1] != "is":
-                spelt = as_in_table(self.facts, TESTS[name][0], [value] if isinstance(value, str) else value)
-                changes[name] = spelt[0] if isinstance(value, str) else spelt
-        return structs.replace(selection, **changes)
+    def _apply(self, typed: Filters) -> None:
+        self._given = without(self._given, *typed) | self._speller.spell_and_warn(typed, self.facts)
+        with filter_errors():
+            self.filters = with_currency(self._given, self.facts)
+            self.selected()  # a wrong `where` fails here
 
-    def where(self, **filters: Any) -> "Market":
-        """The same market with these filters added or replaced."""
+    def where(self, **filters: Unpack[Filters]) -> "Market":
+        """Return the same market with these filters added or replaced."""
         market = copy(self)
-        market.selection = self._with(self.selection, filters)
+        market._apply(filters)
         return market
 
     def selected(self) -> DuckDBPyRelation:
-        """The selected jobs, with the columns of `facts`."""
-        return self.facts.filter(self.selection.condition())
+        """Return the selected jobs, with the derived columns that statistics read."""
+        return self.facts.filter(condition(self.filters))
 
     def measure(self, statistic: Statistic) -> Result:
+        """Evaluate a `Share`, `Pay`, `Histogram` or `Trend` over the selected jobs."""
         if isinstance(statistic, type):
             raise UsageError(f"Give a statistic, not its class: {statistic.__name__}(...).")
         for field in "by", "within", "part":
             if name := getattr(statistic, field, None):
                 _require(name, self.facts.columns, "column", "docs/columns.md and docs/analysis.md list them.")
-        result = measure(self.facts, statistic, self.selection)
+        if statistic.where:
+            where = with_currency(self._speller.spell(statistic.where, self.facts)[0], self.selected())
+            statistic = structs.replace(statistic, where=where)
+        result = measure(self.facts, statistic, self.filters)
         within = statistic.within if isinstance(statistic, Share) else None
         for field, name, column in ("key", "label", getattr(statistic, "by", None)), ("group", "group_label", within):
             if column:
@@ -86,11 +87,11 @@ class Market:
 
     def salary_benchmark(self) -> SalaryBenchmark:
         """Percentiles of stated pay. For one role of a workspace that keeps `bls-oews`, official US wages too."""
-        return salary_benchmark(self.facts, self.selection, self._store)
+        return salary_benchmark(self.facts, self.filters, self._store)
 
     def skill_trends(self, window: str = "30d") -> SkillTrends:
         """The skills of the days that end at the table's newest ad, against a month and a year before."""
-        return skill_trends(self.facts, self.selection, window)
+        return skill_trends(self.facts, self.filters, window)
 
     def chart(self, chart: str | Chart) -> Figure:
         """One of `CHARTS` by name, or a chart of your own."""
@@ -109,7 +110,6 @@ class Market:
         return labels
 
 
-def _require(name: str, known: list[str], kind: str, way_out: str) -> None:
+def _require(name: str, known: list[str], kind: str, hint: str) -> None:
     if name not in known:
-        guess = "".join(f" Did you mean {near}?" for near in get_close_matches(name, known, 1))
-        raise UsageError(f"There is no {kind} {name!r}.{guess} {way_out}")
+        raise UsageError(f"There is no {kind} {name!r}.{did_you_mean(name, known)} {hint}")

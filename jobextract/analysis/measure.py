@@ -5,9 +5,7 @@ from typing import Any
 
 from duckdb import DuckDBPyRelation
 
-from jobextract.analysis.facts import FROM_TEXT, LISTS
 from jobextract.analysis.periods import comparable_months, from_feeds
-from jobextract.analysis.selection import Selection, literals
 from jobextract.analysis.statistics import (
     MIN_SAMPLE,
     PEERS,
@@ -20,21 +18,24 @@ from jobextract.analysis.statistics import (
     Trend,
 )
 from jobextract.analysis.uncounted import uncounted
+from jobextract.query.facts import FROM_TEXT, LISTS
+from jobextract.query.filters import Filters
+from jobextract.query.selection import condition, literals
 
 Rows = list[dict[str, Any]]
 
 
-def measure(facts: DuckDBPyRelation, statistic: Statistic, selection: Selection) -> Result:
+def measure(facts: DuckDBPyRelation, statistic: Statistic, filters: Filters) -> Result:
     """The statistic over the selected jobs, its rows without labels."""
-    chosen = facts.filter(selection.condition()).filter((statistic.where or Selection()).condition())
+    chosen = facts.filter(condition(filters)).filter(condition(statistic.where or {}))
     if isinstance(statistic, Share):
         result = _share(chosen, statistic)
     elif isinstance(statistic, Trend):
         result = _trend(facts, chosen, statistic)
     elif isinstance(statistic, Pay):
-        result = _pay(chosen, statistic, selection.currency)
+        result = _pay(chosen, statistic, filters.get("currency"))
     else:
-        result = _histogram(chosen, statistic, selection.currency)
+        result = _histogram(chosen, statistic, filters.get("currency"))
     if not result.verdict and (result.sample < MIN_SAMPLE or not result.rows):
         result.rows, result.verdict = [], "too few"
     return result

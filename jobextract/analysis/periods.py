@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from duckdb import DuckDBPyRelation
 
-from jobextract.analysis.selection import literals
 from jobextract.analysis.statistics import MIN_SAMPLE
+from jobextract.query.selection import literals
 
 WINDOWS = {"7d": 7, "30d": 30, "90d": 90, "365d": 365}
 

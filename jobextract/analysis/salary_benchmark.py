@@ -3,8 +3,9 @@
 from duckdb import DuckDBPyRelation
 from msgspec import Struct
 
-from jobextract.analysis.selection import Selection
 from jobextract.analysis.statistics import MIN_SAMPLE, PERCENTILES, Verdict
+from jobextract.query.filters import Filters
+from jobextract.query.selection import condition
 from jobextract.reference import Wages, role_wages
 from jobextract.workspace.store import Store
 
@@ -24,15 +25,15 @@ class SalaryBenchmark(Struct, kw_only=True):
     bls: Wages | None  # in US dollars, for the whole occupation and the whole country
 
 
-def salary_benchmark(facts: DuckDBPyRelation, selection: Selection, store: Store | None = None) -> SalaryBenchmark:
+def salary_benchmark(facts: DuckDBPyRelation, filters: Filters, store: Store | None = None) -> SalaryBenchmark:
     """`facts` is `Market(jobs).facts`. With a workspace's `store` and one role, BLS wages where they are loaded."""
-    chosen = facts.filter(selection.condition())
+    chosen = facts.filter(condition(filters))
     figures = f"salary_currency, count(*), count(pay) AS paid, quantile_cont(pay, {[p / 100 for p in PERCENTILES]})"
     # One pass where `Pay()` takes four; a test holds them equal.
     found = chosen.aggregate(figures, "salary_currency").order("paid DESC, salary_currency").fetchall()
-    wanted = (row for row in found if row[2] and selection.currency in (None, "", row[0]))
-    currency, _, sample, percentiles = next(wanted, (selection.currency, 0, 0, []))
-    roles = [selection.role] if isinstance(selection.role, str) else selection.role
+    wanted = (row for row in found if row[2] and filters.get("currency") in (None, row[0]))
+    currency, _, sample, percentiles = next(wanted, (filters.get("currency"), 0, 0, []))
+    roles = filters.get("role") or []
     return SalaryBenchmark(
         **{f"p{percent}": percentiles[place] for place, percent in enumerate(PERCENTILES) if sample >= MIN_SAMPLE},
         currency=currency,

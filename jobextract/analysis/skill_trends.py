@@ -8,13 +8,14 @@ import pyarrow as pa
 from duckdb import DuckDBPyRelation
 from msgspec import Struct, structs
 
-from jobextract.analysis.facts import facts
 from jobextract.analysis.periods import WINDOWS, Period, from_feeds
-from jobextract.analysis.selection import Selection
 from jobextract.analysis.statistics import MIN_SAMPLE, Verdict
 from jobextract.analysis.timeline import MONTH, YEAR, Timeline
 from jobextract.analysis.uncounted import uncounted
 from jobextract.derive import skill_categories
+from jobextract.query.facts import facts
+from jobextract.query.filters import Filters
+from jobextract.query.selection import condition
 from jobextract.schema.arrow import to_arrow
 
 ALL = "all"  # in the table's `role` and `country`
@@ -69,13 +70,13 @@ class SkillTrendRow(SkillTrend, kw_only=True):
 
 def skill_trends(
     facts: DuckDBPyRelation,
-    selection: Selection | None = None,
+    filters: Filters | None = None,
     window: str = "30d",
     timeline: Timeline | None = None,
     categories: Mapping[str, str] | None = None,
 ) -> SkillTrends:
     """The skills of the selected jobs in the window, commonest first. `facts` is `Market(jobs).facts`."""
-    chosen = facts.filter((selection or Selection()).condition())
+    chosen = facts.filter(condition(filters or {}))
     found = _trends(chosen, f"'{ALL}'", window, timeline or Timeline(facts), categories or skill_categories())
     return found[ALL]
 

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from jobextract.analysis.selection import Selection
+from jobextract.query.filters import Filters
 
 MIN_SAMPLE = 5  # jobs behind a share or a percentile; with fewer the answer is "too few"
 PERCENTILES = (10, 25, 50, 75, 90)
@@ -14,7 +14,7 @@ Verdict = Literal["too few", "not comparable"]
 
 
 class _Statistic(Struct, kw_only=True, tag_field="kind"):
-    where: Selection | None = None  # on top of the user's filters
+    where: Filters | None = None  # on top of the market's filters: {"persona": "junior"}
 
 
 class Share(_Statistic, kw_only=True, tag=True):

@@ -10,6 +10,7 @@ import click
 
 from jobextract.util.errors import JobextractError, UsageError, explain
 from jobextract.util.process import take_process
+from jobextract.util.wording import did_you_mean
 
 # Command: its module in this package, where it is the attribute of the same name.
 COMMANDS = {
@@ -59,10 +60,7 @@ class Commands(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if args[0][:1] != "-" and ALIASES.get(args[0], args[0]) not in COMMANDS and not ctx.resilient_parsing:
-            from difflib import get_close_matches
-
-            guess = "".join(f" Did you mean {near}?" for near in get_close_matches(args[0].lower(), COMMANDS, 1))
-            ctx.fail(f"No such command {args[0]!r}.{guess}")
+            ctx.fail(f"No such command {args[0]!r}.{did_you_mean(args[0], COMMANDS)}")
         return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> object:

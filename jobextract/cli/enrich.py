@@ -13,7 +13,7 @@ STOPPED = {
 
 @click.command()
 @filter_options
-@click.option("--pages", is_flag=True, help="Also read the pages that were set aside as unreadable.")
+@click.option("--pages", is_flag=True, default=None, help="Also read the pages that were set aside as unreadable.")
 @click.option("--limit", type=click.IntRange(0), metavar="N", help="Ask about at most so many texts.")
 @click.option("--max-cost", type=float, metavar="AMOUNT", help="Spend at most this, in the prices' currency.")
 @click.option("--dry-run", is_flag=True, help="Estimate calls, tokens and cost, and send nothing.")
@@ -27,7 +27,7 @@ def enrich(as_json: bool, **options: Any) -> None:
 
     The model is set up under [enrich] in jobextract.toml; these options win over it.
     """
-    report = current_workspace().enrich(**{name: value for name, value in given(options).items() if value is not False})
+    report = current_workspace().enrich(**given(options))
     (echo_json if as_json else _print)(report)
     exit_on(report["problems"])
 

@@ -2,14 +2,13 @@ from typing import Any
 
 import click
 
-from jobextract.cli.options import current_workspace, filter_options, given, value_options
+from jobextract.cli.options import current_workspace, filter_options, given
 
 
 @click.command()
 @click.argument("file")
 @click.option("--table", default="jobs", show_default=True, help="jobs, postings or companies.")
 @filter_options
-@value_options
 @click.option("--columns", multiple=True, metavar="NAMES", help="Only these columns: title,company,city.")
 @click.option("--light", is_flag=True, help="Leave out the description, evidence and other long text.")
 def export(file: str, table: str, **filters: Any) -> None:

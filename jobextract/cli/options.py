@@ -10,6 +10,9 @@ if TYPE_CHECKING:
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+FILTER_FLAGS = {"skills": ["--skills", "--skill"], "is_tech": ["--is-tech/--not-tech"]}
+METAVARS = {"since": "DATE", "before": "DATE", "at_least": "AMOUNT", "currency": "CODE", "sql": "SQL"}
+
 workers_option = click.option(
     "--workers",
     type=click.IntRange(1),
@@ -70,32 +73,12 @@ def _pairs(_context: click.Context, _option: click.Parameter, values: tuple[str,
     return dict(value.split("=", 1) for value in values)
 
 
-def value_options(command: F) -> F:
-    """The fields that `tables.query.Choice` adds."""
-    options = [
-        click.option("--role", multiple=True, metavar="NAMES", help="Only these roles: data_science,backend."),
-        click.option("--skills", "--skill", multiple=True, metavar="NAMES", help="Only jobs that name all: SQL,dbt."),
-        click.option("--city", multiple=True, metavar="NAMES", help="Only these cities, as a job's first place."),
-        click.option("--seniority", multiple=True, metavar="LEVELS", help="Only these levels: intern,junior."),
-        click.option("--work-mode", multiple=True, metavar="MODES", help="Only onsite, hybrid or remote jobs."),
-    ]
-    for option in reversed(options):
-        command = option(command)
-    return command
-
-
 def filter_options(command: F) -> F:
-    """The fields of `tables.query.Filters` that choose rows."""
-    options = [
-        click.option("--where", metavar="SQL", help='Only rows that meet this condition: "salary_min > 50000".'),
-        click.option("--country", multiple=True, metavar="CODE", help="Only these countries: DE,AT. Names work too."),
-        click.option("--tech", is_flag=True, help="Only technology roles."),
-        click.option("--live", is_flag=True, help="Only jobs that are open, or were seen lately."),
-        click.option("--sponsor", is_flag=True, help="Only employers on a sponsor register, unless the ad says no."),
-        click.option(
-            "--new-since", metavar="DATE", help="Only jobs first seen since 2026-03-31, or within 12h, 7d or 2w."
-        ),
-    ]
-    for option in reversed(options):
-        command = option(command)
+    """Add an option for each filter."""
+    from jobextract.query.filters import FILTERS, VALUE_KINDS
+
+    for name, (_, kind, help_text) in reversed(FILTERS.items()):
+        flags = FILTER_FLAGS.get(name, ["--" + name.replace("_", "-")])
+        shape: dict[str, Any] = {"is_flag": True} if kind == "is" else {"metavar": METAVARS.get(kind, "NAMES")}
+        command = click.option(*flags, multiple=kind in VALUE_KINDS, default=None, help=help_text, **shape)(command)
     return command

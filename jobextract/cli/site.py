@@ -3,13 +3,12 @@ from typing import Any
 
 import click
 
-from jobextract.cli.options import current_workspace, filter_options, given, value_options
+from jobextract.cli.options import current_workspace, filter_options, given
 
 
 @click.command()
 @click.argument("folder", metavar="DIR")
 @filter_options
-@value_options
 def site(folder: str, **filters: Any) -> None:
     """Write the dashboard as static files that need no server."""
     from jobextract.util.progress import log

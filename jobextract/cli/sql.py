@@ -15,12 +15,12 @@ def sql(query: str, form: str | None, as_csv: bool, as_json: bool) -> None:
     \b
     jobextract sql "SELECT country, count(*) AS jobs FROM jobs GROUP BY ALL ORDER BY jobs DESC"
     """
-    from jobextract.query.sql import blaming_the_query, plain
+    from jobextract.query.sql import plain, query_errors
     from jobextract.query.views import records
 
     form = chosen_format(form, as_csv, as_json)
     if query == "-":
         query = sys.stdin.buffer.read().decode("utf-8-sig", "replace")
-    with blaming_the_query():
+    with query_errors():
         rows = plain(current_workspace().sql(query))
         print_rows(rows.columns, records(rows), form)

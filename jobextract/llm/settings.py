@@ -7,7 +7,8 @@ from typing import Any, Literal
 import msgspec
 
 from jobextract.pipeline.config import FILE, Config
-from jobextract.query.views import Filters
+from jobextract.query.filters import FILTERS
+from jobextract.query.spelling import checked_filters
 from jobextract.schema.settings import checked
 from jobextract.source import Json
 from jobextract.util.errors import UsageError
@@ -45,12 +46,7 @@ class ModelSettings(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     pages: bool = False
     nightly: bool = True
 
-    where: str | None = None
-    country: str | list[str] = []
-    tech: bool = False
-    live: bool = False
-    sponsor: bool = False
-    new_since: Any = None
+    filters: dict[str, Any] = {}  # written beside the other keys, not in a table of their own
 
     def __post_init__(self) -> None:
         for name, (low, high) in RANGES.items():
@@ -63,9 +59,6 @@ class ModelSettings(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
         if taken := [name for name in OWN_FIELDS if name in self.request]:
             raise ValueError(f"`request` must not set `{taken[0]}`")
 
-    def filters(self) -> Filters:
-        return Filters(**{name: getattr(self, name) for name in Filters.__struct_fields__ if hasattr(self, name)})
-
     def cost(self, input_tokens: float, output_tokens: float) -> float | None:
         if self.input_price is None or self.output_price is None:
             return None
@@ -74,8 +67,14 @@ class ModelSettings(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
 
 def model_settings(config: Config, options: Json, need_endpoint: bool = True) -> ModelSettings:
     """The table, with one call's options over it."""
-    table = msgspec.structs.asdict(config.section("enrich", ModelSettings))
-    settings = checked(table | options, ModelSettings, "The model's options")
+    in_file = f"{config.store.url(FILE)}, [enrich]"
+    values: Json = {}
+    filters: Json = {}
+    for given, where in (config.section("enrich", Json), in_file), (options, "The model's options"):
+        filters |= {name: value for name, value in given.items() if name in FILTERS}
+        values |= {name: value for name, value in given.items() if name not in FILTERS}
+        settings = checked(values, ModelSettings, where)
+    settings.filters = checked_filters(settings.filters | filters)
     place = f"under [enrich] in {config.store.url(FILE)}"
     if need_endpoint and not (settings.base_url and settings.model):
         raise UsageError(f"No model is set up. Give `base_url` and `model` {place}; docs/model.md has examples.")

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import duckdb
 from duckdb import DuckDBPyRelation
 
-from jobextract.query.views import advice_on, cause_of, open_tables
+from jobextract.query.views import open_tables
 from jobextract.schema.row import TABLES
 from jobextract.util.errors import JobextractError, UsageError
 from jobextract.workspace.store import Store
@@ -17,7 +17,7 @@ AS_TEXT = ("interval", "blob", "bit", "bignum")
 def run_sql(store: Store, query: str) -> DuckDBPyRelation:
     """The last statement's rows; none if it gives none, as `COPY` does. The query has all the rights of its user."""
     database = open_tables(store)
-    with blaming_the_query():
+    with query_errors():
         if not database.extract_statements(query):
             raise UsageError('The query is empty. Try: jobextract sql "SELECT title, company FROM jobs LIMIT 5"')
         rows = database.sql(query)
@@ -34,7 +34,7 @@ def plain(rows: DuckDBPyRelation) -> DuckDBPyRelation:
 
 
 @contextmanager
-def blaming_the_query() -> Iterator[None]:
+def query_errors() -> Iterator[None]:
     """Also around the reading of rows, which is when most of a query runs."""
     try:
         yield
@@ -47,3 +47,15 @@ def blaming_the_query() -> Iterator[None]:
         if getattr(error, "errno", None):  # of the output. Arrow's reader passes DuckDB's errors on without a number
             raise
         raise JobextractError(f"The query failed: {cause_of(error)}.") from error
+
+
+def cause_of(error: BaseException) -> str:
+    """Return DuckDB's message as one line, without its copy of the query."""
+    return " ".join(str(error).partition("\n\nLINE")[0].split()).rstrip(".?")[:600]
+
+
+def advice_on(error: BaseException) -> str:
+    """Return a hint on the likeliest mistake behind a DuckDB error."""
+    if "VARCHAR[]" in str(error):
+        return "Test a list column like this: 'Python' IN skills."
+    return "Text in SQL takes 'single quotes'."

@@ -1,12 +1,12 @@
 """Finding sources: the packages in `jobextract.sources`, and plug-ins in the entry-point group of that name."""
 
 import pkgutil
-from difflib import get_close_matches
 from functools import cache
 from importlib import import_module
 
 from jobextract.source.base import Source
 from jobextract.util.errors import JobextractError, UsageError
+from jobextract.util.wording import did_you_mean
 
 GROUP = "jobextract.sources"
 
@@ -32,7 +32,7 @@ def source_names() -> list[str]:
 def source_class(name: str) -> type[Source]:
     module_name = _built_in_modules().get(name) or _plug_in_modules().get(name)
     if module_name is None:
-        guess = "".join(f" Did you mean {near}?" for near in get_close_matches(name.lower(), source_names(), 1))
+        guess = did_you_mean(name, source_names())
         raise UsageError(f"There is no source named {name!r}.{guess} `jobextract sources` lists them.")
     try:
         module = import_module(module_name)

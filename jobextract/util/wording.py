@@ -1,6 +1,6 @@
 """Counts and lists, as messages give them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 
 def counted(count: int, noun: str) -> str:
@@ -18,3 +18,15 @@ def some(names: Sequence[str], most: int = 5) -> str:
     """
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(names[:most]) + more
+
+
+def did_you_mean(typed: str, known: Iterable[str]) -> str:
+    """Return a sentence that suggests the nearest known name, or "" if none is near.
+
+    >>> did_you_mean("Exprot", ["export", "sql"])
+    ' Did you mean export?'
+    """
+    from difflib import get_close_matches
+
+    names = {name.casefold(): name for name in known}
+    return "".join(f" Did you mean {names[near]}?" for near in get_close_matches(typed.casefold(), names, 1, 0.7))

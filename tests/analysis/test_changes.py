@@ -6,8 +6,8 @@ from itertools import count
 import pytest
 
 from jobextract.analysis.company_signals import company_signals
-from jobextract.analysis.facts import facts
 from jobextract.analysis.skill_trends import skill_trends, skill_trends_table
+from jobextract.query.facts import facts
 from jobextract.util.errors import UsageError
 from tests.support.market import NEWEST, company_signals_table, job, table_of
 

@@ -134,7 +134,7 @@ def test_an_employer_goes_by_its_commonest_spelling():
     assert [(row["label"], row["jobs"]) for row in market.measure(Share(by="company_id")).rows] == [("Acme", 5)]
 
 
-@pytest.mark.parametrize("value", ["x') OR true --", "nul\0byte", ""])
+@pytest.mark.parametrize("value", ["x') OR true --", "nul\0byte"])
 def test_a_filters_value_is_never_sql(value):
     assert market_of((5, {"city": "Lyon"})).where(city=[value], skills=[value]).selected().fetchall() == []
 

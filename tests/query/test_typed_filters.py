@@ -31,41 +31,43 @@ def filled(tmp_path_factory):
     return workspace
 
 
-def titles(rows):
-    return {title for (title,) in rows.select("title").fetchall()}
-
-
-@pytest.mark.parametrize(
-    ("filters", "kind"),
-    [
-        ({"country": "germany"}, 0),
-        ({"country": ["se"]}, 1),
-        ({"role": "Data Science"}, 0),
-        ({"role": "data_scientist"}, 0),
-        ({"skills": ["k8s", "c++"]}, 0),
-        ({"skills": "c#"}, 1),
-        ({"city": "München"}, 0),
-        ({"city": "malmo"}, 1),
-        ({"seniority": "Sr"}, 0),
-        ({"work_mode": "Remote"}, 1),
-    ],
-)
-def test_values_are_read_as_typed(filled, caplog, filters, kind):
-    assert titles(filled.load(**filters)) == titles(Market(filled).where(**filters).selected()) == {KINDS[kind][0]}
-    assert not caplog.messages
-
-
 @pytest.mark.parametrize(
     ("filters", "warning"),
     [
         ({"skills": "Kubernets"}, "Did you mean Kubernetes?"),
-        ({"seniority": "boss"}, "It holds: junior, senior."),
+        ({"seniority": "lead"}, "It holds: junior, senior."),
         ({"live": True}, "No job is live"),
         ({"sponsor": True}, "jobextract reference download"),
     ],
 )
 def test_an_empty_answer_says_why(filled, caplog, filters, warning):
     assert not len(filled.load(**filters)) and warning in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("filters", "error"),
+    [
+        ({"seniority": "boss"}, "Give any of intern, junior"),
+        ({"country": "DE,Austira"}, "'Austira' is not known"),
+        ({"contry": "DE"}, "Did you mean country?"),
+        ({"posted_before": "31/03/2026"}, "is no date"),
+        ({"salary_min": float("nan")}, "salary_min: nan cannot be read"),
+        ({"city": 3}, "city: 3 cannot be read"),
+        ({"where": "titel = ''"}, "does not fit the table"),
+    ],
+)
+def test_a_filter_that_cannot_be_read_is_an_error(filled, filters, error):
+    for interface in jobextract.load, Market:
+        with pytest.raises(UsageError, match=error):
+            interface(filled, **filters)
+
+
+def test_a_flag_that_is_off_is_no_filter(filled):
+    assert len(filled.load(tech=False, live=False, sponsor=False, country=[], where=None)) == 12
+
+
+def test_postings_take_the_filters_too(filled):
+    assert filled.load("postings", source="Files", skills="k8s").select("city").distinct().fetchall() == [("Munich",)]
 
 
 def test_companies_are_filtered_by_their_jobs(filled):

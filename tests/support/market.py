@@ -6,9 +6,9 @@ from datetime import UTC, date, datetime, timedelta
 import duckdb
 
 from jobextract.analysis.company_signals import CompanySignals, signals_by_company
-from jobextract.analysis.facts import facts
 from jobextract.analysis.periods import WINDOWS
 from jobextract.analysis.timeline import Timeline
+from jobextract.query.facts import facts
 from jobextract.schema.arrow import to_arrow
 from jobextract.schema.row import JobRow
 from jobextract.schema.values import LanguageNeed, SponsorMatch

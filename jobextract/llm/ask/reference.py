@@ -10,7 +10,7 @@ import duckdb
 from jobextract.derive import list_roles
 from jobextract.extract.quotes import json_object
 from jobextract.llm.prompts import TEXT, Prompt, optional, record
-from jobextract.query.views import MAY_SPONSOR
+from jobextract.query.facts import MAY_SPONSOR
 from jobextract.schema import Row
 from jobextract.schema.arrow import arrow_schema
 from jobextract.schema.row import TABLES

@@ -16,8 +16,7 @@ from duckdb import DuckDBPyConnection
 
 from jobextract.llm.ask.limits import Limits
 from jobextract.llm.ask.query import MISTAKEN, REFUSED, TOO_SLOW, Request
-from jobextract.query.sql import plain
-from jobextract.query.views import cause_of
+from jobextract.query.sql import cause_of, plain
 from jobextract.schema.row import TABLES
 from jobextract.util.errors import JobextractError
 from jobextract.util.limits import MIB

@@ -14,7 +14,9 @@ from jobextract.llm.enrich.filling import READ
 from jobextract.llm.enrich.verify import MOST, Verifier
 from jobextract.llm.prompts import TEXT, Prompt, optional, record, several
 from jobextract.llm.settings import ModelSettings
-from jobextract.query.views import blaming_the_filter, open_tables
+from jobextract.query.facts import facts
+from jobextract.query.selection import condition, filter_errors, read_filters
+from jobextract.query.views import open_tables
 from jobextract.schema import Row
 from jobextract.schema.arrow import from_arrow
 from jobextract.source import Json
@@ -112,8 +114,9 @@ class AdWork(Work):
 
     def _jobs(self) -> Iterator[Row]:
         """Live and recent ones first, since a cap may end the run."""
-        with closing(open_tables(self.store)) as database, blaming_the_filter():
-            chosen = database.view("jobs").filter(self.settings.filters().condition())
+        with closing(open_tables(self.store)) as database, filter_errors():
+            jobs = facts(database.view("jobs"))
+            chosen = jobs.filter(condition(read_filters(self.store, jobs, self.settings.filters)))
             ordered = chosen.order("live DESC NULLS LAST, coalesce(posted_at, first_seen::DATE) DESC NULLS LAST, id")
             for batch in ordered.select(*READ, "description_quality").to_arrow_reader(BATCH):
                 yield from from_arrow(batch, Row)

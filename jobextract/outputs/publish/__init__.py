@@ -8,14 +8,16 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from importlib.util import find_spec
-from typing import Any
 
 import duckdb
 
 from jobextract.derive import skill_categories
 from jobextract.pipeline.config import Config
-from jobextract.query.views import Filters, open_tables
-from jobextract.schema.settings import checked
+from jobextract.query.facts import facts
+from jobextract.query.filters import Filters, Values
+from jobextract.query.selection import kept_columns, read_filters
+from jobextract.query.spelling import checked_filters
+from jobextract.query.views import open_tables
 from jobextract.source import Json
 from jobextract.util.errors import JobextractError, UsageError
 from jobextract.workspace.database import quoted
@@ -27,9 +29,9 @@ MEMORY = "1GB"  # DuckDB's; the rest goes to a temporary folder
 
 
 def publish(
-    store: Store, url: str | None = None, schema: str | None = None, replace: bool = False, **filters: Any
+    store: Store, url: str | None, schema: str | None, replace: bool, columns: Values, light: bool, filters: Filters
 ) -> Json:
-    """In one transaction. Returns each table's `rows`, and how many were `added`, `changed`, `seen` and `removed`."""
+    """Bring the published tables up to date in one transaction, and return the counts for each."""
     if not find_spec("psycopg"):
         raise JobextractError('publish needs the `postgres` extra. In the project\'s folder: pip install ".[postgres]"')
     from jobextract.outputs.publish.connection import transaction
@@ -38,7 +40,7 @@ def publish(
     from jobextract.outputs.publish.sync import fetch_published, sync
     from jobextract.outputs.publish.tables import define_tables, would_empty
 
-    chosen = checked(filters, Filters, "filters")
+    checked_filters(filters)  # before any wait for the database
     url = url or Config(store).secret(URL_VARIABLE)
     if not url:
         raise UsageError(f"Give the database's address, postgresql://user@host/database, or set {URL_VARIABLE}.")
@@ -46,7 +48,9 @@ def publish(
         ledger = Ledger(postgres, schema)
         # Opened under the ledger's lock, so a publisher that had to wait sends no older tables than the one before.
         with _tables_of(store, scratch) as duck:
-            tables = define_tables(duck, chosen, skill_categories(vocabulary_folder(store)))
+            jobs = duck.view("jobs")
+            chosen, kept = read_filters(store, facts(jobs), filters), kept_columns(jobs.columns, columns, light)
+            tables = define_tables(duck, chosen, kept, skill_categories(vocabulary_folder(store)))
             targets = [ledger.prepare(table) for table in tables]
             for target in targets:
                 fetch_published(duck, postgres, target, scratch)

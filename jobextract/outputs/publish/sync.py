@@ -1,6 +1,5 @@
 """Bringing one table up to date. Each published row carries hashes, so only keys come back and only changes go out."""
 
-from collections.abc import Iterable
 from pathlib import Path
 
 import pyarrow as pa
@@ -13,6 +12,7 @@ from jobextract.outputs.publish.history import COMPARED
 from jobextract.outputs.publish.ledger import HASHES, Target, definitions
 from jobextract.outputs.publish.tables import Table
 from jobextract.outputs.publish.wire import literal
+from jobextract.query.selection import column_list
 
 BATCH = 512
 STAGE = "pg_temp.jobextract_stage"
@@ -24,7 +24,7 @@ def fetch_published(duck: DuckDBPyConnection, postgres: Postgres, target: Target
     present = [*table.columns, *target.left_out]
     compared = {column: kind for column, kind in COMPARED.get(table.name, {}).items() if column in present}
     columns = {column: table.columns[column] for column in table.key} | compared | HASHES
-    query = f"COPY {target.name} ({_listed(columns)}) TO STDOUT (FORMAT csv, FORCE_QUOTE *)"
+    query = f"COPY {target.name} ({column_list(columns)}) TO STDOUT (FORMAT csv, FORCE_QUOTE *)"
     with postgres.cursor().copy(query) as copy, path.open("wb") as file:
         file.writelines(copy)
     duck.execute(f"CREATE OR REPLACE TABLE published_{table.name} ({definitions(columns)})")
@@ -34,7 +34,7 @@ def fetch_published(duck: DuckDBPyConnection, postgres: Postgres, target: Target
 
 def sync(duck: DuckDBPyConnection, postgres: Postgres, target: Target) -> dict[str, int]:
     table, name = target.table, target.name
-    key, columns = _listed(table.key), [*table.columns, *HASHES]
+    key, columns = column_list(table.key), [*table.columns, *HASHES]
     counts = _plan(duck, table, rewrite=bool(target.gained))
     same_key = " AND ".join(f'kept."{column}" = stage."{column}"' for column in table.key)
 
@@ -47,7 +47,7 @@ def sync(duck: DuckDBPyConnection, postgres: Postgres, target: Target) -> dict[s
 
     def through_stage(action: str, chosen: list[str], statement: str) -> None:
         if counts[action]:
-            postgres.execute(f"CREATE TABLE {STAGE} AS SELECT {_listed(chosen)} FROM {name} WITH NO DATA")
+            postgres.execute(f"CREATE TABLE {STAGE} AS SELECT {column_list(chosen)} FROM {name} WITH NO DATA")
             _copy(postgres, STAGE, rows(action, chosen))
             postgres.execute(f"{statement} {STAGE} AS stage WHERE {same_key}")
             postgres.execute(f"DROP TABLE {STAGE}")
@@ -72,7 +72,7 @@ def sync(duck: DuckDBPyConnection, postgres: Postgres, target: Target) -> dict[s
 
 def _plan(duck: DuckDBPyConnection, table: Table, rewrite: bool) -> dict[str, int]:
     """Write each key's action and new hashes to DuckDB's `plan`, and count the actions."""
-    key, steady = _listed(table.key), [column for column in table.columns if column not in table.sighting]
+    key, steady = column_list(table.key), [column for column in table.columns if column not in table.sighting]
     # With the names in the hash, a column that is left out, or comes back, changes every row.
     names = f"'{' '.join(sorted(table.columns))}'"
     duck.execute(f"""
@@ -100,12 +100,8 @@ def _hash(columns: list[str], *more: str) -> str:
 
 
 def _copy(postgres: Postgres, name: str, batches: pa.RecordBatchReader) -> None:
-    with postgres.cursor().copy(f"COPY {name} ({_listed(batches.schema.names)}) FROM STDIN (FORMAT csv)") as copy:
+    with postgres.cursor().copy(f"COPY {name} ({column_list(batches.schema.names)}) FROM STDIN (FORMAT csv)") as copy:
         for batch in batches:
             text = pa.BufferOutputStream()
             csv.write_csv(batch, text, csv.WriteOptions(include_header=False))  # quotes every string, and no null
             copy.write(memoryview(text.getvalue()))
-
-
-def _listed(columns: Iterable[str]) -> str:
-    return ", ".join(f'"{column}"' for column in columns)

@@ -3,19 +3,21 @@
 from itertools import zip_longest
 
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from jobextract.analysis.company_signals import CompanySignals, signals_by_company
-from jobextract.analysis.facts import facts
 from jobextract.analysis.periods import WINDOWS
 from jobextract.analysis.skill_trends import skill_trends_table
 from jobextract.analysis.timeline import Timeline
 from jobextract.outputs.publish.wire import postgres_type
-from jobextract.query.views import Filters, blaming_the_filter
+from jobextract.query.facts import facts
+from jobextract.query.filters import Filters
+from jobextract.query.selection import column_list, condition, filter_errors, without
 from jobextract.schema.arrow import to_arrow
 from jobextract.workspace.database import quoted
 
 SIGNAL_FACTS = "company_id, company, status, live, day, month, usable, feeds, skills, salary_currency, pay"
+TIME_FILTERS = ["live", "status", "posted_after", "posted_before", "new_since", "new_before"]
 SIGNAL_BATCH = 10_000  # jobs, rounded up to whole employers
 
 # What moves when an ad is merely seen again, or no longer. Such a change is sent without the rest of the row.
@@ -59,26 +61,28 @@ class Table(Struct):
         return [column for column in self.columns if column in SIGHTING]
 
 
-def define_tables(duck: DuckDBPyConnection, filters: Filters, categories: dict[str, str]) -> list[Table]:
+def define_tables(
+    duck: DuckDBPyConnection, filters: Filters, columns: list[str], categories: dict[str, str]
+) -> list[Table]:
+    """Create the view `wanted_<table>` for each table to publish. `columns` are those of `jobs`."""
+
     def table(name: str, query: str, key: str, indexed: str = "") -> Table:
         duck.execute(f"CREATE VIEW wanted_{name} AS {query}")
         view = duck.view(f"wanted_{name}")
-        columns = dict(zip(view.columns, map(postgres_type, view.types), strict=True))
-        return Table(name, columns, key.split(), [column for column in indexed.split() if column in columns])
+        types = dict(zip(view.columns, map(postgres_type, view.types), strict=True))
+        return Table(name, types, key.split(), [column for column in indexed.split() if column in types])
 
-    jobs = duck.view("jobs")
-    with blaming_the_filter():  # it runs once, so that all tables hold the same jobs even where it reads the clock
-        jobs.filter(filters.condition()).select("id").create("chosen_ids")
+    with filter_errors():  # it runs once, so that all tables hold the same jobs even where it reads the clock
+        facts(duck.view("jobs")).filter(condition(filters)).select("id").create("chosen_ids")
     duck.execute("CREATE VIEW chosen_jobs AS FROM jobs SEMI JOIN chosen_ids USING (id)")
     duck.execute("CREATE TABLE published_job_ids (id text)")  # until `fetch_published` replaces it
-    # Among live or new jobs alone, every earlier period would look empty.
-    measured = jobs.filter(_of_all_time(filters))
-    with blaming_the_filter():
+    with filter_errors():  # among live or new jobs alone, every earlier period would look empty
+        measured = _of_all_time(duck, filters)
         duck.register("trends", skill_trends_table(measured, categories))
         _create_signals(duck, measured)
-    columns = ", ".join(f'"{name}"' for name in dict.fromkeys(["id", *filters.kept_columns(jobs.columns)]))
+    kept = column_list(dict.fromkeys(["id", *columns]))
     return [
-        table("jobs", f"SELECT {columns} FROM chosen_jobs", "id", "company_id posted_at country role"),
+        table("jobs", f"SELECT {kept} FROM chosen_jobs", "id", "company_id posted_at country role"),
         table("job_ids", JOB_IDS, "id", "job_id"),
         table("job_skills", JOB_SKILLS, "job_id skill", "skill"),
         table("companies", COMPANIES, "company_id"),
@@ -106,12 +110,13 @@ def _create_signals(duck: DuckDBPyConnection, jobs: DuckDBPyRelation) -> None:
 def would_empty(duck: DuckDBPyConnection, filters: Filters) -> bool:
     """Return True if the filters keep no job, and would delete published jobs that the workspace still has.
 
-    `live` and `new_since` do not count: on some nights no job is live or new.
+    `TIME_FILTERS` do not count: on some nights no job is live or new.
     """
-    lasting = duck.view("jobs").filter(_of_all_time(filters)).select("id").limit(1)
+    lasting = _of_all_time(duck, filters).select("id").limit(1)
     at_stake = duck.sql("FROM published_jobs SEMI JOIN postings USING (id) LIMIT 1")
     return bool(at_stake.fetchall()) and not lasting.fetchall()
 
 
-def _of_all_time(filters: Filters) -> str:
-    return structs.replace(filters, live=False, new_since=None).condition()
+def _of_all_time(duck: DuckDBPyConnection, filters: Filters) -> DuckDBPyRelation:
+    jobs = duck.view("jobs")
+    return facts(jobs).filter(condition(without(filters, *TIME_FILTERS))).select(column_list(jobs.columns))

@@ -7,8 +7,8 @@ from duckdb import DuckDBPyRelation
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from jobextract.analysis.facts import LISTS
-from jobextract.analysis.selection import TESTS
+from jobextract.query.facts import LISTS
+from jobextract.query.filters import FILTERS
 
 FACETS = ("role", "country", "city", "work_mode", "seniority", "employment_type")
 FACET_VALUES = 20
@@ -21,7 +21,7 @@ class FacetCount(Struct):
 
 class Facet:
     def __init__(self, facts: DuckDBPyRelation, name: str) -> None:
-        column = TESTS[name][0]
+        column = FILTERS[name].column
         self._is_list = column in LISTS  # a list is counted whole, then taken apart
         text = f"array_to_string({column}, ',')" if self._is_list else column
         coded = facts.select(f"coalesce({text}, '')").to_arrow_table()[0].combine_chunks().dictionary_encode()

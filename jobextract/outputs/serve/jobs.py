@@ -9,49 +9,53 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 from numpy.typing import NDArray
 
-from jobextract.analysis.measure import comparable_pay
-from jobextract.analysis.selection import Selection, literals
-from jobextract.outputs.serve.parameters import JobsQuestion
+from jobextract.outputs.serve.parameters import JobsParams
 from jobextract.outputs.serve.replies import JobsMeta, Refusal
 from jobextract.outputs.serve.snapshot import SERVED_COLUMNS, Snapshot
 from jobextract.outputs.serve.word_search import scores
+from jobextract.query.selection import condition, literals, with_currency, without
 from jobextract.query.views import records
 
-_CURSOR = re.compile(r"([0-9a-f]{10})([0-9a-f]{10})([0-9a-f]{1,15})")  # the merge, the filters, the last job's place
-_STEP = 1 << 32  # a job's place in the results is its newness, plus a step for each point that its score lacks
+_CURSOR = re.compile(r"([0-9a-f]{10})([0-9a-f]{10})([0-9a-f]{1,15})")  # the merge, the filters, the last job's rank
+_STEP = 1 << 32  # a job's rank in the results is its newness, plus a step for each point that its score lacks
 _TOP_SCORE = 10_000
 
 Job = dict[str, Any]
 Rows = NDArray[np.int32]  # of `facts`: each job's newness
 
 
-def find_jobs(snapshot: Snapshot, question: JobsQuestion) -> tuple[list[Job], JobsMeta]:
-    selection, unmatched = question.selection(snapshot.spellings)
-    asked = question.model_dump_json(exclude={"cursor", "page_size"})
-    merge, filters = _mark(snapshot.tables.key), _mark(asked)
-    after = _last_place(question.cursor, merge, filters)
+def find_jobs(snapshot: Snapshot, params: JobsParams) -> tuple[list[Job], JobsMeta]:
+    """Return one page of the jobs that pass the filters and match `q`, with counts of them all."""
+    merge, query = _digest(snapshot.tables.key), _digest(params.model_dump_json(exclude={"cursor", "page_size"}))
+    after = _last_rank(params.cursor, merge, query)
     lack = np.zeros(len(snapshot.positions), np.int32)  # by newness
     with snapshot.cursor() as database:
-        found = _numbers(database.table("facts").filter(_condition(selection, question)))
-        if question.q.strip():
+        facts = database.table("facts")
+        filters, unmatched = snapshot.speller.spell(params.filters(), facts)
+        found = _numbers(facts.filter(condition(without(filters, "salary_min"))))
+        if params.q.strip():
             snapshot.need_words()
-            lack = _TOP_SCORE - scores(database, question.q, len(lack))[snapshot.positions]
+            lack = _TOP_SCORE - scores(database, params.q, len(lack))[snapshot.positions]
             found = found[lack[found] < _TOP_SCORE]
-        currency = None
-        if question.salary_min is not None:
-            found, currency = _paying(database, found, question.salary_min, selection.currency)
-        places = lack[found].astype(np.int64) * _STEP + found
-        rest = places[places > after]
-        page = np.sort(rest)[: question.page_size]
+        if "salary_min" in filters:  # last, since its default currency is that of the jobs found
+            facts = facts.join(database.from_arrow(pa.table({"newness": found})), "newness", "semi")
+            filters = with_currency(filters, facts)
+            found = _numbers(facts.filter(condition(filters)))
+        ranks = lack[found].astype(np.int64) * _STEP + found
+        rest = ranks[ranks > after]
+        page = np.sort(rest)[: params.page_size]
         jobs = _rows(database, snapshot.positions[page % _STEP].tolist())
-    facets = snapshot.remember(asked, lambda: {name: facet.commonest(found) for name, facet in snapshot.facets.items()})
+    facets = snapshot.cached(
+        ("facets", condition(filters), params.q),
+        lambda: {name: facet.commonest(found) for name, facet in snapshot.facets.items()},
+    )
     return jobs, JobsMeta(
         as_of=snapshot.tables.as_of,
         unmatched=unmatched,
         total_count=len(found),
-        next_cursor=f"{merge}{filters}{page[-1]:x}" if len(rest) > len(page) else None,
+        next_cursor=f"{merge}{query}{page[-1]:x}" if len(rest) > len(page) else None,
         facets=facets,
-        currency=currency,
+        currency=filters.get("currency") if "salary_min" in filters else None,
     )
 
 
@@ -67,24 +71,6 @@ def find_job(snapshot: Snapshot, id: str) -> Job | None:
     return None
 
 
-def _condition(selection: Selection, question: JobsQuestion) -> str:
-    tests = [selection.condition()]
-    if question.posted_after:
-        tests.append(f"posted_at >= DATE '{question.posted_after}'")
-    return " AND ".join(tests)
-
-
-def _paying(database: DuckDBPyConnection, found: Rows, least: float, currency: str | None) -> tuple[Rows, str | None]:
-    reach = "coalesce(salary_annual_max, salary_annual_min)"
-    stated = database.sql(f"""
-        SELECT newness, salary_currency, {reach} AS pay FROM facts
-        WHERE salary_is_estimate IS NOT true AND salary_currency IS NOT NULL
-    """)
-    among = stated.join(database.from_arrow(pa.table({"newness": found})), "newness", "semi")
-    paid, currency = comparable_pay(among, currency)
-    return _numbers(paid.filter(f"amount >= {least}")), currency
-
-
 def _numbers(facts: DuckDBPyRelation) -> Rows:
     return np.asarray(facts.select("newness").fetchnumpy()["newness"])
 
@@ -97,11 +83,11 @@ def _rows(database: DuckDBPyConnection, positions: list[int]) -> list[Job]:
     return [by_position[position] for position in positions]
 
 
-def _last_place(cursor: str, merge: str, filters: str) -> int:
+def _last_rank(cursor: str, merge: str, query: str) -> int:
     if not cursor:
         return -1
     found = _CURSOR.fullmatch(cursor)
-    if not found or found[2] != filters:
+    if not found or found[2] != query:
         raise Refusal("invalid_cursor", "Pass `meta.next_cursor` unchanged, with the filters that gave it.", "cursor")
     if found[1] != merge:
         message = "A new merge has changed the jobs since this cursor was given. Start again without it."
@@ -109,5 +95,5 @@ def _last_place(cursor: str, merge: str, filters: str) -> int:
     return int(found[3], 16)
 
 
-def _mark(text: str) -> str:
+def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:10]

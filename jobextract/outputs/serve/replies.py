@@ -17,6 +17,7 @@ from jobextract.analysis.skill_trends import Comparison, SkillTrend
 from jobextract.analysis.statistics import Verdict
 from jobextract.outputs.serve.facets import FacetCount
 from jobextract.outputs.serve.snapshot import LISTED_COLUMNS, SERVED_COLUMNS
+from jobextract.query.spelling import FilterError
 from jobextract.schema.row import JobRow
 from jobextract.util.errors import JobextractError
 from jobextract.util.progress import log
@@ -119,6 +120,8 @@ def _explain(request: Request, error: Exception) -> Response:
     """An unforeseen error's own words may name a path, so they go to the console and not to the caller."""
     if isinstance(error, Refusal):
         refusal = error
+    elif isinstance(error, FilterError):
+        refusal = Refusal("invalid_parameter", str(error), error.name)
     elif isinstance(error, RequestValidationError):
         refusal = Refusal("invalid_parameter", "")
         refusal.problems = [_invalid(fault) for fault in error.errors()]

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 from jobextract.analysis.company_signals import company_signals
 from jobextract.analysis.salary_benchmark import salary_benchmark
 from jobextract.outputs.serve.jobs import find_job, find_jobs
-from jobextract.outputs.serve.parameters import BenchmarkQuestion, JobsQuestion, SignalsQuestion, TrendsQuestion
+from jobextract.outputs.serve.parameters import FilterParams, JobsParams, SignalsParams, TrendsParams
 from jobextract.outputs.serve.replies import JobMeta, Meta, Refusal, TrendsMeta, answer, responses
 from jobextract.outputs.serve.snapshot import Snapshot
 
@@ -23,9 +23,9 @@ Current = Annotated[Snapshot, Depends(_current)]
 
 
 @router.get("/jobs", responses=responses("Jobs"))
-def list_jobs(question: Annotated[JobsQuestion, Query()], snapshot: Current) -> Response:
+def list_jobs(params: Annotated[JobsParams, Query()], snapshot: Current) -> Response:
     """The jobs that pass every filter, without their long texts: the newest first, or with `q` the best match."""
-    return answer(*find_jobs(snapshot, question))
+    return answer(*find_jobs(snapshot, params))
 
 
 @router.get("/jobs/{id}", responses=responses("Job"))
@@ -38,17 +38,17 @@ def get_job(id: str, snapshot: Current) -> Response:
 
 
 @router.get("/skills/trends", responses=responses("Trends"))
-def get_skill_trends(question: Annotated[TrendsQuestion, Query()], snapshot: Current) -> Response:
+def get_skill_trends(params: Annotated[TrendsParams, Query()], snapshot: Current) -> Response:
     """The skills that the window's jobs name. A change is a difference of shares, over sources present both times."""
-    selection, unmatched = question.selection(snapshot.spellings)
-    trends = snapshot.trends(selection, question.window)
+    filters, unmatched = snapshot.read_filters(params.filters())
+    trends = snapshot.trends(filters, params.window)
     rows = trends.rows
-    if question.order_by.endswith("change"):
-        rows = sorted(rows, key=lambda row: ((change := getattr(row, question.order_by)) is None, -(change or 0)))
+    if params.order_by.endswith("change"):
+        rows = sorted(rows, key=lambda row: ((change := getattr(row, params.order_by)) is None, -(change or 0)))
     meta = TrendsMeta(
         as_of=snapshot.tables.as_of,
         unmatched=unmatched,
-        window=question.window,
+        window=params.window,
         first=trends.first,
         last=trends.last,
         total_count=len(rows),
@@ -57,26 +57,26 @@ def get_skill_trends(question: Annotated[TrendsQuestion, Query()], snapshot: Cur
         verdict=trends.verdict,
         comparisons=trends.comparisons,
     )
-    return answer(rows[: question.limit], meta)
+    return answer(rows[: params.limit], meta)
 
 
 @router.get("/companies/{id}/signals", responses=responses("Signals"))
-def get_company_signals(id: str, question: Annotated[SignalsQuestion, Query()], snapshot: Current) -> Response:
+def get_company_signals(id: str, params: Annotated[SignalsParams, Query()], snapshot: Current) -> Response:
     """An employer's jobs, skills, pay and pace.
 
     `hiring_velocity` is 100 × this window's jobs / (this window's + the one before's): 50 is steady.
     """
     with snapshot.cursor() as database:
-        signals = company_signals(database.table("facts"), id, question.window, snapshot.timeline)
+        signals = company_signals(database.table("facts"), id, params.window, snapshot.timeline)
     if signals is None:
         raise Refusal("not_found", "No employer has this id. A job's row gives its `company_id`.", "id")
     return answer(signals, Meta(as_of=snapshot.tables.as_of))
 
 
 @router.get("/salaries/benchmark", responses=responses("Benchmark"))
-def get_salary_benchmark(question: Annotated[BenchmarkQuestion, Query()], snapshot: Current) -> Response:
+def get_salary_benchmark(params: Annotated[FilterParams, Query()], snapshot: Current) -> Response:
     """Percentiles of stated yearly pay in one currency. For one role, `bls` has US wages where they are loaded."""
-    selection, unmatched = question.selection(snapshot.spellings)
+    filters, unmatched = snapshot.read_filters(params.filters())
     with snapshot.cursor() as database:
-        benchmark = salary_benchmark(database.table("facts"), selection, snapshot.store)
+        benchmark = salary_benchmark(database.table("facts"), filters, snapshot.store)
     return answer(benchmark, Meta(as_of=snapshot.tables.as_of, unmatched=unmatched))

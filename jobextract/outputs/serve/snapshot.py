@@ -12,17 +12,17 @@ import numpy as np
 from cachetools import LRUCache
 from duckdb import DuckDBPyConnection
 
-from jobextract.analysis.facts import LISTS, facts
-from jobextract.analysis.names import label
 from jobextract.analysis.periods import WINDOWS
-from jobextract.analysis.selection import Selection
 from jobextract.analysis.skill_trends import SkillTrends, skill_trends
 from jobextract.analysis.timeline import Timeline
 from jobextract.derive import skill_categories
 from jobextract.outputs.serve.facets import FACETS, Facet
 from jobextract.outputs.serve.word_search import index_words
 from jobextract.outputs.site import Site
-from jobextract.query.views import LONG_TEXT
+from jobextract.query.facts import facts
+from jobextract.query.filters import FILTERS, Filters
+from jobextract.query.selection import LONG_TEXT, condition, with_currency
+from jobextract.query.spelling import Speller, Unmatched
 from jobextract.schema.row import JobRow
 from jobextract.util.errors import JobextractError
 from jobextract.util.progress import log
@@ -37,34 +37,9 @@ T = TypeVar("T")
 _PRIVATE = ("fetched_from", "raw_file", "raw_position", "extra")  # this machine's paths, and a table's unused columns
 SERVED_COLUMNS = [name for name in JobRow.__struct_fields__ if name not in _PRIVATE]
 LISTED_COLUMNS = [name for name in SERVED_COLUMNS if name not in LONG_TEXT]
-_FACTS = [
-    "role",
-    "country",
-    "region",
-    "city",
-    "seniority",
-    "work_mode",
-    "employment_types",
-    "skills",
-    "languages_needed",
-    "sponsor",
-    "is_tech",
-    "company_id",
-    "company",
-    "status",
-    "live",
-    "posted_at",
-    "day",
-    "month",
-    "feeds",
-    "usable",
-    "pay",
-    "salary_annual_min",
-    "salary_annual_max",
-    "salary_currency",
-    "salary_is_estimate",
-]
-SPELLED = ("role", "country", "region", "city", "skills")
+_FACTS = sorted(
+    {"company", "day", "month", "feeds", "usable", "pay"} | {each.column for each in FILTERS.values() if each.column}
+)
 
 _PACKED = 1 << 15  # jobs compressed at a time
 _ANSWERS = 256
@@ -104,16 +79,22 @@ class Snapshot:
         self.timeline = Timeline(database.table("facts"))
         self.timeline.learn_all()
         self.categories = skill_categories(vocabulary_folder(store))
-        self.spellings = {column: self._spellings(column) for column in SPELLED}
+        self.speller = Speller(vocabulary_folder(store))
         self.answers: LRUCache[object, Any] = LRUCache(_ANSWERS)
         self._lock, self._indexing = Lock(), Lock()
         self.is_searched = self._has_words = False
-        self._overall = {window: self._trends(Selection(), window) for window in WINDOWS}  # the dearest, and most asked
+        self._overall = {window: self._trends({}, window) for window in WINDOWS}  # the slowest, and most asked for
 
-    def trends(self, selection: Selection, window: str) -> SkillTrends:
-        if selection == Selection():
+    def read_filters(self, typed: dict[str, Any]) -> tuple[Filters, Unmatched]:
+        """Return the filters in the table's spelling, and the values that no job has."""
+        with self.cursor() as database:
+            filters, unmatched = self.speller.spell(typed, database.table("facts"))
+            return with_currency(filters, database.table("facts")), unmatched
+
+    def trends(self, filters: Filters, window: str) -> SkillTrends:
+        if not filters:
             return self._overall[window]
-        return self.remember((selection.condition(), window), lambda: self._trends(selection, window))
+        return self.cached(("trends", condition(filters), window), lambda: self._trends(filters, window))
 
     def need_words(self) -> None:
         """The index costs more than all the rest, so the first search builds it."""
@@ -125,14 +106,14 @@ class Snapshot:
                     index_words(database, self.tables.rows["jobs"])
                 self._has_words = True
 
-    def remember(self, question: object, work_out: Callable[[], T]) -> T:
-        """For what the next page, or the next visitor, will ask again."""
+    def cached(self, key: object, compute: Callable[[], T]) -> T:
+        """Return `compute()`, and keep it for the next page or the next visitor."""
         with self._lock:
-            answer: T | None = self.answers.get(question)
+            answer: T | None = self.answers.get(key)
         if answer is None:
-            answer = work_out()
+            answer = compute()
             with self._lock:
-                self.answers[question] = answer
+                self.answers[key] = answer
         return answer
 
     @cached_property
@@ -148,18 +129,9 @@ class Snapshot:
             self._database.execute(f"INSERT INTO packed.listed {batch}; CHECKPOINT packed")
         self._database.execute("CREATE INDEX by_position ON packed.listed (position)")
 
-    def _trends(self, selection: Selection, window: str) -> SkillTrends:
+    def _trends(self, filters: Filters, window: str) -> SkillTrends:
         with self.cursor() as database:
-            return skill_trends(database.table("facts"), selection, window, self.timeline, self.categories)
-
-    def _spellings(self, column: str) -> dict[str, list[str]]:
-        """The table's values, by what someone might type for them."""
-        each = f"unnest({column})" if column in LISTS else column
-        spellings: dict[str, list[str]] = {}
-        for (value,) in self._database.sql(f"SELECT DISTINCT {each} FROM facts ORDER BY 1").fetchall():
-            for typed in {value.casefold(), label(column, value).casefold()} if value else ():
-                spellings.setdefault(typed, []).append(value)
-        return spellings
+            return skill_trends(database.table("facts"), filters, window, self.timeline, self.categories)
 
 
 class Snapshots:

@@ -4,7 +4,7 @@ import numpy as np
 from duckdb import DuckDBPyConnection
 from numpy.typing import NDArray
 
-from jobextract.analysis.selection import literals
+from jobextract.query.selection import literals
 
 _BATCH = 1 << 15  # jobs indexed at a time; within one, two bytes tell a job
 

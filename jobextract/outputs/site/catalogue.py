@@ -5,15 +5,15 @@ from typing import Any
 
 import msgspec
 
-from jobextract import analysis
+from jobextract import analysis, query
 from jobextract.analysis.charts import CHARTS, TOPICS, VERDICTS
 from jobextract.analysis.extras import vl_convert
-from jobextract.analysis.facts import FROM_TEXT
 from jobextract.analysis.figure import specification
 from jobextract.analysis.names import NAMES
-from jobextract.analysis.selection import TESTS
 from jobextract.analysis.statistics import MIN_SAMPLE, PEERS, PERCENTILES
 from jobextract.analysis.theme import DARK
+from jobextract.outputs.site.job_data import PAGE_FILTERS
+from jobextract.query.facts import FROM_TEXT
 from jobextract.util.cache import built_file
 
 _FITTED = {"autosize": {"type": "fit-x", "contains": "padding"}, "padding": 1}
@@ -31,7 +31,8 @@ def catalogue() -> msgspec.Raw:
     def build(path: Path) -> None:
         path.write_bytes(msgspec.json.encode(_catalogue()))
 
-    inputs = [Path(__file__), Path(vl_convert().__file__), *sorted(Path(analysis.__file__).parent.glob("*.*"))]
+    folders = [Path(__file__).parent, Path(analysis.__file__).parent, Path(query.__file__).parent]
+    inputs = [Path(vl_convert().__file__), *sorted(path for folder in folders for path in folder.glob("*.*"))]
     return msgspec.Raw(built_file("charts", inputs, build).read_bytes())
 
 
@@ -49,7 +50,7 @@ def _catalogue() -> dict[str, Any]:
     return {
         "charts": charts,
         "topics": {topic: list(names) for topic, names in TOPICS.items()},
-        "tests": TESTS,
+        "tests": PAGE_FILTERS,
         "from_text": sorted(FROM_TEXT),
         "min_sample": MIN_SAMPLE,
         "percentiles": PERCENTILES,

@@ -12,11 +12,11 @@ import msgspec
 from duckdb import DuckDBPyRelation
 
 from jobextract.analysis.extras import outlines
-from jobextract.analysis.facts import FACTS
 from jobextract.analysis.market import Market
-from jobextract.analysis.selection import literals
 from jobextract.outputs.site import catalogue, job_data
 from jobextract.outputs.site.feed import atom_feed
+from jobextract.query.facts import FACTS
+from jobextract.query.selection import literals
 from jobextract.util import limits
 from jobextract.util.errors import JobextractError
 

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from jobextract.analysis.extras import outlines, vl_convert
 from jobextract.outputs.site.files import Site
-from jobextract.query.views import blaming_the_filter, load_table
+from jobextract.query.filters import Filters
+from jobextract.query.selection import filter_errors, load_table
 from jobextract.util.errors import JobextractError, UsageError
 from jobextract.util.paths import is_address
 from jobextract.workspace.store import Store
@@ -14,10 +14,8 @@ from jobextract.workspace.store import Store
 _OUR_MARK = b'<meta name="generator" content="jobextract">'
 
 
-def write_site(store: Store, folder: Path, **filters: Any) -> int:
+def write_site(store: Store, folder: Path, filters: Filters) -> int:
     """Write or renew the dashboard, leaving other files in the folder alone. Returns the number of jobs."""
-    if filters.get("columns") or filters.get("light"):
-        raise UsageError("The dashboard needs every column. Leave out `columns` and `light`.")
     if is_address(folder):
         raise UsageError("The dashboard is written to a folder on this machine. Name one, and then upload it.")
     if store.is_local and Path(store.root).resolve().is_relative_to(folder.resolve()):
@@ -26,7 +24,7 @@ def write_site(store: Store, folder: Path, **filters: Any) -> int:
             "Name a folder of its own, as in `jobextract site public`."
         )
     vl_convert(), outlines()  # a missing extra is told before anything is written
-    with blaming_the_filter():
+    with filter_errors():
         site = Site(load_table(store, "jobs", filters))
     if not site.size:
         raise JobextractError(

@@ -7,16 +7,22 @@ import msgspec
 from duckdb import DuckDBPyRelation
 
 from jobextract.analysis.charts import CHARTS
-from jobextract.analysis.facts import LISTS
 from jobextract.analysis.market import Market
 from jobextract.analysis.periods import newest_day
-from jobextract.analysis.selection import TESTS
 from jobextract.analysis.uncounted import uncounted
+from jobextract.query.facts import LISTS
+from jobextract.query.filters import FILTERS, VALUE_KINDS
 
+# The filters that the page applies itself, each with its column and kind. `site` has applied all others already.
+PAGE_FILTERS = {
+    name: (column, kind)
+    for name, (column, kind, _) in FILTERS.items()
+    if kind in (*VALUE_KINDS, "is") and name not in ("source", "tech")
+}
 _NUMBERS = ("pay", "estimated_pay")
 _CODED = sorted(
     {"usable", "salary_currency", "feeds", "month", "status"}
-    | {column for column, _ in TESTS.values()}
+    | {column for column, _ in PAGE_FILTERS.values()}
     | {
         column
         for chart in CHARTS.values()

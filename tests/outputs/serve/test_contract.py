@@ -8,6 +8,7 @@ import pytest
 from hypothesis import Phase, assume, given, settings
 
 from jobextract.outputs.serve.replies import STATUSES
+from jobextract.query.filters import FILTERS
 from tests.support.programs import imported
 
 
@@ -54,5 +55,5 @@ def test_the_manual_has_every_endpoint_parameter_and_error(api):
     for path, methods in api.ask("/openapi.json").json()["paths"].items():
         section = manual.partition(f"## `GET {path}`")[2].partition("\n## ")[0]
         asked = {parameter["name"] for parameter in methods["get"]["parameters"] if parameter["in"] == "query"}
-        assert section and asked <= set(re.findall(r"`(\w+)`", section))
+        assert section and asked - FILTERS.keys() <= set(re.findall(r"`(\w+)`", section))
     assert {code: int(status) for status, code in re.findall(r"\| (\d{3}) \| `(\w+)`", manual)} == STATUSES

@@ -99,8 +99,8 @@ def test_a_value_that_no_job_has_is_named(api):
     ("name", "value"),
     [
         *[("page_size", 0), ("page_size", 201), ("salary_min", "nan"), ("salary_min", "50k"), ("live", "perhaps")],
-        *[("work_mode", "moon"), ("without_language", "Dutch"), ("posted_after", "31/03/2026"), ("contry", "DE")],
-        ("q", "x" * 201),
+        *[("work_mode", "moon"), ("without_language", "Dutsch"), ("posted_after", "31/03/2026"), ("contry", "DE")],
+        *[("q", "x" * 201), ("where", "true"), ("country", "Atlantis"), ("currency", "euros"), ("city", "a," * 500)],
     ],
 )
 def test_a_wrong_parameter_is_named(api, name, value):

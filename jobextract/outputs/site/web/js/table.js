@@ -1,5 +1,5 @@
 "use strict";
-// The columns of jobextract.analysis.facts. A job is its position; a selection is that of analysis/selection.py.
+// The columns of query/facts.py. A job is its position; a selection holds filters of query/filters.py.
 
 const { catalogue, facts } = data;
 const ALL_JOBS = Array.from({ length: facts.size }, (_, job) => job);

@@ -2,8 +2,11 @@
 
 from duckdb import DuckDBPyRelation
 
-from jobextract.query.views import MAY_SPONSOR
+# A registered employer may still refuse to sponsor one job.
+MAY_SPONSOR = "(len(sponsor_matches) > 0 AND visa_sponsorship IS DISTINCT FROM 'not_offered')"
+EXPERIENCE_BANDS = {"0": 1, "1-2": 3, "3-4": 5, "5-7": 8, "8+": 1000}  # and the years at which the next one begins
 
+_IS_STATED = "salary_currency IS NOT NULL AND salary_is_estimate IS NOT true"
 _MIDPOINT = "(salary_annual_min + salary_annual_max) / 2"  # null for a one-sided figure
 _DAY = "coalesce(posted_at, (first_seen AT TIME ZONE 'UTC')::DATE)"
 _USABLE = "coalesce(description_quality IN ('clean', 'glued'), false)"
@@ -20,7 +23,8 @@ PERSONAS = {
 
 FACTS = {
     "usable": _USABLE,
-    "pay": f"CASE WHEN salary_currency IS NOT NULL AND salary_is_estimate IS NOT true THEN {_MIDPOINT} END",
+    "pay": f"CASE WHEN {_IS_STATED} THEN {_MIDPOINT} END",
+    "top_pay": f"CASE WHEN {_IS_STATED} THEN coalesce(salary_annual_max, salary_annual_min) END",
     "estimated_pay": f"CASE WHEN salary_currency IS NOT NULL AND salary_is_estimate THEN {_MIDPOINT} END",
     "pay_disclosure": """CASE
         WHEN coalesce(salary_min, salary_max) IS NULL THEN 'none'
@@ -28,6 +32,7 @@ FACTS = {
         WHEN salary_min IS NULL OR salary_max IS NULL THEN 'one_sided'
         ELSE 'stated' END""",
     "day": _DAY,
+    "found_at": "coalesce(first_seen, posted_at::TIMESTAMPTZ)",
     "month": f"strftime({_DAY}, '%Y-%m')",
     # All of a user's files have one source name, yet a file of Dutch ads does not continue one of German ads.
     "feeds": "[if(name = 'files', concat('files/', country), name) FOR name IN sources]",
@@ -38,10 +43,9 @@ FACTS = {
     # Null where nobody can tell, so that "does not need Dutch" leaves the job out.
     "languages_needed": f"""CASE WHEN {_USABLE} AND language IS NOT NULL
         THEN list_distinct(list_append(languages_required, language)) END""",
-    "experience": """CASE
-        WHEN experience_years_min < 1 THEN '0' WHEN experience_years_min < 3 THEN '1-2'
-        WHEN experience_years_min < 5 THEN '3-4' WHEN experience_years_min < 8 THEN '5-7'
-        WHEN experience_years_min >= 8 THEN '8+' END""",
+    "experience": "CASE {} END".format(
+        " ".join(f"WHEN experience_years_min < {end} THEN '{band}'" for band, end in EXPERIENCE_BANDS.items())
+    ),
     "place": "round(longitude, 2) || '|' || round(latitude, 2) || '|' || city",
     "personas": "list_filter([{}], lambda name: name IS NOT NULL)".format(
         ", ".join(f"CASE WHEN {rule} THEN '{name}' END" for name, rule in PERSONAS.items())
