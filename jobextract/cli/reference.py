@@ -21,7 +21,7 @@ def reference() -> None:
 @click.option("--year", "years", type=int, multiple=True, help="For us-h1b: a fiscal year.  [default: 2022 and 2023]")
 @click.option("--base-url", metavar="URL", help="A mirror of the publisher's site.")
 @click.option("--proxy", metavar="URL", help="Send the requests through this proxy.")
-@click.option("--contact", metavar="ADDRESS", help="Your e-mail address, for the User-Agent header.")
+@click.option("--contact", metavar="ADDRESS", help="Your e-mail address, for the User-Agent. BLS requires it.")
 @force_option
 def download(name: str, **options: Any) -> None:
     """Fetch NAME from its publisher, and merge again."""

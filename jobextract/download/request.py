@@ -28,6 +28,7 @@ class Options(TypedDict, total=False):
     robots: bool  # whether robots.txt governs this request
     may_be_barred: bool  # a 403 may concern this address alone, so it does not count against the host
     retries: int  # instead of the policy's
+    retry_lost: bool  # False: do not try again without a whole reply, as when each try is billed
     quota: Quota  # of which the caller has spent one call; each retry takes another
     byte_range: tuple[int, int]  # offset and length; the reply is shorter only at the file's end
     verify: Callable[["Response"], object]  # raises `Garbled` to have the request tried again
@@ -47,7 +48,7 @@ class Policy(Struct, kw_only=True, frozen=True):
     backoff: float = 1.0  # the first wait before a retry; each later one is twice as long
     retry_statuses: frozenset[int] = TRANSIENT_STATUSES
     throttle_statuses: frozenset[int] = frozenset({429})  # mean "too frequent": every connection waits and slows down
-    retry_lost: bool = True  # False where a request that got no reply may have been carried out, and billed
+    hints: Mapping[int, str] = {}  # what to tell the user about a status, in place of the usual hint
     timeout: float = 60.0  # of silence
     robots: bool = False
     redirects: Redirects = "any"
@@ -60,6 +61,7 @@ class Policy(Struct, kw_only=True, frozen=True):
             delay=source.default_delay,
             vendor=source.vendor,
             backoff=max(1.0, source.default_delay),
+            hints=source.status_hints,
             robots=not source.is_api,
             redirects="host" if source.is_api else "any",
         )

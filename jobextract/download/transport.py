@@ -90,11 +90,14 @@ class Transport:
             if 200 <= response.status < 300 or response.status in options.get("accept", ()):
                 return response
             if response.status not in REDIRECTS or "location" not in response.headers:
-                hint = _HINTS.get(response.status, "Try again later.")
+                hint = self._hint(response.status, "Try again later.")
                 message = self._about(url, f"{_answered(response)}. {hint}")
                 raise StatusError(message, response.status, response.body)
             method, url, options = self._redirected(method, response, options)
         raise DownloadError(self._about(url, "redirects in a circle. Check the address."))
+
+    def _hint(self, status: int, default: str = "") -> str:
+        return self.policy.hints.get(status) or _HINTS.get(status, default)
 
     def _about(self, url: str, what: str) -> str:
         return f"{self.secrets.text(url)[:300]} {self.secrets.text(what)}"
@@ -125,8 +128,9 @@ class Transport:
         same_host = host == new_host and new_port in (port, 443)
         follow = options.get("redirects", self.policy.redirects)
         if follow == "none" or (follow == "host" and not same_host):
-            cause = f"redirects to {url[:300]} instead of answering. It may not exist: check the name."
-            raise StatusError(self._about(response.url, cause), response.status)
+            cause = f"redirects to {url[:300]} instead of answering."
+            hint = self._hint(response.status, "It may not exist: check the name.")
+            raise StatusError(self._about(response.url, f"{cause} {hint}"), response.status)
         if not same_host:  # any header of the caller's may be a credential
             options["auth"] = None
             options["headers"] = {
@@ -168,7 +172,7 @@ class Transport:
                         limiter.hold(wait := max(wait, asked or 0))
             except (NoReply, Garbled) as error:
                 cause, was_sent = str(error), not isinstance(error, NoReply) or error.was_sent
-                if last or not policy.retry_lost:
+                if last or not options.get("retry_lost", True):
                     if isinstance(error, NoReply):
                         outages.fail(f"{host} {cause}, {OUTAGES} times in a row. Check the network and run again.")
                     failure = ReplyLost if was_sent else DownloadError
@@ -180,7 +184,7 @@ class Transport:
                     return response
                 # Each 403 counts, also one that is retried: a host that goes on sending them has blocked this client.
                 if not accepted and (response.status == 403 or (last and response.status == 429)):
-                    refusals.fail(f"{name} {cause}, {REFUSALS} times in a row. {_REFUSED}")
+                    refusals.fail(f"{name} {cause}, {REFUSALS} times in a row. {self._hint(response.status)}")
                 elif last and url.rpartition("/")[2] != "robots.txt":
                     refusals.succeed()
                 if last:

@@ -1,9 +1,12 @@
 """Reading XML, and the three kinds of feed. Whatever is not what it should be raises `ValueError`."""
 
+import re
+from html import escape, unescape
 from typing import Any
 
 import msgspec
 
+from jobextract.formats.lenient_json import decode_json
 from jobextract.schema import Json
 
 # The common name of an item's part, and what RSS, Atom and JSON Feed call it, best first.
@@ -13,6 +16,10 @@ _COMMON = {
     "content": ("content:encoded", "content", "content_html", "content_text", "description", "summary"),
     "published": ("pubDate", "published", "date_published", "dc:date"),  # never `updated`, which is an edit's date
 }
+
+_DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]{0,100}encoding=["']([\w.-]+)""")
+_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")  # XML allows none of these
+_CDATA_OR_REFERENCE = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?:#?\w{1,32};)?", re.DOTALL)
 
 
 class Feed(msgspec.Struct):
@@ -47,7 +54,7 @@ def read_feed(body: bytes) -> Feed:
     Feed(title=None, items=[{'title': 'Cook', 'type': 'Casual', 'id': '7'}], next_url=None)
     """
     if body.lstrip().startswith(b"{"):
-        feed = msgspec.json.decode(body)
+        feed = decode_json(body)
         if not isinstance(feed.get("items"), list):
             raise ValueError("JSON without a list of items")
         return Feed(feed.get("title"), [_common(item) for item in feed["items"]], feed.get("next_url"))
@@ -79,15 +86,30 @@ def read_ads(body: bytes) -> list[Json]:
 def _parse(body: bytes) -> Any:
     from lxml import etree
 
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
+    options = {"resolve_entities": False, "no_network": True, "remove_comments": True, "remove_pis": True}
     try:
-        top = etree.fromstring(body.lstrip(), parser)
+        top = etree.fromstring(body.lstrip(), etree.XMLParser(**options))
     except etree.XMLSyntaxError as error:
-        raise ValueError(f"not well-formed XML: {error.msg}") from None
+        try:  # not with `recover`, which would take a document that is cut off for a whole one
+            top = etree.fromstring(_legal_text(body.lstrip()).encode(), etree.XMLParser(encoding="utf-8", **options))
+        except (etree.XMLSyntaxError, LookupError):
+            raise ValueError(f"not well-formed XML: {error.msg}") from None
     declared = top.getroottree().docinfo.internalDTD
     if declared is not None and declared.entities():
         raise ValueError("XML that declares entities")
     return top
+
+
+def _legal_text(body: bytes) -> str:
+    """Fix what XML forbids in an ad's text: control characters, half an emoji, HTML's entities and a bare "&"."""
+    declared = _DECLARED_ENCODING.match(body)
+    text = body.decode(declared[1].decode() if declared else "utf-8-sig", "replace")
+    text = _CDATA_OR_REFERENCE.sub(lambda found: found[0] if found[0][0] == "<" else _legal_reference(found[0]), text)
+    return _CONTROL.sub(" ", text)
+
+
+def _legal_reference(reference: str) -> str:
+    return escape(unescape(reference).replace("\ufffd", ""))  # which is what half an emoji decodes to
 
 
 def _name(element: Any) -> str:

@@ -3,8 +3,7 @@
 import re
 import unicodedata
 
-import msgspec
-
+from jobextract.formats.lenient_json import decode_json
 from jobextract.schema import Json
 
 Span = tuple[int, int]
@@ -74,7 +73,7 @@ def json_object(content: str) -> Json | None:
     """
     content = content.rpartition("</think>")[2]
     try:
-        found = msgspec.json.decode(content[content.find("{") : content.rfind("}") + 1])
-    except (msgspec.DecodeError, RecursionError, UnicodeError):
+        found = decode_json(content[content.find("{") : content.rfind("}") + 1])
+    except (ValueError, RecursionError):
         return None
     return found if isinstance(found, dict) else None

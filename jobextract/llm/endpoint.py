@@ -8,6 +8,7 @@ import msgspec
 from jobextract.download.failures import DownloadError, ReplyLost, StatusError, Stopped, TooLarge
 from jobextract.download.request import Policy, Response
 from jobextract.download.transport import Transport
+from jobextract.formats.lenient_json import decode_json
 from jobextract.llm.budget import Budget, Tokens
 from jobextract.llm.settings import KEY_NAME, ModelSettings
 from jobextract.source import Json
@@ -56,7 +57,6 @@ class Endpoint:
             backoff=BACKOFF,
             retry_statuses=BUSY,
             throttle_statuses=BUSY,
-            retry_lost=False,
             timeout=settings.timeout,
             redirects="none",
         )
@@ -86,7 +86,7 @@ class Endpoint:
         limited = body | {field: self.settings.max_tokens}
         try:
             # A 403 is not left to the transport's circuit breaker, whose hint would be about `delay`.
-            return self._web.post(self.url, json=limited, headers=self._headers, may_be_barred=True)
+            return self._web.post(self.url, json=limited, headers=self._headers, may_be_barred=True, retry_lost=False)
         except StatusError as error:
             is_guess = field == "max_tokens" and not self.settings.max_tokens_field
             if is_guess and error.status == 400 and b"max_completion_tokens" in error.body:
@@ -113,7 +113,7 @@ class Endpoint:
 
     def _completion(self, reply: Response, bill: Tokens, sent_bytes: int) -> Completion:
         try:
-            body = msgspec.json.decode(self._web.secrets.bytes(reply.body))
+            body = decode_json(self._web.secrets.bytes(reply.body))
             choice = body["choices"][0]
             content = choice["message"].get("content") or ""
             if isinstance(content, list):

@@ -13,6 +13,8 @@ class Reference(NamedTuple):
     site: str
     path: str  # of the file, or of the page that links to it
     link: str | None = None  # a pattern for the file's address on that page; of several, the greatest group wins
+    api_path: str | None = None  # of gov.uk's content API, which lists that page's files more reliably
+    needs_email: bool = False  # the publisher refuses a User-Agent without an e-mail address
     country: str | None = None  # of a sponsor register
     years: tuple[int, ...] = ()  # where each year has a file, and all count: those fetched by default
 
@@ -33,6 +35,7 @@ REFERENCES = {
             "https://www.gov.uk",
             "/government/publications/register-of-licensed-sponsors-workers",
             link=r"/media/\w+/([^/]+)\.csv$",
+            api_path="/api/content/government/publications/register-of-licensed-sponsors-workers",
             country="GB",
         ),
         Reference(
@@ -49,6 +52,7 @@ REFERENCES = {
             "https://www.bls.gov",
             "/oes/tables.htm",
             link=r"/oesm(\d\d)nat\.zip$",
+            needs_email=True,
         ),
         Reference(
             RATES,

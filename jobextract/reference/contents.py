@@ -16,6 +16,7 @@ NAME = r"(?:organi[sz]ation|organisatie|employer|company|sponsor)(?:petitioner)?
 PERCENTILES = {"p10": "apct10", "p25": "apct25", "p50": "amedian", "p75": "apct75", "p90": "apct90"}
 WHOLE_NUMBER = re.compile(r"\$? ?(\d{1,3}(?:[,. ']\d{3})+|\d{1,12})(?:[.,]\d\d?)?(?: ?(?:\$|USD))?")
 WITH_EXPONENT = re.compile(r"\d(?:[.,]\d+)?[Ee]\+?0?\d")
+LICENCE_ENDED = re.compile(r"revoked|suspended|surrendered|expired|inactive", re.IGNORECASE)
 UPDATED = re.compile(r"last updated on (\d\d? [A-Z][a-z]+ \d{4})")
 
 
@@ -78,13 +79,21 @@ def _kvk(cell: str) -> str | None:
 
 
 def _uk(data: bytes) -> Contents:
-    fields = {"name": NAME, "rating": r"type(?:and)?rating", "route": r"routes?|subtier"}
+    """Read the usual layout, or that of June 2026, which has other headings, a licence number and a status."""
+    fields = {
+        "name": NAME,
+        "rating": r"(?:type|tier)(?:and)?rating",
+        "route": r"routes?|subtier|migrantclassification",
+        "number": r"(?:sponsor)?licencenumber",
+        "status": r"(?:sponsor)?status",
+    }
     _, rows = find_rows(data, fields, {"name": "Organisation Name", "route": "Route"})
-    routes: dict[str, dict[str, None]] = defaultdict(dict)
+    routes: dict[tuple[str, str | None], dict[str, None]] = defaultdict(dict)
     for row in rows:
-        if name := _cell(row, "name"):
-            routes[name][_cell(row, "route") + " (B rating)" * ("B rating" in _cell(row, "rating"))] = None
-    return Contents(sponsors=[Sponsor(name, None, f"licensed for {', '.join(its)}") for name, its in routes.items()])
+        if (name := _cell(row, "name")) and not LICENCE_ENDED.search(_cell(row, "status")):
+            route = _cell(row, "route") + " (B rating)" * ("B rating" in _cell(row, "rating"))
+            routes[name, _cell(row, "number") or None][route] = None
+    return Contents(sponsors=[Sponsor(*key, f"licensed for {', '.join(its)}") for key, its in routes.items()])
 
 
 def _h1b(data: bytes) -> Contents:

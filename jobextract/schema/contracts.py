@@ -1,6 +1,6 @@
 """What each stage needs of a source. `jobextract.source.Source` is all three, and documents the members."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, Protocol
 
 from jobextract.schema.fields import Fields
@@ -27,6 +27,7 @@ class Downloader(Extractor, Protocol):
     default_base_url: ClassVar[str]
     default_delay: ClassVar[float]
     vendor: ClassVar[str | None]
+    status_hints: ClassVar[Mapping[int, str]]
     is_api: ClassVar[bool]
     lists_all: ClassVar[bool]
     settings: Settings

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import msgspec
 
+from jobextract.formats.lenient_json import decode_json
+
 if TYPE_CHECKING:
     from bs4 import BeautifulSoup
 
@@ -27,7 +29,7 @@ class Reply(msgspec.Struct, kw_only=True):
     context: Json | None = None  # what reading it needs besides: its list entry, its table's profile
 
     def json(self) -> Any:
-        return msgspec.json.decode(self.body)
+        return decode_json(self.body)
 
     def encoding(self) -> str:
         """The WHATWG name of the encoding in which a browser would read the body."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar
 
+from jobextract.download.failures import WrongShape
 from jobextract.schema import Json, Reply
 from jobextract.schema.fields import value_at
 from jobextract.source.base import Http, Pages, Source
@@ -39,7 +40,11 @@ class ApiSource(Source):
         entries = self.entries(reply)
         ids = [found for entry in entries if isinstance(entry, dict) and (found := self.entry_id(entry)) is not None]
         if entries and not ids:  # else a renamed field would close every ad
-            raise KeyError(self.id_field)
+            fields = ", ".join(map(str, entries[0]))[:200] if isinstance(entries[0], dict) else "none"
+            raise WrongShape(
+                f"The ads in the reply have no {self.id_field!r}; their fields are: {fields}. Earlier data stands. "
+                f"Set `id_field` in the {self.name} source to the field that identifies an ad."
+            )
         return ids
 
     def extract(self, reply: Reply) -> Iterable[Json | Dropped]:

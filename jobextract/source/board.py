@@ -46,7 +46,6 @@ class BoardSource(ApiSource):
     takes_keywords: ClassVar[bool] = True
     quota: ClassVar[Mapping[str, int]] = {}  # calls by period: {"day": 250}
     key_help: ClassVar[str] = ""  # how to get the `secret_names`, all of which are needed
-    ways_out: ClassVar[Mapping[int, str]] = {}  # what a status means at this service
 
     def search(self, http: Http, keywords: str | None, place: str | None) -> Pages:
         """The pages of one search: `[self.get(...)]`, or one of the functions in download/paging.py."""
@@ -65,8 +64,6 @@ class BoardSource(ApiSource):
             status = error.status if isinstance(error, StatusError) else None
             if self.quota and (status in (400, 401) or type(error) is DownloadError):  # a typo, or no network
                 self._quota.refund()
-            if status and status in self.ways_out:
-                raise StatusError(f"{self.name} answered {status}. {self.ways_out[status]}", status) from None
             raise
 
     def pages(self, http: Http, target: str) -> Pages:

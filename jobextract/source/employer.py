@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
+from typing import Annotated as Doc
 from urllib.parse import quote, unquote
 
 from jobextract.download.failures import DownloadError
-from jobextract.schema import Json, Reply
+from jobextract.schema import Fields, Json, Reply
+from jobextract.schema.settings import NetworkSettings
 from jobextract.source.api import ApiSource
 from jobextract.source.base import Http
 from jobextract.util.limits import URL_CHARS
@@ -114,14 +117,49 @@ class EmployerSource(ApiSource):
         return {"employer": name} if name else {}
 
 
-def titled(pattern: str) -> Callable[[Reply], str | None]:
-    """Reads the name that is the pattern's group in a page's title. A slogan or an error page gives none."""
+class NamelessSettings(NetworkSettings, kw_only=True):
+    company: Doc[dict[str, str], "A board's employer: acme=Acme. In jobextract.toml it renames saved ads too."] = {}
+
+
+class NamelessSource(EmployerSource):
+    """A system whose ads do not name their employer, so each board gets one name from elsewhere."""
+
+    settings_type = NamelessSettings
+    settings: NamelessSettings
+    parsing_settings = ("company",)
+
+    def employer(self, ad: Fields) -> str | None:
+        """Return the user's name for the ad's board, else the one on the board's page, else the one in its address."""
+        if name := self._user_names.get(ad.target) or ad.context.get("employer"):
+            return str(name)
+        words = re.split(r"[\s_-]+", self.account(ad.target or ""))
+        name = " ".join(word.capitalize() if word.islower() else word for word in words)
+        return (name.upper() if len(name) <= 3 else name) or None
+
+    def account(self, target: str) -> str:
+        """Return the part of a target that stands for the employer."""
+        return target.rpartition("/")[2]
+
+    def ask_employer(self, http: Http, url: str, read: Callable[[Reply], str | None], page: bool = True) -> Json:
+        name = self._user_names.get(http.target)
+        return {"employer": name} if name else super().ask_employer(http, url, read, page)
+
+    @cached_property
+    def _user_names(self) -> dict[str | None, str]:
+        return {self.board(board) or board: name for board, name in self.settings.company.items()}
+
+
+def titled(*patterns: str) -> Callable[[Reply], str | None]:
+    """Return a function that finds a name, a pattern's group, in a page's title. A slogan or an error gives none."""
 
     def read(page: Reply) -> str | None:
         from selectolax.lexbor import LexborHTMLParser
 
-        title = LexborHTMLParser(page.text()).css_first("head > title")
-        found = re.fullmatch(pattern, " ".join(title.text().split())[:200]) if title else None
-        return found[1] if found and len(found[1]) <= 60 and not _NO_NAME.search(found[1]) else None
+        for node in LexborHTMLParser(page.text()).css('head > title, meta[property="og:title"]'):
+            title = " ".join((node.attributes.get("content") or node.text()).split())[:200]
+            for found in filter(None, (re.fullmatch(pattern, title) for pattern in patterns)):
+                if len(found[1]) <= 60 and not _NO_NAME.search(found[1]):
+                    return found[1]
+        return None
 
     return read

@@ -59,7 +59,7 @@ class Adzuna(BoardSource):
     quota = {"minute": 25, "day": 250, "week": 1000, "month": 2500}
     secret_names = ("ADZUNA_APP_ID", "ADZUNA_APP_KEY")
     key_help = "Get both at https://developer.adzuna.com/signup."
-    ways_out = {401: f"Check ADZUNA_APP_ID and ADZUNA_APP_KEY. {key_help}"}
+    status_hints = {401: f"Check ADZUNA_APP_ID and ADZUNA_APP_KEY. {key_help}"}
     attribution = "Jobs by Adzuna (https://www.adzuna.com)"
     entries_at = "results"
     min_fill = {"description": 0.95, "country": 0.95, "posted_at": 0.95}

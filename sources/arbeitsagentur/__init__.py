@@ -46,7 +46,7 @@ class Arbeitsagentur(BoardSource, DetailSource):
     settings: ArbeitsagenturSettings
     default_base_url = "https://rest.arbeitsagentur.de"
     detail_headers = {"X-API-Key": "jobboerse-jobsuche"}  # public: the id of the agency's own site
-    ways_out = {403: WITHDRAWN, 404: WITHDRAWN}
+    status_hints = {403: WITHDRAWN, 404: WITHDRAWN}
     attribution = "Bundesagentur für Arbeit (https://www.arbeitsagentur.de/jobsuche/)"
     detail_field = "stellenangebotsTitel"
     entries_at = "ergebnisliste"

@@ -2,11 +2,11 @@ from urllib.parse import quote
 
 from jobextract.normalise.place.hints import country_code
 from jobextract.source import Address, Fields, Http, Json, Pages, Posting, Reply
-from jobextract.source.employer import EmployerSource, titled
+from jobextract.source.employer import NamelessSource, titled
 from jobextract.source.parts import address_in, pay_in, placed
 
 
-class Ashby(EmployerSource):
+class Ashby(NamelessSource):
     """Boards on Ashby. A target is a board's name or address: acme, or jobs.ashbyhq.com/acme."""
 
     name = "ashby"
@@ -39,7 +39,7 @@ class Ashby(EmployerSource):
             url=ad.get("jobUrl"),
             apply_url=ad.get("applyUrl"),
             description=ad.get("descriptionHtml"),
-            company=ad.context.get("employer"),
+            company=self.employer(ad),
             posted=ad.get("publishedAt"),
             location=[part for place in places for part in placed(place.get("location"), _address(place))],
             country_hint=country_code(_address(places[0]).country),

@@ -3,12 +3,12 @@ from urllib.parse import quote
 from jobextract.download.paging import one_page
 from jobextract.source import Address, Fields, Http, Json, Pages, Posting, Reply
 from jobextract.source.api import DetailSource
-from jobextract.source.employer import SUBDOMAIN, EmployerSource
+from jobextract.source.employer import SUBDOMAIN, NamelessSource
 
 MODES = {"0": "on-site", "1": "remote", "2": "hybrid"}
 
 
-class BambooHR(DetailSource, EmployerSource):
+class BambooHR(DetailSource, NamelessSource):
     """Boards on BambooHR. A target is a board's name or address: acme, or acme.bamboohr.com/careers."""
 
     name = vendor = "bamboohr"
@@ -41,7 +41,7 @@ class BambooHR(DetailSource, EmployerSource):
             title=ad.get("jobOpeningName"),
             url=ad.get("jobOpeningShareUrl"),
             description=ad.get("description"),
-            company=ad.context.get("employer"),
+            company=self.employer(ad),
             posted=ad.get("datePosted"),
             location=[_address(ad.get("location") or {}), _address(ad.get("atsLocation") or {})],  # office, remote
             work_mode=MODES.get(str(ad.get("locationType"))),

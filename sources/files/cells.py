@@ -1,12 +1,12 @@
 """Reading one cell: markers for nothing, and values nested in it."""
 
 import ast
-import json
 import re
 import warnings
 from functools import lru_cache
 from typing import Any
 
+from jobextract.formats.lenient_json import decode_json, without_surrogates
 from jobextract.lexicon import read_words
 
 LONGEST_MARKER = 50
@@ -84,7 +84,7 @@ def _nested(text: str) -> Any:
     """JSON, or a Python value as `str` prints it."""
     try:
         if re.match(r'[\[{\s]*"', text):
-            return json.loads(text, strict=False)
+            return decode_json(text)
     except (ValueError, RecursionError):
         pass
     try:
@@ -92,7 +92,7 @@ def _nested(text: str) -> Any:
             value = ast.literal_eval(re.sub(r"(?<=': )nan(?=[,}])", "None", text))
     except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
         return text
-    return value if isinstance(value, list | dict) else text
+    return without_surrogates(value) if isinstance(value, list | dict) else text
 
 
 def at_path(value: Any, path: list[str]) -> Any:

@@ -13,7 +13,9 @@ PERIOD = re.compile(
     r"\b(?:(?:hour|dai|week|month|year)ly|annual(?:ly)?|per (?:hour|day|week|month|year|annum))\b", re.I
 )
 PERIOD_OF_PAY = re.compile(rf"({PERIOD.pattern}) (?:base |gross )?(?:salary|pay|rate|wage|compensation|range)", re.I)
-NOT_BASE_PAY = re.compile(r"bonus|equity|stock|commission|variable|\bOTE\b|on.target", re.I)
+ON_TARGET = re.compile(r"\bOTE\b|on.target|total (?:target |cash )?(?:comp|earn)", re.I)  # base pay and commission
+# "Bonus range" is no pay, but "Salary, plus bonus" is.
+EXTRA = re.compile(r"(?:(?!base|salary|pay|rate|wage).)*(?:bonus|equity|stock|commission|variable)", re.I)
 WITHOUT_CENTS = ("JPY", "KRW", "VND", "CLP", "ISK")  # the unit of their "cents" is not documented: the text is read
 
 
@@ -51,7 +53,7 @@ class Greenhouse(DetailSource, EmployerSource):
         return f"{self.host(target)}/v1/boards/{target}/jobs/{int(entry['id'])}?pay_transparency=true"
 
     def is_whole(self, page: Reply) -> bool:
-        """Not where the board's texts did not fit one reply."""
+        """Return False if the board was too large to list with descriptions, so each ad needs a detail request."""
         return not page.context
 
     def normalise(self, ad: Fields) -> Posting:
@@ -68,7 +70,7 @@ class Greenhouse(DetailSource, EmployerSource):
             location=[ad.get("location.name"), *(offices if wants_address(ad.get("location.name")) else ())],
             work_mode=_metadata(ad, MODE_FIELD),
             employment_type=_metadata(ad, TERMS_FIELD),
-            salary=_pay(ad.get("pay_input_ranges") or []),
+            salary=_pay(ad.get("pay_input_ranges") or [], ad.get("content")),
         )
 
 
@@ -78,13 +80,26 @@ def _metadata(ad: Fields, name: re.Pattern[str]) -> list[str]:
     return [v for value in values for v in (value if isinstance(value, list) else [value]) if isinstance(v, str)]
 
 
-def _pay(ranges: list[Json]) -> Pay | None:
-    """The first range of base pay. Only the words around it tell its period."""
-    stated = [found for found in ranges if found.get("min_cents") or found.get("max_cents")]
-    best = min(stated, key=lambda found: bool(NOT_BASE_PAY.search(found.get("title") or "")), default=None)
-    if not best or best.get("currency_type") in WITHOUT_CENTS:
+def _pay(ranges: list[Json], text: str | None) -> Pay | None:
+    """Return the first range of base pay, or on-target earnings if the text states no pay either."""
+    stated = [each for each in ranges if each.get("min_cents") or each.get("max_cents")]
+    stated = [each for each in stated if _is_on_target(each) or not EXTRA.match(each.get("title") or "")]
+    best = min(stated, key=_is_on_target, default=None)
+    if not best or best.get("currency_type") in WITHOUT_CENTS or (_is_on_target(best) and _states_pay(text)):
         return None
+    # A range has no period, except in the words around it.
     periods = PERIOD.findall(best.get("title") or "") or PERIOD_OF_PAY.findall(best.get("blurb") or "")
     low, high = (best.get(end) and best[end] / 100 for end in ("min_cents", "max_cents"))
     period = periods[0] if len({word.lower() for word in periods}) == 1 else None
     return pay_range(low, high, best.get("currency_type"), period)
+
+
+def _is_on_target(pay: Json) -> bool:
+    return bool(ON_TARGET.search(pay.get("title") or ""))
+
+
+def _states_pay(text: str | None) -> bool:
+    from jobextract.normalise.pay import find_salary
+    from jobextract.normalise.text import html_to_text
+
+    return find_salary(html_to_text(text), None) is not None

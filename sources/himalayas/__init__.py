@@ -30,7 +30,7 @@ class Himalayas(BoardSource):
     default_base_url = "https://himalayas.app"
     default_targets = (ALL,)
     default_delay = 2.0
-    ways_out = {400: "Check that `location` is a country's English name or ISO code."}
+    status_hints = {400: "Check that `location` is a country's English name or ISO code."}
     attribution = "Himalayas (https://himalayas.app)"
     entries_at = "jobs"
     id_field = "guid"

@@ -31,7 +31,7 @@ class Jobicy(BoardSource):
     default_targets = (ALL,)
     default_delay = 10.0  # before a retry
     quota = {"hour": 1}
-    ways_out = {400: f"`location` must be a slug from {SLUGS}locations, and `industry` one from {SLUGS}industries."}
+    status_hints = {400: f"`location` must be a slug from {SLUGS}locations, and `industry` one from {SLUGS}industries."}
     attribution = "Jobicy (https://jobicy.com)"
     entries_at = "jobs"
     ignored_fields = ("jobSlug", "jobExcerpt", "jobIndustry")  # the last is the job's field, not the employer's

@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
+from jobextract.formats.lenient_json import without_surrogates
 from jobextract.source import Json
 from jobextract.util.errors import JobextractError, UsageError
 from jobextract.util.progress import log, progress_bar
@@ -99,7 +100,7 @@ def _run(raw: RawStore, scrape: Callable[..., Any], search: Search, report: Down
     cause = " ".join(" ".join(jobs.attrs.get("errors", {}).values()).split())[:300] or None
     report.partial += [f"{search}: {line}" for lines in jobs.attrs.get("warnings", {}).values() for line in lines]
     if len(jobs) or not cause:
-        rows = jobs.assign(scraped_at=datetime.now(UTC).isoformat(timespec="seconds"))
+        rows = jobs.map(without_surrogates).assign(scraped_at=datetime.now(UTC).isoformat(timespec="seconds"))
         lines = rows.to_json(orient="records", lines=True, date_format="iso") if len(rows) else ""
         name = raw.new_name(".jsonl")
         with raw.store.open(raw.path(name), "wb") as file:

@@ -1,4 +1,4 @@
-"""Kaggle's two kinds of key. Many public sets need neither."""
+"""Finds the user's Kaggle token or legacy key. Many public sets need neither."""
 
 import os
 from collections.abc import Mapping
@@ -22,7 +22,11 @@ class Key(msgspec.Struct):
             return cls(token)
         if secrets.get("KAGGLE_KEY") and secrets.get("KAGGLE_USERNAME"):
             return cls(secrets["KAGGLE_KEY"], secrets["KAGGLE_USERNAME"])
-        path = Path(os.environ.get("KAGGLE_CONFIG_DIR") or Path.home() / ".kaggle") / "kaggle.json"
+        folder = Path(os.environ.get("KAGGLE_CONFIG_DIR") or Path.home() / ".kaggle")
+        for path in (folder / "access_token", folder / "access_token.txt"):  # Notepad adds the suffix
+            if path.is_file() and (token := path.read_text(encoding="utf-8-sig", errors="replace").strip()):
+                return cls(token)
+        path = folder / "kaggle.json"
         try:
             return msgspec.json.decode(path.read_text(encoding="utf-8-sig"), type=cls) if path.is_file() else None
         except ValueError:

@@ -5,11 +5,11 @@ from urllib.parse import quote
 from jobextract.download.failures import TooLarge
 from jobextract.download.paging import by_offset
 from jobextract.source import Address, Fields, Http, Pages, Posting
-from jobextract.source.employer import EmployerSource, titled
+from jobextract.source.employer import NamelessSource, titled
 from jobextract.source.parts import pay_in, placed, sections
 
 
-class Lever(EmployerSource):
+class Lever(NamelessSource):
     """Boards on Lever. A target is a board's name or address: acme, eu/acme, or jobs.lever.co/acme."""
 
     name = "lever"
@@ -55,7 +55,7 @@ class Lever(EmployerSource):
             url=ad.get("hostedUrl"),
             apply_url=ad.get("applyUrl"),
             description=sections([(None, ad.get("description")), *lists, *closing]),
-            company=ad.context.get("employer"),
+            company=self.employer(ad),
             posted=ad.get("createdAt"),
             location=[*first, *(ad.get("categories.allLocations") or ())],
             country_hint=ad.get("country"),

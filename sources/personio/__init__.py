@@ -1,17 +1,24 @@
 import re
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
 
-from jobextract.download.failures import DownloadError, StatusError
 from jobextract.extract.feeds import as_list, read_xml
 from jobextract.source import Fields, Http, Json, Pages, Posting, Reply, Skip
-from jobextract.source.employer import SUBDOMAIN, EmployerSource, titled
+from jobextract.source.employer import SUBDOMAIN, NamelessSource, titled
 from jobextract.source.parts import pay_in, sections
 
+if TYPE_CHECKING:
+    from jobextract.workspace.raw import DownloadReport, RawStore
+
+DE, COM = ".jobs.personio.de", ".jobs.personio.com"
+NOT_HERE = (301, 302, 307, 308, 404)
 OTHER_LANGUAGES = ("en", "de", "fr", "es", "nl", "it", "pt")
 CONTACT = re.compile(r"(?:(?:your|dein|ihr)e? )?(?:contact(?:[ _]person)?|kontakt(?:person)?|ansprech\S+):?", re.I)
 YEARS = {"lt-1": "0-1", "gt-15": "15+"}
 
 
-class Personio(EmployerSource):
+class Personio(NamelessSource):
     """Boards on Personio. A target is a board's name or address: acme, or acme.jobs.personio.de."""
 
     name = vendor = "personio"
@@ -20,22 +27,19 @@ class Personio(EmployerSource):
     board_patterns = ("*.jobs.personio.de", "*.jobs.personio.com")
     addresses = (r"{board}\.jobs\.personio\.(?:de|com)",)
     board_name = SUBDOMAIN
+    status_hints = {404: "Check the name. If it is right, its feed is off: read the board with `careers`."}
     ignored_fields = ("department", "recruitingCategory", "keywords", "occupation", "occupationCategory")
 
+    _given_as_com: frozenset[str | None] = frozenset()
+
+    def fetch(self, raw: "RawStore", targets: Sequence[str]) -> "DownloadReport":
+        """Note which boards were given at .com. A board's name is the same on both domains, so that its ids are."""
+        self._given_as_com = frozenset(self.board(target) for target in targets if COM in target.lower())
+        return super().fetch(raw, targets)
+
     def pages(self, http: Http, target: str) -> Pages:
-        """An ad has its text only in the languages that it was written in, so others are asked while one lacks it."""
-        host = self.host(target)
-
-        def about(feed: Reply) -> Json:
-            is_named = all(job.get("subcompany") for job in self.entries(feed))
-            return {} if is_named else self.ask_employer(http, f"{host}/", titled("Jobs (?:at|bei) (.+)"))
-
-        try:
-            page = http.get(f"{host}/xml", about=about)
-        except StatusError as error:
-            if error.status != 404:
-                raise
-            raise DownloadError(f"{error} If that is right, its feed is off: read the board with `careers`.") from None
+        """Ask for the feed, and then in other languages while an ad lacks its text, which is in only some of them."""
+        host, page = self._feed(http, target)
         yield page
         employer = page.context or {}
         for language in OTHER_LANGUAGES:
@@ -45,6 +49,20 @@ class Personio(EmployerSource):
             other = http.get(f"{host}/xml?language={language}", context=employer | {"only": lacking}, accept=(400, 404))
             if other.status == 200:
                 yield (page := other)
+
+    def _feed(self, http: Http, target: str) -> tuple[str, Reply]:
+        """Return the host that serves the board's feed, and the feed. A board may be on only one of the two domains."""
+        hosts = list(dict.fromkeys([self.host(target), self.host(target).replace(DE, COM)]))
+        *first, last = reversed(hosts) if target in self._given_as_com else hosts
+
+        def about(host: str, feed: Reply) -> Json:
+            is_named = feed.status != 200 or all(job.get("subcompany") for job in self.entries(feed))
+            return {} if is_named else self.ask_employer(http, f"{host}/", titled("Jobs (?:at|bei) (.+)"))
+
+        for host in first:
+            if (page := http.get(f"{host}/xml", about=partial(about, host), accept=NOT_HERE)).status == 200:
+                return host, page
+        return last, http.get(f"{last}/xml", about=partial(about, last))
 
     def entries(self, reply: Reply) -> list[Json]:
         return as_list(read_xml(reply.body, "workzag-jobs").get("position"))
@@ -57,13 +75,14 @@ class Personio(EmployerSource):
         if "only" in ad.context and not _description(ad.data):
             raise Skip("no_text_in_language")
         ad.ignore("jobDescriptions")
+        host = self.default_host(ad.target or "")
         years = ad.get("yearsOfExperience")
         return Posting(
             source_id=ad.require("id"),
             title=ad.get("name"),
-            url=f"{self.default_host(ad.target or '')}/job/{ad.get('id')}",
+            url=f"{host.replace(DE, COM) if COM in ad.fetched_from else host}/job/{ad.get('id')}",
             description=_description(ad.data),
-            company=ad.get("subcompany") or ad.context.get("employer"),
+            company=ad.get("subcompany") or self.employer(ad),
             posted=ad.get("createdAt"),
             location=[ad.get("office"), *as_list(ad.get("additionalOffices.office"))],
             employment_type=[ad.get("schedule"), ad.get("employmentType")],

@@ -52,7 +52,7 @@ class UsaJobs(BoardSource):
     default_base_url = "https://data.usajobs.gov"
     secret_names = ("USAJOBS_API_KEY", "USAJOBS_EMAIL")
     key_help = "Ask for a free key with that e-mail address at https://developer.usajobs.gov/apirequest/."
-    ways_out = {401: f"Check USAJOBS_API_KEY and USAJOBS_EMAIL. {key_help}"}
+    status_hints = {401: f"Check USAJOBS_API_KEY and USAJOBS_EMAIL. {key_help}"}
     attribution = "USAJOBS (https://www.usajobs.gov)"
     entries_at = "SearchResult.SearchResultItems"
     min_fill = {"description": 0.95, "company": 0.95, "posted_at": 0.95, "salary_min": 0.7}

@@ -24,7 +24,7 @@ class WeWorkRemotely(BoardSource):
     name = "weworkremotely"
     default_base_url = "https://weworkremotely.com"
     default_targets = (ALL,)
-    ways_out = {301: UNKNOWN, 404: UNKNOWN}
+    status_hints = {301: UNKNOWN, 404: UNKNOWN}
     attribution = "We Work Remotely (https://weworkremotely.com)"
     ignored_fields = ("category", "state")  # `state` is that of the employer's seat
 

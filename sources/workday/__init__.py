@@ -1,9 +1,9 @@
 import re
-from functools import cached_property
+from functools import cache, cached_property
 
 from jobextract.source import Address, Fields, Http, Json, Pages, Posting, Reply
 from jobextract.source.api import DetailSource
-from jobextract.source.employer import EmployerSource
+from jobextract.source.employer import NamelessSource, titled
 from jobextract.source.parts import placed
 
 from .listing import query, whole_listing
@@ -11,10 +11,14 @@ from .listing import query, whole_listing
 LOCALE = r"(?:[a-z]{2}-[a-z]{2}/|[a-z]{2}/(?!job/|details/)(?=\w))?+"
 TENANT_HOST = r"(?P<host>(?P<tenant>[\w-]+)\.wd\d+\.myworkdayjobs\.com)"
 SHARED_HOST = r"(?P<host>wd\d+\.myworkdaysite\.com)"
-ENTITY_CODE = re.compile(r"([A-Z]{0,4}[-_]?\d{2,6}[A-Z]?)(?: -|:)? +(?=[^\W\d])")  # "DE01 Acme GmbH"
+FLEXIBLE = re.compile(r"(?!.*remote).*\bflex(?:ible)?\b", re.I)  # Workday's word for hybrid
+MAINTENANCE = "Workday answers so during its weekly maintenance. Earlier ads stand: run again in a few hours."
+# "Acme Careers" names the employer, but "External Careers" and "Search Jobs" do not.
+_NAME = r"(?!(?i:external|internal|search|our|all|global|campus|early|student|current|open|explore|view|find)\b)(.+?)"
+site_name = titled(rf"(?:Careers?|Jobs|Work|Working) (?:at|with|@) {_NAME}", rf"{_NAME}(?: [-|])? (?:Careers|Jobs)")
 
 
-class Workday(DetailSource, EmployerSource):
+class Workday(DetailSource, NamelessSource):
     """Career sites on Workday. A target is a site's address: acme.wd5.myworkdayjobs.com/External."""
 
     name = vendor = "workday"
@@ -26,12 +30,16 @@ class Workday(DetailSource, EmployerSource):
         SHARED_HOST + rf"/(?:wday/cxs|{LOCALE}recruiting)/(?P<tenant>[\w-]+)/{{board}}",
     )
     board_name = r"[\w-]{1,200}"
+    status_hints = {
+        **dict.fromkeys((302, 303, 401, 403), MAINTENANCE),
+        422: f"{MAINTENANCE} If it lasts, check the address, and its wd number.",
+    }
     entries_at = "jobPostings"
     volatile_fields = ("postedOn", "timeLeftToApply")
     ignored_fields = (
         *("id", "postedOn", "locationsText", "jobPostingId", "jobPostingSiteId", "country", "canApply", "posted"),
         *("includeResumeParsing", "questionnaireId", "secondaryQuestionnaireId", "bulletFields", "externalPath"),
-        *("timeLeftToApply", "jobPostingEndDateAsText"),
+        *("timeLeftToApply", "jobPostingEndDateAsText", "hiringOrganization"),
     )
 
     @classmethod
@@ -51,7 +59,20 @@ class Workday(DetailSource, EmployerSource):
             probe = http.transport.post(f"{self._api(target)}/jobs", json=query({}, 0), accept=(404, 422))
             if probe.status != 200:
                 self._underscored.add(target)
-        return whole_listing(http, f"{self._api(target)}/jobs")
+        about = cache(lambda: self.ask_employer(http, self.board_page(target), site_name))
+        for page in whole_listing(http, f"{self._api(target)}/jobs", about):
+            self._contexts.setdefault(target, page.context or {})
+            yield page
+
+    def detail_context(self, http: Http, target: str) -> Json:
+        return self._contexts[target]
+
+    def board_page(self, target: str) -> str:
+        return f"{self.host(target)}/{target.partition('/')[2]}"
+
+    def account(self, target: str) -> str:
+        """Return the tenant."""
+        return target.rpartition("/")[0].rpartition("/")[2].partition(".")[0]
 
     def entry_id(self, entry: Json) -> str | None:
         """The end of the ad's path, which outlasts a change of title or place."""
@@ -70,6 +91,7 @@ class Workday(DetailSource, EmployerSource):
         return bool(re.search(rb'"errorCode": ?"S22"', body))
 
     def normalise(self, ad: Fields) -> Posting:
+        mode = ad.get("remoteType")
         country = ad.get("jobRequisitionLocation.country.alpha2Code")
         return Posting(
             source_id=self.entry_id(ad.data),
@@ -77,27 +99,24 @@ class Workday(DetailSource, EmployerSource):
             url=ad.get("externalUrl"),
             requisition_id=ad.get("jobReqId"),
             description=ad.get("jobDescription"),
-            company=_without_code(ad.get("hiringOrganization.name") or "", ad.target or ""),
+            company=self.employer(ad),  # `hiringOrganization` is a legal entity or a division, and varies in a site
             posted=ad.get("startDate"),
             expires=ad.get("endDate"),
             location=[*placed(ad.get("location"), Address(country=country)), *(ad.get("additionalLocations") or ())],
             country_hint=country,
-            work_mode=ad.get("remoteType"),
+            work_mode=f"{mode} (hybrid)" if FLEXIBLE.match(mode or "") else mode,
             employment_type=ad.get("timeType"),
         )
 
     def _api(self, target: str) -> str:
-        host = self.host(target)
-        *path, site = target.split("/")
-        tenant = path[-1].partition(".")[0]
+        host, tenant, site = self.host(target), self.account(target), target.rpartition("/")[2]
         return f"{host}/wday/cxs/{tenant.replace('-', '_') if target in self._underscored else tenant}/{site}"
 
     @cached_property
     def _underscored(self) -> set[str]:
         return set()
 
-
-def _without_code(entity: str, target: str) -> str:
-    """Unless the code is the brand, as the site's address then shows."""
-    code = ENTITY_CODE.match(entity)
-    return entity[code.end() :] if code and not re.search(rf"(?:^|/){code[1]}", target, re.I) else entity
+    @cached_property
+    def _contexts(self) -> dict[str, Json]:
+        """Each site's name, from its first page, which remembers it when the site's own page fails."""
+        return {}

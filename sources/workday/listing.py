@@ -1,6 +1,6 @@
 """Getting all of a site's ads, although many tenants show no more than 2,000 of any search."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from jobextract.download.paging import by_offset
 from jobextract.source import Http, Json, Reply
@@ -12,10 +12,10 @@ ONE_VALUE_AN_AD = ("timeType", "jobFamilyGroup")  # so their counts add up to th
 Counts = dict[str, int]  # by the id of a facet's value
 
 
-def whole_listing(http: Http, url: str) -> Iterator[Reply]:
+def whole_listing(http: Http, url: str, about: Callable[[], Json]) -> Iterator[Reply]:
     seen: set[str | int] = set()
     expected = None
-    for page in _search(http, url, {}):
+    for page in _search(http, url, {}, about):
         expected = _true_total(page.json()) if expected is None else expected
         seen.update(http.source.listed(page))
         yield page
@@ -27,10 +27,15 @@ def query(applied: dict[str, list[str]], offset: int) -> Json:
     return {"appliedFacets": applied, "limit": PAGE_SIZE, "offset": offset, "searchText": ""}
 
 
-def _search(http: Http, url: str, applied: dict[str, list[str]]) -> Iterator[Reply]:
-    pages = by_offset(
-        http, lambda offset: http.post(url, json=query(applied, offset)), total=lambda page: page["total"]
-    )
+def _search(
+    http: Http, url: str, applied: dict[str, list[str]], about: Callable[[], Json] | None = None
+) -> Iterator[Reply]:
+    def ask(offset: int) -> Reply:
+        if about and not offset:
+            return http.post(url, json=query(applied, offset), about=lambda _: about())
+        return http.post(url, json=query(applied, offset))
+
+    pages = by_offset(http, ask, total=lambda page: page["total"])
     first = next(pages)
     yield first
     found = first.json()

@@ -4,8 +4,7 @@ import re
 from html import unescape
 from typing import Annotated as Doc
 
-import msgspec
-
+from jobextract.formats.lenient_json import decode_json
 from jobextract.schema import Found, VisaSponsorship
 from jobextract.source import Fields, Http, Json, Pages, Posting, Reply
 from jobextract.source.api import DetailSource
@@ -33,7 +32,7 @@ class YCombinator(BoardSource, DetailSource):
     default_base_url = SITE
     default_targets = ("software-engineer",)
     default_delay = 2.0
-    ways_out = {404: f"It has no page for this role and place. The links on {SITE}/jobs show the names."}
+    status_hints = {404: f"It has no page for this role and place. The links on {SITE}/jobs show the names."}
     attribution = f"Y Combinator ({SITE}/jobs)"
     entries_are_ads = True
     volatile_fields = ("createdAt", "lastActive", "companyLogoUrl", "hiringManager")
@@ -81,6 +80,6 @@ class YCombinator(BoardSource, DetailSource):
 
 def _props(reply: Reply) -> Json:
     for attribute in re.finditer(r'data-page="(\{[^"]*)"', reply.text()):
-        props: Json = msgspec.json.decode(unescape(attribute[1]))["props"]
+        props: Json = decode_json(unescape(attribute[1]))["props"]
         return props
     raise ValueError("no data-page attribute")

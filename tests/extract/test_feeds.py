@@ -39,3 +39,10 @@ def test_entities_are_never_expanded(tmp_path):
     for entities in (f'<!ENTITY e0 "ha">{nested}', f'<!ENTITY e9 SYSTEM "{(tmp_path / "private").as_uri()}">'):
         with pytest.raises(ValueError, match="XML"):
             read_xml(f"<!DOCTYPE a [{entities}]><a><b>&e9;</b></a>".encode(), "a")
+
+
+def test_forbidden_characters_are_fixed_in_the_declared_encoding_but_a_cut_off_document_is_refused():
+    text = "<?xml version='1.0' encoding='ISO-8859-1'?><a><b>Küche & Bar&#x0B;&lt;</b><c><![CDATA[&nbsp;\x01]]></c></a>"
+    assert read_xml(text.encode("latin-1"), "a") == {"b": "Küche & Bar<", "c": "&nbsp;"}
+    with pytest.raises(ValueError, match="not well-formed"):
+        read_xml(text.encode("latin-1")[:-4], "a")

@@ -162,6 +162,32 @@ def test_the_uk_file_is_found_on_its_page(server, download):
         download("uk-sponsors")
 
 
+def test_the_uk_file_is_found_through_the_content_api_and_read_in_the_layout_of_june_2026(server, download):
+    file = "/media/6a1/Web_Register_-_2026-06-29.csv"
+    data = (
+        "Sponsor Licence Number,Organisation Name,TierRating,Migrant Classification,Sponsor Status\n"
+        "AB12,Orrin Ltd,Worker (B rating),Skilled Worker,Licensed and Fully Active\n"
+        "CD34,Vale Ltd,Worker (A rating),Skilled Worker,Revoked\n"
+    )
+    files = [{"url": "/guidance"}, {"url": server.url + file}]
+    server.on(REFERENCES["uk-sponsors"].api_path, {"details": {"attachments": files}})
+    server.on(file, data)
+    assert download("uk-sponsors")["copies"][0]["date"] == "2026-06-29" and len(server.requests) == 2
+    found = [(each.name, each.number, each.note) for each in read_contents("uk-sponsors", data.encode()).sponsors]
+    assert found == [("Orrin Ltd", "AB12", "licensed for Skilled Worker (B rating)")]
+
+
+def test_the_refusal_of_bls_names_the_option_that_helps(server, command):
+    def guarded(body):
+        return lambda request: body if "@" in request.headers["User-Agent"] else Answer("Access Denied", 403)
+
+    server.on(REFERENCES["bls-oews"].path, guarded('<a href="/oesm25nat.zip">National</a>'))
+    server.on("/oesm25nat.zip", guarded(zipped("national_M2025_dl.xlsx", workbook(WAGES))))
+    line = ("reference", "download", "bls-oews", "--base-url", server.url)
+    assert "--contact you@example.com" in (error := command(*line).stderr) and "delay" not in error
+    assert command(*line, "--contact", "you@example.com").exit_code == 0
+
+
 def test_years_of_petitions_add_up(server, download):
     for year in (2019, 2022, 2023):
         server.on(

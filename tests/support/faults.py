@@ -11,12 +11,13 @@
 """
 
 import re
+from dataclasses import replace
 
 import pytest
 
 from jobextract import Workspace
 from jobextract.source.registry import source_class
-from tests.support.server import Answer, Server
+from tests.support.server import Answer, Server, encoded
 
 PAGE_SIZE = 2
 
@@ -136,6 +137,19 @@ class SourceFaults:
         self.serve(server, [1, 2, 3])
         visit()
         assert visit().fetched == 0
+
+    @pytest.mark.parametrize("half", [b"\\ud83d", b"\xf0\x9f"], ids=["escaped", "as bytes"])
+    def test_half_an_emoji_costs_no_ad(self, server, visit, half):
+        def spoil(answer):
+            body, content_type = encoded(answer.body)
+            broken = b"&#55357;\x0b&nbsp;& " if half.isascii() and re.search(b"<rss|<workzag", body) else half
+            headers = {"Content-Type": content_type, **answer.headers}
+            return replace(answer, body=body.replace(b"Cook 2", b"Cook 2 " + broken), headers=headers)
+
+        self.serve(server, [1, 2, 3])
+        server.spoil = spoil
+        assert visit().problems == []
+        assert visit.ads() == [1, 2, 3]
 
     def test_429_is_waited_out(self, server, visit):
         self.serve(server, [1])

@@ -112,7 +112,7 @@ def _matches(route, request):
     return here and set(parse_qsl(query)) <= set(request.pairs)
 
 
-def _encoded(body):
+def encoded(body):
     if isinstance(body, bytes):
         return body, "application/octet-stream"
     if isinstance(body, str):
@@ -164,7 +164,7 @@ class _Handler(BaseHTTPRequestHandler):
     do_POST = do_CONNECT = do_GET
 
     def _reply(self, answer):
-        body, content_type = _encoded(answer.body)
+        body, content_type = encoded(answer.body)
         status, headers = answer.status, {"Content-Type": content_type}
         if answer.etag:
             headers["ETag"] = f'"{zlib.crc32(body):x}"'

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any, BinaryIO
 
+from jobextract.formats.lenient_json import decode_json, without_surrogates
 from jobextract.formats.streams import as_text, text_blocks, too_large
 from jobextract.source import Json
 from jobextract.util import limits
@@ -19,6 +20,7 @@ WRAPPER_DEPTH = 7
 # What may stand between values: commas, the outer array's brackets, comments and a Markdown fence.
 BETWEEN = re.compile(r"(?:[\s,\[\]\ufeff\x1e\0]++|(?://|#|```)[^\n]*+)*+")
 FIRST_OF_LIST = re.compile(r'"\s*:\s*\[\s*(?=\{)')
+SURROGATE = re.compile(r"\\u[dD]")
 DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)  # Python writes NaN and Infinity
 
 
@@ -39,7 +41,7 @@ def lists_of_cells(file: BinaryIO, encoding: str) -> list[tuple[int, list[Any]]]
     """A table written as an array of arrays, which is read whole. None for any other JSON."""
     with as_text(file, encoding) as text, suppress(BadInput, ValueError, RecursionError):
         if re.match(r'\s*\[\s*\[\s*"', start := text.read(64)):
-            rows = DECODER.decode(start + text.read(limits.RECORD_BYTES))
+            rows = decode_json(start + text.read(limits.RECORD_BYTES))
             if all(isinstance(row, list) for row in rows):
                 return [(n, ["" if cell is None else cell for cell in row]) for n, row in enumerate(rows, 1)]
     return None
@@ -70,8 +72,11 @@ class _Values:
             self.open_lists += between.count("[") - between.count("]")
             if self.at == len(self.buffer) or (self.is_unwrapped and "]" in between):
                 break
+            start = self.at
             try:
                 value, self.at = DECODER.raw_decode(self.buffer, self.at)
+                if SURROGATE.search(self.buffer, start, self.at):
+                    value = without_surrogates(value)
             except RecursionError:
                 yield self._pass_over(f"is nested more than {limits.NESTING_DEPTH} levels deep")
             except ValueError as error:

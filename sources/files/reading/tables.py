@@ -1,12 +1,12 @@
 """A table's rows as records."""
 
-import json
 from collections.abc import Iterable, Iterator
 
 import msgspec
 
 from jobextract.formats.delimited import Delimited, KeptStart
 from jobextract.formats.detection import not_text
+from jobextract.formats.lenient_json import without_surrogates
 from jobextract.formats.streams import Entry, encoding_of, random_access
 from jobextract.formats.typed_tables import ParquetRows, sheets
 from jobextract.source import Json, Reply
@@ -125,7 +125,7 @@ def _encoded(record: Json) -> bytes:
     try:
         return ENCODER.encode(record)
     except UnicodeEncodeError:  # half of an emoji, which JSON's escapes allow
-        return json.dumps(record, ensure_ascii=False, default=str).encode(errors="ignore")
+        return ENCODER.encode(without_surrogates(record))
 
 
 class _Ids:

@@ -162,7 +162,7 @@ def test_a_model_that_refuses_max_tokens_is_given_its_own_field(workspace, model
     assert [request.json().get("max_completion_tokens") for request in model.requests] == [None, 2000, 2000, 2000]
     query = completion({"sql": "SELECT count(*) FROM jobs"})
     model.says(lambda request: Answer(refusal, 400) if "max_tokens" in request.json() else query)
-    assert list(workspace.ask("How many?")["rows"][0]) == [3]
+    assert workspace.ask("How many?")["rows"] == [{"count_star()": 3}]
 
 
 def test_a_server_that_is_off_costs_no_attempt(workspace, model, holding):

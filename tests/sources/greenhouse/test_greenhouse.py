@@ -29,7 +29,26 @@ class TestGreenhouse(SourceFaults):
 
     def test_a_renamed_id_closes_nothing(self, server, visit):
         server.on(JOBS, {"jobs": [{"key": 1, "title": "Cook 1"}]})
-        assert "wrong shape" in visit().problems[0]
+        assert "no 'id'; their fields are: key, title" in (problem := visit().problems[0]) and "`id_field`" in problem
+        assert not any(visit.wholes())
+
+    def test_only_base_pay_is_the_salary_where_the_ad_gives_it(self, server, visit):
+        base = "&lt;p&gt;The base salary is $70,000 - $80,000 per year.&lt;/p&gt;"
+        cases = [
+            ("OTE Range", base, 70_000),
+            ("Annual Salary (On-Target Earnings)", base, 70_000),
+            ("Bonus Range", "Sell.", None),
+            ("OTE Range", "Sell.", 140_000),
+            ("Base Salary, plus bonus", base, 140_000),
+        ]
+        pay = {"min_cents": 14_000_000, "max_cents": 16_000_000, "currency_type": "USD"}
+        jobs = [
+            {"id": n, "title": f"Cook {n}", "content": text, "pay_input_ranges": [pay | {"title": title}]}
+            for n, (title, text, _) in enumerate(cases, 1)
+        ]
+        server.on(JOBS, {"jobs": jobs})
+        visit()
+        assert [row["salary_min"] for row in visit.rows()] == [low for *_, low in cases]
 
     def test_spellings_are_one_board(self, server, visit):
         self.serve(server, [1])

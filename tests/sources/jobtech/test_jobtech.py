@@ -1,11 +1,13 @@
 import json
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 
 import pytest
 from jobextract.sources.jobtech import stream
 
 from tests.support.boards import check, read_all, recorded, recorded_json
 from tests.support.faults import PagedFaults, paged
+from tests.support.server import Answer
 
 
 def ad(number):
@@ -65,12 +67,47 @@ class TestJobTech(PagedFaults):
         assert visit("snapshot").partial
         assert server.requests == []
 
-    @pytest.mark.parametrize("body", [b"", b"<p>Back soon</p>", lines(ad(1), ad(2))[:-9]])
+    @pytest.mark.parametrize("body", [b"", b"<p>Back soon</p>"])
     def test_a_broken_snapshot_is_asked_for_again(self, server, visit, body):
         server.on("/v2/snapshot", body, lines(ad(3)))
         assert "wrong shape" in visit("snapshot").problems[0]
         assert visit("snapshot").problems == []
         assert visit.ads() == [3]
+
+    @pytest.mark.usefixtures("no_pause")
+    @pytest.mark.parametrize("end", ["dropped", "within a line", "after a line"])
+    def test_transfers_that_end_after_ten_minutes_lose_and_close_nothing(self, server, visit, monkeypatch, end):
+        clock = SimpleNamespace(now=0, monotonic=lambda: clock.now)
+        monkeypatch.setattr(stream, "time", clock)
+        ages = {1: 200, 2: 20, 3: 6, 4: 5, 5: 1}  # days since each ad changed
+        changed = {n: (datetime.now(UTC) - timedelta(days=age)).isoformat() for n, age in ages.items()}
+
+        def transfer(request):
+            """Two ads fit in ten minutes."""
+            after, before = request.query.get("updated-after", ""), request.query.get("updated-before", "9")
+            ads = [ad(n) | {"headline": f"Cook {n} \ud83d"} for n, at in changed.items() if after < at < before]
+            fits = len(lines(*ads[:2]))
+            clock.now += 600 * (len(ads) > 2 and end == "after a line")
+            if end == "dropped" and len(ads) > 2:
+                return Answer(lines(*ads), cut_at=fits)
+            return lines(*ads)[: fits + 9 * (end == "within a line")]
+
+        server.on("/v2/*", transfer)
+        assert visit("snapshot").problems == []
+        assert [row["live"] for row in visit.rows()] == [True] * len(ages)
+        assert (visit("snapshot").problems, server.paths) == ([], ["/v2/stream"])
+
+    @pytest.mark.usefixtures("no_pause")
+    def test_changes_that_keep_being_cut_off_go_on_in_the_next_run(self, server, visit):
+        cut = lines(ad(8), ad(9))[:-9]
+        server.on("/v2/snapshot", cut)
+        server.on("/v2/stream", lines(ad(1)), cut)
+        assert "keeps cutting" in visit("snapshot").problems[0]
+        reached = server.requests[1].query["updated-before"]
+        server.on("/v2/stream", lines(ad(2)), b"")
+        assert visit("snapshot").problems == []
+        overlap = datetime.fromisoformat(reached) - datetime.fromisoformat(server.requests[0].query["updated-after"])
+        assert (overlap, visit.ads()) == (stream.OVERLAP, [1, 2])
 
     @pytest.mark.slow
     @pytest.mark.parametrize("target", ["volvo", "snapshot"])

@@ -50,6 +50,15 @@ def test_one_file_may_come_unzipped_and_the_key_from_kaggles_own_file(tmp_path):
     assert len(list(workspace.extracted("kaggle"))) == 1
 
 
+def test_kaggles_token_file_comes_before_its_legacy_key(tmp_path):
+    (tmp_path / "kaggle.json").write_text('{"username": "example", "key": "invented-key"}')
+    (tmp_path / "access_token").write_text("invented-token\n")
+    with Server() as kaggle:
+        kaggle.on(API + "example/farms", TABLE.encode())
+        Workspace(tmp_path / "data").download("kaggle", "example/farms", base_url=kaggle.url, delay=0)
+    assert kaggle.requests[0].headers["Authorization"] == "Bearer invented-token"
+
+
 def test_a_missing_key_says_how_to_get_one(tmp_path):
     with Server() as kaggle:
         kaggle.on(API + "example/farms", Answer(status=401))

@@ -52,6 +52,12 @@ class TestLever(SourceFaults):
         visit()
         assert [ad.context for ad in visit.workspace.extracted(self.source)] == [{"employer": "Acme Kitchens"}] * 2
 
+    def test_without_its_page_a_board_is_named_by_the_user_or_its_address(self, server, visit):
+        for number, board in enumerate(("acme-kitchens", "qrs", "other")):
+            server.on(f"/v0/postings/{board}", [{"id": "a", "text": f"Cook {number}"}])
+        visit("acme-kitchens", "qrs", "other", company={"jobs.lever.co/other": "Orrin & Vale"})
+        assert [row["company"] for row in visit.rows()] == ["Acme Kitchens", "QRS", "Orrin & Vale"]
+
     def test_a_mirror_also_serves_the_page(self):
         assert Lever().board_page("eu/Acme") == "https://jobs.eu.lever.co/Acme"
         mirrored = Lever(NetworkSettings(base_url="https://api.example.com"))

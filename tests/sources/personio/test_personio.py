@@ -24,6 +24,16 @@ class TestPersonio(SourceFaults):
             assert "may not exist" in visit().problems[0]
             assert home_page.requests == []
 
+    def test_a_board_is_asked_where_it_was_given_and_else_on_the_other_domain(self, server, visit):
+        mirror = {"base_url": server.url + "/{target}.jobs.personio.de"}
+        server.on("/acme.jobs.personio.com/xml", feed({1: "Kochen"}))
+        assert visit("https://acme.jobs.personio.com/job/1", **mirror).problems == []
+        assert not any(".de/" in path for path in server.paths)
+        assert visit("acme", **mirror).problems == []
+        assert [(row["url"], row["status"]) for row in visit.rows()] == [
+            ("https://acme.jobs.personio.com/job/1", "open")
+        ]
+
     def test_other_languages_are_asked_only_while_an_ad_lacks_its_text(self, server, visit):
         server.on("/xml", feed({1: "Kochen", 2: ""}))
         server.on("/xml?language=en", feed({1: "Cooking", 2: "Baking"}))

@@ -4,7 +4,7 @@ import pytest
 from jobextract.sources.workday import listing
 
 from tests.support.faults import PagedFaults, paged
-from tests.support.server import Answer
+from tests.support.server import Answer, redirect
 
 API = "/wday/cxs/acme/external"
 
@@ -75,6 +75,50 @@ class TestWorkday(PagedFaults):
             server.on(f"{API}/job/Leeds/Cook_R_{number}", Answer(body, 403))
         assert bool(visit().problems) == is_failure
         assert visit.ads() == [number for number in range(1, 8) if number not in barred]
+
+    @pytest.mark.parametrize(
+        ("title", "company"),
+        [
+            ("Careers at Acme Kitchens", "Acme Kitchens"),
+            ("Acme Kitchens Careers", "Acme Kitchens"),
+            ("External Careers", "Acme"),
+            ("Search for Jobs", "Acme"),
+            ("Careers", "Acme"),
+        ],
+    )
+    def test_a_site_has_one_name_whatever_its_entities(self, server, visit, title, company):
+        serve_site(server, [1, 2, 3])
+        entities = ["0090 CORP-Corporate Office", "Default", ""]
+        server.on(f"{API}/job/*", *({"jobPostingInfo": {}, "hiringOrganization": {"name": each}} for each in entities))
+        server.on("/external", f'<title></title><meta property="og:title" content="{title}">')
+        visit()
+        assert [row["company"] for row in visit.rows()] == [company] * 3
+
+    def test_the_name_outlasts_a_failure_of_the_page_and_yields_to_the_setting(self, server, visit):
+        server.on("/external", "<title>Careers at Acme Kitchens</title>", Answer("down", 500))
+        for numbers in ([1], [1, 2]):
+            serve_site(server, numbers)
+            visit()
+        assert [row["company"] for row in visit.rows()] == ["Acme Kitchens"] * 2
+        setting = f'[sources.workday]\ncompany = {{ "{self.target}" = "Acme Group" }}'
+        visit.workspace.store.write("jobextract.toml", setting.encode())
+        assert [row["company"] for row in visit.rows()] == ["Acme Group"] * 2
+
+    def test_flex_is_hybrid(self, server, visit):
+        serve_site(server, [1, 2, 3, 4])
+        labels = ["Flex", "Flexible", "Office - Flexible", "Fully Remote"]
+        server.on(f"{API}/job/*", *({"jobPostingInfo": {"remoteType": each}} for each in labels))
+        visit()
+        assert [row["work_mode"] for row in visit.rows()] == ["hybrid"] * 3 + ["remote"]
+
+    @pytest.mark.parametrize("status", [401, 403, 422, 303])
+    def test_maintenance_is_named_and_closes_nothing(self, server, visit, status):
+        serve_site(server, [1])
+        visit()
+        with type(server)() as notice:
+            server.on(f"{API}/jobs", redirect(f"{notice.url}/maintenance-page", status))
+            assert "weekly maintenance" in visit().problems[0]
+        assert visit.statuses() == {1: "open"}
 
     def test_an_entry_without_a_path_is_counted(self, server, visit):
         serve_site(server, [])
