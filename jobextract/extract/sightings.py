@@ -10,6 +10,7 @@ from typing import Literal
 
 import msgspec
 
+from jobextract.extract.addresses import address_without_contacts
 from jobextract.schema import Reply
 from jobextract.schema.contracts import Extractor
 from jobextract.schema.identity import posting_id
@@ -42,4 +43,6 @@ def sightings(source: Extractor, reply: Reply) -> Iterator[Sighting]:
     elif reply.role == "ad" and reply.status in (404, 410) and source.trusts_404:
         asked_for = (reply.context or {}).get("source_id")
         gone = posting_id(name, board, asked_for) if asked_for else None
-        yield Sighting(kind="gone", source=name, target=target, posting_id=gone, url=reply.url, at=at)
+        yield Sighting(
+            kind="gone", source=name, target=target, posting_id=gone, url=address_without_contacts(reply.url), at=at
+        )

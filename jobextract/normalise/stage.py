@@ -6,6 +6,7 @@ from functools import partial
 import msgspec
 
 from jobextract.normalise.columns import STEPS
+from jobextract.normalise.columns.contacts import remove_contacts_from
 from jobextract.normalise.words import as_text
 from jobextract.schema import Extracted, Fields, Posting, Row
 from jobextract.schema.contracts import Normaliser
@@ -38,6 +39,7 @@ def normalise_ads(source: Normaliser, ads: Iterable[Extracted], ledger: Ledger, 
                 draft.apply(fill)
         for draft in drafts:
             draft.apply(partial(_identify, draft.ad))
+            draft.apply(remove_contacts_from)
             yield from _accounted(source, draft, ledger, origin)
 
 

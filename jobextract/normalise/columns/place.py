@@ -1,5 +1,8 @@
 """The place and work-mode columns."""
 
+from msgspec.structs import replace
+
+from jobextract.normalise.contacts import field_without_contacts
 from jobextract.normalise.mode import remote_countries, work_mode
 from jobextract.normalise.place import parse_locations
 from jobextract.normalise.place.labelled import labelled_places
@@ -12,7 +15,7 @@ CURRENCY_SIGNS = {"£": "GBP", "€": "EUR", "₹": "INR", "zł": "PLN", "CHF": 
 
 
 def fill_place(row: Row, posting: Posting) -> None:
-    items = items_of(posting.location)
+    items = list(map(_without_contacts, items_of(posting.location)))
     stated = [text for item in items if (text := written(item))]
     method: Method = "structured" if any(isinstance(item, Address) for item in items) else "rule"
     hints = {"url": row.url or row.fetched_from, "currency": _currency(posting.salary), "language": row.language}
@@ -54,6 +57,15 @@ def fill_mode(row: Row, posting: Posting) -> None:
 
 
 STEPS = (fill_place, fill_mode)
+
+
+def _without_contacts(item: str | Address) -> str | Address:
+    """Clean a place before it is split into parts, which would leave pieces of a number in their evidence."""
+    if isinstance(item, str):
+        return field_without_contacts(item)
+    parts = {name: part for name in ("city", "region", "country", "postcode") if (part := as_text(getattr(item, name)))}
+    kept = {name: field_without_contacts(part, "code: " * (name == "postcode")) for name, part in parts.items()}
+    return item if kept == parts else replace(item, **kept)
 
 
 def _currency(salary: str | Pay | None) -> str | None:

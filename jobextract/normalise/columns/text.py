@@ -4,11 +4,10 @@ import re
 from functools import lru_cache
 
 from jobextract.normalise.company import clean_company, company_id
-from jobextract.normalise.contacts import REMOVED, without_contacts
+from jobextract.normalise.contacts import REMOVED, both_without_contacts, field_without_contacts
 from jobextract.normalise.language import detect_language
 from jobextract.normalise.text import clean_line, text_and_html
 from jobextract.normalise.text.characters import encodable
-from jobextract.normalise.text.markup import paragraphs, text_of
 from jobextract.normalise.url import canonical_url, web_address
 from jobextract.normalise.words import as_text, as_texts, remembered
 from jobextract.schema import Found, Posting, Row
@@ -62,7 +61,7 @@ _language = remembered(detect_language)
 def _line(value: object) -> str | None:
     if value is None or not (line := clean_line(as_text(value)[: limits.LINE_CHARS])):
         return None
-    return " ".join(without_contacts(line, "").split()) or None
+    return " ".join(field_without_contacts(line).replace(REMOVED, "").split()) or None
 
 
 def _passage(value: str | None) -> str | None:
@@ -73,22 +72,17 @@ def _passage(value: str | None) -> str | None:
 def _cleaned(markup: str) -> tuple[str | None, str | None]:
     if len(markup) > limits.TEXT_CHARS:
         raise SetAside("text_too_long", f"a text of {len(markup):,} characters; the limit is {limits.TEXT_CHARS:,}")
-    whole, html = text_and_html(markup)
-    text = without_contacts(whole)
-    if html and text != whole:
-        html = without_contacts(html)
-        if text_of(html).count(REMOVED) != text.count(REMOVED):  # tags split a contact, or stood between it and its cue
-            html = paragraphs(text)
+    text, html = both_without_contacts(*text_and_html(markup))
     return (text, html) if text else (None, None)
 
 
 def _cell(name: str, cell: str) -> str | None:
-    """An unused cell without contacts. Its column's name is the cue for a bare number."""
+    """Return an unused cell without contacts. Its column's name is the cue for a bare number."""
     text = encodable(as_text(cell))
     if len(text) < SHORTEST_CONTACT:
         return text
-    label = _as_label(name)
-    kept = without_contacts(label + text).removeprefix(label)
+    clean = field_without_contacts if len(text) <= limits.LINE_CHARS else field_without_contacts.__wrapped__
+    kept = clean(text, _as_label(name))
     return None if kept == REMOVED else kept
 
 

@@ -1,132 +1,104 @@
-"""E-mail addresses and phone numbers, taken out of text."""
+"""Removing contact details from text: e-mail addresses, phone numbers, personal links and the contact's name."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
+from functools import lru_cache
+from html import unescape
 
-from jobextract.lexicon import read_words
+from jobextract.extract.addresses import REMOVED as REMOVED
+from jobextract.lexicon import Phrases, lowered, read_words
+from jobextract.normalise.contacts import emails, links, phones
+from jobextract.normalise.contacts.people import contact_names
+from jobextract.normalise.text.markup import paragraphs, text_of
 from jobextract.normalise.words import as_text
 
-REMOVED = "[removed]"
-WORDS = {name: "|".join(words) for name, words in read_words(__file__).lists().items()}
-
-_DOT = rf"(?:\.| ?[\[({{](?:{WORDS['dot']}|\.)[\])}}] ?)"
-# A top-level domain is in one case, which tells where it ends in "jobs@example.comWe offer".
-_DOMAIN = rf"(?:[\w-]{{1,63}}+{_DOT}){{1,6}}(?:[a-z]{{2,24}}|[A-Z][a-z]{{1,23}}|[A-Z]{{2,24}})"
-AT_DOMAIN = re.compile(rf"@(?:(?<= @) )?{_DOMAIN}")
-SPELT_AT_DOMAIN = re.compile(rf"[\[({{＠](?:(?<=＠)| ?(?i:{WORDS['at']}|@) ?[\])}}] ?){_DOMAIN}")
-SPELT_AT_SIGN = re.compile(rf"\((?i:{WORDS['at']}|@)\)|\( at")
-MAILBOX_BACKWARDS = re.compile(r" ?[a-zA-Z0-9À-ÿ_.%+'-]*[a-zA-Z0-9À-ÿ_](?::otliam)?")
-CHAT_LINK = re.compile(r"(?:https?://)?(?:wa\.me/|zalo\.me/|api\.whatsapp\.com/send/?\?phone=)\+?\d+")
-
-NUMBER = re.compile(r"[0-9０-９](?:[ \xa0./()\-‐‑–－]{0,3}+[0-9０-９]){6,}+")
-# The same as a quick test on UTF-8: digits, and the last bytes of wide ones, become 0, and separators go.
-_DIGIT_BYTES = bytes([*b"0123456789", *range(0x90, 0x9A)])
-AS_ZEROS = bytes.maketrans(_DIGIT_BYTES, b"0" * len(_DIGIT_BYTES))
-SEPARATORS = bytes({*b" ./()-", *range(0x80, 0x100)} - {*_DIGIT_BYTES})
-ONE_OF_SEVERAL = re.compile(r"(?<![^ /(.–-])(?:(?! [/–-] |[.)] \(?\d{1,2}[.)]|/\d{9}| \d{9}|\. | \(\d{1,2}\D).)+")
-DATE_OR_TIMES = re.compile(
-    r"(?:[0-3]?\d([./-]) ?[0-3]?\d\1 ?(?:19|20)\d\d|(?:19|20)\d\d([./-])[01]?\d\2[0-3]?\d)(?!\d)"
-    r"|[0-3]?\d[./][0-5]\d(?:[./]\d\d|\.)? ?[–/-] ?[0-3]?\d[./][0-5]\d"
-    r"|[01]?\d[./](?:19|20)\d\d ?[–-] ?[01]?\d[./](?:19|20)\d\d$"
-    r"|(?:19|20)\d\d ?[/–-] ?(?:19|20)\d\d$|[012]\d[0134][05] ?[–-] ?[012]\d[0134][05](?!\d)"
+WORDS = read_words(__file__, "people.toml")
+# One pass finds every word that calls for a closer look.
+SIGNS = Phrases(
+    [
+        *((cue, kind) for kind in ("introduces", "may_introduce") for cue in WORDS[kind]),
+        *((site, "link") for site in links.SITES),
+        *((ending, "email") for ending in emails.SPELT_ENDINGS),
+    ],
+    long_texts=True,
 )
-_ROUND = r"[1-9]\d{0,2}(?:[ \xa0.]?\d{3})*[ \xa0.]?\d[05]0"
-AMOUNT = re.compile(rf"[1-9]\d{{0,2}}(?:[ \xa0.]\d{{3}})*[ \xa0.]000|{_ROUND} ?[–-] ?{_ROUND}")
-# Shapes that nothing but a phone number has: North America, Brazil, Australia, China, India, Italy.
-NATIONAL = re.compile(
-    r"(?:1[ .-]?)?(?:\(?[2-9]\d\d\)[ -]{0,2}\d{3}[ .‑–-]?|[2-9]\d\d[ .‑–-]\d{3}[.‑–-])\d{4}"
-    r"|\(\d\d\) ?9? ?\d{4}[ -]?\d{4}|1[38]00 \d{3} \d{3}|1[3-9]\d[ -]\d{4}[ -]\d{4}|[6-9]\d{4} \d{5}|3[2-9]\d \d{7}"
-)
-IN_THREES = re.compile(r"[5-9]\d\d([ -])\d{3}\1\d{3}")  # Spain, Portugal and Poland, unless it is an amount
-ZIP_CODE = re.compile(r"\b(?:ct|ma|me|nh|nj|pr|ri|vt|zip:?) 0\d{4}-\d{4}\Z")
-CUE = re.compile(rf"\b(?:({WORDS['phone']}|[tmp](?= ?[:.] ?$))|{WORDS['other']})(?![^\W\d])|({WORDS['phone_signs']})")
-UNIT = re.compile(rf"[,.]\d\d?\b(?![ .-]?\d)| ?(?:[€$£%円元₫]|(?:{WORDS['units']})\b)", re.I)
-DECIMAL = re.compile(r"(?:0|[1-9]\d{0,2})\.\d{5,}")
-HEXADECIMAL = re.compile(r"-?[a-f]{1,6}[\d-][\da-f-]")
-IN_ADDRESS = re.compile(r"(?:://|www\.)\S*$")
+LINK_TARGET = re.compile(r' href="([^"]*)"')
+LONG_TEXT = 200
 
 
 def remove_contacts(text: object, mark: str = REMOVED) -> str | None:
-    """The text with `mark` in place of each e-mail address and phone number. Pay, dates and ids stay.
+    """Return the text with `mark` in place of each contact detail. Pay, dates and ids stay.
 
-    >>> remove_contacts("Ref 2026-0412, £31,000. Ring 020 7946 0123 or write to jobs@example.com.")
-    'Ref 2026-0412, £31,000. Ring [removed] or write to [removed].'
+    >>> remove_contacts("Ref 2026-0412, £31,000. Ring Alex Example on 020 7946 0123 or write to jobs@example.com.")
+    'Ref 2026-0412, £31,000. Ring [removed] on [removed] or write to [removed].'
     """
-    return without_contacts(as_text(text), mark).strip() or None
+    return without_contacts(as_text(text)).replace(REMOVED, mark).strip() or None
 
 
-def without_contacts(text: str, mark: str = REMOVED) -> str:
-    if "@" in text:
-        text = _replaced(text, _addresses(text, AT_DOMAIN), mark)
-    if "[" in text or "{" in text or "＠" in text or SPELT_AT_SIGN.search(text):
-        text = _replaced(text, _addresses(text, SPELT_AT_DOMAIN), mark)
-    if b"0000000" not in text.encode(errors="replace").translate(AS_ZEROS, SEPARATORS):
-        return text
-    if (".me/" in text or "whatsapp.com" in text) and NUMBER.search(text):
-        text = CHAT_LINK.sub(mark, text)
-    return _replaced(text, _phones(text), mark)
+def without_contacts(text: str) -> str:
+    return _without_names(*_without_details(text))
 
 
-def _replaced(text: str, spans: Iterator[tuple[int, int]], mark: str) -> str:
+@lru_cache(maxsize=8192)
+def field_without_contacts(text: str, label: str = "") -> str:
+    """Clean a short field. Its label, such as "phone: " or "salary: ", says what a bare number in it is."""
+    return _without_names(*_without_details(text, label, is_prose=False))
+
+
+def both_without_contacts(text: str, html: str | None) -> tuple[str, str | None]:
+    """Clean a text and the sanitised HTML that it was read from."""
+    kept, names = _without_details(text)
+    kept = _without_names(kept, names)
+    if html and "href" in html:
+        html = LINK_TARGET.sub(_public_target, html)
+    if html and kept != text:
+        html = _without_names(_without_details(html, is_prose=False)[0], names)
+        if text_of(html).count(REMOVED) != kept.count(REMOVED):  # tags split a contact, or stood between it and its cue
+            html = paragraphs(kept)
+    return kept, html
+
+
+def _public_target(target: re.Match[str]) -> str:
+    address = links.public_address(unescape(target[1]) if "&amp;" in target[1] else target[1])
+    return ' href="{}"'.format(address.replace("&", "&amp;").replace('"', "%22")) if address else ""
+
+
+def _without_details(text: str, label: str = "", is_prose: bool = True) -> tuple[str, set[str]]:
+    """Return the text without addresses, numbers and links, and the names of the contacts in it."""
+    whole, signs = text, _signs(text)
+    kinds = {kind for kind, _, _ in signs}
+    if "link" in kinds or "%40" in text:
+        text = _replaced(text, links.find_links(text))
+    for spans in emails.searches(text, has_spelt_ending="email" in kinds):
+        text = _replaced(text, spans(text))
+    text = _replaced(text, phones.find_phones(text, label))
+    if not signs and text is whole:
+        return text, set()
+    return text, contact_names(text, signs if text is whole else _signs(text), is_prose)
+
+
+def _signs(text: str) -> list[tuple[str, int, int]]:
+    lower = lowered if len(text) >= LONG_TEXT else lowered.__wrapped__  # its cache is for descriptions
+    return list(SIGNS.find(lower(text)))
+
+
+def _without_names(text: str, names: set[str]) -> str:
+    for name in sorted(names, key=lambda name: (-len(name), name)):
+        text = _replaced(text, _occurrences(name, text))
+    return text
+
+
+def _occurrences(name: str, text: str) -> Iterable[tuple[int, int]]:
+    end = 0
+    while (start := text.find(name, end)) >= 0:
+        end = start + len(name)
+        if not text[end : end + 1].islower():
+            yield start, end
+
+
+def _replaced(text: str, spans: Iterable[tuple[int, int]]) -> str:
     kept, position = [], 0
     for start, end in spans:
         kept.append(text[position:start])
         position = end
-    return mark.join([*kept, text[position:]]) if kept else text
-
-
-def _addresses(text: str, from_at_sign: re.Pattern[str]) -> Iterator[tuple[int, int]]:
-    for domain in from_at_sign.finditer(text):
-        before = text[max(0, domain.start() - 80) : domain.start()]
-        mailbox = MAILBOX_BACKWARDS.match(before[::-1])
-        # "Engineer @ Example.com" names an employer, and "follow @example.jobs" an account.
-        names_employer = (
-            before.endswith(" ") and domain[0][0] == "@" and not (domain[0][1] == " " and domain[0].islower())
-        )
-        if mailbox and not names_employer:
-            yield domain.start() - mailbox.end(), domain.end()
-
-
-def _phones(text: str) -> Iterator[tuple[int, int]]:
-    last_end = -99
-    for run in NUMBER.finditer(text):
-        spans = [run.span()]
-        if sum(map(str.isdigit, run[0])) > 15:
-            parts = ONE_OF_SEVERAL.finditer(run[0])
-            numbers = (number for part in parts if (number := NUMBER.search(run[0], *part.span())))
-            spans = [(run.start() + number.start(), run.start() + number.end()) for number in numbers]
-        for start, end in spans:
-            if ")" in text[start:end].partition("(")[0] and text[max(0, start - 2) : start].endswith(("(", "(+")):
-                start -= 1 if text[start - 1] == "(" else 2
-            elif text[max(0, start - 2) : start].endswith(("+", "＋", "+ ")):
-                start -= 2 if text[start - 1] == " " else 1
-            before = text[max(0, start - 120) : start].lower()
-            if _is_phone(text[start:end], before, text[end : end + 16], follows_phone=start - last_end < 7):
-                yield start, end
-                last_end = end
-
-
-def _is_phone(number: str, before: str, after: str, follows_phone: bool) -> bool:
-    digits = "".join(filter(str.isdigit, number))
-    bare = number.lstrip("+＋( ")
-    if len(digits) > 24 or AMOUNT.fullmatch(bare) or DATE_OR_TIMES.match(bare) or IN_ADDRESS.search(before):
-        return False
-    if DECIMAL.fullmatch(bare) or HEXADECIMAL.match(after) or ZIP_CODE.search(before[-6:] + number):
-        return False
-    if "+" in number or "＋" in number:
-        return len(digits) >= 8 and not (" " in number[:2] and UNIT.match(after))
-    cues = list(CUE.finditer(before, max(0, len(before) - 50)))
-    gap = before[cues[-1].end() :] if cues else before
-    is_cued = bool(cues and cues[-1].lastindex)
-    if cues and len(gap) <= 10 and not follows_phone:
-        return is_cued and not before.rstrip().endswith(tuple("$€£")) and not (len(digits) < 10 and UNIT.match(after))
-    if re.search(r"(?:[\d_#=]|\w-|\d[,:]|[$€£¥₹] ?)\Z", before[-2:]) and not follows_phone:
-        return False
-    if NATIONAL.fullmatch(number) or (follows_phone and len(digits) >= 8):
-        return True
-    if IN_THREES.fullmatch(number) and not UNIT.match(after):
-        return True
-    if digits[0] in "0０" and digits[:3] != "000" and 9 <= len(digits) <= 15:
-        is_code = number.isdigit() and (before[-1:].isalpha() or digits[1] == "0" or len(digits) not in (10, 11, 12))
-        return is_cued or not is_code
-    return is_cued and 8 <= len(digits) <= 13 and not UNIT.match(after)
+    return REMOVED.join([*kept, text[position:]]) if kept else text

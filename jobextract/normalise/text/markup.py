@@ -44,7 +44,7 @@ NUMERIC_ENTITY = re.compile(r"&(#\w{2,3});")
 ESCAPED_ENTITY = re.compile(r"&amp;(?:amp;){0,3}(?=#?\w{2,8};)")
 BLOCK = re.compile(r"<(?:p|div|br|li|tr|h\d)\b", re.I)
 PREFORMATTED = re.compile(r"<pre>[^<]*")
-PUBLIC_LINK = re.compile(r"https?://(?!wa\.me|api\.whatsapp|zalo\.me)(?:(?!%40)[^\s<>@])+", re.I)
+WEB_LINK = re.compile(r"https?://[^\s<>]+", re.I)
 # A run of marks starts with \0, since the regex engine finds one character several times as fast as any of five.
 TAG_TEXTS = {tag: mark if mark == " " else f"\0{mark}" for tag, mark in MARKS.items()}
 MARK_RUN = re.compile("(\0[\0-\x05 ]*)")
@@ -76,7 +76,7 @@ def _cleaner() -> nh3.Cleaner:
         tags={*filter(str.isalnum, MARKS), *INLINE},
         clean_content_tags=NOT_TEXT,
         attributes={"a": {"href"}, "*": set()},
-        attribute_filter=lambda _, name, value: value if name != "href" or PUBLIC_LINK.fullmatch(value) else None,
+        attribute_filter=lambda _, name, value: value if name != "href" or WEB_LINK.fullmatch(value) else None,
         link_rel="nofollow noopener noreferrer",
     )
 

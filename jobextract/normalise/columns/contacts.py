@@ -1,0 +1,26 @@
+"""Removing contact details from the columns that quote a source's field. This runs last, once the id is made."""
+
+from msgspec.structs import replace
+
+from jobextract.extract.addresses import address_without_contacts, has_email
+from jobextract.normalise.contacts import REMOVED, field_without_contacts
+from jobextract.normalise.contacts.links import public_address
+from jobextract.schema import Posting, Row
+
+PAY_LABEL = "salary: "  # so that a bare number is no phone number
+
+
+def remove_contacts_from(row: Row, posting: Posting) -> None:
+    for column in ("url", "url_raw", "apply_url", "company_website", "company_logo"):
+        setattr(row, column, public_address(getattr(row, column)))
+    if row.url_raw and not row.url and "/" not in row.url_raw and REMOVED in field_without_contacts(row.url_raw):
+        row.url_raw = None  # "tel:", or directions in place of an address
+    row.fetched_from = row.fetched_from and address_without_contacts(row.fetched_from)
+    for column in ("source_id", "requisition_id"):
+        if has_email(getattr(row, column) or ""):
+            setattr(row, column, None)
+    row.salary_raw = row.salary_raw and field_without_contacts(row.salary_raw, PAY_LABEL)
+    for at, entry in enumerate(row.evidence):
+        text = field_without_contacts(entry.text, PAY_LABEL if entry.field.startswith("salary") else "")
+        if text != entry.text:
+            row.evidence[at] = replace(entry, text=text)

@@ -1,0 +1,78 @@
+"""Finding e-mail addresses, also those that are spelt out."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from jobextract.lexicon import read_words
+
+Spans = Iterator[tuple[int, int]]
+
+WORDS = read_words(__file__, "emails.toml")
+SPELT_ENDINGS = [f"{dot}{gap}{ending}" for dot in WORDS["dot"] for gap in " _" for ending in WORDS["endings"]]
+ORDINARY = set(WORDS["ordinary"])
+
+_DOT = r"(?:\.| ?[\[({<](?i:{dot}|\.)[\])}>] ?| \.(?={endings}\b))"
+# A top-level domain is in one case, which tells where it ends in "jobs@example.comWe offer".
+_DOMAIN = r"(?:[\w-]{1,63}+" + _DOT + "){1,6}(?:[a-z]{2,24}|[A-Z][a-z]{1,23}|[A-Z]{2,24})"
+AT_DOMAIN = WORDS.regex(r"@(?:(?<= @) )?(?:" + _DOMAIN + r"|[a-z][a-z-]++\.?(?=\.\.\.|…))")  # or one that was cut off
+BRACKETED_AT = WORDS.regex(r"[\[({<＠](?:(?<=＠)| ?(?i:{at}|@) ?[\])}>] ?)" + _DOMAIN)
+AT_IN_PARENTHESES = WORDS.regex(r"\((?i:{at}|@)\)|\( at")
+# "anna at example dot com", with "at" in any of its forms.
+SPELT_DOT = WORDS.regex(
+    r"(?: ?@ ?|[ _-]{1,2}(?!a ){at}[ _-]{1,2}| ?[\[({<] ?{at} ?[\])}>] ?)"
+    r"(?P<site>[a-z\d-]++)(?:(?:[ _]{dot}[ _]|\.)[a-z\d-]++){0,3}[ _]{dot}[ _]{endings}(?:\.{endings})?\b",
+    re.I,
+)
+# "anna.berg at example.com". Far more often, such words name a site: "join our team at example.com".
+PLAIN_AT = [
+    WORDS.regex(at + r"(?P<site>[\w-]++)(?:\.[\w-]++){0,3}\.{endings}\b(?![/-]|\.[a-z])") for at in (" at ", " AT ")
+]
+MAILBOX_BACKWARDS = re.compile(r" ?[a-zA-Z0-9À-ÿ_.%+'-]*[a-zA-Z0-9À-ÿ_](?::otliam)?")
+SPELT_MAILBOX_START = WORDS.regex(r"(?:\w+ [\[(]?{dot}[\])]? )+\Z", re.I)
+SURE_MAILBOX = re.compile(r"[a-z\d]+[._][a-z\d._]+")
+MAIL_CUE = WORDS.regex(r"\b{mail}(?: us| me)?(?: on| at)?:? \Z", re.I)
+
+
+def searches(text: str, has_spelt_ending: bool) -> Iterator[Callable[[str], Spans]]:
+    """Yield the searches that can find an address in this text. Most texts need few."""
+    if has_spelt_ending:
+        yield _with_spelt_dot
+    if "@" in text:
+        yield partial(_with_at_sign, AT_DOMAIN)
+    if "[" in text or "{" in text or "＠" in text or "<at>" in text or AT_IN_PARENTHESES.search(text):
+        yield partial(_with_at_sign, BRACKETED_AT)
+    for pattern in PLAIN_AT:
+        if pattern.search(text):
+            yield partial(_with_plain_at, pattern)
+
+
+def _with_at_sign(pattern: re.Pattern[str], text: str) -> Spans:
+    for domain, start in _with_mailboxes(pattern, text):
+        # "Engineer @ Example.com" names an employer, and "follow @example.jobs" an account.
+        is_apart = text[domain.start() - 1] == " " and domain[0][0] == "@"
+        if not is_apart or (domain[0][1] == " " and domain[0].islower()):
+            yield start, domain.end()
+
+
+def _with_spelt_dot(text: str) -> Spans:
+    for domain, start in _with_mailboxes(SPELT_DOT, text):
+        if ORDINARY.isdisjoint([text[start : domain.start()].lower(), domain["site"].lower()]):
+            first_part = SPELT_MAILBOX_START.search(text, max(0, start - 60), start)
+            yield first_part.start() if first_part else start, domain.end()
+
+
+def _with_plain_at(pattern: re.Pattern[str], text: str) -> Spans:
+    for domain, start in _with_mailboxes(pattern, text):
+        mailbox = text[start : domain.start()]
+        is_sure = SURE_MAILBOX.fullmatch(mailbox) or (domain[0][1] == "A" and mailbox.islower())
+        is_cued = mailbox.islower() and MAIL_CUE.search(text, max(0, start - 30), start)
+        if (is_sure or is_cued) and ORDINARY.isdisjoint([mailbox, domain["site"].lower()]):
+            yield start, domain.end()
+
+
+def _with_mailboxes(pattern: re.Pattern[str], text: str) -> Iterator[tuple[re.Match[str], int]]:
+    """Yield each match that has a mailbox before it, and where that starts."""
+    for domain in pattern.finditer(text):
+        if mailbox := MAILBOX_BACKWARDS.match(text[max(0, domain.start() - 80) : domain.start()][::-1]):
+            yield domain, domain.start() - mailbox.end()
