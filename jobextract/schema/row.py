@@ -35,9 +35,9 @@ class Row(Struct, kw_only=True):
     board: Doc[Text, "The board within the source, where ids hold only within one."] = None
     requisition_id: Doc[Text, "The employer's own reference for the vacancy."] = None
     url: Doc[Text, "The ad's canonical address, without tracking parameters."] = None
-    url_raw: Doc[Text, "The ad's address as received."] = None
+    url_raw: Doc[Text, "The ad's address as received, without contact details."] = None
     apply_url: Doc[Text, "Where to apply."] = None
-    fetched_from: Doc[Text, "The WARC record's target URI, unchanged; else the file's path."] = None
+    fetched_from: Doc[Text, "The WARC record's target URI; else the file's path."] = None
     fetched_at: Doc[datetime | None, "When the ad was fetched or scraped, never when it was imported."] = None
 
     title: Doc[Text, "The title as written."] = None

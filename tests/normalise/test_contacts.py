@@ -158,7 +158,7 @@ def test_no_column_of_any_table_holds_a_contact(workspace, ads_file):
     for table in ("jobs", "postings", "companies"):
         [row] = workspace.load(table).to_arrow_table().to_pylist()
         assert [name for name, cell in row.items() if re.search("anna|berg|7946", repr(cell), re.I)] == []
-    kept = workspace.load().select("id, url, city, salary_min").fetchone()
+    [kept] = workspace.load().select("id, url, city, salary_min").fetchall()
     assert kept == ("a97faca55391881b", "https://example.com/job?id=7", "Leeds", 31_000)  # the id of release 0.1.0
 
 

@@ -9,19 +9,29 @@ from jobextract.extract.addresses import REMOVED
 from jobextract.lexicon import read_words
 
 WORDS = read_words(__file__, "people.toml")
-_UPPER = "".join(filter(str.isupper, map(chr, range(0x250))))
-_LOWER = "".join(filter(str.islower, map(chr, range(0x250))))
+_UPPER = "".join(filter(str.isupper, map(chr, range(0x180))))
+_LOWER = "".join(filter(str.islower, map(chr, range(0x180)))) + "șț"
 # A word ends before a capital, since scrapers glue lines together: "Alex ExampleRecruiter".
 TOKEN = re.compile(
     rf"\[removed\]|(?:Ma?c|De|[OD]['’])?[{_UPPER}][{_LOWER}]+(?:-[{_UPPER}][{_LOWER}]+)*|[{_UPPER}]\.(?= )"
     rf"|[{_UPPER}]+(?![{_LOWER}])|[\w-][{_LOWER}\d-]*|[^\w \xa0]"
 )
-KINDS = {name: WORDS.pattern(name, re.I).fullmatch for name in ("honorifics", "roles", "not_names", "organisations")}
+
+
+def _listed(name: str) -> Callable[[str], bool]:
+    """Return a test for whether a word is on a list. It is much quicker to build than a regular expression."""
+    entries = [entry.lower() for entry in WORDS[name]]
+    whole = frozenset(entries)
+    starts = tuple(entry[:-1] for entry in entries if entry.endswith("*"))
+    ends = tuple(entry[1:] for entry in entries if entry.startswith("*"))
+    return lambda word: (lower := word.lower()) in whole or lower.startswith(starts) or lower.endswith(ends)
+
+
+KINDS = {name: _listed(name) for name in ("honorifics", "roles", "not_names", "organisations")}
 HONORIFIC = WORDS.regex(r"\b{honorifics}\b")
 BEFORE_ORGANISATION = WORDS.regex(r"(?<!\w){before_organisation} \Z")
-AFTER_ORGANISATION = WORDS.regex(r" (?=[A-Z])(?i:{organisations})\b")
 IS_PARTICLE = frozenset(WORDS["particles"]).__contains__
-IS_LEAD_IN, IS_LEAD_OUT = (WORDS.pattern(name, re.I).fullmatch for name in ("lead_in", "lead_out"))
+IS_LEAD_IN, IS_LEAD_OUT = _listed("lead_in"), _listed("lead_out")
 PUNCTUATION = frozenset(":,-–()/|&?*\n")
 REACH = 90  # characters from a name to its cue, or to the detail
 MOST_WORDS = 4
@@ -70,16 +80,17 @@ def _has_honorific(tokens: list[re.Match[str]]) -> bool:
 def _names_organisation(text: str, first: re.Match[str], last: re.Match[str]) -> bool:
     """Return True for "at Tarn Mill" and "Tarn Mill Services"."""
     before = BEFORE_ORGANISATION.search(text, max(0, first.start() - 8), first.start())
-    return bool(before or AFTER_ORGANISATION.match(text, last.end()))
+    after = TOKEN.match(text, last.end() + 1) if text.startswith(" ", last.end()) else None
+    return bool(before or (after and after[0][0].isupper() and KINDS["organisations"](after[0])))
 
 
-def _may_adjoin(is_listed: Callable[[str], object], token: re.Match[str]) -> bool:
+def _may_adjoin(is_listed: Callable[[str], bool], token: re.Match[str]) -> bool:
     """Return True for what may stand between a name and its cue or detail: a job title, a label or punctuation."""
     word = token[0]
     if word == ".":  # only that of an abbreviation
         before = TOKEN.findall(token.string, max(0, token.start() - 12), token.start())
         return bool(before and (is_listed(before[-1]) or _kind(before[-1]) == "honorifics"))
-    return word in PUNCTUATION or word.isupper() or _kind(word) in ("honorifics", "roles") or bool(is_listed(word))
+    return word in PUNCTUATION or word.isupper() or _kind(word) in ("honorifics", "roles") or is_listed(word)
 
 
 def _name_words(tokens: list[re.Match[str]]) -> Iterator[re.Match[str]]:
