@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from jobextract.llm.enrich import join as answer_join
 from jobextract.merge.joins import Joins
-from jobextract.pipeline.config import FILE, Config
-from jobextract.pipeline.health.settings import NightlySettings
+from jobextract.pipeline.config import FILE, Config, NightlySettings
 from jobextract.pipeline.run import Download, Report, Run, configured_downloads, downloader
 from jobextract.pipeline.workers import Workers
 from jobextract.query.filters import Filters, Values

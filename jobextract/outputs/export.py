@@ -17,8 +17,8 @@ from jobextract.formats.csv_writer import csv_field, csv_line, flat
 from jobextract.query.views import BATCH, records
 from jobextract.schema.arrow import as_list
 from jobextract.util.errors import JobextractError, UsageError
-from jobextract.util.paths import BUCKET, is_address
 from jobextract.util.progress import log
+from jobextract.workspace.store import BUCKET, is_address
 
 SHEET_ROWS = 1_048_576
 CELL_CHARS = 32_767  # Excel's limit, in UTF-16 units

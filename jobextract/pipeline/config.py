@@ -4,7 +4,7 @@ import os
 from functools import cached_property
 from io import StringIO
 from pathlib import Path
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 import msgspec
 
@@ -18,6 +18,15 @@ T = TypeVar("T")
 
 FILE = "jobextract.toml"
 SECTIONS = ("sources", "merge", "enrich", "nightly")
+
+
+class NightlySettings(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
+    """The `[nightly]` table of jobextract.toml."""
+
+    label: str = ""  # begins the digest, to tell workspaces apart in one channel
+    post: Literal["always", "problems", "never"] = "always"
+    ignore: dict[str, list[str]] = {}  # by source: columns whose loss is known
+    rates_url: str | None = None  # a mirror of the ECB's site, or "off"; else $JOBEXTRACT_RATES_URL
 
 
 class Config:

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 from typing import Annotated as Doc
 
+from jobextract.download.failures import DownloadError, StatusError, Stopped
 from jobextract.schema import NetworkSettings, Reply
 from jobextract.source.api import ApiSource
 from jobextract.source.base import CheckResult, Http, Pages
@@ -53,8 +54,6 @@ class BoardSource(ApiSource):
 
     def get(self, http: Http, path: str, params: Mapping[str, Any] | None = None, **options: Any) -> Reply:
         """As `http.get`, within the quota. `path` follows the base URL."""
-        from jobextract.download.failures import DownloadError, StatusError
-
         if self.quota:
             self._quota.spend()
             options["quota"] = self._quota  # for its retries
@@ -67,8 +66,6 @@ class BoardSource(ApiSource):
             raise
 
     def pages(self, http: Http, target: str) -> Pages:
-        from jobextract.download.failures import DownloadError, Stopped
-
         if missing := [name for name in self.secret_names if not self.secrets.get(name)]:
             where = "in the environment or in the workspace's .env file"
             raise Stopped(f"{self.name} needs {' and '.join(missing)} {where}. {self.key_help}")

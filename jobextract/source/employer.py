@@ -8,8 +8,7 @@ from typing import Annotated as Doc
 from urllib.parse import quote, unquote
 
 from jobextract.download.failures import DownloadError
-from jobextract.schema import Fields, Json, Reply
-from jobextract.schema.settings import NetworkSettings
+from jobextract.schema import Fields, Json, NetworkSettings, Reply
 from jobextract.source.api import ApiSource
 from jobextract.source.base import Http
 from jobextract.util.limits import URL_CHARS

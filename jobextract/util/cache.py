@@ -1,4 +1,4 @@
-"""Indexes that are built once a machine from installed data, such as the gazetteer's."""
+"""Indexes that are built once a machine from installed data, such as the gazetteer's, and their checksums."""
 
 import hashlib
 import os
@@ -6,15 +6,17 @@ import tempfile
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import BinaryIO
 
-from platformdirs import user_cache_path
+from zlib_ng.zlib_ng import crc32
 
-from jobextract.util.checksum import checksum_of
 from jobextract.util.errors import MachineError
 
 
 def built_file(name: str, inputs: Iterable[Path], build: Callable[[Path], None]) -> Path:
     """The file that `build` writes, made again when it is damaged or one of `inputs` (its code and data) changes."""
+    from platformdirs import user_cache_path
+
     stamps = [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in inputs]
     folder = Path(os.environ.get("JOBEXTRACT_CACHE") or user_cache_path("jobextract"))
     stem = f"{name}-{hashlib.sha256(repr(stamps).encode()).hexdigest()[:16]}"
@@ -47,3 +49,11 @@ def _whole(folder: Path, stem: str) -> Path | None:
 def _name_for(path: Path, stem: str) -> str:
     with path.open("rb") as file:
         return f"{stem}-{checksum_of(file):08x}"
+
+
+def checksum_of(file: BinaryIO, block_bytes: int = 1 << 18) -> int:
+    """Return the CRC-32, which shows that a file has changed at a fraction of a hash's cost."""
+    checksum = 0
+    while block := file.read(block_bytes):
+        checksum = crc32(block, checksum)
+    return checksum

@@ -5,9 +5,8 @@ from pathlib import Path
 from typing import Protocol, runtime_checkable
 
 from jobextract.util.errors import JobextractError, UsageError
-from jobextract.util.paths import BUCKET, is_address
 from jobextract.workspace.lock import MARKER, check_format
-from jobextract.workspace.store import Store
+from jobextract.workspace.store import BUCKET, Store, is_address
 
 
 @runtime_checkable

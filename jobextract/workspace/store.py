@@ -1,6 +1,7 @@
 """A workspace's files, by paths relative to its root."""
 
 import os
+import re
 import tomllib
 from collections.abc import Sequence
 from contextlib import suppress
@@ -14,6 +15,10 @@ from jobextract.schema import Json
 from jobextract.util.errors import UsageError
 
 T = TypeVar("T")
+
+BUCKET = re.compile(r"s3://[\w.-]+(/[^?]*)?")  # without credentials
+_ADDRESS = re.compile(r"[a-z][\w+.-]+:[/\\]", re.IGNORECASE)  # a Path keeps one slash of two; one letter is a drive
+
 
 PRIVATE_FOLDERS = ("raw", "cache", "answers")  # they can hold contact details
 
@@ -146,3 +151,8 @@ def read_toml(store: Store, path: str) -> Json:
         return tomllib.loads((store.read(path) or b"").decode("utf-8-sig"))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise UsageError(f"{store.url(path)} is not valid TOML in UTF-8: {error}. Fix that place.") from error
+
+
+def is_address(place: str | os.PathLike[str]) -> bool:
+    """Return True for a URL. Taken for a path, `s3://bucket/name` would make a folder named `s3:`."""
+    return "://" in os.fspath(place) or bool(_ADDRESS.match(os.fspath(place)))

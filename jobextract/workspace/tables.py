@@ -5,7 +5,7 @@ from math import inf
 
 from msgspec import Struct
 
-from jobextract.util.checksum import checksum_of
+from jobextract.util.cache import checksum_of
 from jobextract.util.errors import JobextractError
 from jobextract.util.limits import MIB
 from jobextract.workspace.store import Store

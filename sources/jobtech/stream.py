@@ -16,6 +16,7 @@ from msgspec.structs import replace
 from jobextract.download.failures import DownloadError, ReplyLost, WrongShape
 from jobextract.download.threads import pause
 from jobextract.formats.lenient_json import decode_json
+from jobextract.schema.reply import ListingSummary
 from jobextract.source import Http, Json, Piece, Reply
 from jobextract.util.errors import Dropped, SetAside
 from jobextract.util.limits import MIB, RECORD_BYTES
@@ -103,8 +104,6 @@ def split(whole: Piece) -> list[Piece]:
 
 def read(piece: Piece) -> Iterator[Reply | Dropped]:
     """Read the file as one page of a listing, and a withdrawn ad as if it had answered 410."""
-    from jobextract.schema.reply import ListingSummary
-
     at, page = datetime.fromisoformat(piece.options["at"]), piece.raw_file or piece.origin
     blank = Reply(url=piece.origin, body=b"", content_type="application/json", fetched_at=at, target=TARGET)
     for text in _lines(piece):

@@ -8,8 +8,7 @@ from jobextract.outputs.site.files import Site
 from jobextract.query.filters import Filters
 from jobextract.query.selection import filter_errors, load_table
 from jobextract.util.errors import JobextractError, UsageError
-from jobextract.util.paths import is_address
-from jobextract.workspace.store import Store
+from jobextract.workspace.store import Store, is_address
 
 _OUR_MARK = b'<meta name="generator" content="jobextract">'
 

@@ -1,6 +1,6 @@
 """Filling in a run's record, by comparing the workspace with how the last run left it."""
 
-from jobextract.pipeline.health.settings import NightlySettings
+from jobextract.pipeline.config import NightlySettings
 from jobextract.pipeline.run import Run
 from jobextract.pipeline.run_record import Baseline, RunRecord, SourceBaseline, SourceHealth
 from jobextract.source import NetworkSettings, Source

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 
+from jobextract.pipeline.config import NightlySettings
 from jobextract.pipeline.health.assess import assess
 from jobextract.pipeline.health.digest import digest
-from jobextract.pipeline.health.settings import NightlySettings
 from jobextract.pipeline.health.webhook import post_digest
 from jobextract.pipeline.run import Run
 from jobextract.pipeline.run_record import BASELINE, RunRecord, read_baseline, recent_records, record_path

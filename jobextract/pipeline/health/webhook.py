@@ -3,8 +3,7 @@
 import html
 import re
 
-from jobextract.pipeline.config import Config
-from jobextract.pipeline.health.settings import NightlySettings
+from jobextract.pipeline.config import Config, NightlySettings
 from jobextract.pipeline.run_record import RunRecord
 from jobextract.util.progress import log
 

@@ -8,7 +8,7 @@ from string import Template
 
 from jobextract.source.registry import source_names
 from jobextract.util.errors import UsageError
-from jobextract.util.paths import is_address
+from jobextract.workspace.store import is_address
 
 TEMPLATES = Path(__file__).parent
 
