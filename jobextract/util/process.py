@@ -6,7 +6,6 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib.util import find_spec, module_from_spec
 
 NEW_OBJECTS = 100_000  # between garbage collections; rows hold no cycles, so nearly every collection is in vain
 
@@ -35,17 +34,3 @@ def without_module(name: str) -> Iterator[None]:
         yield
     finally:
         sys.meta_path.remove(refusal)
-
-
-@contextmanager
-def submodules_only(package: str) -> Iterator[None]:
-    """Import a package's modules without its `__init__`, if this process is ours. A later import starts afresh."""
-    if not _is_ours or package in sys.modules or not (spec := find_spec(package)):
-        yield
-        return
-    sys.modules[package] = module_from_spec(spec)
-    try:
-        yield
-    finally:
-        for name in [name for name in sys.modules if name.partition(".")[0] == package]:
-            del sys.modules[name]

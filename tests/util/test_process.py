@@ -13,10 +13,10 @@ try:
     main(["-q", "-w", "data", "run", "sample", "--workers", "1"])
 except SystemExit as end:
     assert not end.code
-print(sorted({"pandas", "scipy"} & set(sys.modules)))
+print("pandas" in sys.modules)
 
-import datasketch, pyarrow
-print(datasketch.MinHashLSH.__name__, pyarrow.table({"a": [1]}).to_pandas().shape)
+import pyarrow
+print(pyarrow.table({"a": [1]}).to_pandas().shape)
 """
 
 USE_THE_LIBRARY = """
@@ -31,8 +31,8 @@ def printed(code, folder):
     return subprocess.run([sys.executable, "-c", code], cwd=folder, capture_output=True, text=True, check=True).stdout
 
 
-def test_a_run_leaves_heavy_imports_out_and_they_still_work_afterwards(tmp_path):
-    assert printed(RUN_AND_LOOK, tmp_path).splitlines() == ["[]", "MinHashLSH (1, 1)"]
+def test_a_run_leaves_pandas_out_and_it_still_works_afterwards(tmp_path):
+    assert printed(RUN_AND_LOOK, tmp_path).splitlines() == ["False", "(1, 1)"]
 
 
 def test_a_users_process_is_left_as_it_is(tmp_path):

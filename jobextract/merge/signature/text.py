@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from jobextract.lexicon import lowered
 from jobextract.normalise.words import remembered
-from jobextract.util.process import submodules_only
 
 if TYPE_CHECKING:
     from datasketch import MinHash
@@ -64,8 +63,7 @@ def block_keys(hashes: Hashes, sample: Hashes) -> list[int]:
 
 @cache
 def _minhash() -> "MinHash":
-    with submodules_only("datasketch"):  # the package itself imports half of SciPy
-        from datasketch.minhash import MinHash
+    from datasketch import MinHash  # it imports much of SciPy, so only a run with new ads pays for that
 
     return MinHash(num_perm=2 * BANDS, hashfunc=int)
 
