@@ -1,6 +1,9 @@
 """Write the reference pages that come from the code: `python docs/generate.py`."""
 
+import ast
+import inspect
 import re
+import textwrap
 from datetime import date, datetime
 from pathlib import Path
 from types import NoneType, UnionType
@@ -8,10 +11,13 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 import click
 
+import jobextract
+from jobextract import analysis, derive, normalise
 from jobextract.cli import COMMANDS, main
 from jobextract.cli.export import export
 from jobextract.query.filters import FILTERS
 from jobextract.schema import NetworkSettings
+from jobextract.schema.keywords import CrawlKeywords, FileKeywords, ModelKeywords, NetworkKeywords
 from jobextract.schema.row import TABLES, Row
 from jobextract.source.catalogue import describe_sources
 
@@ -99,7 +105,7 @@ def commands() -> str:
 
 Data goes to standard output; progress and summaries go to standard error. The exit status is 0 when all is done,
 1 when something failed (what succeeded is kept), 2 for wrong usage and 130 after Ctrl-C. `normalize` is accepted for
-`normalise`. For the same from a notebook, see [Python](analysis.md#python).
+`normalise`. For the same from a notebook, see [the Python reference](python.md).
 
 {help_of()}
 
@@ -132,13 +138,78 @@ def filters() -> str:
     lines = "\n".join(f"| `{name}` | {code(options[name])} | {each.help} |" for name, each in FILTERS.items())
     return f"""{by_hand("filters.md")}{MARK}
 
-| Keyword or parameter | Option | The job |
+| Keyword or parameter | Option | Keeps |
 | --- | --- | --- |
 {lines}
 """
 
 
-PAGES = {"filters.md": filters, "columns.md": columns, "commands.md": commands, "sources.md": sources}
+def public_functions() -> dict[str, dict[str, Any]]:
+    """By heading, the functions and classes of the Python reference."""
+
+    def with_methods(kind: type) -> dict[str, Any]:
+        methods = {name: each for name, each in vars(kind).items() if inspect.isfunction(each) and name[0] != "_"}
+        own = {f"{kind.__name__}.{name}": each for name, each in methods.items() if each.__name__ == name}
+        return {kind.__name__: kind} | own
+
+    def functions(module: Any) -> dict[str, Any]:
+        exported = {name: inspect.unwrap(getattr(module, name)) for name in sorted(module.__all__)}
+        return {name: each for name, each in exported.items() if inspect.isfunction(each)}
+
+    return {
+        "jobextract": functions(jobextract) | with_methods(jobextract.Workspace),
+        "jobextract.analysis": with_methods(analysis.Market) | with_methods(analysis.Figure),
+        "jobextract.normalise": functions(normalise),
+        "jobextract.derive": functions(derive),
+    }
+
+
+def entry(name: str, subject: Any) -> str:
+    """The signature is taken from the source, since Python's versions print annotations differently."""
+    function = subject.__init__ if inspect.isclass(subject) else subject
+    [node] = ast.parse(textwrap.dedent(inspect.getsource(function))).body
+    parameters = re.sub(r"^self(, )?", "", ast.unparse(node.args)).replace("=", " = ")
+    returns = f" -> {ast.unparse(node.returns)}" if function is subject else ""
+    signature = textwrap.fill(f"{name}({parameters}){returns}", 110, subsequent_indent="    ")
+    text = re.sub(r"(?ms)^(>>> .*)", r"```python\n\1\n```", inspect.getdoc(subject) or "")
+    return f"### `{name}`\n\n```python\n{signature}\n```\n\n{text}"
+
+
+def python() -> str:
+    def keywords(kind: type) -> str:
+        return f"| `{kind.__name__}` | {inspect.getdoc(kind)} | {code(list(kind.__annotations__))} |"
+
+    sections = "\n\n".join(
+        "\n\n".join([f"## `{module}`", *(entry(name, each) for name, each in functions.items())])
+        for module, functions in public_functions().items()
+    )
+    lines = "\n".join(map(keywords, (FileKeywords, NetworkKeywords, CrawlKeywords, ModelKeywords)))
+    return f"""# Python reference
+
+{MARK}
+
+[Analysing the tables](analysis.md#python) has examples. What stops a call raises `jobextract.JobextractError`.
+`StrPath` is a string or a path, `Json` a dict, and `Values` a string with commas or a list.
+
+{sections}
+
+## Keywords
+
+`Filters` are [the filters](filters.md). `EnrichKeywords` are those and `ModelKeywords`.
+
+| Type | Holds | Keywords |
+| --- | --- | --- |
+{lines}
+"""
+
+
+PAGES = {
+    "python.md": python,
+    "filters.md": filters,
+    "columns.md": columns,
+    "commands.md": commands,
+    "sources.md": sources,
+}
 
 if __name__ == "__main__":
     for page, write in PAGES.items():

@@ -1,4 +1,4 @@
-"""`Workspace`: whatever a command does, as the method of the same name."""
+"""Defines `Workspace`, which has a method for each command."""
 
 from __future__ import annotations
 
@@ -17,6 +17,7 @@ from jobextract.pipeline.workers import Workers
 from jobextract.query.filters import Filters, Values
 from jobextract.reference import join as sponsor_join
 from jobextract.reference.catalogue import RATES
+from jobextract.schema.keywords import CrawlKeywords, ModelKeywords, NetworkKeywords
 from jobextract.source import Extracted, Json, NetworkSettings, Reply
 from jobextract.util.errors import JobextractError, UsageError
 from jobextract.workspace.finding import open_store, require_workspace
@@ -33,11 +34,16 @@ JOINS: Joins = {"sponsors": sponsor_join, "answers": answer_join}
 SET_ASIDE_ID = re.compile(r"(\w+)/([^/]+)#(\d+)")
 
 
+class EnrichKeywords(ModelKeywords, Filters):
+    """The settings of `[enrich]`, and the filters that choose the jobs."""
+
+
 class Workspace:
     """A folder of downloads and of the tables made from them: `$JOBEXTRACT_WORKSPACE` or `./data` by default.
 
     The methods that write go on past a file or source that fails, log it, and list it in their report's `problems`.
-    `settings` are a source's options (`column={"title": "Stelle"}`); `filters` are those of `export` (`live=True`).
+    `settings` are a source's own (`column={"title": "Stelle"}`), which `sources()` lists. `workers` is the number of
+    processes.
     The path may be `s3://bucket/path`, and `scheduler` is the address of a Dask scheduler: see docs/cluster.md.
     """
 
@@ -78,7 +84,7 @@ class Workspace:
         return run.report
 
     def plan(self, source: str | None = None, *targets: StrPath, **settings: Any) -> list[str]:
-        """What `run` would download; it changes nothing."""
+        """Return a line for each download that `run` would make, and change nothing."""
         check_format(self.store)
         downloads, unusable = self._downloads(source, targets, settings)
         return [f"{name}: would fail. {problem}" for name, problem in unusable.items()] + [
@@ -88,22 +94,24 @@ class Workspace:
         ]
 
     def download(self, source: str, *targets: StrPath, **settings: Any) -> Report:
+        """Download a source's raw data, without processing it."""
         [download], _ = self._downloads(source, targets, settings)
         with self.running(1) as run:
             run.download(*download)
         return run.report
 
     def extract(self, source: str, workers: int | None = None, scheduler: str | None = None) -> Report:
+        """Find the ads in a source's raw data."""
         return self._update(source, "extract", workers, scheduler)
 
     def normalise(self, source: str, workers: int | None = None, scheduler: str | None = None) -> Report:
-        """Extracts first, where that is due."""
+        """Map a source's ads onto the table's columns, extracting them first if needed."""
         return self._update(source, "normalise", workers, scheduler)
 
     normalize = normalise
 
     def merge(self, workers: int | None = None, scheduler: str | None = None) -> Report:
-        """Brings every source's stages up to date first."""
+        """Bring every source's stages up to date, then rebuild the tables."""
         require_workspace(self.store)
         with self.running(workers, scheduler) as run:
             run.merge()
@@ -141,33 +149,34 @@ class Workspace:
             return export_rows(self.load(table, columns=columns, light=light, **filters), os.fspath(path))
 
     def status(self) -> Json:
+        """Return each source's record counts and fill rates, the tables' sizes, and the latest runs."""
         from jobextract.pipeline.status import workspace_status
 
         require_workspace(self.store)
         return workspace_status(self.store, Config(self.store), JOINS)
 
     def verify(self) -> list[str]:
-        """Read all raw data. There is a line for each file that is not as it was saved."""
+        """Read all raw data, and return a line for each file that has changed since it was saved."""
         from jobextract.pipeline.status import damaged_raw_files
 
         require_workspace(self.store)
         return list(damaged_raw_files(self.store))
 
     def set_aside(self) -> Iterator[Json]:
-        """The records that could not be read, and why. `raw(record["id"])` gives one's bytes."""
+        """Yield the records that could not be read, each with its reason. `raw(record["id"])` returns its bytes."""
         from jobextract.pipeline.status import set_aside
 
         require_workspace(self.store)
         return (record for source in raw_sources(self.store) for record in set_aside(self.store, source))
 
     def show(self, id: str) -> Json:
-        """The job that has a posting with this id or address, with its evidence and its postings."""
+        """Return the job that has a posting with this id or address, with its evidence and its postings."""
         from jobextract.query.show import find_job
 
         return find_job(self.store, id)
 
     def raw(self, id: str) -> Reply:
-        """The saved record behind a posting or a set-aside record, contact details and all."""
+        """Return the raw record behind a posting or a set-aside record. It still holds any contact details."""
         from jobextract.query.show import replies
 
         if found := SET_ASIDE_ID.fullmatch(id):
@@ -182,20 +191,21 @@ class Workspace:
         raise JobextractError(f"{id} has no record that can be read on its own. Its file is {path}.")
 
     def raw_records(self, source: str) -> Iterator[Reply]:
-        """Every reply, page or row that a source has saved."""
+        """Yield every reply, page or row that a source has saved."""
         from jobextract.query.show import replies
 
         require_workspace(self.store)
         return replies(self.store, Config(self.store).source(source))
 
     def extracted(self, source: str) -> Iterator[Extracted]:
-        """Every ad in its source's own words, extracting first where that is due."""
+        """Yield a source's ads with their original fields, extracting them first if needed."""
         from jobextract.pipeline.stages import read_extracted
 
         shards = self.extract(source).stages[source]["extract"].shards
         return (ad for shard in shards for part in shard.parts for ad in read_extracted(self.store, shard, part))
 
     def sources(self) -> list[Json]:
+        """Return every installed source with its summary, settings and secrets, and whether it is `configured`."""
         from jobextract.source.catalogue import describe_sources
 
         return describe_sources(Config(self.store).sources)
@@ -206,45 +216,78 @@ class Workspace:
 
         return check_sources(Config(self.store))
 
-    def add(self, *addresses: StrPath, **options: Any) -> Json:
+    def add(
+        self,
+        *addresses: StrPath,
+        discover: str | None = None,
+        limit: int | None = None,
+        dry_run: bool = False,
+        **crawl: Unpack[CrawlKeywords],
+    ) -> Json:
         """Add employers' careers addresses, or files of them, to jobextract.toml.
 
-        Options: `dry_run`; `discover`, a source whose boards to look for in Common Crawl, with that source's settings.
+        `discover` names a source whose boards to look for in Common Crawl, up to `limit` new ones. Returns the lists
+        `added`, `already` and `problems`.
         """
         from jobextract.discover import add
 
-        return add(self.store, *addresses, **options)
+        return add(self.store, *addresses, discover=discover, limit=limit, dry_run=dry_run, **crawl)
 
-    def reference_download(self, name: str, **options: Any) -> Json:
-        """Fetch a sponsor register, a wage table or the euro rates, and merge again."""
+    def reference_download(
+        self, name: str, *, years: list[int] | None = None, force: bool = False, **network: Unpack[NetworkKeywords]
+    ) -> Json:
+        """Download a sponsor register, a wage table or the euro rates, then merge.
+
+        `years` are the fiscal years for `us-h1b`. With `force`, a much shorter copy may replace the saved one.
+        """
         from jobextract.reference import download_reference
 
-        return self._merge_reference(download_reference(self.store, name, **options))
+        return self._merge_reference(download_reference(self.store, name, years=years, force=force, **network))
 
-    def reference_load(self, name: str, path: StrPath, *more: StrPath, **options: Any) -> Json:
-        """As `reference_download`, from a file; for a table with years, from one a year."""
+    def reference_load(
+        self, name: str, path: StrPath, *more: StrPath, date: str | None = None, force: bool = False
+    ) -> Json:
+        """Load a sponsor register, a wage table or the euro rates from local files, then merge.
+
+        Pass one file per year for `us-h1b`. `date` is the day or year of publication, if the file does not state it.
+        """
         from jobextract.reference import load_reference
 
         paths = (Path(each).expanduser() for each in (path, *more))
-        return self._merge_reference(load_reference(self.store, name, *paths, **options))
+        return self._merge_reference(load_reference(self.store, name, *paths, date=date, force=force))
 
-    def enrich(self, **options: Any) -> Json:
-        """Have a language model fill what the rules left empty, and merge again."""
+    def enrich(self, *, dry_run: bool = False, retry: bool = False, **settings: Unpack[EnrichKeywords]) -> Json:
+        """Have a language model fill what the rules left empty, then merge. Returns the counts and the cost.
+
+        `dry_run` only estimates them. With `retry`, texts that have failed three times are sent again.
+        """
         from jobextract.llm.enrich import enrich
 
-        return enrich(self.store, self.running(None), **options)
+        return enrich(self.store, self.running(None), dry_run=dry_run, retry=retry, **settings)
 
     def sql(self, query: str) -> DuckDBPyRelation:
-        """Your own query over the tables."""
+        """Run a DuckDB query over the tables, with your own rights, and return its rows."""
         from jobextract.query.sql import run_sql
 
         return run_sql(self.store, query)
 
-    def ask(self, question: str, **options: Any) -> Json:
-        """Have a language model write the query; the answer comes with it."""
+    def ask(
+        self,
+        question: str,
+        *,
+        max_rows: int = 200,
+        max_seconds: float = 20,
+        max_memory: int = 1000,
+        **model: Unpack[ModelKeywords],
+    ) -> Json:
+        """Have a language model write the SQL for a question, and run it read-only.
+
+        Returns the `sql`, its `columns` and `rows`, and whether those were `cut`. `max_memory` is in megabytes.
+        """
         from jobextract.llm.ask import ask
 
-        return ask(self.store, question, **options)
+        limits = {"max_rows": max_rows, "max_seconds": max_seconds, "max_memory": max_memory}
+        return ask(self.store, question, limits, dict(model))
 
     def site(self, folder: StrPath, **filters: Unpack[Filters]) -> int:
         """Write the dashboard as static files, and return the number of jobs in it."""
@@ -285,7 +328,7 @@ class Workspace:
     def _downloads(
         self, source: str | None, targets: tuple[StrPath, ...], settings: Json
     ) -> tuple[list[Download], dict[str, str]]:
-        """What to download, and the problem of each configured source that cannot be set up."""
+        """Return what to download, and the problem with each configured source that cannot be set up."""
         config = Config(self.store)
         if source is not None:
             return [downloader(config, source, [os.fspath(target) for target in targets], settings)], {}
@@ -311,7 +354,7 @@ class Workspace:
 
     @contextmanager
     def running(self, workers: int | None, scheduler: str | None = None) -> Iterator[Run]:
-        """A run of the stages, which holds the lock and the workers."""
+        """Take the workspace's lock, start the workers, and yield a `Run` for calling single stages."""
         config, pool = Config(self.store), Workers(workers)
         if scheduler and workers:
             raise UsageError("Give --workers or --scheduler, not both: a scheduler has its own workers.")
@@ -334,7 +377,7 @@ def _refresh_rates(run: Run) -> None:
 
 
 def _read_no_file(run: Run) -> bool:
-    """A service's failure does not count: the record of its calls must stay."""
+    """Return True if a run of local files read none. A failed service does not count: its call record must stay."""
     asked = [run.config.source(name).settings for name in run.report.downloads]
     is_local = bool(asked) and not any(isinstance(settings, NetworkSettings) for settings in asked)
     return is_local and bool(run.report.problems) and not raw_sources(run.store)

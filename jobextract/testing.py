@@ -1,4 +1,4 @@
-"""Tests without code: a saved reply, and beside it the rows that it should give.
+"""Provides tests without code: each is a saved reply, and beside it the rows that it should give.
 
 A conftest.py turns them on with one line:
 
@@ -64,7 +64,7 @@ class Case(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
 
 
 def failures(path: Path) -> list[str]:
-    """Each way in which the case's reply differs from what `path` expects."""
+    """Return each way in which the case's rows differ from what `path` expects."""
     case = msgspec.json.decode(path.read_text(encoding="utf-8-sig"), type=Case)
     name = case.source or path.parent.name
     if name not in source_names():

@@ -1,6 +1,7 @@
 """The manual's examples run, its commands and links exist, and its generated pages are current."""
 
 import doctest
+import inspect
 import re
 import shlex
 import shutil
@@ -14,7 +15,11 @@ from docs import generate
 from jobextract import Workspace
 from jobextract.cli import main
 from jobextract.derive import find_role, find_skills
+from jobextract.llm.settings import ModelSettings
 from jobextract.pipeline.config import Config
+from jobextract.schema import keywords
+from jobextract.source import NetworkSettings
+from jobextract.source.registry import source_class
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -117,3 +122,26 @@ def test_vocabulary_examples_work(tmp_path):
     skills = find_skills("You know sailmaking and Perl.", vocabulary_folder=str(tmp_path))
     assert [found.value for found in skills] == ["Sail repair"]
     assert find_role("Apiarist", vocabulary_folder=str(tmp_path)).value == "beekeeping"
+
+
+def test_public_functions_have_docstrings_and_typed_keywords():
+    open_ended = {"Workspace.run", "Workspace.plan", "Workspace.download"}  # each source has its own settings
+    for functions in generate.public_functions().values():
+        for name, function in functions.items():
+            assert function.__doc__, name
+            for parameter in inspect.signature(function).parameters.values():
+                if parameter.kind is parameter.VAR_KEYWORD and name not in open_ended:
+                    assert re.search("Keywords|Filters", str(parameter.annotation)), name
+
+
+@pytest.mark.parametrize(
+    ("typed", "settings", "others"),
+    [
+        (keywords.FileKeywords, source_class("files").settings_type, {"targets"}),
+        (keywords.NetworkKeywords, NetworkSettings, {"targets"}),
+        (keywords.CrawlKeywords, source_class("commoncrawl").settings_type, {"targets", "limit"}),
+        (keywords.ModelKeywords, ModelSettings, {"nightly", "filters"}),
+    ],
+)
+def test_typed_keywords_are_the_settings(typed, settings, others):
+    assert set(typed.__annotations__) == set(settings.__struct_fields__) - others

@@ -1,4 +1,4 @@
-"""The catalogue: each chart is a title, a statistic and a picture of its rows."""
+"""Lists every chart as a title, a statistic and a Vega-Lite specification."""
 
 from msgspec import Struct
 
@@ -23,14 +23,15 @@ class Chart(Struct):
 
     @property
     def caption(self) -> str:
-        """The sample behind the chart, with gaps: `sample` ("3 jobs"), `say` (or "says"), `unknown` and `currency`."""
+        """Return a template that describes the sample, with the fields `sample`, `state`, `unknown` and `currency`."""
         statistic = self.statistic
         if isinstance(statistic, Pay | Histogram):
             kind = "estimated" if isinstance(statistic, Pay) and statistic.estimates else "stated"
             return f"{{sample}} with {kind} yearly pay in {{currency}} · {{unknown}} unknown or left out"
         if isinstance(statistic, Trend):
             return "{sample} from sources present in every month shown · {unknown} left out"
-        return f"{{sample}} {'with usable text' if statistic.by in FROM_TEXT else 'that {say}'} · {{unknown}} unknown"
+        which = "with a full description" if statistic.by in FROM_TEXT else "that {state} it"
+        return f"{{sample}} {which} · {{unknown}} unknown"
 
 
 def _bars(title: str, by: str, top: int | None = 10, about: str = "") -> Chart:

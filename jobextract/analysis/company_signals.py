@@ -1,4 +1,4 @@
-"""How much an employer hires, for what, and at what pay."""
+"""Measures how much an employer hires, for which skills, and at what pay."""
 
 from collections import Counter
 from datetime import date
@@ -29,7 +29,7 @@ class MonthCount(Struct):
 
 
 class CompanySignals(Struct, kw_only=True):
-    """`company_signals`. The key is `company_id` and `time_window`. A missing figure's verdict says why."""
+    """A row of `company_signals`, keyed by `company_id` and `time_window`. A verdict says why a figure is null."""
 
     company_id: str
     company: str | None  # the commonest spelling
@@ -56,7 +56,7 @@ class CompanySignals(Struct, kw_only=True):
 
 
 def hiring_velocity(jobs: int, earlier_jobs: int) -> float:
-    """The per cent of two windows' jobs that fall in the later one: 50 is steady, 75 three times as many.
+    """Return the per cent of two windows' jobs that fall in the later one: 50 is steady, 75 three times as many.
 
     >>> hiring_velocity(6, 2)
     75.0
@@ -67,13 +67,13 @@ def hiring_velocity(jobs: int, earlier_jobs: int) -> float:
 def company_signals(
     facts: DuckDBPyRelation, company_id: str, window: str = "90d", timeline: Timeline | None = None
 ) -> CompanySignals | None:
-    """None if no job has this employer. `facts` is `Market(jobs).facts`."""
+    """Return one employer's signals, or None if no job has that employer. `facts` is `Market(jobs).facts`."""
     chosen = facts.filter(condition({"company_id": [company_id]}))
     return signals_by_company(chosen, window, timeline or Timeline(facts)).get(company_id)
 
 
 def signals_by_company(chosen: DuckDBPyRelation, window: str, timeline: Timeline) -> dict[str, CompanySignals]:
-    """In one query: for a single employer, planning a query costs more than running it."""
+    """Return each employer's signals. It uses one query, since planning a small query costs more than running it."""
     now = before = lasting = older = "false"
     if period := timeline.window(window):
         now, before = period.condition(), period.earlier(WINDOWS[window]).condition()
@@ -85,7 +85,7 @@ def signals_by_company(chosen: DuckDBPyRelation, window: str, timeline: Timeline
         "live_jobs": "live",
         "undated_jobs": "day IS NULL",
         "window_jobs": now,
-        "skills_sample": f"usable AND {now}",
+        "skills_sample": f"has_full_text AND {now}",
         "velocity_jobs": f"{now} AND {lasting}",
         "velocity_earlier_jobs": f"{before} AND {lasting}",
     }
@@ -93,7 +93,7 @@ def signals_by_company(chosen: DuckDBPyRelation, window: str, timeline: Timeline
         "histogram(company)",
         # An employer with nothing older than the window may be new to the collection and not to hiring.
         f"bool_or({older} AND {lasting})",
-        f"list_histogram(flatten(list(skills) FILTER (usable AND {now})))",
+        f"list_histogram(flatten(list(skills) FILTER (has_full_text AND {now})))",
         f"list((salary_currency, pay)) FILTER (pay IS NOT NULL AND {now})",
         "list((feeds, month))",
         *(f"count(*) FILTER ({rule})" for rule in rules.values()),
@@ -128,7 +128,7 @@ def _add_skills(row: CompanySignals, counts: dict[str, int]) -> None:
 
 
 def _add_pay(row: CompanySignals, pays: list[tuple[str, float]]) -> None:
-    """In the employer's commonest currency, as `comparable_pay` chooses it."""
+    """Set the median pay, in the employer's commonest currency."""
     row.pay_currency = min(multimode(currency for currency, _ in pays), default=None)
     amounts = [amount for currency, amount in pays if currency == row.pay_currency]
     row.pay_sample = len(amounts)
@@ -137,7 +137,7 @@ def _add_pay(row: CompanySignals, pays: list[tuple[str, float]]) -> None:
 
 
 def _add_trend(row: CompanySignals, jobs: list[tuple[list[str], str | None]], timeline: Timeline) -> None:
-    """The months of the employer's largest lasting source, counting the sources present in all of them."""
+    """Set the jobs per month, over the months of the employer's largest source and the sources present in them all."""
     sizes = Counter(feed for feeds, _ in jobs for feed in set(feeds))
     largest = min(sizes.keys() & timeline.runs.keys(), key=lambda feed: (-sizes[feed], feed), default="")
     shown = timeline.runs.get(largest, [])[-MONTHS:]

@@ -1,4 +1,4 @@
-"""What the `site` extra installs: the chart library, and the outlines of the map."""
+"""Loads what the `site` extra installs: the chart library and the map's outlines."""
 
 import math
 from array import array
@@ -20,7 +20,7 @@ def vl_convert() -> Any:
 
 @cache
 def outlines() -> list[dict[str, Any]]:
-    """Land, lakes and borders from GSHHG as three GeoJSON features, in Mercator's projection, scaled to degrees."""
+    """Return GSHHG's land, lakes and borders as GeoJSON features, in Mercator's projection and scaled to degrees."""
     shapes: dict[str, list[Any]] = {level: [] for level in _SMALLEST_KM2}
     for level, area, points in _shapes("gshhs"):
         if area >= _SMALLEST_KM2.get(level, math.inf):

@@ -1,4 +1,4 @@
-"""A chart with its figures, for a notebook or a file."""
+"""Draws a chart with its data, in a notebook or to a file."""
 
 from pathlib import Path
 from typing import Any
@@ -14,12 +14,15 @@ WIDTH = 680
 
 
 def specification(chart: Chart) -> Spec:
-    """Vega-Lite that draws the data set named `rows`."""
+    """Return the chart's Vega-Lite specification, which draws the data set named `rows`."""
     return {"data": {"name": "rows"}, "width": WIDTH, "config": CONFIG, **chart.picture}
 
 
 class Figure:
-    """A notebook draws it. `result` holds the numbers, and `spec` suits `altair.Chart.from_dict`."""
+    """A chart with its data, which a notebook draws.
+
+    `result` holds the numbers, and `spec` suits `altair.Chart.from_dict`.
+    """
 
     def __init__(self, chart: Chart, result: Result) -> None:
         self.chart = chart
@@ -28,9 +31,9 @@ class Figure:
     @property
     def caption(self) -> str:
         result = self.result
-        sample, say = ("1 job", "says") if result.sample == 1 else (f"{result.sample:,} jobs", "say")
-        gaps = {"sample": sample, "say": say, "unknown": f"{result.unknown:,}"}
-        return self.chart.caption.format(**gaps, currency=result.currency or "any currency")
+        sample, state = ("1 job", "states") if result.sample == 1 else (f"{result.sample:,} jobs", "state")
+        fields = {"sample": sample, "state": state, "unknown": f"{result.unknown:,}"}
+        return self.chart.caption.format(**fields, currency=result.currency or "any currency")
 
     @property
     def spec(self) -> Spec:
@@ -45,11 +48,12 @@ class Figure:
         return specification(chart) | {"title": title, "datasets": datasets, "padding": 24}
 
     def png(self, scale: float = 2) -> bytes:
+        """Return the chart as a PNG image."""
         picture: bytes = vl_convert().vegalite_to_png(self.spec, scale=scale, allowed_base_urls=[])
         return picture
 
     def save(self, path: str | Path) -> None:
-        """As .png or .svg."""
+        """Write the chart to a .png or .svg file."""
         path = Path(path)
         if path.suffix.lower() == ".png":
             path.write_bytes(self.png())

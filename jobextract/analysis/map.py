@@ -1,4 +1,4 @@
-"""The map: a circle for each city over the data set `outlines`, fitted to the cities."""
+"""Specifies the map: a circle for each city over the data set `outlines`, fitted to the cities."""
 
 from jobextract.analysis.marks import Spec
 from jobextract.analysis.theme import ACCENT, INK, LAND, MUTED, PAPER, WATER
@@ -54,7 +54,7 @@ def _circles() -> Spec:
 
 
 def _names(halo: Spec) -> Spec:
-    """The largest city of each patch. Four grids, each shifted by half a patch, keep neighbours from touching."""
+    """Label the largest city of each grid cell. Four grids, shifted by half a cell, keep labels from touching."""
     largest_first = [{"field": "jobs", "order": "descending"}]
     bounds = [{"op": end, "field": axis, "as": f"{end}_{axis}"} for end in ("min", "max") for axis in "xy"]
     steps: list[Spec] = [*_LOCATED, {"joinaggregate": bounds}]

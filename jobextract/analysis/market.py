@@ -1,4 +1,4 @@
-"""A table of jobs, ready to be measured and drawn."""
+"""Defines `Market`, the entry to statistics and charts."""
 
 import os
 from copy import copy
@@ -86,22 +86,22 @@ class Market:
         return result
 
     def salary_benchmark(self) -> SalaryBenchmark:
-        """Percentiles of stated pay. For one role of a workspace that keeps `bls-oews`, official US wages too."""
+        """Return percentiles of stated yearly pay. For one role, add official US wages if `bls-oews` is loaded."""
         return salary_benchmark(self.facts, self.filters, self._store)
 
     def skill_trends(self, window: str = "30d") -> SkillTrends:
-        """The skills of the days that end at the table's newest ad, against a month and a year before."""
+        """Return the skills of the latest 7d, 30d, 90d or 365d of ads, compared with a month and a year before."""
         return skill_trends(self.facts, self.filters, window)
 
     def chart(self, chart: str | Chart) -> Figure:
-        """One of `CHARTS` by name, or a chart of your own."""
+        """Return the figure for one of `CHARTS`, by name, or for a `Chart` of your own."""
         if isinstance(chart, str):
             _require(chart, list(CHARTS), "chart", "jobextract.analysis.CHARTS lists them.")
             chart = CHARTS[chart]
         return Figure(chart, self.measure(chart.statistic))
 
     def labels(self, column: str, keys: list[str]) -> dict[str, str]:
-        """What to call these values of a column. An employer goes by its commonest spelling."""
+        """Return the display name of each of these values of a column. An employer gets its commonest spelling."""
         labels = {key: label(column, key) for key in keys}
         if column == "company_id" and keys:
             named = self.jobs.filter(f"company_id IN ({literals(keys)}) AND company IS NOT NULL")

@@ -1,4 +1,4 @@
-"""Vega-Lite pictures of a statistic's rows. They lay out and format; they compute no figure."""
+"""Builds Vega-Lite specifications for a statistic's rows. They lay out and format, and compute nothing."""
 
 from typing import Any
 
@@ -55,7 +55,7 @@ def _labels(column: str) -> list[str] | None:
 
 
 def _colours(column: str, entry_width: int) -> Spec:
-    """A value that has a name keeps its colour from chart to chart."""
+    """Give each named value the same colour in every chart."""
     names = _labels(column)
     scale = {"range": STEPS if names and len(names) > len(SERIES) else SERIES} | ({"domain": names} if names else {})
     legend = {"columns": {"expr": f"max(1, floor(width / {entry_width}))"}}
@@ -87,7 +87,7 @@ def _bar(field: str, colour: Any, to: str | None = None, axis: Spec | None = Non
 
 
 def bars(column: str | None = None) -> Spec:
-    """Commonest first, the longest filling the track; or in the column's own order, the track being all jobs."""
+    """Draw bars, commonest first. A column with its own order keeps that order, and is scaled to all jobs."""
     value = f"{_percent('datum.share')} + '  ·  ' + format(datum.jobs, ',')"
     bar = _bar("share", ACCENT)
     if column in NAMES:
@@ -96,7 +96,7 @@ def bars(column: str | None = None) -> Spec:
 
 
 def split_bars(part_is_required: bool) -> Spec:
-    """Dark where required, pale where only wished for."""
+    """Draw bars that are dark where a skill is required and pale where it is optional."""
     required = "datum.part" if part_is_required else "datum.jobs - datum.part"
     first = [
         {"calculate": required, "as": "required"},
@@ -110,7 +110,7 @@ def split_bars(part_is_required: bool) -> Spec:
 
 
 def roadmap() -> Spec:
-    """Skills in three steps, by how often each is named beside the commonest."""
+    """Draw skills in three tiers, by how often each is named relative to the commonest."""
     step = "datum.share >= datum.most * 0.6 ? 0 : datum.share >= datum.most * 0.3 ? 1 : 2"
     first: list[Spec] = [
         {"joinaggregate": [{"op": "max", "field": "share", "as": "most"}]},
@@ -126,7 +126,7 @@ def _by_median(column: str | None) -> Any:
 
 
 def ranges(column: str | None = None) -> Spec:
-    """The 10th to the 90th percentile, the middle half darker, the median a dot."""
+    """Draw the 10th to 90th percentile, with the middle half darker and the median as a dot."""
     axis = {"labelExpr": _money("datum.value"), "tickCount": 5, "grid": False}
     dot = {"type": "circle", "size": 100, "yOffset": 8, "color": PAPER, "stroke": ACCENT, "strokeWidth": 2.5}
     median = {"mark": dot, "encoding": {"x": {"field": "p50", "type": "quantitative"}}}
@@ -146,7 +146,7 @@ def premiums() -> Spec:
 
 
 def heatmap(by: str, within: str) -> Spec:
-    """A row for each group, a column for each key."""
+    """Draw a heatmap with a row for each group and a column for each key."""
     shade = {"field": "share", "type": "quantitative", "legend": None}
     ink = {"expr": f"datum.share > datum.most * 0.68 ? '{PAPER}' : datum.jobs ? '{INK}' : '{MUTED}'"}
     columns = {"orient": "top", "labelAngle": -45, "labelLimit": 125, "labelColor": INK, "labelOverlap": False}
@@ -183,7 +183,7 @@ def heatmap(by: str, within: str) -> Spec:
 
 
 def stacked(column: str) -> Spec:
-    """A bar for each group, split by the values of a column that has an order."""
+    """Draw a bar for each group, split by the values of an ordered column."""
     share = {"field": "share", "type": "quantitative", "axis": {"format": ".0%", "tickCount": 4, "grid": False}}
     once = [{"aggregate": [{"op": "max", "field": "base", "as": "base"}], "groupby": ["group_label"]}]
     text = {"type": "text", "dy": -9}
@@ -234,7 +234,7 @@ def histogram() -> Spec:
 
 
 def months() -> Spec:
-    """Jobs in each month."""
+    """Draw the number of jobs in each month."""
     return {
         "height": 240,
         "transform": [
@@ -258,7 +258,7 @@ def months() -> Spec:
 
 
 def lines(column: str) -> Spec:
-    """A line for each key, over the months."""
+    """Draw a line for each key over the months."""
     return {
         "height": 280,
         "usermeta": {"wide": True},

@@ -1,4 +1,4 @@
-"""Statistics evaluated in DuckDB. The dashboard's measure.js follows this file step by step."""
+"""Evaluates statistics in DuckDB. The dashboard's measure.js follows this file step by step."""
 
 import math
 from typing import Any
@@ -26,7 +26,7 @@ Rows = list[dict[str, Any]]
 
 
 def measure(facts: DuckDBPyRelation, statistic: Statistic, filters: Filters) -> Result:
-    """The statistic over the selected jobs, its rows without labels."""
+    """Evaluate a statistic over the jobs that pass the filters. The rows have no labels yet."""
     chosen = facts.filter(condition(filters)).filter(condition(statistic.where or {}))
     if isinstance(statistic, Share):
         result = _share(chosen, statistic)
@@ -44,7 +44,7 @@ def measure(facts: DuckDBPyRelation, statistic: Statistic, filters: Filters) -> 
 def comparable_pay(
     chosen: DuckDBPyRelation, currency: str | None = None, estimates: bool = False
 ) -> tuple[DuckDBPyRelation, str | None]:
-    """The jobs whose pay can be compared, with that pay as `amount`; and its currency, by default the commonest."""
+    """Return the jobs paid in one currency, with that pay as `amount`, and the currency: by default the commonest."""
     column = "estimated_pay" if estimates else "pay"
     paid = chosen.filter(f"{column} IS NOT NULL").select(f"*, {column} AS amount")
     currency = currency or next(iter(_commonest(paid, "salary_currency", 1)), None)
@@ -138,7 +138,7 @@ def _histogram(chosen: DuckDBPyRelation, statistic: Histogram, currency: str | N
 
 
 def _cells(known: DuckDBPyRelation, by: str, keys: list[str], within: str, groups: dict[str, int]) -> Rows:
-    """Every key in every group that is large enough, zeros included."""
+    """Return a row for every key in every group that is large enough, zeros included."""
     pairs = known.select(f"{by}, {_each(within)} AS grouped").filter(_among("grouped", list(groups)))
     pairs = pairs.select(f"grouped, {_each(by)} AS key").filter(_among("key", keys))
     counts = {(group, key): jobs for group, key, jobs in pairs.aggregate("grouped, key, count(*)").fetchall()}
@@ -170,7 +170,7 @@ def _each(column: str) -> str:
 
 
 def _known(column: str) -> str:
-    return "usable" if column in FROM_TEXT else _has_value(column)
+    return "has_full_text" if column in FROM_TEXT else _has_value(column)
 
 
 def _counted(column: str | None) -> str:

@@ -1,4 +1,4 @@
-"""The table's values as people read them."""
+"""Gives the table's values their display names."""
 
 from functools import cache
 
@@ -13,7 +13,8 @@ NAMES: dict[str, dict[str, str]] = read_words(__file__, "names.toml").data
 
 
 def label(column: str, key: str) -> str:
-    """
+    """Return the display name of a column's value.
+
     >>> label("country", "NL"), label("language_levels", "de B2"), label("skills", "dbt")
     ('Netherlands', 'German B2', 'dbt')
     """

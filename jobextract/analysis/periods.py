@@ -1,4 +1,4 @@
-"""Windows of time, and the sources over which two of them can be compared.
+"""Defines windows of time, and finds the sources over which two of them can be compared.
 
 Functions take all of `facts`, not a selection: a source that has no nursing jobs this month is still present.
 """
@@ -15,7 +15,7 @@ WINDOWS = {"7d": 7, "30d": 30, "90d": 90, "365d": 365}
 
 
 class Period(NamedTuple):
-    """From the first day to the last, both included."""
+    """A range of days that includes both ends."""
 
     first: date
     last: date
@@ -33,7 +33,7 @@ def newest_day(facts: DuckDBPyRelation) -> date | None:
 
 
 def window(newest: date, days: int) -> Period:
-    """The days that end at the newest ad, never at the clock.
+    """Return the period of so many days that ends at the newest ad, not today.
 
     >>> window(date(2026, 3, 31), 7).condition()
     "day BETWEEN DATE '2026-03-25' AND DATE '2026-03-31'"
@@ -42,19 +42,19 @@ def window(newest: date, days: int) -> Period:
 
 
 def common_feeds(facts: DuckDBPyRelation, *periods: Period) -> list[str]:
-    """The sources that are present in every period. With none, a change is "not comparable"."""
+    """Return the sources that are present in every period. With none, a change is "not comparable"."""
     present = " AND ".join(f"count(*) FILTER ({period.condition()}) >= {MIN_SAMPLE}" for period in periods)
     rows = facts.select("unnest(feeds) AS feed, day").aggregate(f"feed, {present} AS present", "feed")
     return [feed for (feed,) in rows.filter("present").select("feed").order("feed").fetchall()]
 
 
 def from_feeds(feeds: list[str]) -> str:
-    """SQL for the jobs that one of these gave."""
+    """Return a SQL condition for the jobs that came from one of these sources."""
     return f"list_has_any(feeds, [{literals(feeds)}])" if feeds else "false"
 
 
 def comparable_months(facts: DuckDBPyRelation, chosen: DuckDBPyRelation, most: int) -> tuple[list[str], list[str]]:
-    """The latest unbroken months of the chosen jobs' largest lasting source, and the sources present throughout."""
+    """Return the latest consecutive months of the chosen jobs' largest source, and the sources present in them all."""
     months: dict[str, list[str]] = {}
     dated = facts.filter("month IS NOT NULL").select("unnest(feeds) AS feed, month")
     for feed, month, jobs in dated.aggregate("feed, month, count(*)", "feed, month").order("month").fetchall():
@@ -68,7 +68,8 @@ def comparable_months(facts: DuckDBPyRelation, chosen: DuckDBPyRelation, most: i
 
 
 def latest_run(months: list[str]) -> list[str]:
-    """
+    """Return the latest run of two or more consecutive months.
+
     >>> latest_run(["2024-03", "2024-04", "2025-12", "2026-01", "2026-05"])
     ['2025-12', '2026-01']
     """

@@ -1,4 +1,4 @@
-"""What a kind of job pays, with official US wages beside it."""
+"""Measures what a kind of job pays, with official US wages beside it."""
 
 from duckdb import DuckDBPyRelation
 from msgspec import Struct
@@ -26,7 +26,7 @@ class SalaryBenchmark(Struct, kw_only=True):
 
 
 def salary_benchmark(facts: DuckDBPyRelation, filters: Filters, store: Store | None = None) -> SalaryBenchmark:
-    """`facts` is `Market(jobs).facts`. With a workspace's `store` and one role, BLS wages where they are loaded."""
+    """Return the pay percentiles of the `facts` that pass the filters, with BLS wages for one role if loaded."""
     chosen = facts.filter(condition(filters))
     figures = f"salary_currency, count(*), count(pay) AS paid, quantile_cont(pay, {[p / 100 for p in PERCENTILES]})"
     # One pass where `Pay()` takes four; a test holds them equal.

@@ -1,4 +1,4 @@
-"""Which skills the newest ads name, and how that has changed."""
+"""Measures which skills the newest ads name, and how that has changed."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
@@ -25,7 +25,7 @@ _Tally = Counter[str]
 
 
 class SkillTrend(Struct, kw_only=True):
-    """A change is a difference of shares: 0.03 is three points up. Without one, its verdict says why."""
+    """One skill's count, share and rank. A change is a difference of shares: 0.03 is three points up."""
 
     skill: str
     category: str | None
@@ -39,7 +39,7 @@ class SkillTrend(Struct, kw_only=True):
 
 
 class Comparison(Struct, kw_only=True):
-    """The window against an earlier period of the same length."""
+    """The samples behind a comparison of the window with an earlier period of the same length."""
 
     first: date
     last: date
@@ -53,13 +53,13 @@ class SkillTrends(Struct, kw_only=True):
     first: date | None = None
     last: date | None = None
     jobs: int = 0  # selected, in the window
-    sample: int = 0  # of those, the ones with usable text
+    sample: int = 0  # of those, the ones with a full description
     verdict: Verdict | None = "too few"
     comparisons: dict[str, Comparison] = {}  # "month", "year", "previous"
 
 
 class SkillTrendRow(SkillTrend, kw_only=True):
-    """`skill_trends`. The key is `time_window`, `role`, `country` and `skill`."""
+    """A row of `skill_trends`, keyed by `time_window`, `role`, `country` and `skill`."""
 
     time_window: str  # `window` is a reserved word in SQL
     role: str
@@ -75,14 +75,14 @@ def skill_trends(
     timeline: Timeline | None = None,
     categories: Mapping[str, str] | None = None,
 ) -> SkillTrends:
-    """The skills of the selected jobs in the window, commonest first. `facts` is `Market(jobs).facts`."""
+    """Return the skills of the window's jobs that pass the filters, commonest first."""
     chosen = facts.filter(condition(filters or {}))
     found = _trends(chosen, f"'{ALL}'", window, timeline or Timeline(facts), categories or skill_categories())
     return found[ALL]
 
 
 def skill_trends_table(jobs: DuckDBPyRelation, categories: Mapping[str, str] | None = None) -> pa.Table:
-    """`SkillTrendRow`s for every window: over all jobs, for each role and for each country."""
+    """Return `SkillTrendRow`s for every window: over all jobs, for each role and for each country."""
     known = facts(jobs)
     timeline, categories = Timeline(known), categories or skill_categories()
     rows = [
@@ -111,15 +111,15 @@ def _trends(
         return {ALL: SkillTrends()}
     shifts = {"month": MONTH, "year": YEAR, "previous": WINDOWS[window]}
     feeds = {name: timeline.common_feeds(period, days) for name, days in shifts.items()}
-    sets = {"jobs": period.condition(), "now": f"usable AND {period.condition()}"}
+    sets = {"jobs": period.condition(), "now": f"has_full_text AND {period.condition()}"}
     earlier = {name: period.earlier(days) for name, days in shifts.items()}
     for name in shifts:
-        sets[f"{name} now"] = f"usable AND {period.condition()} AND lasts_{name}"
-        sets[f"{name} then"] = f"usable AND {earlier[name].condition()} AND lasts_{name}"
+        sets[f"{name} now"] = f"has_full_text AND {period.condition()} AND lasts_{name}"
+        sets[f"{name} then"] = f"has_full_text AND {earlier[name].condition()} AND lasts_{name}"
     lasting = ", ".join(f"{from_feeds(feeds[name])} AS lasts_{name}" for name in shifts)
     near = " OR ".join(each.condition() for each in {period, *(earlier[name] for name in shifts if feeds[name])})
     groups = _tallies(
-        chosen.filter(f"({near}) AND {by} IS NOT NULL").select(f"role, country, day, usable, skills, {lasting}"),
+        chosen.filter(f"({near}) AND {by} IS NOT NULL").select(f"role, country, day, has_full_text, skills, {lasting}"),
         by,
         sets,
     )
@@ -127,7 +127,7 @@ def _trends(
 
 
 def _tallies(chosen: DuckDBPyRelation, by: str, sets: dict[str, str]) -> dict[str, dict[str, _Tally]]:
-    """By group, then by set of jobs. A job's sets travel with its skills as the bits of a number."""
+    """Count skills by group, then by set of jobs. A bit mask records the sets that each job is in."""
     bits = " + ".join(f"CASE WHEN {rule} THEN {1 << bit} ELSE 0 END" for bit, rule in enumerate(sets.values()))
     marked = chosen.select(f"{by} AS grouped, {bits} AS bits, skills")
     named = marked.select("grouped, bits, unnest(skills) AS skill").union(marked.select(f"grouped, bits, '{_JOBS}'"))
@@ -188,7 +188,7 @@ def _summarise(
 
 
 def _ranks(tally: _Tally) -> dict[str, int]:
-    """Commonest first; equal counts share a rank.
+    """Rank skills, commonest first. Equal counts share a rank.
 
     >>> _ranks(Counter({"SQL": 3, "Go": 3, "R": 1}))
     {'Go': 1, 'SQL': 1, 'R': 3}

@@ -1,4 +1,4 @@
-"""What a statistic is: plain data that DuckDB and the browser both evaluate."""
+"""Defines statistics as plain data, which DuckDB and the browser both evaluate."""
 
 from typing import Any, Literal
 
@@ -18,7 +18,7 @@ class _Statistic(Struct, kw_only=True, tag_field="kind"):
 
 
 class Share(_Statistic, kw_only=True, tag=True):
-    """Jobs by the values of a column, commonest first. Rows: key, jobs, base, share; group; part, part_share."""
+    """Counts jobs by a column's values, commonest first. Rows: key, jobs, base, share; group; part, part_share."""
 
     by: str
     top: int | None = None
@@ -28,7 +28,7 @@ class Share(_Statistic, kw_only=True, tag=True):
 
 
 class Pay(_Statistic, kw_only=True, tag=True):
-    """Percentiles of yearly pay in one currency, best-attested first. Rows: key, jobs, p10 to p90."""
+    """Gives percentiles of yearly pay in one currency, largest sample first. Rows: key, jobs, p10 to p90."""
 
     by: str | None = None
     top: int | None = None
@@ -38,13 +38,13 @@ class Pay(_Statistic, kw_only=True, tag=True):
 
 
 class Histogram(_Statistic, kw_only=True, tag=True):
-    """Jobs by band of yearly pay. Rows: low, high, jobs, share, open (the last band has no upper end)."""
+    """Counts jobs by band of yearly pay. Rows: low, high, jobs, share, open (the last band has no upper end)."""
 
     bands: int = 24  # at most
 
 
 class Trend(_Statistic, kw_only=True, tag=True):
-    """Shares by month, over the sources present in every month shown. Rows: as `Share`, the month as group."""
+    """Gives shares by month, over the sources present in every month shown. Rows: as `Share`, the month as group."""
 
     by: str
     top: int = 5
@@ -55,7 +55,7 @@ Statistic = Share | Pay | Histogram | Trend
 
 
 class Result(Struct, kw_only=True):
-    """Without a verdict the rows hold. `label` and `group_label` stand beside each `key` and `group`."""
+    """A statistic's rows, or the `verdict` on why it has none. Each `key` and `group` has a label beside it."""
 
     rows: list[dict[str, Any]] = []
     jobs: int  # selected

@@ -1,4 +1,4 @@
-"""The charts' colours and type."""
+"""Sets the charts' colours and fonts."""
 
 from typing import Any
 

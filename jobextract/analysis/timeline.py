@@ -1,4 +1,4 @@
-"""What all jobs together say about time, worked out once for the many questions that one table is asked."""
+"""Caches the newest day and the periods in which each source is present, which many statistics need."""
 
 from datetime import date
 from functools import cached_property
@@ -13,7 +13,7 @@ MONTH, YEAR = 30, 365
 
 
 class Timeline:
-    """`facts` is the whole table, not a selection: see `periods.py`."""
+    """The periods that a table's sources cover. Give it all of `facts`, not a selection: see `periods.py`."""
 
     def __init__(self, facts: DuckDBPyRelation) -> None:
         self._facts = facts
@@ -21,7 +21,7 @@ class Timeline:
         self.newest: date | None = newest_day(facts)
 
     def window(self, name: str) -> Period | None:
-        """None if no job has a date."""
+        """Return the named window's period, or None if no job has a date."""
         if name not in WINDOWS:
             raise UsageError(f"There is no window {name!r}. The windows are: {', '.join(WINDOWS)}.")
         return window(self.newest, WINDOWS[name]) if self.newest else None
@@ -33,18 +33,18 @@ class Timeline:
 
     @cached_property
     def months(self) -> dict[str, list[str]]:
-        """The months in which each source is present, oldest first."""
+        """Return the months in which each source is present, oldest first."""
         dated = self._facts.filter("month IS NOT NULL").select("unnest(feeds) AS feed, month")
         present = dated.aggregate("feed, month, count(*) AS jobs", "feed, month").filter(f"jobs >= {MIN_SAMPLE}")
         return dict(present.aggregate("feed, list(month ORDER BY month)", "feed").fetchall())
 
     @cached_property
     def runs(self) -> dict[str, list[str]]:
-        """Each source's latest unbroken months, if it has two or more."""
+        """Return each source's latest consecutive months, if it has two or more."""
         return {feed: run for feed, months in self.months.items() if (run := latest_run(months))}
 
-    def learn_all(self) -> None:
-        """Work everything out now. After this, threads may share the timeline."""
+    def precompute(self) -> None:
+        """Fill every cache now, so that threads may share the timeline."""
         self.runs  # noqa: B018
         for name, days in WINDOWS.items():
             if period := self.window(name):

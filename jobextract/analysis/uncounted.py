@@ -1,4 +1,4 @@
-"""The values that statistics leave out. Filters and a job's own row keep them."""
+"""Lists the values that statistics leave out. Filters and a job's own row keep them."""
 
 from functools import cache
 
@@ -8,7 +8,8 @@ from jobextract.lexicon import read_words
 
 @cache
 def uncounted(column: str) -> frozenset[str]:
-    """
+    """Return the values of a column that statistics leave out.
+
     >>> [skill in uncounted("skills") for skill in ("German", "Computer science", "SQL")]
     [True, True, False]
     """

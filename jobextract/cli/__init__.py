@@ -1,4 +1,4 @@
-"""The command line: a thin layer over the library. Command modules import the library only when they run."""
+"""Defines the command line, a thin layer over the library. Command modules import the library only when they run."""
 
 import logging
 import os
@@ -12,28 +12,15 @@ from jobextract.util.errors import JobextractError, UsageError, explain
 from jobextract.util.process import take_process
 from jobextract.util.wording import did_you_mean
 
-# Command: its module in this package, where it is the attribute of the same name.
-COMMANDS = {
-    "run": "stages",
-    "download": "stages",
-    "extract": "stages",
-    "normalise": "stages",
-    "merge": "stages",
-    "parse": "parse",
-    "export": "export",
-    "status": "status",
-    "show": "show",
-    "sources": "sources",
-    "new-source": "new_source",
-    "add": "add",
-    "reference": "reference",
-    "enrich": "enrich",
-    "sql": "sql",
-    "ask": "ask",
-    "site": "site",
-    "serve": "serve",
-    "publish": "publish",
+# By heading in --help: each command's module in this package, where it is the attribute of the same name.
+GROUPS = {
+    "Collect ads": {"run": "stages", "add": "add", "parse": "parse", "sources": "sources", "new-source": "new_source"},
+    "Use the tables": {name: name for name in ("export", "sql", "ask", "show", "site", "serve", "publish")},
+    "Add to the tables": {"reference": "reference", "enrich": "enrich"},
+    "Maintain a workspace": {"status": "status"},
+    "Run one stage": dict.fromkeys(("download", "extract", "normalise", "merge"), "stages"),
 }
+COMMANDS = {name: module for commands in GROUPS.values() for name, module in commands.items()}
 ALIASES = {"normalize": "normalise"}
 INTERRUPTED = 130
 
@@ -52,6 +39,13 @@ class Commands(click.Group):
             return None
         command: click.Command = getattr(import_module(f"{__name__}.{COMMANDS[name]}"), name.replace("-", "_"))
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, COMMANDS))
+        for heading, names in GROUPS.items():
+            commands = {name.ljust(width): command for name in names if (command := self.get_command(ctx, name))}
+            with formatter.section(heading):
+                formatter.write_dl([(name, command.get_short_help_str(120)) for name, command in commands.items()])
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         return super().parse_args(ctx, _own_options_first(args))
@@ -85,7 +79,7 @@ class Commands(click.Group):
 
 
 def _own_options_first(args: list[str]) -> list[str]:
-    """People write -w and -q after the command too."""
+    """Move -w and -q before the command, since people also write them after it."""
     own: list[str] = []
     others: list[str] = []
     rest = iter(args)

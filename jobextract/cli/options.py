@@ -1,4 +1,4 @@
-"""Options that several commands share, and a source's settings as options."""
+"""Defines the options that several commands share, and turns a source's settings into options."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar, get_args, get_origin, get_type_hints
@@ -31,7 +31,7 @@ def current_workspace() -> "Workspace":
 
 
 def exit_on(problems: object) -> None:
-    """End with status 1 if there were any; the library has told them already."""
+    """Exit with status 1 if there are any problems. The library has logged them already."""
     if problems:
         click.get_current_context().exit(1)
 

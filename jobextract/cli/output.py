@@ -1,4 +1,4 @@
-"""Printing results."""
+"""Prints results as text, JSON or aligned columns."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -11,7 +11,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 
 
 def printable(text: str) -> str:
-    """Without the characters by which an ad could steer a terminal."""
+    """Replace control characters, with which an ad could send commands to a terminal."""
     return CONTROL_CHARACTERS.sub(" ", text)
 
 
@@ -26,7 +26,7 @@ def echo_json(value: object) -> None:
 
 
 def echo_table(rows: Iterable[Sequence[object]], indent: str = "", widest: int = 48) -> None:
-    """Aligned columns; all but the last are cut at `widest` characters."""
+    """Print aligned columns. All but the last are cut at `widest` characters."""
     cells = [[" ".join(("" if cell is None else str(cell)).split()) for cell in row] for row in rows]
     widths = [min(widest, max(map(len, column))) for column in zip(*cells, strict=True)]
     for *first, last in cells:

@@ -8,7 +8,7 @@ from jobextract.cli.options import exit_on, given, setting_options, workers_opti
 
 
 class WithFileOptions(click.Command):
-    """Has the `files` source's options too. They are read on first use, so that listing it imports nothing."""
+    """A command that also has the `files` source's options. They load on first use, to keep `--help` fast."""
 
     @cached_property
     def _file_options(self) -> list[click.Parameter]:

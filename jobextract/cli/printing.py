@@ -1,4 +1,4 @@
-"""Printing the rows of a query."""
+"""Prints a query's rows as a table, CSV or JSON."""
 
 import re
 import sys

@@ -1,4 +1,4 @@
-"""The commands that write a workspace."""
+"""Defines `run` and the commands for single stages."""
 
 import shlex
 from collections.abc import Callable
@@ -36,7 +36,7 @@ class PerSource(click.Group):
 
 
 def _command_for(target: str, verb: str | None) -> str | None:
-    """What was meant by a target without its source."""
+    """Return the command that was probably meant, if a path or URL was given in place of a source."""
     if target.startswith(("http://", "https://")):
         return "jobextract add URL"
     return f"jobextract {verb} files {shlex.quote(target)}" if "." in target or Path(target).exists() else None

@@ -17,7 +17,7 @@ MOST_ERRORS = 10
 @click.option("--verify", is_flag=True, help="Read all raw data, and name the files that are not as they were saved.")
 @json_option
 def status(set_aside: bool, verify: bool, as_json: bool) -> None:
-    """Show the accounts and the health of the workspace."""
+    """Show the workspace's record counts and health."""
     workspace = current_workspace()
     if verify:
         _verify(workspace.verify(), as_json)
@@ -80,7 +80,7 @@ def _table_lines(tables: dict[str, Any] | None) -> list[tuple[str, object]]:
 
 
 def _run_lines(runs: list[dict[str, Any]]) -> list[tuple[str, object]]:
-    """The newest first, and only that one with its errors."""
+    """Return a line for each recent run, newest first. Only the newest has its errors."""
     lines: list[tuple[str, object]] = [
         (f"{run['started_at'][:16].replace('T', ' ')} UTC", run["digest"]) for run in runs[:MOST_RUNS]
     ]

@@ -30,6 +30,7 @@ def find_benefits(text: object, vocabulary_folder: str | None = None) -> list[Fo
 
 
 def benefit_category(name: object, vocabulary_folder: str | None = None) -> str | None:
+    """Return the category of the benefit with this display name."""
     return load_vocabulary(vocabulary_folder).groups["benefits"].get(as_text(name))
 
 

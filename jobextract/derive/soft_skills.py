@@ -32,6 +32,7 @@ def find_soft_skills(text: object, vocabulary_folder: str | None = None) -> list
 
 
 def soft_skill_category(name: object, vocabulary_folder: str | None = None) -> str | None:
+    """Return the category of the soft skill with this display name."""
     return load_vocabulary(vocabulary_folder).groups["soft_skills"].get(as_text(name))
 
 

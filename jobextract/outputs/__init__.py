@@ -1,1 +1,1 @@
-"""Ways to hand the tables on: exported files, the static site, the API and PostgreSQL."""
+"""Hands the tables on as exported files, a static site, an API or a PostgreSQL database."""

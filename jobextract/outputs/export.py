@@ -1,4 +1,4 @@
-"""Writing rows to a file, in the format that its name asks for."""
+"""Writes rows to a file, in the format that its suffix names."""
 
 import io
 import shutil
@@ -25,7 +25,7 @@ CELL_CHARS = 32_767  # Excel's limit, in UTF-16 units
 
 
 def export_rows(rows: DuckDBPyRelation, place: str) -> int:
-    """Return the number of rows. The file, or the object in S3, appears whole or not at all."""
+    """Write the rows and return their number. The file, or the object in S3, appears whole or not at all."""
     in_bucket = BUCKET.fullmatch(place)
     if is_address(place) and not (in_bucket and in_bucket[1] and not place.endswith("/")):
         raise UsageError("Export to a file on this machine or to s3://BUCKET/NAME, without credentials in it.")
@@ -38,7 +38,7 @@ def export_rows(rows: DuckDBPyRelation, place: str) -> int:
 
 @contextmanager
 def _uploading(address: str) -> Iterator[BinaryIO]:
-    """`Bucket.open` would upload the part that was written before a failure."""
+    """Yield a local file, and upload it on success. Writing to S3 directly would leave a part after a failure."""
     from jobextract.workspace.bucket import Bucket
 
     folder, _, name = address.rpartition("/")
@@ -80,7 +80,7 @@ def write_json_lines(rows: DuckDBPyRelation, file: BinaryIO) -> int:
 
 
 def write_csv(rows: DuckDBPyRelation, file: BinaryIO, encoding: str = "utf-8-sig") -> int:
-    """By default with the byte-order mark by which Excel knows UTF-8."""
+    """Write CSV, by default with the byte-order mark by which Excel recognises UTF-8."""
     text, count = io.TextIOWrapper(file, encoding, newline=""), 0
     text.write(csv_line(map(csv_field, rows.columns)))
     for batch in rows.to_arrow_reader(BATCH):

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date, datetime
 from functools import partial
-from typing import Any, Protocol, TypeVar, cast
+from typing import Protocol, TypeVar, Unpack, cast
 
 import msgspec
 
@@ -14,6 +14,7 @@ from jobextract.extract.stage import extract_piece
 from jobextract.normalise.stage import normalise_ads
 from jobextract.pipeline.workers import Workers
 from jobextract.schema import Row
+from jobextract.schema.keywords import FileKeywords
 from jobextract.schema.settings import checked
 from jobextract.source import Extracted, Json, Piece, Source
 from jobextract.source.registry import source_class
@@ -38,16 +39,15 @@ class _LocalFiles(Protocol):
     def pieces(self, paths: list[str]) -> Iterable[Piece | BadInput]: ...
 
 
-def parse(*paths: StrPath, workers: int | None = None, **options: Any) -> list[Json]:
-    """The ads in pages, WARCs or tables, in input order, repeats kept. `pandas.DataFrame` takes the result.
+def parse(*paths: StrPath, workers: int | None = None, **settings: Unpack[FileKeywords]) -> list[Json]:
+    """Return the ads in pages, WARCs or tables as dicts, in input order and with repeats. It needs no workspace.
 
-    `options` are those of the `files` source, such as `column={"title": "Stelle"}`.
-    A file that cannot be read is a warning, or an error if no file gave an ad.
+    `pandas.DataFrame` takes the result. A file that cannot be read is a warning, or an error if no file gave an ad.
     """
     if others := [type(path).__name__ for path in paths if not isinstance(path, str | os.PathLike)]:
         raise UsageError(f"parse takes paths, one an argument, and no {others[0]}. Save a frame with `to_csv` first.")
     ledger = Ledger(accounts=Accounts())
-    ads = [ad for batch in parse_batches(paths, options, workers, _as_dicts, ledger) for ad in batch]
+    ads = [ad for batch in parse_batches(paths, dict(settings), workers, _as_dicts, ledger) for ad in batch]
     if ledger.problems and not ads:
         raise JobextractError("\n".join(ledger.problems))
     for problem in ledger.problems:

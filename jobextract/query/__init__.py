@@ -1,1 +1,1 @@
-"""Reading the published tables: selecting, exporting and explaining rows."""
+"""Opens the tables, and defines the filters that choose their rows."""

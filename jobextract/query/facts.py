@@ -1,4 +1,4 @@
-"""Every rule about one job, as columns added to `jobs`."""
+"""Adds derived columns to `jobs`, so that filters and statistics share each rule about one job."""
 
 from duckdb import DuckDBPyRelation
 
@@ -9,20 +9,20 @@ EXPERIENCE_BANDS = {"0": 1, "1-2": 3, "3-4": 5, "5-7": 8, "8+": 1000}  # and the
 _IS_STATED = "salary_currency IS NOT NULL AND salary_is_estimate IS NOT true"
 _MIDPOINT = "(salary_annual_min + salary_annual_max) / 2"  # null for a one-sided figure
 _DAY = "coalesce(posted_at, (first_seen AT TIME ZONE 'UTC')::DATE)"
-_USABLE = "coalesce(description_quality IN ('clean', 'glued'), false)"
+_FULL_TEXT = "coalesce(description_quality IN ('clean', 'glued'), false)"
 
 PERSONAS = {
     "junior": "seniority IN ('intern', 'junior') OR (seniority IS NULL AND experience_years_min <= 1)",
     "senior": "seniority IN ('senior', 'lead') OR (seniority IS NULL AND experience_years_min >= 5)",
     "remote": "work_mode = 'remote'",
-    "career_changer": f"""{_USABLE}
+    "career_changer": f"""{_FULL_TEXT}
         AND coalesce(seniority, 'junior') IN ('intern', 'junior')
         AND coalesce(experience_years_min <= 1, seniority IS NOT NULL)
         AND coalesce(education, 'secondary') IN ('secondary', 'vocational')""",
 }
 
 FACTS = {
-    "usable": _USABLE,
+    "has_full_text": _FULL_TEXT,
     "pay": f"CASE WHEN {_IS_STATED} THEN {_MIDPOINT} END",
     "top_pay": f"CASE WHEN {_IS_STATED} THEN coalesce(salary_annual_max, salary_annual_min) END",
     "estimated_pay": f"CASE WHEN salary_currency IS NOT NULL AND salary_is_estimate THEN {_MIDPOINT} END",
@@ -41,7 +41,7 @@ FACTS = {
     "cefr_levels": "list_distinct([need.level FOR need IN languages])",
     "language_levels": "list_distinct([need.code || ' ' || need.level FOR need IN languages])",
     # Null where nobody can tell, so that "does not need Dutch" leaves the job out.
-    "languages_needed": f"""CASE WHEN {_USABLE} AND language IS NOT NULL
+    "languages_needed": f"""CASE WHEN {_FULL_TEXT} AND language IS NOT NULL
         THEN list_distinct(list_append(languages_required, language)) END""",
     "experience": "CASE {} END".format(
         " ".join(f"WHEN experience_years_min < {end} THEN '{band}'" for band, end in EXPERIENCE_BANDS.items())
@@ -58,7 +58,7 @@ LISTS = frozenset(
     | {"feeds", "languages_named", "cefr_levels", "language_levels", "languages_needed", "personas"}
 )
 
-# What only an ad's text can tell. Silence there is an answer, so a share divides by the jobs with usable text.
+# What only an ad's text can tell. Silence there is an answer, so a share divides by the jobs with a full description.
 FROM_TEXT = frozenset(
     {"skills", "skills_optional", "soft_skills", "soft_skill_categories", "benefits", "benefit_categories"}
     | {"languages_named", "languages_required", "cefr_levels", "language_levels"}
@@ -67,5 +67,5 @@ FROM_TEXT = frozenset(
 
 
 def facts(jobs: DuckDBPyRelation) -> DuckDBPyRelation:
-    """`jobs` with the columns of `FACTS`. DuckDB computes only those that a query uses."""
+    """Return `jobs` with the columns of `FACTS` added. DuckDB computes only those that a query uses."""
     return jobs.select(", ".join(["*", *(f'{rule} AS "{name}"' for name, rule in FACTS.items())]))

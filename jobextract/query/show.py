@@ -1,4 +1,4 @@
-"""One job, with its postings; and the raw record behind a posting."""
+"""Looks up one job with its postings, and the raw record behind a posting."""
 
 from collections.abc import Generator
 from contextlib import closing
@@ -19,7 +19,7 @@ POSTING_COLUMNS = (
 
 
 def find_job(store: Store, name: str) -> Json:
-    """The job that has a posting with this id or address, with `postings`; the one asked for has `asked` true."""
+    """Return the job that has a posting with this id or address. Among its `postings`, that one has `asked` true."""
     with closing(open_tables(store)) as database:
         asked = f"id = {quoted(name.strip())} OR url = {quoted(canonical_url(name) or '')}"
         found = database.sql(f"SELECT job_id, id FROM postings WHERE {asked} LIMIT 1").fetchall()
@@ -35,7 +35,7 @@ def find_job(store: Store, name: str) -> Json:
 def replies(
     store: Store, source: Source, raw_file: str | None = None, position: int | None = None
 ) -> Generator[Reply, None, None]:
-    """A source's raw records, or the one at a position."""
+    """Yield a source's raw records, or only the one at a position in a raw file."""
     raw = RawStore(store, source.name)
     for file in raw.files():
         if raw_file in (None, file.name):

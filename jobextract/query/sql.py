@@ -1,4 +1,4 @@
-"""The user's own SQL over the published tables."""
+"""Runs the user's own SQL over the tables."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,7 +15,7 @@ AS_TEXT = ("interval", "blob", "bit", "bignum")
 
 
 def run_sql(store: Store, query: str) -> DuckDBPyRelation:
-    """The last statement's rows; none if it gives none, as `COPY` does. The query has all the rights of its user."""
+    """Run a query with the user's own rights, and return the last statement's rows. `COPY` and the like give none."""
     database = open_tables(store)
     with query_errors():
         if not database.extract_statements(query):
@@ -25,7 +25,7 @@ def run_sql(store: Store, query: str) -> DuckDBPyRelation:
 
 
 def plain(rows: DuckDBPyRelation) -> DuckDBPyRelation:
-    """Fit to be records: `title, title` as `title, title_1`, and intervals and bytes as DuckDB writes them."""
+    """Make rows printable: rename repeated columns (`title, title_1`), and cast intervals and bytes to text."""
     if len(set(rows.columns)) < len(rows.columns):
         rows = rows.select("*")
     names = ('"' + name.replace('"', '""') + '"' for name in rows.columns)
@@ -35,7 +35,7 @@ def plain(rows: DuckDBPyRelation) -> DuckDBPyRelation:
 
 @contextmanager
 def query_errors() -> Iterator[None]:
-    """Also around the reading of rows, which is when most of a query runs."""
+    """Report DuckDB's errors as ours. Read the rows inside it too, since most of a query runs only then."""
     try:
         yield
     except (duckdb.ProgrammingError, duckdb.DataError, duckdb.NotSupportedError) as error:

@@ -79,7 +79,7 @@ def test_every_uncounted_name_is_a_skill():
 
 
 def test_one_job_is_singular():
-    assert market_of((1, {"role": "sales"})).chart("top_roles").caption == "1 job that says · 0 unknown"
+    assert market_of((1, {"role": "sales"})).chart("top_roles").caption == "1 job that states it · 0 unknown"
 
 
 def test_a_new_source_does_not_make_a_trend():

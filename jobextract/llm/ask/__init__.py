@@ -11,8 +11,8 @@ from jobextract.workspace.store import Store
 TRIES = 2
 
 
-def ask(store: Store, question: str, **options: Any) -> dict[str, Any]:
-    """The `sql`, its `columns` and `rows`, and whether those are `cut`. `options`: `Limits` and `[enrich]` settings."""
+def ask(store: Store, question: str, caps: dict[str, float], options: dict[str, Any]) -> dict[str, Any]:
+    """Answer a question with a model's query. `caps` are the fields of `Limits`, and `options` override `[enrich]`."""
     from jobextract.llm.ask.query import Mistake, run_guarded
     from jobextract.llm.ask.reference import query_in, sql_prompt
     from jobextract.llm.endpoint import Endpoint
@@ -24,7 +24,7 @@ def ask(store: Store, question: str, **options: Any) -> dict[str, Any]:
 
     if not question.strip():
         raise UsageError('The question is empty. Try: jobextract ask "which employers have most open jobs?"')
-    limits = checked({name: options.pop(name) for name in Limits.__struct_fields__ if name in options}, Limits, "ask")
+    limits = checked(caps, Limits, "ask")
     config = Config(store)
     settings = model_settings(config, options)
     check_format(store)

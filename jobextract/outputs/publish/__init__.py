@@ -1,4 +1,4 @@
-"""Keeping tables in PostgreSQL current.
+"""Keeps tables in PostgreSQL up to date.
 
 `tables.py` says what is published, `sync.py` brings one table up to date, `ledger.py` creates tables and knows which
 are ours, `wire.py` turns values into PostgreSQL's text, and `connection.py` keeps the password out of errors.

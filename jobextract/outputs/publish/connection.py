@@ -1,4 +1,4 @@
-"""One transaction, whose failures are told in a line that never holds the password."""
+"""Opens one transaction, and reports its failures in a line that never holds the password."""
 
 import os
 import re
@@ -15,7 +15,7 @@ from jobextract.util.errors import JobextractError, UsageError
 Postgres = psycopg.Connection[Any]
 
 CONNECT_SECONDS = 20
-WAYS_OUT: dict[type[psycopg.Error], str] = {
+HINTS: dict[type[psycopg.Error], str] = {
     errors.InsufficientPrivilege: "Publish as the tables' owner, into a --schema in which that role may create tables.",
     errors.IntegrityError: "Change that constraint, or the filters; docs/postgres.md has the foreign key that lasts.",
     errors.UntranslatableCharacter: "Use a database whose encoding is UTF8.",
@@ -40,12 +40,12 @@ def transaction(url: str) -> Iterator[Postgres]:
             postgres.isolation_level = psycopg.IsolationLevel.READ_COMMITTED
             yield postgres
     except psycopg.Error as error:
-        way_out = next((text for kind, text in WAYS_OUT.items() if isinstance(error, kind)), "Then run it again.")
-        raise JobextractError(f"PostgreSQL: {_cause(error)}. Nothing is half published. {way_out}") from error
+        hint = next((text for kind, text in HINTS.items() if isinstance(error, kind)), "Then run it again.")
+        raise JobextractError(f"PostgreSQL: {_cause(error)}. Nothing is half published. {hint}") from error
 
 
 def _parsed(url: str) -> dict[str, Any]:
-    """A bare @ or / in a password makes the rest of it a host, port or database, which libpq's messages would quote."""
+    """Parse a database URL. Refuse one whose password has a bare @ or /, since libpq's errors would quote the rest."""
     try:
         options = conninfo_to_dict(url.strip())
     except (psycopg.Error, UnicodeError):

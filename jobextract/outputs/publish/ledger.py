@@ -1,4 +1,4 @@
-"""Creating and widening tables, and the record of which tables and columns are ours to change."""
+"""Creates tables and adds columns, and records which of them `publish` owns."""
 
 from typing import Any
 
@@ -27,7 +27,7 @@ class Target(Struct):
 
 
 class Ledger:
-    """Holds the schema's lock until the transaction ends."""
+    """The record of the tables and columns that `publish` owns. It locks the schema until the transaction ends."""
 
     def __init__(self, postgres: Postgres, schema: str | None) -> None:
         if schema is not None and not (schema.isprintable() and 0 < len(schema.encode()) <= NAME_BYTES):
@@ -72,7 +72,7 @@ class Ledger:
         return Target(table, name, oid is None, [column for column in wanted if column not in ours], left_out)
 
     def _widen(self, name: str, oid: int, wanted: dict[str, str]) -> list[str]:
-        """Add the columns that it lacks, and return those of ours that it had."""
+        """Add the columns that a table lacks, and return the columns of ours that it already had."""
         query = "SELECT array_agg(attname::text) FROM pg_attribute WHERE attrelid = %s::oid AND NOT attisdropped"
         present = self._value(query, oid)
         for column, kind in wanted.items():

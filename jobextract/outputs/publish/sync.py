@@ -1,4 +1,4 @@
-"""Bringing one table up to date. Each published row carries hashes, so only keys come back and only changes go out."""
+"""Brings one table up to date. Each published row carries hashes, so only keys are read and only changes sent."""
 
 from pathlib import Path
 
@@ -94,7 +94,7 @@ def _plan(duck: DuckDBPyConnection, table: Table, rewrite: bool) -> dict[str, in
 
 
 def _hash(columns: list[str], *more: str) -> str:
-    """63 bits of MD5. DuckDB's own hash takes different lists for equal, and may change with its version."""
+    """Return SQL for 63 bits of the columns' MD5. DuckDB's hash collides on lists, and may change between versions."""
     values = ", ".join([*(f'"{column}"' for column in sorted(columns)), *more])
     return f"(md5_number_lower(json_array({values})::VARCHAR) >> 1)::BIGINT" if columns else "NULL::BIGINT"
 

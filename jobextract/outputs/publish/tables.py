@@ -1,4 +1,4 @@
-"""What is published: each table as a DuckDB view named `wanted_<table>`, with its key."""
+"""Defines each published table as a DuckDB view named `wanted_<table>`, with its key."""
 
 from itertools import zip_longest
 
@@ -16,7 +16,7 @@ from jobextract.query.selection import column_list, condition, filter_errors, wi
 from jobextract.schema.arrow import to_arrow
 from jobextract.workspace.database import quoted
 
-SIGNAL_FACTS = "company_id, company, status, live, day, month, usable, feeds, skills, salary_currency, pay"
+SIGNAL_FACTS = "company_id, company, status, live, day, month, has_full_text, feeds, skills, salary_currency, pay"
 TIME_FILTERS = ["live", "status", "posted_after", "posted_before", "new_since", "new_before"]
 SIGNAL_BATCH = 10_000  # jobs, rounded up to whole employers
 
@@ -92,7 +92,7 @@ def define_tables(
 
 
 def _create_signals(duck: DuckDBPyConnection, jobs: DuckDBPyRelation) -> None:
-    """The table `signals`. Its rows pass through Python, so it is made a range of employers at a time."""
+    """Create the table `signals`, a range of employers at a time, since its rows pass through Python."""
     facts(jobs).select(SIGNAL_FACTS).order("company_id").create("by_employer")
     known = duck.table("by_employer")
     timeline = Timeline(known)

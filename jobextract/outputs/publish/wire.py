@@ -1,4 +1,4 @@
-"""DuckDB's values as the text that PostgreSQL's COPY reads."""
+"""Converts DuckDB's values to the text that PostgreSQL's COPY reads."""
 
 from duckdb.sqltypes import DuckDBPyType
 
@@ -19,7 +19,7 @@ def postgres_type(kind: DuckDBPyType) -> str:
 
 
 def literal(column: str, kind: str) -> str:
-    """DuckDB's SQL for a column of this PostgreSQL type. PostgreSQL cannot store NUL, which becomes U+FFFD."""
+    """Return SQL that formats a column for this PostgreSQL type. NUL, which it cannot store, becomes U+FFFD."""
     name = f'"{column}"'
     if kind == "text":
         return _without_nul(name)

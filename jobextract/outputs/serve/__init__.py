@@ -1,11 +1,11 @@
-"""The read-only API and the dashboard, over HTTP.
+"""Serves the read-only API and the dashboard over HTTP.
 
-server.py     decides where to listen, and starts
-guard.py      who may ask: keys (`api_keys.py`), or without them only this machine
-routes.py     the endpoints: `parameters.py` are their parameters, `replies.py` their envelope and errors
-snapshot.py   one merge's jobs in memory, and the switch to the next
-jobs.py       finding jobs, with `word_search.py` and `facets.py`; statistics are `jobextract.analysis`'s
-dashboard.py  the dashboard's files and its health report
+server.py     creates the application and listens
+guard.py      checks access, with the keys of `api_keys.py`
+routes.py     defines the endpoints, with `parameters.py` and `replies.py`
+snapshot.py   holds one merge's jobs in memory, and switches to the next
+jobs.py       finds jobs, with `word_search.py` and `facets.py`
+dashboard.py  serves the dashboard's files and its health report
 """
 
 from collections.abc import Callable

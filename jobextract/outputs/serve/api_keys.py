@@ -1,4 +1,4 @@
-"""Named keys, their rate limits, and the log of their use."""
+"""Reads named API keys, limits their request rates, and logs their use."""
 
 import hashlib
 import hmac
@@ -29,7 +29,7 @@ _ENTRY = re.compile(r"([\w.@-]{1,64}):((?:(?!:)[!-~]){16,})(?::([1-9][0-9]{0,8})
 
 
 class Key:
-    """It keeps the secret's hash, so that nothing can print the secret."""
+    """An API key and its recent requests. Only the secret's hash is kept, so nothing can print the secret."""
 
     def __init__(self, name: str, secret: str, per_minute: int = PER_MINUTE) -> None:
         self.name, self.digest, self.per_minute = name, _digest(secret), per_minute
@@ -62,7 +62,7 @@ def read_keys(text: str) -> list[Key]:
 
 
 def find_key(keys: Sequence[Key], secret: str) -> Key | None:
-    """In the same time whichever key matches, and however nearly."""
+    """Return the key that has this secret, or None. The comparison takes constant time."""
     digest = _digest(secret)
     matches = [key for key in keys if hmac.compare_digest(key.digest, digest)]
     return matches[0] if matches else None
@@ -73,7 +73,7 @@ def _digest(secret: str) -> bytes:
 
 
 class UsageLog:
-    """A JSON line a request, in a new file each day."""
+    """Logs each request as a JSON line, in a new file each day."""
 
     def __init__(self, store: Store) -> None:
         folder = Path(store.url("logs")) if store.is_local else user_log_path("jobextract")

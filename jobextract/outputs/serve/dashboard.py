@@ -1,4 +1,4 @@
-"""The dashboard's files, and the report behind its Health page."""
+"""Serves the dashboard's files, and the report behind its Health page."""
 
 import re
 import zlib
@@ -40,7 +40,8 @@ def file(path: str, request: Request, snapshot: Current) -> Response:
 
 
 def without_folders(value: Any) -> Any:
-    """
+    """Cut the folders from every path in a JSON value.
+
     >>> without_folders({"problems": ["/srv/My exports/ads.csv: no title", "https://example.com/jobs: 404"]})
     {'problems': ['…/ads.csv: no title', 'https://example.com/jobs: 404']}
     """

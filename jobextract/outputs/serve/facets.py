@@ -1,4 +1,4 @@
-"""The commonest values among the jobs found. Each job's values are kept as numbers, so counting them is quick."""
+"""Counts the commonest values among the jobs found. Values are dictionary-encoded, so counting is quick."""
 
 from collections import Counter
 
@@ -28,7 +28,7 @@ class Facet:
         self._codes, self._values = coded.indices.to_numpy(), coded.dictionary.to_pylist()
 
     def commonest(self, found: NDArray[np.int32]) -> list[FacetCount]:
-        """`found` are rows of `facts`."""
+        """Return the commonest values among these row numbers of `facts`."""
         tally, counts = np.bincount(self._codes[found]), Counter[str]()
         for code in np.flatnonzero(tally).tolist():
             text = self._values[code]

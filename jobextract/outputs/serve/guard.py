@@ -1,4 +1,4 @@
-"""Who may ask: the holder of a key or, where there are no keys, this machine under its own name."""
+"""Checks access: a caller needs a key or, where there are no keys, must address this machine as localhost."""
 
 import base64
 import ipaddress
@@ -11,7 +11,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from jobextract.outputs.serve.api_keys import VARIABLE, Key, UsageLog, find_key
-from jobextract.outputs.serve.replies import Refusal
+from jobextract.outputs.serve.replies import ApiError
 
 _API_DOCS = re.compile(r"/docs|/openapi\.json|/static-offline-docs/[\w.-]+")  # they hold no data
 _HEADERS = {"X-Content-Type-Options": "nosniff", "X-Frame-Options": "DENY", "Referrer-Policy": "no-referrer"}
@@ -20,7 +20,8 @@ _OWN_PAGES_ONLY = {"Cross-Origin-Resource-Policy": "same-origin"}
 
 
 def is_loopback(host: str) -> bool:
-    """
+    """Return True if the host name or address means this machine only.
+
     >>> [is_loopback(host) for host in ("localhost", "127.0.0.1", "::1", "0.0.0.0", "", "localhost.example.com")]
     [True, True, True, False, False, False]
     """
@@ -41,7 +42,7 @@ class Guard:
             scope = {**scope, "method": "GET"}
         headers = Headers(scope=scope)
         key = find_key(self.keys, _secret(headers))
-        refusal = self._refusal(scope["path"], headers, key)
+        api_error = self._denial(scope["path"], headers, key)
         added = _HEADERS | _OWN_PAGES_ONLY
         if key:
             added |= {"X-RateLimit-Limit": str(key.per_minute), "X-RateLimit-Remaining": str(key.remaining)}
@@ -55,23 +56,23 @@ class Guard:
             await send(message)
 
         try:
-            await (refusal.reply() if refusal else self.app)(scope, receive, send_with_headers)
+            await (api_error.reply() if api_error else self.app)(scope, receive, send_with_headers)
         finally:
             if key and self.usage:  # the route's pattern and not the caller's address, which might hold a key
                 self.usage.write(key.name, getattr(scope.get("route"), "path", None), status)
 
-    def _refusal(self, path: str, headers: Headers, key: Key | None) -> Refusal | None:
+    def _denial(self, path: str, headers: Headers, key: Key | None) -> ApiError | None:
         if key:
             if wait := key.spend(time.monotonic()):
                 message = f"This key may make {key.per_minute} requests a minute. Try again in {wait} s."
-                return Refusal("rate_limited", message, headers={"Retry-After": str(wait)})
+                return ApiError("rate_limited", message, headers={"Retry-After": str(wait)})
         elif self.keys:
             if not _API_DOCS.fullmatch(path):
                 message = "Send a valid key in the X-API-Key header. In a browser, give it as the password."
-                return Refusal("unauthorized", message, headers={"WWW-Authenticate": 'Basic realm="jobextract"'})
+                return ApiError("unauthorized", message, headers={"WWW-Authenticate": 'Basic realm="jobextract"'})
         # A web page can point its own name at 127.0.0.1, and would then be allowed to read the replies.
         elif not is_loopback(re.sub(r":\d*$", "", headers.get("host", "")).strip("[]")):
-            return Refusal("foreign_host", f"Ask for localhost or 127.0.0.1. To serve another name, set {VARIABLE}.")
+            return ApiError("foreign_host", f"Ask for localhost or 127.0.0.1. To serve another name, set {VARIABLE}.")
         return None
 
 

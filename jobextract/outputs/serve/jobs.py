@@ -1,4 +1,4 @@
-"""Finding jobs: a page of those that pass the filters, or one by its id."""
+"""Finds a page of the jobs that pass the filters, or one job by its id."""
 
 import hashlib
 import re
@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection, DuckDBPyRelation
 from numpy.typing import NDArray
 
 from jobextract.outputs.serve.parameters import JobsParams
-from jobextract.outputs.serve.replies import JobsMeta, Refusal
+from jobextract.outputs.serve.replies import ApiError, JobsMeta
 from jobextract.outputs.serve.snapshot import SERVED_COLUMNS, Snapshot
 from jobextract.outputs.serve.word_search import scores
 from jobextract.query.selection import condition, literals, with_currency, without
@@ -34,7 +34,7 @@ def find_jobs(snapshot: Snapshot, params: JobsParams) -> tuple[list[Job], JobsMe
         filters, unmatched = snapshot.speller.spell(params.filters(), facts)
         found = _numbers(facts.filter(condition(without(filters, "salary_min"))))
         if params.q.strip():
-            snapshot.need_words()
+            snapshot.ensure_word_index()
             lack = _TOP_SCORE - scores(database, params.q, len(lack))[snapshot.positions]
             found = found[lack[found] < _TOP_SCORE]
         if "salary_min" in filters:  # last, since its default currency is that of the jobs found
@@ -60,7 +60,7 @@ def find_jobs(snapshot: Snapshot, params: JobsParams) -> tuple[list[Job], JobsMe
 
 
 def find_job(snapshot: Snapshot, id: str) -> Job | None:
-    """By its own id or a posting's, which is what the id of a job that was merged away has become."""
+    """Return the job with this id, or None. A posting's id also finds it, and so does that of a job merged into it."""
     with snapshot.cursor() as database:
         for (position,) in database.sql(f"SELECT position FROM ids WHERE id = {literals([id])}").fetchall():
             [job] = _rows(database, [position])
@@ -88,10 +88,10 @@ def _last_rank(cursor: str, merge: str, query: str) -> int:
         return -1
     found = _CURSOR.fullmatch(cursor)
     if not found or found[2] != query:
-        raise Refusal("invalid_cursor", "Pass `meta.next_cursor` unchanged, with the filters that gave it.", "cursor")
+        raise ApiError("invalid_cursor", "Pass `meta.next_cursor` unchanged, with the filters that gave it.", "cursor")
     if found[1] != merge:
         message = "A new merge has changed the jobs since this cursor was given. Start again without it."
-        raise Refusal("cursor_expired", message, "cursor")
+        raise ApiError("cursor_expired", message, "cursor")
     return int(found[3], 16)
 
 

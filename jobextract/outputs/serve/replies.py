@@ -1,4 +1,4 @@
-"""The envelope `{data, meta, errors}`, the error codes, and both as OpenAPI describes them."""
+"""Defines the envelope `{data, meta, errors}` and the error codes, and describes both in OpenAPI."""
 
 from collections.abc import Mapping
 from datetime import date, datetime
@@ -99,7 +99,7 @@ def answer(data: object, meta: object) -> Response:
     return Response(msgspec.json.encode(Reply(data, meta)), media_type="application/json")
 
 
-class Refusal(Exception):
+class ApiError(Exception):
     def __init__(
         self, code: str, message: str, parameter: str | None = None, headers: Mapping[str, str] | None = None
     ) -> None:
@@ -111,30 +111,30 @@ class Refusal(Exception):
 
 
 def explain_errors(app: FastAPI) -> None:
-    kinds = Refusal, RequestValidationError, HTTPException, JobextractError, duckdb.IOException, OSError, Exception
+    kinds = ApiError, RequestValidationError, HTTPException, JobextractError, duckdb.IOException, OSError, Exception
     for kind in kinds:
         app.add_exception_handler(kind, _explain)
 
 
 def _explain(request: Request, error: Exception) -> Response:
-    """An unforeseen error's own words may name a path, so they go to the console and not to the caller."""
-    if isinstance(error, Refusal):
-        refusal = error
+    """Turn an exception into an error reply. An unexpected one's text may name a path, so only the console gets it."""
+    if isinstance(error, ApiError):
+        api_error = error
     elif isinstance(error, FilterError):
-        refusal = Refusal("invalid_parameter", str(error), error.name)
+        api_error = ApiError("invalid_parameter", str(error), error.name)
     elif isinstance(error, RequestValidationError):
-        refusal = Refusal("invalid_parameter", "")
-        refusal.problems = [_invalid(fault) for fault in error.errors()]
+        api_error = ApiError("invalid_parameter", "")
+        api_error.problems = [_invalid(fault) for fault in error.errors()]
     elif isinstance(error, HTTPException) and error.status_code == 405:
-        refusal = Refusal("method_not_allowed", "This server only reads: use GET.", headers=error.headers)
+        api_error = ApiError("method_not_allowed", "This server only reads: use GET.", headers=error.headers)
     elif isinstance(error, HTTPException):
-        refusal = Refusal("not_found", "There is nothing at this address. /docs lists the endpoints.")
+        api_error = ApiError("not_found", "There is nothing at this address. /docs lists the endpoints.")
     elif isinstance(error, JobextractError | duckdb.IOException | OSError):
         log.error("%s", error)
-        refusal = Refusal("unavailable", "The server cannot read what it needs. Its console says why.")
+        api_error = ApiError("unavailable", "The server cannot read what it needs. Its console says why.")
     else:
-        refusal = Refusal("internal_error", "The server failed. Its console says why.")
-    return refusal.reply()
+        api_error = ApiError("internal_error", "The server failed. Its console says why.")
+    return api_error.reply()
 
 
 def _invalid(fault: dict[str, Any]) -> Problem:
@@ -144,7 +144,7 @@ def _invalid(fault: dict[str, Any]) -> Problem:
 
 
 def responses(shape: str) -> dict[int | str, dict[str, Any]]:
-    """For a route's `responses`."""
+    """Return the OpenAPI `responses` of a route that replies with this shape."""
     codes = ", ".join(f"`{code}` ({status})" for code, status in STATUSES.items())
     return {
         200: {"description": "The answer.", "content": _CONTENT[shape]},
@@ -153,7 +153,7 @@ def responses(shape: str) -> dict[int | str, dict[str, Any]]:
 
 
 def describe_replies(app: FastAPI, needs_key: bool) -> None:
-    """Replies are msgspec's structs, which FastAPI cannot describe."""
+    """Add the replies' schemas to the OpenAPI document, since FastAPI cannot describe msgspec's structs."""
     components = app.openapi().setdefault("components", {})
     components["schemas"] = _COMPONENTS
     if needs_key:

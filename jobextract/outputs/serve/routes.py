@@ -1,4 +1,4 @@
-"""The endpoints. Their docstrings are what /docs shows."""
+"""Defines the endpoints. /docs shows their docstrings."""
 
 from typing import Annotated
 
@@ -8,7 +8,7 @@ from jobextract.analysis.company_signals import company_signals
 from jobextract.analysis.salary_benchmark import salary_benchmark
 from jobextract.outputs.serve.jobs import find_job, find_jobs
 from jobextract.outputs.serve.parameters import FilterParams, JobsParams, SignalsParams, TrendsParams
-from jobextract.outputs.serve.replies import JobMeta, Meta, Refusal, TrendsMeta, answer, responses
+from jobextract.outputs.serve.replies import ApiError, JobMeta, Meta, TrendsMeta, answer, responses
 from jobextract.outputs.serve.snapshot import Snapshot
 
 router = APIRouter(prefix="/v1", generate_unique_id_function=lambda route: route.name)
@@ -24,22 +24,22 @@ Current = Annotated[Snapshot, Depends(_current)]
 
 @router.get("/jobs", responses=responses("Jobs"))
 def list_jobs(params: Annotated[JobsParams, Query()], snapshot: Current) -> Response:
-    """The jobs that pass every filter, without their long texts: the newest first, or with `q` the best match."""
+    """List the jobs that pass every filter, without their long texts: newest first, or with `q` best match first."""
     return answer(*find_jobs(snapshot, params))
 
 
 @router.get("/jobs/{id}", responses=responses("Job"))
 def get_job(id: str, snapshot: Current) -> Response:
-    """One job with its text and evidence. The id of a posting, or of a job that was merged away, finds it too."""
+    """Get one job with its text and evidence. The id of a posting, or of a job merged into it, finds it too."""
     job = find_job(snapshot, id)
     if job is None:
-        raise Refusal("not_found", "No job or posting has this id.", "id")
+        raise ApiError("not_found", "No job or posting has this id.", "id")
     return answer(job, JobMeta(as_of=snapshot.tables.as_of, resolved_from=id if id != job["id"] else None))
 
 
 @router.get("/skills/trends", responses=responses("Trends"))
 def get_skill_trends(params: Annotated[TrendsParams, Query()], snapshot: Current) -> Response:
-    """The skills that the window's jobs name. A change is a difference of shares, over sources present both times."""
+    """List the skills that the window's jobs name. A change is a difference of shares, over sources present in both."""
     filters, unmatched = snapshot.read_filters(params.filters())
     trends = snapshot.trends(filters, params.window)
     rows = trends.rows
@@ -62,20 +62,20 @@ def get_skill_trends(params: Annotated[TrendsParams, Query()], snapshot: Current
 
 @router.get("/companies/{id}/signals", responses=responses("Signals"))
 def get_company_signals(id: str, params: Annotated[SignalsParams, Query()], snapshot: Current) -> Response:
-    """An employer's jobs, skills, pay and pace.
+    """Get an employer's number of jobs, skills, pay and hiring pace.
 
     `hiring_velocity` is 100 × this window's jobs / (this window's + the one before's): 50 is steady.
     """
     with snapshot.cursor() as database:
         signals = company_signals(database.table("facts"), id, params.window, snapshot.timeline)
     if signals is None:
-        raise Refusal("not_found", "No employer has this id. A job's row gives its `company_id`.", "id")
+        raise ApiError("not_found", "No employer has this id. A job's row gives its `company_id`.", "id")
     return answer(signals, Meta(as_of=snapshot.tables.as_of))
 
 
 @router.get("/salaries/benchmark", responses=responses("Benchmark"))
 def get_salary_benchmark(params: Annotated[FilterParams, Query()], snapshot: Current) -> Response:
-    """Percentiles of stated yearly pay in one currency. For one role, `bls` has US wages where they are loaded."""
+    """Get percentiles of stated yearly pay in one currency. For one role, `bls` has US wages if they are loaded."""
     filters, unmatched = snapshot.read_filters(params.filters())
     with snapshot.cursor() as database:
         benchmark = salary_benchmark(database.table("facts"), filters, snapshot.store)

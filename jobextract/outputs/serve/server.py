@@ -1,4 +1,4 @@
-"""Where to listen, and the application that answers there."""
+"""Creates the application, and listens for requests."""
 
 import errno
 import socket
@@ -36,7 +36,7 @@ def run(store: Store, status: Callable[[], Json], host: str, port: int) -> None:
 
 
 def keys_for(store: Store, host: str) -> list[Key]:
-    """The keys that callers must show. There may be none only on loopback."""
+    """Return the API keys that callers must send. Raise if there are none and the host is not loopback."""
     keys = read_keys(Config(store).secret(VARIABLE) or "")
     if not keys and not is_loopback(host):
         raise UsageError(f"Other machines could reach {host!r}, so the server needs a key. {HOW}")
@@ -64,7 +64,7 @@ def create_app(store: Store, status: Callable[[], Json], keys: Sequence[Key] = (
 
 
 def _listen(host: str, port: int) -> socket.socket:
-    """Before the tables are loaded, so that a port in use is reported at once."""
+    """Open the listening socket. Do this before the tables load, so that a port in use is reported at once."""
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:

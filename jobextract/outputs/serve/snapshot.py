@@ -1,4 +1,4 @@
-"""One merge's jobs, ready to be asked; and the switch to the next merge's."""
+"""Holds one merge's jobs in memory, and switches to the next merge's."""
 
 import time
 from collections.abc import Callable
@@ -38,24 +38,25 @@ _PRIVATE = ("fetched_from", "raw_file", "raw_position", "extra")  # this machine
 SERVED_COLUMNS = [name for name in JobRow.__struct_fields__ if name not in _PRIVATE]
 LISTED_COLUMNS = [name for name in SERVED_COLUMNS if name not in LONG_TEXT]
 _FACTS = sorted(
-    {"company", "day", "month", "feeds", "usable", "pay"} | {each.column for each in FILTERS.values() if each.column}
+    {"company", "day", "month", "feeds", "has_full_text", "pay"}
+    | {each.column for each in FILTERS.values() if each.column}
 )
 
 _PACKED = 1 << 15  # jobs compressed at a time
 _ANSWERS = 256
 _BUCKET_PAUSE = 5  # seconds between looks for a new merge in object storage, where each is a request
-_PATIENCE = 5  # seconds for which requests wait for a new merge to load, before the old one answers them
+_LOAD_WAIT = 5  # seconds for which requests wait for a new merge to load, before the old one answers them
 _RETRY = 30  # seconds after a merge failed to load
 
 
 class Snapshot:
-    """Threads share it, each through a `cursor()`, which sees:
+    """One merge's jobs, which threads share. Each queries through its own `cursor()`, which sees:
 
     - `jobs`: the published file, with each job's `position` in it. Only long texts are read from here.
     - `packed.listed`: the rest, compressed in memory, to be fetched by `position`.
     - `facts`: what filters and statistics read, in the order of `newness` (0 is the newest job).
     - `ids`: the `position` behind the id of every job and posting.
-    - `words`, after `need_words()`: see words.py.
+    - `words`, after `ensure_word_index()`: see words.py.
     """
 
     def __init__(self, store: Store) -> None:
@@ -77,7 +78,7 @@ class Snapshot:
         self.positions = np.asarray(database.sql("SELECT position FROM facts").fetchnumpy()["position"])
         self.facets = {name: Facet(database.table("facts"), name) for name in FACETS}
         self.timeline = Timeline(database.table("facts"))
-        self.timeline.learn_all()
+        self.timeline.precompute()
         self.categories = skill_categories(vocabulary_folder(store))
         self.speller = Speller(vocabulary_folder(store))
         self.answers: LRUCache[object, Any] = LRUCache(_ANSWERS)
@@ -96,8 +97,8 @@ class Snapshot:
             return self._overall[window]
         return self.cached(("trends", condition(filters), window), lambda: self._trends(filters, window))
 
-    def need_words(self) -> None:
-        """The index costs more than all the rest, so the first search builds it."""
+    def ensure_word_index(self) -> None:
+        """Build the search index if it is missing. It costs more than all the rest, so the first search does it."""
         self.is_searched = True
         with self._indexing:
             if not self._has_words:
@@ -135,7 +136,7 @@ class Snapshot:
 
 
 class Snapshots:
-    """A request keeps the snapshot it began with. A new merge loads beside the old, which answers meanwhile."""
+    """Provides the current snapshot. A new merge loads in the background, while the old one answers."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -156,11 +157,11 @@ class Snapshots:
                     self._loader = Thread(target=self._load, daemon=True)
                     self._loader.start()
             is_deleted = int(tables.folder) > int(self._snapshot.tables.folder) + 1  # only the merge before is kept
-            self._loader.join(None if is_deleted else self._began + _PATIENCE - time.monotonic())
+            self._loader.join(None if is_deleted else self._began + _LOAD_WAIT - time.monotonic())
         return self._snapshot
 
     def _published(self) -> Tables | None:
-        """While the store is out of reach, what is in memory still answers."""
+        """Return the latest merge's tables. While a bucket is unreachable, return the last that were seen."""
         if self._store.is_local:
             return published(self._store)
         if time.monotonic() >= self._next_look:
@@ -178,7 +179,7 @@ class Snapshots:
         try:
             snapshot = Snapshot(self._store)
             if self._snapshot.is_searched:  # or a search would wait after every merge
-                snapshot.need_words()
+                snapshot.ensure_word_index()
             self._snapshot = snapshot
         except (JobextractError, duckdb.Error, OSError) as error:
             log.warning("Still serving the merge before. The new one cannot be loaded: %s", error)

@@ -1,4 +1,4 @@
-"""Ranked word search: an index from each word to the jobs that have it, built in plain SQL."""
+"""Searches jobs by words, with an inverted index built in plain SQL."""
 
 import numpy as np
 from duckdb import DuckDBPyConnection
@@ -28,7 +28,7 @@ _WORDS = r"""CREATE OR REPLACE MACRO words_of(text) AS [
 
 
 def index_words(database: DuckDBPyConnection, jobs: int) -> None:
-    """Make `words` from the view `jobs`. Texts are cut at spaces, so that the costly rules see each piece once."""
+    """Create the index `words` from the view `jobs`. Texts are split at spaces, so each token is normalised once."""
     database.execute(_WORDS)
     database.execute("CREATE OR REPLACE TABLE words (word TEXT, weight UTINYINT, start INTEGER, offsets USMALLINT[])")
     fields = ", ".join(f"{{'text': {text}, 'weight': {weight}}}" for text, weight in _WEIGHTS.items())
@@ -50,7 +50,7 @@ def index_words(database: DuckDBPyConnection, jobs: int) -> None:
 
 
 def scores(database: DuckDBPyConnection, text: str, jobs: int) -> NDArray[np.int32]:
-    """For each `position`, how well the job matches: 0 unless it has every word of the text."""
+    """Return how well each job matches the text, by `position`. A job that lacks any word scores 0."""
     [(words,)] = database.execute("SELECT words_of(?)", [text.replace("\0", " ")]).fetchall()
     total, has_all = np.zeros(jobs, np.int32), np.ones(jobs, bool)
     for word in set(words):

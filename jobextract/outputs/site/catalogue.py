@@ -1,4 +1,4 @@
-"""What the page needs of `jobextract.analysis`, and the chart library. Both are built once a machine."""
+"""Builds the chart definitions and the chart library for the page. Both are cached on each machine."""
 
 from pathlib import Path
 from typing import Any

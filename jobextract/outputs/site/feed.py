@@ -1,4 +1,4 @@
-"""The newest jobs as an Atom feed (RFC 4287)."""
+"""Writes the newest jobs as an Atom feed (RFC 4287)."""
 
 import re
 from datetime import UTC, datetime
@@ -16,7 +16,7 @@ _ENTRY = """id, title, company, city, country, salary_raw, salary_is_estimate, c
 
 
 def atom_feed(facts: DuckDBPyRelation) -> bytes:
-    """The jobs found last, without those that have ended."""
+    """Return the feed of the jobs found last, without those that have ended."""
     offered = facts.filter("status NOT IN ('closed', 'expired')")
     jobs = offered.select(_ENTRY).order("found DESC NULLS LAST, day DESC NULLS LAST, id").limit(ENTRIES).fetchall()
     updated = (jobs[0][-2] if jobs else None) or datetime.now(UTC)

@@ -1,4 +1,4 @@
-"""The dashboard's files for one table of jobs, each made when it is first asked for."""
+"""Makes the dashboard's files for one table of jobs, each when it is first requested."""
 
 import hashlib
 import re
@@ -27,7 +27,7 @@ _AD_FILE = re.compile(r"ads/(0|[1-9][0-9]{0,8})\.js")
 
 
 class Site:
-    """`jobs` is the table from `jobextract.load`; keep its connection for the site alone. Threads may share a site.
+    """The dashboard's files for a table from `load`, whose connection it needs to itself. Threads may share a site.
 
     Past the size limit it refuses, or with `newest` keeps the newest jobs and says so on every page.
     With `health` it has a Health page, which asks the server for `health.json`.
@@ -59,7 +59,7 @@ class Site:
         }
 
     def file(self, path: str) -> bytes | None:
-        """The file at a path such as "index.html" or "ads/3.js"; None if there is none."""
+        """Return the file at a path such as "index.html" or "ads/3.js", or None if there is none."""
         with self._lock:
             if path in self._makers:
                 if path not in self._made:
@@ -76,7 +76,7 @@ class Site:
         return [*self._makers, *(f"ads/{number}.js" for number in range(-(-self.size // ADS_IN_A_FILE)))]
 
     def files(self) -> Iterator[tuple[str, bytes]]:
-        """Every file, the page first, in one pass over the ads."""
+        """Yield every file's path and content, index.html first, in one pass over the ads."""
         for path in sorted(self._makers, key=lambda path: path != "index.html"):
             yield path, self._makers[path]()
         numbers = {id: position // ADS_IN_A_FILE for position, id in enumerate(self._listing["id"])}
@@ -93,7 +93,7 @@ class Site:
 
     @cached_property
     def _version(self) -> str:
-        """Files refer to jobs by position, so an open page must notice when the jobs have changed."""
+        """Return a hash of the job list. Files refer to jobs by position, so an open page must notice a change."""
         return hashlib.sha256(msgspec.json.encode(self._listing)).hexdigest()[:12]
 
     @property
@@ -106,7 +106,7 @@ class Site:
 
 
 def script(name: str, data: Any, version: str | None = None) -> bytes:
-    """Data as a call of the page's `receive`: a page opened from disk may load scripts, but not JSON."""
+    """Wrap data in a call of the page's `receive`, since a page opened from disk may load scripts but not JSON."""
     encode = msgspec.json.encode
     return b"receive(%b,JSON.parse(%b),%b);\n" % (encode(name), encode(encode(data).decode()), encode(version))
 

@@ -1,4 +1,4 @@
-"""The dashboard, written to a folder."""
+"""Writes the dashboard to a folder."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -39,7 +39,7 @@ def write_site(store: Store, folder: Path, filters: Filters) -> int:
 
 
 def _write_all(site: Site, folder: Path) -> None:
-    """The files refer to each other, so none takes an old one's place until all are written."""
+    """Write every file to a scratch folder first and then move them in, since they refer to each other."""
     folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=folder, prefix=".jobextract-") as scratch:
         drafts: dict[Path, Path] = {}

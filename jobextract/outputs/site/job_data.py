@@ -1,4 +1,4 @@
-"""The jobs as the browser gets them: slim facts for statistics, a line each for lists, and whole ads."""
+"""Encodes the jobs for the browser: columns for statistics, a line each for lists, and whole ads."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -21,7 +21,7 @@ PAGE_FILTERS = {
 }
 _NUMBERS = ("pay", "estimated_pay")
 _CODED = sorted(
-    {"usable", "salary_currency", "feeds", "month", "status"}
+    {"has_full_text", "salary_currency", "feeds", "month", "status"}
     | {column for column, _ in PAGE_FILTERS.values()}
     | {
         column
@@ -40,7 +40,7 @@ _AD = """id, title, company, company_website, location_raw, url, apply_url, urls
 
 
 def columns(market: Market) -> dict[str, Any]:
-    """Each column as its distinct `keys`, their `labels`, and for each job a position among them or a list of such.
+    """Dictionary-encode each column as its distinct `keys`, their `labels`, and each job's index or indexes into them.
 
     A column is JSON text within the JSON, so that a page parses only those that it uses.
     """
@@ -62,7 +62,7 @@ def columns(market: Market) -> dict[str, Any]:
 
 
 def listing(facts: DuckDBPyRelation) -> dict[str, list[Any]]:
-    """By column, in the table's order, as `columns` is."""
+    """Return the columns that job lists show, with the jobs in the same order as in `columns`."""
     lines: dict[str, list[Any]] = facts.select(_LISTING).to_arrow_table().to_pydict()
     return lines
 

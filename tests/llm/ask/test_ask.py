@@ -56,7 +56,7 @@ def model(workspace):
 
 @pytest.fixture(scope="module")
 def database(folder):
-    return locked_database(Workspace(folder / "data [1]").store, Limits())
+    return locked_database(Workspace(folder / "data [1]").store, Limits(max_rows=200, max_seconds=20, max_memory=1000))
 
 
 @pytest.mark.slow

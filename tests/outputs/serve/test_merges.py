@@ -17,7 +17,7 @@ from tests.support.market import job
 
 @pytest.mark.slow
 def test_a_new_merge_is_picked_up_and_ends_the_cursors(workspace, ads_file, monkeypatch):
-    monkeypatch.setattr(snapshot, "_PATIENCE", 60)
+    monkeypatch.setattr(snapshot, "_LOAD_WAIT", 60)
     workspace.run("files", ads_file(distinct_ads(3)), workers=1)
     with serving(workspace) as api:
         cursor = api.ok("/v1/jobs", page_size=1)["meta"]["next_cursor"]
@@ -35,16 +35,16 @@ def test_the_old_merge_answers_while_the_new_one_loads(workspace, monkeypatch):
         assert api.titles(q="job") == ["Job 1"]  # so the next merge is indexed before it is served
         may_load, index_words = Event(), snapshot.index_words
         monkeypatch.setattr(snapshot, "index_words", lambda *given: (may_load.wait(60), index_words(*given)))
-        monkeypatch.setattr(snapshot, "_PATIENCE", 0)
+        monkeypatch.setattr(snapshot, "_LOAD_WAIT", 0)
         with_jobs(workspace, [job(2)])
         assert api.titles() == ["Job 1"] and api.ok("/v1/jobs/job00001")
         may_load.set()
-        monkeypatch.setattr(snapshot, "_PATIENCE", 60)
+        monkeypatch.setattr(snapshot, "_LOAD_WAIT", 60)
         assert api.titles() == ["Job 2"]
 
 
 def test_a_server_that_slept_through_two_merges_waits_for_the_new_one(workspace, monkeypatch):
-    monkeypatch.setattr(snapshot, "_PATIENCE", 0)
+    monkeypatch.setattr(snapshot, "_LOAD_WAIT", 0)
     with serving(with_jobs(workspace, [job(1)])) as api:
         for title in "Second", "Third":
             with_jobs(workspace, [job(1, title=title)])

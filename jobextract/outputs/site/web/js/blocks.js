@@ -98,7 +98,8 @@ function payTile(selection, percentile = 50, title = "Median pay") {
 }
 
 function sampleOf(by, sample) {
-  return `${plural(sample, "job")} ${catalogue.from_text.includes(by) ? "with usable text" : `that ${say(sample)}`}`;
+  const which = catalogue.from_text.includes(by) ? "with a full description" : `that ${state(sample)} it`;
+  return `the ${plural(sample, "job")} ${which}`;
 }
 
 /** The share of jobs that have one of these values, in a column where a job has one at most. */

@@ -36,7 +36,7 @@ function chartCard(name, selection, { title, slot = name, axisEnd } = {}) {
 function caption(chart, { sample, jobs, currency }) {
   const gaps = {
     sample: plural(sample, "job"),
-    say: say(sample),
+    state: state(sample),
     unknown: whole(jobs - sample),
     currency: currency ?? "any currency",
   };

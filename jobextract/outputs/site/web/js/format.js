@@ -11,8 +11,8 @@ function plural(count, one, many = `${one}s`) {
   return `${whole(count)} ${count === 1 ? one : many}`;
 }
 
-function say(jobs) {
-  return jobs === 1 ? "says" : "say";
+function state(jobs) {
+  return jobs === 1 ? "states" : "state";
 }
 
 function percent(share) {

@@ -68,6 +68,6 @@ function skillGaps(sides) {
       sides.map((side) => el("strong", label("role", side.role))),
     ),
     skills.map(line),
-    el("p.caption", `${whole(results[0].sample)} and ${sampleOf("skills", results[1].sample)}`),
+    el("p.caption", `${whole(results[0].sample)} and ${plural(results[1].sample, "job")} with a full description`),
   );
 }

@@ -10,7 +10,7 @@ pages.health = {
   async show() {
     const reply = await fetch("health.json", { cache: "no-store" });
     if (!reply.ok)
-      return notice(`The server could not tell its health (status ${reply.status}). Try \`jobextract status\`.`);
+      return notice(`The server could not report its health (status ${reply.status}). Try \`jobextract status\`.`);
     const { sources, tables, runs = [] } = await reply.json();
     for (const [name, source] of Object.entries(sources))
       source.lastRun = runs.find((run) => run.sources[name])?.sources[name];
@@ -34,7 +34,7 @@ pages.health = {
 
 function troubles({ problems, missed_floors: floors, lastRun }) {
   const missed = floors.map(
-    ({ column, filled, floor }) => `${column} is filled in ${percent(filled)}, below its floor of ${percent(floor)}.`,
+    ({ column, filled, floor }) => `${column} is filled in ${percent(filled)}, below the expected ${percent(floor)}.`,
   );
   const degraded = (lastRun?.degraded ?? []).map((sign) => `Degraded: it ${sign}.`);
   return [...new Set([...degraded, ...(lastRun?.errors ?? []), ...problems, ...missed])];

@@ -2,7 +2,7 @@
 
 pages["without-language"] = {
   title: "Without a language",
-  lead: "Jobs that do not require a language. An ad written in it counts as requiring it; one without usable text is unknown.",
+  lead: "Jobs that do not require a language. An ad written in it counts as requiring it; one without a full description is unknown.",
   needs: "listing",
   show(selection) {
     const all = select(selection);
@@ -27,7 +27,7 @@ pages["without-language"] = {
       tiles(
         tile("Do not require it", whole(open.length), ofTold(open)),
         tile("Require it", whole(needing.length), ofTold(needing)),
-        tile("Unknown", whole(all.length - told), "no usable text"),
+        tile("Unknown", whole(all.length - told), "no full description"),
         payTile(chosen),
       ),
       jobsCard(`Jobs without ${names}`, open),
