@@ -4,20 +4,14 @@ import re
 
 from jobextract.derive.scanning import Ad, Scan, scan
 from jobextract.derive.vocabulary import Hit, load_vocabulary
+from jobextract.lexicon import read_words
 from jobextract.normalise.words import as_text
 from jobextract.schema import Found, Row
 
+_WORDS = read_words(__file__, "rule_words.toml").table("benefits")
 _NEAR = 50
-_DENIED_BEFORE = re.compile(
-    r"\b(?:no|not|without|cannot|unable to|kein\w*|ohne|geen|zonder|pas de|sans)"
-    r"(?: (?:offer\w*|provid\w+|eligible for|include|any|an?))* $",
-    re.IGNORECASE,
-)
-_DENIED_AFTER = re.compile(
-    r"(?: \w+){0,3}? (?:not (?:be )?(?:offered|provided|available|possible|included)|nicht möglich|niet mogelijk)"
-    r"|\s?[:?]\s?(?:no|none|nein|nee|non)\b",
-    re.IGNORECASE,
-)
+_DENIED_BEFORE = _WORDS.regex(r"\b{denial}(?: {offering})* $", re.I)
+_DENIED_AFTER = _WORDS.regex(r"(?: \w+){0,3}? (?:not (?:be )?{offered}|{impossible})|\s?[:?]\s?{no}\b", re.I)
 
 
 def find_benefits(text: object, vocabulary_folder: str | None = None) -> list[Found[str]]:

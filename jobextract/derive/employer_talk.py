@@ -4,21 +4,17 @@ import re
 
 from jobextract.derive.scanning import Scan
 from jobextract.derive.vocabulary import Hit
+from jobextract.lexicon import read_words
+from jobextract.normalise.company import CLOSING_FORMS
 
-_UNIT_FOLLOWS = re.compile(
+_WORDS = read_words(__file__, "rule_words.toml").table("employer_talk")
+_UNIT_FOLLOWS = _WORDS.regex(
     r"(?: (?:&|and) [A-Z]\w+| [A-Z]\w+)?[ -]"
-    r"(?i:team|teams(?<!agile teams)(?<!scrum teams)|department|division|group|unit"
-    r"|organi[sz]ation|company|firm|provider|leader|abteilung|afdeling"
-    r"|gmbh|inc|ltd|pty|institute|cent(?:re|er) of|(?:gold |platinum )?partner)\b"
+    rf"(?i:{{unit_after}}|teams(?<!agile teams)(?<!scrum teams)|{'|'.join(sorted(CLOSING_FORMS))})\b"
 )
-_UNIT_PRECEDES = re.compile(
-    r"(?:Department|Bureau|Faculty|School|Institute|Cent(?:re|er)|Office|College|Division|Director|Head|VP|Ministry"
-    r"|Institut|Fakultät|Faculteit) (?:of|for|für|voor) (?:[A-Z]\w+,? (?:and |& )?)?$"
-)
-_OWNER = re.compile(
-    r"\b(?:our|the|their|de[rm]|unser\w*|onze|ons|het|leading|global|with|across|\w+['’]s) (?:\w+ ){0,2}$",
-    re.IGNORECASE,
-)
+_UNIT_PRECEDES = _WORDS.regex(r"{unit_before} {of} (?:[A-Z]\w+,? (?:and |& )?)?$")
+_OF = _WORDS.regex(" {of} ")  # a quick test before the slow one above
+_OWNER = _WORDS.regex(r"\b(?:{owner}|\w+['’]s) (?:\w+ ){0,2}$", re.I)
 _SHORTEST_NAME = 4
 
 
@@ -58,9 +54,6 @@ def _names_a_unit(text: str, hit: Hit) -> bool:
     low = max(0, hit.start - 40)
     if _UNIT_FOLLOWS.match(text, hit.end):
         return bool(_OWNER.search(text, low, hit.start))
-    if not text[hit.start].isupper():
-        return False
-    before = text[low : hit.start]
-    return (" of " in before or " for " in before or " für " in before or " voor " in before) and bool(
-        _UNIT_PRECEDES.search(before)
+    return text[hit.start].isupper() and bool(
+        _OF.search(text, low, hit.start) and _UNIT_PRECEDES.search(text, low, hit.start)
     )

@@ -6,37 +6,22 @@ from typing import NamedTuple
 
 from jobextract.derive.scanning import Ad, Scan, scan, scan_with
 from jobextract.derive.vocabulary import Hit, Vocabulary
+from jobextract.lexicon import read_words
 from jobextract.normalise.words import as_text
 from jobextract.schema import Found, Row
 from jobextract.util.limits import LINE_CHARS
 
+_WORDS = read_words(__file__, "rule_words.toml").table("experience")
 _MOST_YEARS = 25
 _LONG = 8  # from here on a figure may be the employer's own age
 _USUAL_MOST = 12  # and past this it more often is
 _BELOW_WORKING_AGE = 15  # above it, a figure without the word "experience" may be an age limit
 _MOST_HITS = 200
-_COUNTING = [
-    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen",
-    "ein zwei drei vier fünf sechs sieben acht neun zehn",
-    "een twee drie vier vijf zes zeven acht negen tien",
-    "un deux trois quatre cinq six sept huit neuf dix",
-    "uno dos tres cuatro cinco seis siete ocho nueve diez",
-    "ett två tre fyra fem sex sju åtta nio tio",
-    "jeden dwa trzy cztery pięć sześć siedem osiem dziewięć dziesięć",
-    "jednego dwóch trzech czterech pięciu",
-    "einem dwu",
-    "één",
-    "une",
-]
-_NUMBERS = {word: float(n) for line in _COUNTING for n, word in enumerate(line.split(), 1)} | {
-    "zero": 0.0,
-    "twenty": 20.0,
-}
+_NUMBERS = {word: float(number) for word, number in _WORDS.table("numbers").entries()}
 _SPANS = {"half_year": 0.5, "one_year": 1.0, "decade": 10.0}
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)?|[^\W\d_]+|[-–—+/~>≥]")
-_PADDING = {"+", "-", "plus", "or", "more", "full", "oder", "mehr", "of", "meer", "ou", "o", "más", "years", "year"}
-_RANGE = {*"-–—/~àayo", "to", "or", "and", "bis", "oder", "tot", "of", "en", "ou", "et", "till", "do"}
-_UNIT_IN_WORD = re.compile(r"y(?:ea)?r|j[aä]h?r|letni|(?<= )an", re.IGNORECASE)
+_PADDING, _RANGE, _OPEN_ENDED = (set(_WORDS[name]) for name in ("padding", "range", "open_ended"))
+_UNIT_IN_WORD = _WORDS.regex("{unit_starts}|(?<= )an", re.I)
 _RANGE_GOES_ON = re.compile(r" (?:to|-|–) \d\d? y")
 _FORM = re.compile(
     r"(?i: of(?: \w+)? experience(?: required)?) ?: ?(\d\d?)(?: ?(?:-|–|to) ?(\d\d?))?\+?(?: years)?(?=[.,;]?(?:\n|$))"
@@ -196,7 +181,7 @@ def _figure(text: str, unit: Hit) -> _Figure | None:
                 in_range = True
             elif token not in _PADDING or (numbers and not in_range):
                 break
-            is_open = is_open or token in ("+", "plus", "more")
+            is_open = is_open or token in _OPEN_ENDED
         elif not numbers or value == numbers[-1][0]:  # "four (4)"
             numbers[-1:] = [(value, token)]
         else:

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from jobextract.derive.scanning import Ad, Scan, scan
 from jobextract.derive.vocabulary import Vocabulary
+from jobextract.lexicon import read_words
 from jobextract.normalise.words import as_text
 from jobextract.schema import Found, Row
 
@@ -12,9 +13,7 @@ _MOST_JUNIOR_YEARS = 4
 _MOST_ANNUAL_EUR = 1_500_000
 _LEAST_ANNUAL_EUR = 100
 _LEAST_HIGH_WAGE_ANNUAL_EUR = 4_000
-_HIGH_WAGE_CURRENCIES = frozenset(["EUR", "GBP", "CHF", "SEK", "NOK", "DKK", "CAD", "AUD", "NZD"])
-_HIGH_WAGE_COUNTRIES = frozenset(["US"])  # dollars are also paid where wages are low
-_LOW_PAID_TERMS = frozenset(["part_time", "casual", "internship", "apprenticeship", "working_student", "volunteer"])
+_LISTS = read_words(__file__, "rule_words.toml").table("flags").lists()
 _WIDEST_PAY_RATIO = 10
 
 
@@ -56,8 +55,10 @@ def _is_pay_implausible(row: Row) -> bool:
     top = row.salary_annual_eur_max or row.salary_annual_eur_min
     if not top:
         return False
-    high_wage = row.salary_currency in _HIGH_WAGE_CURRENCIES or row.country in _HIGH_WAGE_COUNTRIES
-    full_wage = high_wage and row.seniority != "intern" and _LOW_PAID_TERMS.isdisjoint(row.employment_types)
+    high_wage = row.salary_currency in _LISTS["high_wage_currencies"] or row.country in _LISTS["high_wage_countries"]
+    full_wage = (
+        high_wage and row.seniority != "intern" and set(row.employment_types).isdisjoint(_LISTS["low_paid_types"])
+    )
     return not (_LEAST_HIGH_WAGE_ANNUAL_EUR if full_wage else _LEAST_ANNUAL_EUR) <= top <= _MOST_ANNUAL_EUR
 
 

@@ -5,21 +5,20 @@ from collections.abc import Iterator, Sequence
 
 from jobextract.derive.scanning import Ad, Scan, scan, scan_with
 from jobextract.derive.vocabulary import Hit, Vocabulary
+from jobextract.lexicon import read_words
 from jobextract.normalise.words import as_text
 from jobextract.schema import Found, LanguageNeed, Method, Row
 
+_WORDS = read_words(__file__, "rule_words.toml").table("languages")
 _REACH = 90
 _LEVEL_REACH = 55
 _MOST_HITS = 100
-_OR = r"or|oder|of|ou|o|eller|lub|bzw"
-_AND = r"and|und|en|et|y|e|och|i|oraz|sowie|samt|as well as"
-_FILLER = r"in|the|de|het|l|du|als auch|als|auch|języka"
-_JOINER = re.compile(rf"(?:[ ,/&+'’-]|\b(?:{_AND}|{_OR}|{_FILLER})\b){{1,12}}", re.IGNORECASE)
-_CHOICE = re.compile(rf"\b(?:{_OR})\b", re.IGNORECASE)
-_CLAUSE_END = re.compile(rf"[,;|](?![^()]*\))|(?<!min)(?<!mind)\.\s|\s(?:but|while|aber|maar|mais)\s|(\s(?:{_AND})\s)")
+_JOINER = _WORDS.regex(r"(?:[ ,/&+'’-]|\b(?:{and}|{or}|{filler})\b){1,12}", re.I)
+_CHOICE = _WORDS.regex(r"\b{or}\b", re.I)
+_CLAUSE_END = _WORDS.regex(r"[,;|](?![^()]*\))|(?<!min)(?<!mind)\.\s|\s{but}\s|(\s{and}\s)")
 _CEFR = re.compile(r"\b[abc][12]\b", re.IGNORECASE)
 _LEVELS = ("A2", "C1", "C2", "B2", "B1")  # "fluent or native" asks for the lower
-_SPEAKS = re.compile(r"kenntnis|sprachig|talig|niveau|tiếng", re.IGNORECASE)
+_SPEAKS = _WORDS.pattern("ability", re.I)
 
 
 def find_languages(

@@ -9,30 +9,21 @@ from jobextract.derive.scanning import Ad
 from jobextract.derive.title_rules import NOTHING, TitleRules
 from jobextract.derive.title_terms import fold_title
 from jobextract.derive.vocabulary import load_vocabulary
+from jobextract.lexicon import read_words
 from jobextract.normalise.words import as_text
 from jobextract.schema import Found, Row, Seniority
 from jobextract.util.limits import LINE_CHARS
 
+_WORDS = read_words(__file__, "rule_words.toml").table("levels")
 _ORDER: tuple[Seniority, ...] = get_args(Seniority)
-# "(Senior) Analyst" is open to those who are not.
-_OPTIONAL = re.compile(r"\((?:senior|sr\.?|lead|principal)[ -]?\)(?=[ -]*[^\W\d])", re.IGNORECASE)
-_SOMEONE_ELSE = re.compile(
-    r" (?:(?:assistant|ea|pa|secretary|advisor|adviser|support|reporting|reports|staff|associate|driver|chauffeur)"
-    r" (?:to|for)"
-    r"|office of|assisten\w+ (?:de[rs]|van)|assistante? d[eu]"
-    r"|secretaresse van|sekretar\w* de[rs]|asistente del?|asystent\w*|referent de[rs]|tro ly|thu k[yi]) [^|]*"
-    r"| (?:executive|personal|administrative) assistant .*| (?:ceo|cfo|director) (?:assistant|secretary)\b"
+_OPTIONAL = _WORDS.regex(r"\({optional}[ -]?\)(?=[ -]*[^\W\d])", re.I)
+_SOMEONE_ELSE = _WORDS.regex(
+    r" (?:{helper} (?:to|for)|{helper_of}) [^|]*| {assistant} .*| {boss} (?:assistant|secretary)\b"
 )
 _CHIEF = re.compile(r" chief (?:\w+ ){1,4}officer")
-_BETWEEN_CHOICES = re.compile(r"[ |]*(?:(?:level )?(?:or|to|and|oder|bis|of|ou|o|lub|eller) )?")
-_LABEL_ONLY: dict[str, Seniority] = {
-    "executive": "executive",
-    "expert": "senior",
-    "ekspert": "senior",
-    "entry": "junior",
-    "student": "intern",
-    "regular": "mid",
-}
+_BETWEEN_CHOICES = _WORDS.regex(r"[ |]*(?:(?:level )?{choice} )?")
+_LISTED = _WORDS.regex("[/,]| {or} ", re.I)
+_LABEL_ONLY = cast(dict[str, Seniority], dict(_WORDS.table("labels").entries()))
 
 
 def find_seniority(
@@ -86,5 +77,4 @@ def _levels(title: str, rules: TitleRules) -> tuple[set[Seniority], bool]:
     if len(levels) < 2:
         return levels, False
     adjoining = all(_BETWEEN_CHOICES.fullmatch(folded, left.end, right.start) for left, right in pairwise(matches))
-    listed = re.search(r"[/,]| (?:or|oder|ou|to) ", title, re.IGNORECASE) is not None
-    return levels, levels <= {"junior", "mid", "senior"} or (adjoining and listed)
+    return levels, levels <= {"junior", "mid", "senior"} or (adjoining and bool(_LISTED.search(title)))

@@ -5,22 +5,15 @@ from collections.abc import Sequence
 
 from jobextract.derive.layout import Layout
 from jobextract.derive.vocabulary import Hit
+from jobextract.lexicon import read_words
 
-_OPENS = re.compile(r"\s*:|\s+(?:if|when|is|are|sind|ist|wären?|wenn|als|om|si|to have|would be)\b", re.IGNORECASE)
-# Where a list has lost its breaks, a capital on one of these words opens its next item.
-_NEXT_ITEM = (
-    r" (?<=[\w)] )(?=(?-i:Experience|Knowledge|Familiarity|Strong|Good|Excellent|Fluent|Proficien|Ability|Sehr gute"
-    r"|Gute|Fundierte|Erste|Praxis|Hohe|Ausgeprägte|Fließende|Idealerweise|Ervaring|Kennis|Je |Du |Sie |You ))"
+_WORDS = read_words(__file__, "rule_words.toml").table("optional")
+_OPENS = _WORDS.regex(r"\s*:|\s+{opens}\b", re.I)
+_NEXT = _WORDS.regex(r" (?<=[\w)] )(?=(?-i:{item_start}|{you} ))")
+_CLAUSE_START = _WORDS.regex(
+    r"(?s:.*)(?:;|\s[-–]\s|\b{but}\b(?! {not})|,\s+(?:{and} )?(?=(?:\w+ )?{knowledge})|" + _NEXT.pattern + ")", re.I
 )
-_CLAUSE_START = re.compile(
-    r"(?s:.*)(?:;|\s[-–]\s|\b(?:but|while|whereas|aber|wobei|maar|mais)\b(?! (?:not|nicht|kein|niet|geen))"
-    r"|,\s+(?:and |with |und |en )?"
-    r"(?=(?:\w+ )?(?:experience|knowledge|familiarity|erfahrung|kenntnis|ervaring|kennis))"
-    rf"|{_NEXT_ITEM})",
-    re.IGNORECASE,
-)
-_NEXT = re.compile(_NEXT_ITEM)
-_CLAUSE_END = re.compile(r";|\b(?:as well as|sowie)\b|\band (?:\w+ )?(?:experience|knowledge)\b")
+_CLAUSE_END = _WORDS.regex(r";|\b{as_well_as}\b|\band (?:\w+ )?(?:experience|knowledge)\b")
 _REACH = 170  # in text that has lost its full stops
 _FEW_WORDS = 12  # characters: "(is a plus)" names nothing itself
 

@@ -4,28 +4,20 @@ import re
 import string
 
 from jobextract.derive.scanning import Ad, Scan, scan
+from jobextract.lexicon import read_words
 from jobextract.schema import DescriptionQuality, Found, Row
 
+_WORDS = read_words(__file__, "rule_words.toml").table("quality")
 _FEWEST_CHARACTERS = 20
 _LONGEST_WALL = 2500
 _SHORT_WALL = 400  # one cue is enough in a text this short
 _CUT_LENGTHS = frozenset([255, 500, 1000, 2000, 4000, 5000, 32767])  # where collectors and spreadsheets stop
-_PLACEHOLDER = re.compile(
-    r"\W*(?:no (?:job )?description|(?:job )?description (?:is )?(?:not |un)available|keine beschreibung)",
-    re.IGNORECASE,
-)
-_CUT_MARK = re.compile(
-    r"(?:\.\.\.|…)[\])]?\s*(?:more|mehr|meer|plus)?$"
-    r"|(?:^|[.!?…\n])\W{0,3}(?:read more|see more|show more|weiterlesen|mehr lesen|lees meer|lees verder"
-    r"|lire la suite|leer más|läs mer)\W{0,3}$|(?-i:Read more|Weiterlesen|Lees meer|Lire la suite)$",
-    re.IGNORECASE,
+_PLACEHOLDER = _WORDS.regex(r"\W*(?:job )?{placeholder}", re.I)
+_CUT_MARK = _WORDS.regex(
+    r"(?:\.\.\.|…)[\])]?\s*{more}?$|(?:^|[.!?…\n])\W{0,3}{read_more}\W{0,3}$|(?-i:{read_more_button})$", re.I
 )
 # The writer's own dots: after a list, "and much more" or an invitation.
-_TRAILS_OFF = re.compile(
-    r"(?:,|,[^,.]{1,25},[^,.]{1,25}|[!?]|\b(?:etc|usw|uvm|enz|more|mehr|meer|encore|so on|apply|today|now|from you"
-    r"|auf dich))\.? ?(?:\.\.\.|…)$",
-    re.IGNORECASE,
-)
+_TRAILS_OFF = _WORDS.regex(r"(?:,|,[^,.]{1,25},[^,.]{1,25}|[!?]|\b{trailing_off})\.? ?(?:\.\.\.|…)$", re.I)
 _LONG_LINE = 400
 # Each byte as its shape: "a" a small letter, "A" a capital, "." what ends a sentence or a heading.
 _SHAPE_OF = dict.fromkeys(string.ascii_lowercase, "a") | dict.fromkeys(string.ascii_uppercase, "A")

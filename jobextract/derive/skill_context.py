@@ -5,35 +5,24 @@ from bisect import bisect_right
 
 from jobextract.derive.scanning import Scan
 from jobextract.derive.vocabulary import Hit
+from jobextract.lexicon import read_words
 
-_AND = r"(?:and/or|and|or|und/oder|und|oder|sowie|bzw\.?|en/of|en|et|ou|och|eller|lub|oraz|y)"
-_LIST_GAP = re.compile(rf"(?:-(?=[ ,/]))?[ ,/&|+()*]*(?:\d[\d.]*[ ,]+)?(?:{_AND} )?|;? ?\n(?:[-*•] )?| [-–•·] |; ")
-_ITEM_ENDS = re.compile(rf"-? ?(?:[,/&|()*;:\n]|[.!?](?!\w)|$)|-? (?:{_AND}|etc|is|are|ist|sind|\d[\d.]*)\b")
-_PREPOSITIONS = ("in", "with", "of", "using", "as", "like", "including", "mit", "im", "von", "wie", "met", "van", "en")
-_LEAD_IN = re.compile(
-    r"(?: \w+){0,2}? ?(?: (?:in|with|of|using|within|such as|like|including|mit|im|von|wie|met|van|als|en|de|du|avec"
-    r"|inom|av|med)(?: the| der| dem| la)?(?: \w+(?:al|ic|ive|ed))?|[:(]) ?",
-    re.IGNORECASE,
-)
+_WORDS = read_words(__file__, "rule_words.toml").table("skill_context")
+_LIST_GAP = _WORDS.regex(r"(?:-(?=[ ,/]))?[ ,/&|+()*]*(?:\d[\d.]*[ ,]+)?(?:{and} )?|;? ?\n(?:[-*•] )?| [-–•·] |; ")
+_ITEM_ENDS = _WORDS.regex(r"-? ?(?:[,/&|()*;:\n]|[.!?](?!\w)|$)|-? (?:{and}|{after_item}|\d[\d.]*)\b")
+_LEAD_IN = _WORDS.regex(r"(?: \w+){0,2}? ?(?: {lead_in}(?: {article})?(?: \w+(?:al|ic|ive|ed))?|[:(]) ?", re.I)
 _NEXT_WORD = re.compile(r" (\w)")
 _CLAUSE_END = re.compile(r"[.;\n](?:(?<!\.)|(?=\s)(?<!\.[ge]\.))")
 _CLAUSE_LENGTH = 110
-_SPEAKING = re.compile(
-    r"fluen|spoken|speak|writ|verbal|oral|proficien|command|language|skills|knowledge|native|communicat|\b[bc][12]\b"
-    r"|kenntnis|fließend|sicher|sprich|sprech|wort|vloeiend|beheers|spreek|courant|maîtris|niveau"
-)
-_NAMES = re.compile(r"(?:(?! (?:to|on|for|in|you|we|um|bei|du|om|je|zur?) )[^.;\n]){0,120}")
+_SPEAKING = _WORDS.regex(r"{speaking}|\b[bc][12]\b")
+_NAMES = _WORDS.regex(r"(?:(?! {after_others} )[^.;\n]){0,120}")
 _VERB_LEADS = (" to ", " will ", "’ll ", "'ll ", "ou ", "We ", " we ", " our ", "Our ")
-_VERBS = (
-    "build|develop|implement|deliver|maintain|create|optimi[sz]e|deploy|execute|manage|run|operate|own|lead|write"
-    "|conduct|evaluate|improve|ship|analy[sz]e|adopt|apply|identify|recommend|integrate|automate|configure|establish"
-)
-_OBJECT = re.compile(rf" (?:an?|the|our|new|your|their)\b|(?: and| &|,) (?:{_VERBS})\b")
+_OBJECT = _WORDS.regex(r" {determiner}\b|(?: and| &|,) {verb}\b")
 _LIST_LEADS = (", ", "/", " and ", " or ", " in ", " on ", "( ", "(")
-_ALSO_VERBS = ("design", "research", "audit", "risk")
+_PREPOSITIONS, _ALSO_VERBS, _COMPUTING = (
+    set(_WORDS[name]) for name in ("before_name", "also_verbs", "computing_categories")
+)
 _NEAR = 80
-# Their ordinary words (monitoring, security, storage) mean something else in an ad with no other sign of technology.
-_COMPUTING = {"Software engineering", "Testing", "DevOps", "IT infrastructure", "Security", "Web development"}
 _TELLING_LENGTH = 600
 
 

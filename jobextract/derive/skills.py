@@ -8,26 +8,20 @@ from jobextract.derive import skill_context as context
 from jobextract.derive.employer_talk import EmployerTalk
 from jobextract.derive.scanning import Ad, Scan, scan, scan_with
 from jobextract.derive.vocabulary import Hit, load_vocabulary
-from jobextract.lexicon import fold_aligned
+from jobextract.lexicon import fold_aligned, read_words
 from jobextract.normalise.words import as_text
 from jobextract.schema import Evidence, Found, Row
 
+_WORDS = read_words(__file__, "rule_words.toml").table("skills")
 IGNORED = "ignored"
-# Their names count anywhere in an ad. Other skills, where the employer speaks of itself, are its trade or its perks.
-_TOOL_CATEGORIES = {
-    *("Programming languages", "Web development", "Frameworks and libraries", "Mobile and games", "Developer tools"),
-    *("Databases", "Cloud", "DevOps", "Data platforms", "Machine learning tools", "Engineering software"),
-    *("Office software", "Business software", "Other"),
-}
+_TOOL_CATEGORIES, _VENDOR_CATEGORIES = set(_WORDS["tool_categories"]), set(_WORDS["vendor_categories"])
 _SPOKEN = "Spoken languages"
 _ASKING = ("duties", "requirements", "optional")
 _ASIDES = ("about", "benefits", "application")
-# Many of their names are also their makers': "life at Oracle".
-_VENDOR_CATEGORIES = {"Databases", "Cloud", "Data platforms", "Developer tools", "Business software"}
-_EMPLOYER_CUES = (" at ", "At ", " join ", "Join ", " joining ", "About ", " bei ", " bij ", " chez ")
-_ADDRESS = re.compile(r"://|www\.|@|^#|\w\.(?:com|org|edu|gov|de|nl|fr|ch|uk|eu|se|html?|php|pdf)\b")
+_EMPLOYER_CUES = tuple(f"{word} " if word.istitle() else f" {word} " for word in _WORDS["before_employer"])
+_ADDRESS = _WORDS.regex(r"://|www\.|@|^#|\w\.{domain_endings}\b")
 _INITIAL = re.compile(r"[A-Z]\. [a-z]")
-_COMPOUND = re.compile(r"(\w{3,}?)(?:kenntnisse|erfahrung|ervaring|kennis|entwickler|ontwikkelaar)\w*", re.IGNORECASE)
+_COMPOUND = _WORDS.regex(r"(\w{3,}?){compound_endings}\w*", re.I)
 
 
 def find_skills(text: object, company: object = None, vocabulary_folder: str | None = None) -> list[Found[str]]:

@@ -5,21 +5,14 @@ from collections.abc import Sequence
 
 from jobextract.derive.scanning import Ad, Scan, scan
 from jobextract.derive.vocabulary import Hit, load_vocabulary
+from jobextract.lexicon import read_words
 from jobextract.normalise.words import as_text
 from jobextract.schema import Found, Row
 
+_WORDS = read_words(__file__, "rule_words.toml").table("soft_skills")
 _NEAR = 60  # characters to a sure quality, as in a list of them
-_PERSON = re.compile(
-    r"\b(?:you are|you're|you’re|you have|skills|abilit|able to|candidate|mindset|attitude|du bist|sie sind"
-    r"|arbeitsweise|zeichne|je bent|jij bent|ben je|ben jij|vous êtes|tu es|preuve d"
-    r"|personne|vos qualités|fähigkeit|eagerness|willingness|sie arbeiten|du arbeitest|je werkt|je denkt)"
-)
-# "an autonomous vehicle", "analytical tools", "creative assets": the word describes a thing.
-_THING = re.compile(
-    r"\w*\W(?:\w+ )?(?:team|environment|culture|compan|tool|model|method|solution|system|vehicle|driving|platform|cloud"
-    r"|suite|asset|data|software|engineering|protocol|technolog|chemi|position|role|umfeld|arbeitszeit|omgeving)",
-    re.IGNORECASE,
-)
+_PERSON = _WORDS.regex(r"\b{person}")
+_THING = _WORDS.regex(r"\w*\W(?:\w+ )?{thing}", re.I)
 
 
 def find_soft_skills(text: object, vocabulary_folder: str | None = None) -> list[Found[str]]:

@@ -6,8 +6,10 @@ from itertools import pairwise
 
 from jobextract.derive.layout import BULLETS
 from jobextract.derive.scanning import Ad, Scan, scan
+from jobextract.lexicon import read_words
 from jobextract.schema import Row
 
+_WORDS = read_words(__file__, "rule_words.toml").table("tasks")
 MOST_TASKS = 10
 _LONGEST_TASK = 400
 _LONGEST_SECTION = 4000
@@ -15,14 +17,12 @@ _WRAP_WIDTHS = range(55, 101)
 _MARKER = re.compile(rf"\s*(?:[-*–+o?] |[{BULLETS}]|\d\d?[.)] )\s*")
 _INLINE_MARKER = re.compile(rf"(?=[{BULLETS}])| (?=[-*?] [A-ZÄÖÜÉ])")
 _SENTENCE_END = re.compile(r"(?<=[a-zäöüé)]{3}[.;!])\s+(?=[A-ZÄÖÜÉ])")
-_REQUIREMENT = re.compile(
-    r"(?:\S+ ){0,3}(?:years?['’]? (?:of )?(?:\w+ )?experience|degree in|berufserfahrung|abgeschlossene)"
-    r"|vous (?:avez|recherchez|justifiez|possédez|disposez)\b|titulaire d|rejoignez|type de contrat"
-    r"|(?:je|jij) beschikt|du verfügst|sie verfügen"
-    r"|(?:proven |previous |prior )?experience (?:in|with)|(?:good|strong|excellent) .{0,40}skills|ability to",
-    re.IGNORECASE,
+_REQUIREMENT = _WORDS.regex(
+    r"(?:\S+ ){0,3}(?:years?['’]? (?:of )?(?:\w+ )?experience|{qualification})|{you_have}\b|{requirement}"
+    r"|(?:{earlier} )?experience (?:in|with)|{good} .{0,40}skills",
+    re.I,
 )
-_ASKS = re.compile(r"experience|degree|knowledge|years|erfahrung|kenntnis|studium|ervaring|expérience", re.IGNORECASE)
+_ASKS = _WORDS.pattern("asking", re.I)
 
 
 def find_tasks(text: object, vocabulary_folder: str | None = None) -> list[str]:

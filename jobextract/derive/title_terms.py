@@ -7,18 +7,19 @@ from functools import cached_property
 from itertools import count
 from typing import Generic, NamedTuple, TypeVar
 
-from jobextract.lexicon import Phrases, fold, split_list
+from jobextract.lexicon import Phrases, fold, read_words, split_list
 
 T = TypeVar("T")
 
+_WORDS = read_words(__file__, "rule_words.toml").table("title_terms")
 BREAK = "|"
 _UNSPACED = "\u1200"  # from here on (Ethiopic, Japanese, Chinese) a term may stand anywhere in a word
-_ENDINGS = frozenset(["s", "es", "e", "en", "n", "in", "innen", "a", "as", "ne", "ka"])
+_ENDINGS = frozenset(_WORDS["inflections"])
 _SHORTEST_INFLECTED = 4
 _SHORTEST_PART = 6  # of a compound
 _LONGEST_WORD = 50
 _INFLECTION = re.compile(r"(?:in|en|s)$")
-_GENDER = re.compile(r"(?<=[a-z])(?:[/*:_·]-?|\s?\(-?)(?:in|innen|a|e|r|ne|fe|trice|rice|euse|se|ere|ka)\b\)?")
+_GENDER = _WORDS.regex(r"(?<=[a-z])(?:[/*:_·]-?|\s?\(-?){gender_endings}\b\)?")
 _TOKEN = re.compile(r"\.net\b|[a-z0-9]+(?:\+\+|#)?|[,;:|()\[\]–—]|\s-|-\s|[^\W\x00-\x7f]+")
 _BREAKS = dict.fromkeys([*",;:()[]–—", " -", "- "], BREAK)
 

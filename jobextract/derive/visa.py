@@ -4,28 +4,23 @@ import re
 
 from jobextract.derive.scanning import Ad, Scan, scan
 from jobextract.derive.vocabulary import Hit
+from jobextract.lexicon import read_words
 from jobextract.schema import Found, Row, VisaSponsorship
 
+_WORDS = read_words(__file__, "rule_words.toml").table("visa")
 _REACH = 160
 _NEAR = 40
 _MOST_HITS = 60
 _LIST_ITEM = 45  # characters: "Visa sponsorship" alone on a line is an offer
-_CLAUSE_END = re.compile(
-    r"[;!?|]|\.\s|\b(?:but|however|although|though|while|aber|jedoch|maar|mais)\b"
-    r"|(?:[,:(–—]|\s-|\band|\bso|\bas)\s*(?=(?:and|we|wir|wij|nous)\b)"
+_CLAUSE_END = _WORDS.regex(
+    r"[;!?|]|\.\s|\b{but}\b|(?:[,:(–—]|\s-|\band|\bso|\bas)\s*(?={we}\b)"
     r"|(?:,|\band)\s*(?=visa \w+ (?:is|will))|\s/\s(?=not)",
-    re.IGNORECASE,
+    re.I,
 )
-# Its negation is the applicant's, not the employer's.
-_CONDITION = re.compile(
-    r"\b(?:who|if you) (?:do not|don['’]t|are not|aren['’]t)(?: \w+)? (?:have|hold|an? |yet|from)", re.IGNORECASE
-)
+# This negation is the applicant's, not the employer's.
+_CONDITION = _WORDS.regex(r"\b{applicant} {does_not}(?: \w+)? (?:have|hold|an? |yet|from)", re.I)
 # A form's answer: "Visa sponsorship available: No".
-_ANSWER = re.compile(
-    r"(?:[ a-z/]{0,35}[:?\n]|[ a-z]{0,25} [-–])\W{0,6}"
-    r"(?:(yes|ja|oui)|no|nein|nee|non|none|not available)[ *]*(?:$|[\n.,;|])",
-    re.IGNORECASE,
-)
+_ANSWER = _WORDS.regex(r"(?:[ a-z/]{0,35}[:?\n]|[ a-z]{0,25} [-–])\W{0,6}(?:({yes})|{no})[ *]*(?:$|[\n.,;|])", re.I)
 
 
 def find_visa_sponsorship(description: object, vocabulary_folder: str | None = None) -> Found[VisaSponsorship] | None:

@@ -43,7 +43,7 @@ class WordLists:
 
     def lists(self) -> dict[str, list[str]]:
         """Return every list by its name, without those in inner tables."""
-        return {name: self[name] for name, value in self.data.items() if not isinstance(value, dict)}
+        return {name: self[name] for name, value in self.data.items() if isinstance(value, str | list)}
 
     def entries(self) -> list[tuple[str, str]]:
         """Return every entry with the name of its list."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import OSA
 
 from jobextract.reference.index import INITIALS, LEGAL, PART, Form, Index
-from jobextract.reference.names import FILLERS, INSTITUTIONS, LISTS, NEUTRAL, REGIONS, Name, Words, core_of
+from jobextract.reference.names import FILLERS, INSTITUTIONS, LISTS, NAME_WORDS, NEUTRAL, REGIONS, Name, Words, core_of
 
 ENOUGH = 3  # points
 NAME_COUNT = 50  # what the dictionaries give a proper name, and a word too rare to have been counted
@@ -36,9 +36,8 @@ def _dictionary(language: str) -> dict[str, int]:
 class Brands:
     def __init__(self, index: Index, country: str) -> None:
         self.index = index
-        self.languages = ("en", "nl") if country == "NL" else ("en",)
-        # The Dutch register has few small firms. In the others, most words begin some corner shop's name.
-        self.is_selective = country == "NL"
+        self.languages = ("en", *NAME_WORDS.table("dictionaries").lists().get(country, ()))
+        self.is_selective = country in LISTS["selective_registers"]
         self.family = lru_cache(maxsize=4096)(self._family)
 
     def continuing(self, name: Name, brand: Words) -> Iterator[Scored]:
@@ -105,9 +104,13 @@ class Brands:
         )
 
     def standing(self, form: Form) -> int:
-        """An ad that gives only a brand seldom means a small firm. In the UK, those that transfer staff are large."""
+        """An ad that gives only a brand seldom means a small firm."""
         sponsor = self.index.sponsors[form.sponsor]
-        is_large = self.is_selective or sponsor.approved >= 20 or "Senior or Specialist" in sponsor.note
+        is_large = (
+            self.is_selective
+            or sponsor.approved >= 20
+            or any(note in sponsor.note for note in LISTS["large_sponsor_notes"])
+        )
         return is_large + (sponsor.approved >= 200)
 
     def _count(self, word: str) -> int:
@@ -155,7 +158,7 @@ def _continuation(name: Name, strength: int, form: Form, rest: Words, crowd: int
 
 
 def _addition(words: Words) -> int:
-    if CORPORATE.issuperset(words) and words[-2:] != ("medical", "center"):
+    if CORPORATE.issuperset(words) and " ".join(words[-2:]) not in LISTS["institution_endings"]:
         return 2 if words[0] in LISTS["staff"] else 1
     return 0 if LISTS["local_trades"].isdisjoint(words) else -1
 

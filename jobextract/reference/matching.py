@@ -10,6 +10,8 @@ from jobextract.reference.index import INITIALS, LEGAL, PART, TRADE, Form, Index
 from jobextract.reference.names import (
     ASIDE,
     DIVIDER,
+    LISTS,
+    NAME_WORDS,
     NEUTRAL,
     REWRITES,
     Name,
@@ -21,6 +23,7 @@ from jobextract.reference.names import (
 
 MOST_MATCHES = 5
 METHODS = ("name", "alias", "group", "trade_name", "known_name", "translation", "initials", "brand")  # surest first
+LEGAL_PREFIXES = dict(NAME_WORDS.table("legal_prefixes").entries())
 METHOD_OF = {LEGAL: "name", TRADE: "trade_name", INITIALS: "initials"}
 
 Match = tuple[Sponsor, str]  # with its method
@@ -38,7 +41,7 @@ class Matcher:
         self.index = index
         self.brands = Brands(index, country)
         self.known = known_names(country)
-        self.order_matters = country == "US"  # Miami University is not the University of Miami
+        self.order_matters = country in LISTS["fixed_word_order"]
 
     def matches(self, company: str, aliases: Sequence[str] = ()) -> list[Match]:
         """Best first. `aliases` are the employer's other names, by the user's word, which beats any inference."""
@@ -128,8 +131,8 @@ class Matcher:
         return [(self._sponsor(form), "known_name") for form in forms]
 
     def _same_words(self, name: Name) -> list[Form]:
-        if name.words[-1] == "foundation":
-            return self._forms(self.index.by_key.get("stichting" + name.key.removesuffix("foundation"), ()))
+        if prefix := LEGAL_PREFIXES.get(name.words[-1]):
+            return self._forms(self.index.by_key.get(prefix + name.key.removesuffix(name.words[-1]), ()))
         if self.order_matters or not name.is_institution:
             return []
         return self._forms(self.index.by_word_set.get(word_set(name), ()))

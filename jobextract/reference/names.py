@@ -9,15 +9,15 @@ from jobextract.normalise.company import company_key
 
 Words = tuple[str, ...]
 
-_FILE = read_words(__file__)
-LISTS = {name: frozenset(words) for name, words in _FILE.lists().items()}
+NAME_WORDS = read_words(__file__)
+LISTS = {name: frozenset(words) for name, words in NAME_WORDS.lists().items()}
 REGIONS, NEUTRAL = LISTS["regions"], LISTS["regions"] | LISTS["groups"]
 FILLERS, INSTITUTIONS = LISTS["fillers"], LISTS["institutions"]
 # A phrase: what it becomes, and which table says so.
 REWRITES = {
     tuple(phrase.split()): (usual.split(), table)
     for table in ("spellings", "translations", "initials")
-    for phrase, usual in _FILE.table(table).entries()
+    for phrase, usual in NAME_WORDS.table(table).entries()
 }
 _FIRST_WORDS = {phrase[0] for phrase in REWRITES}
 _LONGEST = max(map(len, REWRITES))
@@ -74,7 +74,11 @@ def core_of(words: Words) -> Words:
     while end > 1 and words[end - 1] in NEUTRAL:
         end -= 1
     # "University of Amsterdam" and "Bank of America" are no branches of "University" and "Bank".
-    return words[: end + 1] if words[end - 1] in INSTITUTIONS or words[:end] == ("bank",) else words[:end]
+    return (
+        words[: end + 1]
+        if words[end - 1] in INSTITUTIONS or " ".join(words[:end]) in LISTS["named_for_places"]
+        else words[:end]
+    )
 
 
 def _usual(written: list[str]) -> tuple[list[str], frozenset[Words]]:

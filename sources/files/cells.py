@@ -11,14 +11,11 @@ from jobextract.lexicon import read_words
 
 LONGEST_MARKER = 50
 LONGEST_NESTED = 200_000
-MARKERS = frozenset(["", *read_words(__file__, "values.toml")["nulls"]])
-WORDED_MARKER = re.compile(
-    r"no [\w ]{2,20} (?:found|available|provided|listed|specified|given|mentioned)\b[\w .]*"
-    r"|(?:\w+ ){0,2}not (?:found|available|provided|listed|specified|given|mentioned|disclosed|fetched|scraped)"
-    r"(?: by \w+)?\.?"
-    r"|(?:failed|unable|could not) (?:to )?(?:scrape|fetch|load|parse|extract|retrieve)(?: \w+){0,2}\.?"
-    r"|no (?:title|company|location|description|salary|date|link|url)(?: \w+)?"
-    r"|(?:sin|sem|sans|senza|geen|keine?) (?:descri|beschr|omschr|t[ií]t[urleo]|empresa|entreprise|ubicaci|locali)\w*"
+VALUES = read_words(__file__, "values.toml")
+MARKERS = frozenset(["", *VALUES["nulls"]])
+WORDED_MARKER = VALUES.regex(
+    r"no [\w ]{2,20} {given}\b[\w .]*|(?:\w+ ){0,2}not (?:{given}|{not_given})(?: by \w+)?\.?"
+    r"|{failed} (?:to )?{fetch}(?: \w+){0,2}\.?|no {fields}(?: \w+)?|{without} {field_stems}\w*"
 )
 TYPED_LABEL = {"type", "label"}  # a list of these is an object in all but form
 BOXES = frozenset(  # of MongoDB, DynamoDB and Firestore

@@ -14,8 +14,7 @@ from jobextract.extract.pages.words import page_words, pattern
 from jobextract.lexicon import squash
 from jobextract.schema import Json
 
-JOB_WORD = re.compile("job|vacanc|posting|opening|opportunit|requisition|employment|position\\W{1,8}\\{|salary")
-JOB_HOLDER = re.compile("job|vacanc|posting|opening|opportunit|requisition|position|salary|seniorit|employmenttype")
+JOB_WORD = page_words("patterns").regex(r"{job_data}|position\W{1,8}\{")
 LANGUAGE = re.compile(r"(?!id|to)[a-z]{2}(?:[-_][A-Z]{2})?")
 JOB_FACTS = ("baseSalary", "employmentType", "jobLocationType", "_requisition", "_apply_url", "qualifications")
 WORDED = (
@@ -126,11 +125,11 @@ def _as_ad(holder: str, node: Json) -> Json | None:
     ad["jobLocation"] = next(filter(None, map(_places, job.all("jobLocation"))), None) or _address(job)
     ad["baseSalary"] = next(filter(None, map(_pay, job.all("baseSalary"))), None) or _pay(_salary_keys(node))
     ad = {key: value for key, value in ad.items() if value}
-    named_a_job = JOB_HOLDER.search(
+    named_a_job = pattern("job_key").search(
         f"{holder} {node.get('__typename')} {' '.join(node)}".lower().replace("position ", "")
     )
     facts = sum(name in ad for name in JOB_FACTS)
-    is_employer = re.search("company|employer|organi[sz]ation", holder.lower())
+    is_employer = pattern("employer_key").search(holder.lower())
     return ad if not is_employer and (facts >= 2 or (named_a_job and (facts or "jobLocation" in ad))) else None
 
 

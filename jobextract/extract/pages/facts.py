@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from jobextract.extract.pages.lines import Box, Line
-from jobextract.extract.pages.words import kinds, pattern
+from jobextract.extract.pages.words import kinds, page_words, pattern
 from jobextract.lexicon import squash
 from jobextract.schema import Json
 
@@ -17,7 +17,7 @@ NAMED = ("jobLocation", "hiringOrganization", "baseSalary", "employmentType", "d
 NUMERIC = ("baseSalary", "datePosted", "validThrough", "_requisition")
 # An element named "salary" may be an empty one, before any sentence with a number.
 SUM = re.compile(r"[$€£¥₹]|\d[\d.,' ]+\d|\d ?(?:[kK万/]|[A-Z]{3}|zł|Kč|per\b|an hour)|[A-Z]{3} ?\d")
-NO_VALUE = {"", "na", "none", "notspecified", "notavailable", "tbd", "all", "any", "select", "loading"}
+NO_VALUE = {"", *page_words("patterns")["no_value"]}
 
 
 def label_kind(text: str) -> str | None:

@@ -11,25 +11,31 @@ from jobextract.normalise.words import as_text
 from jobextract.util import limits
 
 WORDS = read_words(__file__)
-CLOSING, FIRST, JOINERS = set(WORDS["closing_forms"]), set(WORDS["first_forms"]), set(WORDS["joiners"])
-FINAL = {*CLOSING, *WORDS["final_forms"], *WORDS["joiners"]}
+CLOSING_FORMS, FIRST, JOINERS = (
+    set(WORDS["closing_forms"]),
+    {*WORDS["sure_first_forms"], *WORDS["first_forms"]},
+    set(WORDS["joiners"]),
+)
+FINAL = {*CLOSING_FORMS, *WORDS["sure_final_forms"], *WORDS["final_forms"], *WORDS["joiners"]}
 FINAL |= {" ".join(form) for form in FINAL if len(form) <= 4}  # "B. V."
 TRADES = {*WORDS["trades"], *JOINERS}
 LONGEST_FORM = 5  # words
 
-_REVIEWS = r"\(?\d[\d,.]*[kK]?\+? ?(?i:reviews?|ratings?|bewertungen|avis|opiniones|beoordelingen)\)?"
+_REVIEWS = r"\(?\d[\d,.]*[kK]?\+? ?(?i:{reviews})\)?"
 _STARS = r" ?(?:[★⭐☆]\ufe0f?)+| out of 5(?: stars)?|/5"
 # After a mere space a number may belong to the name ("Industry 4.0"), so there it needs stars, reviews or a legal form.
-RATING = re.compile(
+RATING = WORDS.regex(
     rf"(?:(?:\n|(?<=[^\W\d]{{2}})|(?<=[^\W\d][.)]))[1-5][.,]\d|[ (★]*[1-5][.,]\d(?={_STARS}|\)|\s*{_REVIEWS})"
     rf"| [1-4]\.[1-9]|(?:(?<=Inc)|(?<=Inc\.)|(?<=Ltd)|(?<=LLC)|(?<=GmbH)) [1-5]\.\d)(?:{_STARS})?\)?(?:\s*{_REVIEWS})?$"
     rf"|[ -]+{_REVIEWS}$"
 )
 DIGIT = re.compile(r"\d")
-LABEL = re.compile(rf"(?:{'|'.join(WORDS['labels_after'])})$|^(?:{'|'.join(WORDS['labels_before'])}) ?: ")
-GLUED_FORM = re.compile("|".join([*WORDS["glued_forms"], r"\bS\.? ?p\.? ?A\b\.?", r"\bS\.P\.A\b", r"\bSPA$"]))
-ASIDE = re.compile(r"(?<=.)\([^()]*\)|^\([株有주]\)| (?:t/a|d/?b/?a|trading as|h\.o\.d\.n\.?) .*")
+LABEL = WORDS.regex("{labels_after}$|^{labels_before} ?: ")
+GLUED_FORM = WORDS.regex(r"{glued_forms}|\bS\.? ?p\.? ?A\b\.?|\bS\.P\.A\b|\bSPA$")
+ASIDE = WORDS.regex(r"(?<=.)\([^()]*\)|^\([株有주]\)| {trading_as} .*")
 INITIALS = re.compile(r"\b(?:[a-z][./]){1,8}[a-z]\b")
+SURE_FORM = WORDS.regex(r"\S (?:{closing_forms}|{sure_final_forms})\b|\b{sure_first_forms}\b|会社|公司|\(주\)", re.I)
+DOTTED_FORM = re.compile(r"\S s\.(?:a|l|p\.a)\b|\S sas\b", re.I)
 APOSTROPHES = re.compile("['’`´]")
 WORD = re.compile("(?:[^\\W_]|[\u0900-\u0e7f])+")
 SPELT_UMLAUT = re.compile(r"(?<=[aou])e(?=[a-z])")
@@ -63,6 +69,15 @@ def company_id(name: object) -> str | None:
     return key and hashlib.sha256(SPELT_UMLAUT.sub("", key.replace(" ", "")).encode()).hexdigest()[:16]
 
 
+def has_legal_form(text: str) -> bool:
+    """Return True if the text holds a legal form that can be nothing else.
+
+    >>> [has_legal_form(text) for text in ("Orrin S.A.", "Vale Sp. z o.o.", "ООО Вейл", "Adelaide SA", "Limited hours")]
+    [True, True, True, False, False]
+    """
+    return bool(SURE_FORM.search(text.replace(".", "")) or DOTTED_FORM.search(text))
+
+
 @lru_cache(maxsize=16_384)
 def _read(written: str) -> tuple[str, str] | tuple[None, None]:
     name = "\n".join(filter(None, map(clean_line, written.split("\n"))))
@@ -89,7 +104,7 @@ def _without_forms(words: list[str]) -> list[str]:
     while size := next((size for size in _sizes(words) if " ".join(words[:size]) in FIRST), 0):
         before, words = words[:size], words[size:]
     for index in range(1, len(words)):
-        if words[index] in CLOSING or " ".join(words[index : index + 3]) in CLOSING:
+        if words[index] in CLOSING_FORMS or " ".join(words[index : index + 3]) in CLOSING_FORMS:
             words = words[:index]
             break
     while size := next((size for size in _sizes(words) if " ".join(words[-size:]) in FINAL), 0):

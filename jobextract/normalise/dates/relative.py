@@ -17,7 +17,8 @@ LENGTH_OF = {
 }
 COUNT = re.compile(r"(?<![\d.,:/–-])(\d{1,4})(?:\.0)? ?\Z")
 BARE_AGE = re.compile(r"\D*\d+(?:\.0)? ?\w+\W*")  # "3d", "Posted: 5 days"
-TWO_NUMBERS = re.compile(r"\d ?(?:[–-]|to|bis|à) ?\d")
+TWO_NUMBERS = WORDS.regex(r"\d ?{count_to} ?\d")
+PLURAL_ENDINGS, ONE_MONTH = tuple(WORDS["plural_endings"]), tuple(WORDS["one_month"])
 
 
 @cache
@@ -69,6 +70,4 @@ def _length(count: int, unit: str, today: date) -> timedelta:
 
 
 def _is_plural(up_to_unit: str) -> bool:
-    return up_to_unit.endswith(("s", "en", "ni", "ar", "or")) and not up_to_unit.endswith(
-        ("un mois", "un mes", "um mês")
-    )
+    return up_to_unit.endswith(PLURAL_ENDINGS) and not up_to_unit.endswith(ONE_MONTH)

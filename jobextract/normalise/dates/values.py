@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from jobextract.normalise.dates import relative
-from jobextract.normalise.dates.written import YEARS, Context, first_date
+from jobextract.normalise.dates.written import WORDS, YEARS, Context, first_date
 from jobextract.normalise.words import as_text
 
 LONGEST = 200  # characters; a longer cell is prose
@@ -24,8 +24,8 @@ SPREADSHEET_DAYS = range(36_526, 55_000)  # 2000 to 2050
 DAY_WORD_YEAR = re.compile(
     r"(?<!\d)\d\d?\.? [^\W\d]{3,15}\.?,? (?:19|20)\d\d\b|(?:19|20)\d\d\.? [^\W\d]{3,15}\.? \d\d?\b"
 )
-OTHER_AGO = re.compile(r"\d+ \w+ (?:назад|тому|önce|sitten|ezelőtt)|(?:před|pred|prije|pre|acum|πριν|преди) \d+ \w+")
-OTHER_LANGUAGES = ["cs", "sk", "fi", "hu", "ro", "tr", "ru", "uk", "el", "bg", "sl", "lt", "lv", "et", "ca", "ar", "he"]
+OTHER_AGO = WORDS.regex(r"\d+ \w+ {ago_after}|{ago_before} \d+ \w+")
+UNTIL = WORDS.regex(" ?{to} ?")
 
 
 def parse_date(
@@ -53,7 +53,7 @@ def read_date(
     context = Context(now and now.date(), as_text(country).upper(), day_first, ahead)
     written = first_date(lower, context)
     if written and not (written.end - written.start < 10 and relative.is_relative(lower) and not _is_august(lower)):
-        until = ahead and re.match(r" ?(?:[–~〜-]|to|bis|au|t/m) ?", lower[written.end :])
+        until = ahead and UNTIL.match(lower, written.end)
         return ((until and first_date(lower[written.end :], context)) or written).value
     if now and (offset := relative.offset(lower, now.date(), ahead)) is not None:
         return _shifted(now, offset, has_time=isinstance(today, datetime))
@@ -143,4 +143,4 @@ def _dateparser(today: date | None) -> Any:
     settings: Any = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
     if today:
         settings |= {"PARSERS": ["relative-time", "absolute-time"], "RELATIVE_BASE": datetime.combine(today, time(12))}
-    return DateDataParser(languages=OTHER_LANGUAGES, settings=settings)
+    return DateDataParser(languages=WORDS["other_languages"], settings=settings)

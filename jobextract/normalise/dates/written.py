@@ -115,7 +115,13 @@ def _calendar_day(year: str | None, month: int, day: int, context: Context) -> d
     if year:
         number = int(year)
         if len(year) <= 2:
-            number += 2500 if context.country == "TH" and number > 55 else 1900 if number > 68 else 2000
+            number += (
+                2500
+                if context.country in WORDS["buddhist_era_countries"] and number > 55
+                else 1900
+                if number > 68
+                else 2000
+            )
         return _checked(number - BUDDHIST_ERA if 2530 < number < 2640 else number, month, day)
     if not context.today or context.today.year not in YEARS:
         return None

@@ -11,19 +11,18 @@ from jobextract.schema import EmploymentType, Found
 from jobextract.util import limits
 
 WORDS = read_words(__file__)
-SUBJECT, CARER, HEADING, JOB_AFTER, JOB_BEFORE, HEDGE = map(
-    WORDS.pattern, ("subject", "carer", "heading", "job_after", "job_before", "hedge")
+CONTEXT = WORDS.table("context")
+SUBJECT, CARER, HEADING, JOB_AFTER, JOB_BEFORE, HEDGE, LOOKS_AFTER, REMOTE = map(
+    CONTEXT.pattern, ("subject", "carer", "heading", "job_after", "job_before", "hedge", "looks_after", "remote")
 )
+LISTS = {name: frozenset(words) for name, words in CONTEXT.lists().items()}
 HOURS = {"full_time", "part_time"}
-OUTSIDE_TITLES = {"contracts", "contracting", "contractual", "interns", "volunteers", "lehre", "zeitarbeit"}
-# "Stage Manager" and "Referent Ausbildung" are neither internship nor apprenticeship.
-TITLE_OPENERS = {"stage", "ausbildung", "prácticas", "practicas", "praktik", "praktyka", "praktyki"}
-BEFORE_A_NOUN = {"contract", "temporary", "casual", "seasonal", "volunteer", "tijdelijke"}  # "a casual position"
-STAGECRAFT = re.compile(r" (?:manager|hand|crew|technician|door|director|lighting|\d\b)")
-NEGATED = re.compile(r"\b(?:no|not|non|kein\w*|geen|pas de)[ -]\Z")
+STAGECRAFT = CONTEXT.regex(r" (?:{stagecraft}|\d\b)")
+SHORT_TERM_THING = CONTEXT.regex(" {short_term_things}")
+NEGATED = CONTEXT.regex(r"\b{negation}[ -]\Z")
 WORKLOAD = re.compile(r"(?<![\d.])(?:(\d\d) ?%? ?[–-] ?)?(100|[1-9][05]) ?%(?= *(?:$|[,()/|–-]))")
 SENTENCE_END = re.compile(r"\n|[.!?;] ")
-ALSO = re.compile(r" ?(?:/|or|oder|ou|of|o|eller|lub)(?: (?:in|à|a|en|på))? ?")
+ALSO = CONTEXT.regex(" ?{or}(?: {in})? ?")
 MOST_MENTIONS = 200
 
 
@@ -90,11 +89,7 @@ def _in_label(label: str) -> tuple[str, ...]:
 
 def _workload(lower: str) -> list[str]:
     """Swiss ads give hours as a share of a full week."""
-    if (
-        "%" not in lower
-        or re.search("remot|teletra|télétra|home|zdaln", lower)
-        or not (share := WORKLOAD.search(lower))
-    ):
+    if "%" not in lower or REMOTE.search(lower) or not (share := WORKLOAD.search(lower)):
         return []
     return ["full_time"] * (share[2] == "100") + ["part_time"] * (int(share[1] or share[2]) < 90)
 
@@ -109,22 +104,23 @@ def _in_title(title: str) -> Iterator[Mention]:
 
 
 def _names_this_job(term: Term, word: str, before: str, after: str) -> bool:
-    if word in OUTSIDE_TITLES or NEGATED.search(before[-10:]) or re.search(r"koordinat|betreu|beauftragt", word):
-        return False
-    if CARER.search(before[-60:]):
+    if (
+        word in LISTS["not_in_titles"]
+        or NEGATED.search(before[-10:])
+        or LOOKS_AFTER.search(word)
+        or CARER.search(before[-60:])
+    ):
         return False
     opens = not before.rstrip()[-1:].isalpha()
     closes = not after.lstrip()[:1].isalpha() and not re.match(r"-\w", after)
-    if word in TITLE_OPENERS:
+    if word in LISTS["title_openers"]:
         return (opens or before.endswith(" en ")) and not STAGECRAFT.match(after)
     if word in ("contract", "contractor"):
         is_term = re.search(r"(?:month|year|term|week)s? \Z", before[-10:]) and "fixed" not in before
         return bool(is_term or JOB_AFTER.match(after) or (opens and closes))
-    if word in ("volunteer", "apprenticeship", "internship", "temporary", "casual", "temp", "alternance"):
-        return not (after.startswith(" ") and SUBJECT.match(after, 1)) or (
-            word in ("temporary", "temp", "casual") and not re.match(r" (?:works|accom|dining|wear|staffing)", after)
-        )
-    return not (word in ("temporal", "autónomo", "autônomo", "indépendant") and not (opens or closes))
+    if word in LISTS["may_be_subject"] or (word in LISTS["short_term"] and SHORT_TERM_THING.match(after)):
+        return not (after.startswith(" ") and SUBJECT.match(after, 1))
+    return opens or closes or word not in LISTS["at_title_edges"]
 
 
 @remembered
@@ -158,7 +154,7 @@ def _stated(text: str) -> Iterator[Mention]:
             )
             is_stated = bool(noun or JOB_BEFORE.search(before[-30:]) or (stands_alone and HOURS.issuperset(term.types)))
         else:
-            is_stated = bool(noun) and lower[start:end] in BEFORE_A_NOUN
+            is_stated = bool(noun) and lower[start:end] in LISTS["before_a_noun"]
         if is_label or is_stated or (last_end and ALSO.fullmatch(lower, last_end, start)):
             last_end = end
             yield term, text[start : end + (noun.end() if noun else 0)]

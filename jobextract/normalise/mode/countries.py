@@ -5,16 +5,17 @@ from functools import cache
 from itertools import islice
 
 from jobextract.lexicon import Phrases, lowered
+from jobextract.normalise.mode.tags import WORDS
 from jobextract.normalise.place import country_code, parse_locations
-from jobextract.normalise.place.words import WORDS
+from jobextract.normalise.place.words import WORDS as PLACE_WORDS
 from jobextract.normalise.words import as_text, as_texts
 from jobextract.schema import Found, Method
 from jobextract.util.limits import LINE_CHARS
 
 MOST_PHRASES = 20
-NAMES = re.compile(r"(?:(?:U\.[SK]\.(?:A\.)?|[A-ZÀ-Ý][\w'-]*|the|and|or|und|oder|ou|et|en|of|y|o)(?!\w)[ ,/&]*){1,30}")
+NAMES = WORDS.regex(r"(?:(?:U\.[SK]\.(?:A\.)?|[A-ZÀ-Ý][\w'-]*|{country_joiners})(?!\w)[ ,/&]*){1,30}")
 TIME_ZONE = re.compile(r"(?i)(?:^|(?<=[,;(]))[^,;(]*time ?zones?")
-NEGATION = re.compile(r"\b(?:not|cannot|unable|except|nicht|niet|pas)\b[^.\n]*$")
+NEGATION = WORDS.regex(r"\b{residence_denial}\b[^.\n]*$")
 
 
 def remote_countries(stated: object = None, text: object = None, location: object = None) -> list[Found[str]]:
@@ -40,7 +41,7 @@ def _in_list(items: list[str], method: Method) -> list[Found[str]]:
 @cache
 def _continent() -> re.Pattern[str]:
     """Not one that only introduces its countries: "Europe (Spain or Italy)", "EMEA - Germany"."""
-    return WORDS.regex(r"(?i)(?<!south )\b{continents}\b(?! ?(?:[(:–-]|time))")
+    return PLACE_WORDS.regex(r"(?i)(?<!south )\b{continents}\b(?! ?(?:[(:–-]|time))")
 
 
 def _distinct(countries: list[Found[str]]) -> list[Found[str]]:
@@ -52,7 +53,7 @@ def _distinct(countries: list[Found[str]]) -> list[Found[str]]:
 
 @cache
 def _zones() -> list[tuple[re.Pattern[str], list[str]]]:
-    zones = WORDS.table("zones").lists().items()
+    zones = PLACE_WORDS.table("zones").lists().items()
     return [(re.compile(rf"\b(?:{names.replace(', ', '|')})\b(?! ?time)"), codes) for names, codes in zones]
 
 
@@ -69,7 +70,7 @@ def _named(words: str, method: Method) -> list[Found[str]]:
 
 @cache
 def _residence() -> Phrases[None]:
-    return Phrases([(f"{phrase} ", None) for phrase in WORDS["residence"]], long_texts=True)
+    return Phrases([(f"{phrase} ", None) for phrase in PLACE_WORDS["residence"]], long_texts=True)
 
 
 def _in_text(text: str) -> list[Found[str]]:

@@ -3,23 +3,17 @@
 import re
 from collections import Counter
 from functools import lru_cache
+from typing import cast
 
 from jobextract.normalise.mode.rules import FIRM, PLAIN, WEAK, Cue, cue_of, without_look_alikes
-from jobextract.normalise.mode.tags import has_anchor, sentences, tagged
+from jobextract.normalise.mode.tags import WORDS, has_anchor, sentences, tagged
 from jobextract.normalise.words import as_text, as_texts, remembered
 from jobextract.schema import Found, WorkMode
 from jobextract.util.limits import LINE_CHARS
 
 MODES: tuple[WorkMode, ...] = ("onsite", "hybrid", "remote")
-# Whole labels and places that would say nothing in running text.
-BARE: dict[str, WorkMode] = {
-    "anywhere": "remote",
-    "worldwide": "remote",
-    "virtual": "remote",
-    "distributed": "remote",
-    "office": "onsite",
-}
-ANYWHERE = re.compile(r"(?i)(?:^|[-,(] ?)(?:anywhere|worldwide|virtual)(?: in\b| within\b|$| ?[-,()])")
+BARE = cast(dict[str, WorkMode], dict(WORDS.table("labels").entries()))
+ANYWHERE = WORDS.regex(r"(?i)(?:^|[-,(] ?){anywhere}(?: in\b| within\b|$| ?[-,()])")
 DENIED = re.compile(r"N\.?[RMG1]|[RMG]W?[:|]?[NJ]")
 VAGUE = re.compile(r"V[.W]?[RMG]|[RMG]W?V")
 PARTLY = re.compile(r"[H2D]|[P%]\.?[RMG]|[RMG][|:]?[P%]|nd")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from jobextract.lexicon import read_words
 from jobextract.normalise.pay.tokens import is_money_word
 from jobextract.util.limits import PAY_PASSAGE_CHARS
 
@@ -15,10 +16,7 @@ NARROW_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")
 
 WORD_AFTER = re.compile(r"[-–\s*]{0,3}([^\W\d]{1,9}|\S|)")
 WORD_BEFORE = re.compile(r"[\s.*]{0,3}([^\W\d]{1,4}|\S|)")  # matched backwards
-# Without a currency or a magnitude beside it, a number needs one of these shortly before it.
-PAY_LABEL = re.compile(
-    r"sal[aá]|pay|wage|rate|ctc|r[eé]mun|gehalt|lohn|vergüt|loon|sueldo|retrib|\bral\b|lön|wynagr|stawk|lương|gaji|給|薪|เดือน"
-)
+PAY_LABEL = read_words(__file__).regex(r"{label_stems}|\bral\b")
 LOOKS_LIKE_PAY = re.compile(r"(?!(?:19|20)\d\d\b)[1-9]\d{3}|\d+[.,' \xa0\u202f]\d\d|[\d.,]+ ?(?:/|per |[mM])")
 SENTENCE_END = re.compile(r"\.(?<=[a-z]{4}\.)\s+(?=[A-Z][a-z])")
 EARLIER_SENTENCES = re.compile(f"(?s:.*){SENTENCE_END.pattern}")

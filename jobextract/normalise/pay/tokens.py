@@ -82,7 +82,7 @@ class Vocabulary(NamedTuple):
 
 def listed_phrases() -> list[tuple[str, Meaning]]:
     entries: list[tuple[str, Meaning]] = []
-    for names, phrases in read_words(__file__).lists().items():
+    for names, phrases in read_words(__file__).table("tokens").lists().items():
         meaning = tuple((KINDS[name], value) for name, _, value in (part.partition("=") for part in names.split()))
         entries += [(phrase, meaning) for phrase in phrases]
     for currency in currencies().values():

@@ -6,10 +6,9 @@ from functools import lru_cache
 
 from jobextract.normalise.place.areas import COUNTRY, COUNTY, REGION, TOWN, Area, Match
 from jobextract.normalise.place.mentions import Mention
-from jobextract.normalise.place.words import CITY_REGIONS
+from jobextract.normalise.place.words import CITY_REGIONS, CONVENTIONS
 
-# Where "Town, XX" means a state or province far more often than the country with that code.
-STATE_CODE_COUNTRIES = ("US", "CA", "AU")
+STATE_CODE_COUNTRIES = CONVENTIONS["state_codes"]
 STATE_CODE_FACTOR = 40
 MATCH_FACTORS: dict[int, float] = {Match.NAME: 1, Match.CODE: 1, Match.ALIAS: 0.3, Match.UNLIKE: 0.002}
 FOREIGN_FACTOR = 0.02
@@ -170,7 +169,7 @@ def _qualified(readings: Readings, first: Mention, mention: Mention, own: Readin
             elif wide.kind == COUNTY and area.kind == TOWN and wide.region in (None, area.region):
                 # County lines move, and not every town's county is known. But "Leeds, Manchester" is a list.
                 also_town = any(a.town and a.country == wide.country and a.population >= NAME_BEARER for a in own)
-                if (area.county is None or wide.country not in ("FR", "IT")) and not also_town:
+                if (area.county is None or wide.country not in CONVENTIONS["stable_counties"]) and not also_town:
                     nearby[area] = weight
     return joined or nearby
 
@@ -183,7 +182,7 @@ def _same_town(readings: Readings, own: Readings, mention: Mention, following: l
     found: Readings = {}
     for city in [area for area in (*own, *readings) if area.population >= LARGE_TOWN and area.kind == TOWN]:
         is_second = city in own
-        if in_list or not (is_second or mention.link == "space" or city.country == "JP"):
+        if in_list or not (is_second or mention.link == "space" or city.country in CONVENTIONS["city_before_district"]):
             continue
         radius = math.sqrt(city.population / PEOPLE_PER_SQUARE_KM / math.pi)
         for part in readings if is_second else own:

@@ -10,7 +10,7 @@ from jobextract.normalise.place.chains import LARGE_TOWN, STATE_CODE_COUNTRIES, 
 from jobextract.normalise.place.gazetteer import countries, is_ordinary_word
 from jobextract.normalise.place.hints import Hints
 from jobextract.normalise.place.mentions import Mention, Scan
-from jobextract.normalise.place.words import WORDS, keys_of
+from jobextract.normalise.place.words import CONVENTIONS, WORDS, common_keys, keys_of
 from jobextract.schema import Place
 
 T = TypeVar("T")
@@ -149,7 +149,7 @@ def _is_stray_code(head: Mention, chain: Chain) -> bool:
 def _may_stand_alone(area: Area, hinted: Iterable[str]) -> bool:
     if area.match != Match.CODE or area.kind == COUNTRY or area.country in STATE_CODE_COUNTRIES:
         return True
-    return area.country in hinted or (area.country == "FR" and area.kind != REGION)
+    return area.country in hinted or (area.country in CONVENTIONS["county_codes"] and area.kind != REGION)
 
 
 def _trusted(chain: Chain, hints: Hints, postal: frozenset[str]) -> Readings:
@@ -157,7 +157,7 @@ def _trusted(chain: Chain, hints: Hints, postal: frozenset[str]) -> Readings:
     head = chain.mentions[0]
     if len(chain.mentions) > 1 and chain.mentions[1].link != "near":
         return _regions_of(chain.readings) if _is_part_of_a_name(head, chain.readings) else chain.readings
-    if head.key in keys_of("common"):
+    if head.key in common_keys():
         return {}
     hinted = frozenset().union(*hints)
     loose = head.after_unknown or head.before_unknown
@@ -226,7 +226,7 @@ def _is_only_a_word(name: Mention, town: Area, at_home: bool, by_postcode: bool)
         return False
     if name.after_unknown or name.before_unknown:
         return True
-    if by_postcode or town.country == "US":  # whose towns come with their state
+    if by_postcode or town.country in CONVENTIONS["town_with_state"]:
         return not by_postcode
     return town.population < HAMLET if at_home else town.match != Match.NAME or town.population < VILLAGE
 
@@ -268,7 +268,7 @@ def _is_bare_code(chain: Chain) -> bool:
     return (
         len(chain.mentions) == 1
         and len(head.key) <= 3
-        and head.key not in ("us", "uk", "usa", "uae")
+        and head.key not in keys_of("home_codes")
         and not names_town(chain.readings)
     )
 

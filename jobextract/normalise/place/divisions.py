@@ -11,7 +11,7 @@ from rapidfuzz import fuzz, process
 
 from jobextract.lexicon import WordLists, split_list
 from jobextract.normalise.place.areas import COUNTY, REGION, Area, Match, package_folder
-from jobextract.normalise.place.words import IS_UNSPACED, name_key
+from jobextract.normalise.place.words import CONVENTIONS, IS_UNSPACED, name_key
 
 Names = dict[str, int]  # key to Match
 
@@ -73,7 +73,7 @@ def division_names(areas: list[Area], own: WordLists) -> Iterator[tuple[Area, Na
     by_key: defaultdict[tuple[str, int], dict[str, Area]] = defaultdict(dict)
     for area in areas:
         name = area.county or area.region or ""
-        if area.kind == COUNTY and area.country == "US":  # "Orange" alone is a town
+        if area.kind == COUNTY and area.country in own["whole_county_names"]:
             names[area] = {name_key(name): Match.NAME.value}
             continue
         names[area] = dict.fromkeys(_keys([name]), Match.NAME.value)
@@ -92,7 +92,8 @@ def division_names(areas: list[Area], own: WordLists) -> Iterator[tuple[Area, Na
         kind = COUNTY if "parent" in entry and country in with_counties else REGION
         if match := _resembling(keys, by_key[country, kind], in_standard[country]):
             known = dict.fromkeys(keys, Match.ALIAS.value) | dict.fromkeys(local, Match.NAME.value)
-            if (code.isalpha() and len(code) > 1 and country != "GB") or (country, kind) == ("FR", COUNTY):
+            is_used = code.isalpha() and len(code) > 1 and country not in own["unused_region_codes"]
+            if is_used or (kind == COUNTY and country in CONVENTIONS["county_codes"]):
                 known[code.lower()] = Match.CODE.value
             for suffix in suffixes.get(country, ()):
                 known |= {key + suffix: Match.NAME.value for key in keys if IS_UNSPACED(key)}

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from jobextract.normalise.place.areas import COUNTRY
 from jobextract.normalise.place.gazetteer import areas_named, countries
-from jobextract.normalise.place.words import WORDS, keys_of, name_key
+from jobextract.normalise.place.words import CONVENTIONS, WORDS, keys_of, name_key
 from jobextract.normalise.words import as_text
 
 Hints = tuple[frozenset[str], ...]  # sets of countries, the most telling first
@@ -29,8 +29,8 @@ def country_code(name: object) -> str | None:
     named = [area for area in areas if area.kind == COUNTRY]
     if named:
         return min(named, key=lambda area: area.match).country
-    # England and Scotland are countries to those who live there.
-    return next((area.country for area in areas if area.country == "GB" and not (area.town or area.county)), None)
+    regions = (area for area in areas if not (area.town or area.county))
+    return next((area.country for area in regions if area.country in CONVENTIONS["regions_are_countries"]), None)
 
 
 def gather(country: object, url: object, currency: object, language: object) -> Hints:
@@ -62,7 +62,7 @@ def _host_country(host: str) -> str | None:
     labels = host.split(".")
     if len(labels[-1]) == 2:
         return None if labels[-1] in keys_of("generic_domains") else country_code(labels[-1])
-    if labels[-1] in ("gov", "edu", "mil"):
+    if labels[-1] in keys_of("us_domains"):
         return "US"
-    national = len(labels) == 3 and len(labels[0]) == 2 and labels[0] not in ("hr", "my", "cv")
+    national = len(labels) == 3 and len(labels[0]) == 2 and labels[0] not in keys_of("not_national_hosts")
     return country_code(labels[0]) if national else None

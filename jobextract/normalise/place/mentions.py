@@ -8,7 +8,7 @@ from typing import Literal
 
 from jobextract.normalise.place.areas import COUNTRY, COUNTY, TOWN, Area, Match
 from jobextract.normalise.place.gazetteer import areas_named
-from jobextract.normalise.place.words import IS_UNSPACED, WORD, keys_of, word_key, word_roles
+from jobextract.normalise.place.words import CONVENTIONS, IS_UNSPACED, WORD, common_keys, keys_of, word_key, word_roles
 
 # How a name hangs on the one before: in one phrase, by a comma or bracket, as the next of a list, as a landmark.
 Link = Literal["space", "comma", "list", "near"]
@@ -125,7 +125,7 @@ def _scan_part(part: str, link: Link, found: Scan) -> bool:
             in_street, touching = True, None
         elif in_street:
             in_street = not key[0].isdigit()
-        elif areas and not (touching and key in keys_of("common")):
+        elif areas and not (touching and key in common_keys()):
             text = "".join(pieces[2 * start + 1 : 2 * end])
             touching = Mention(text, key, areas, link, after_unknown=unknown)
             if start and end == len(words) and gaps[start] == " ":
@@ -179,8 +179,8 @@ def _areas(
     if key == "fl" and start and words[start - 1][0].isdigit():  # a floor
         return ()
     areas = areas_named(key)
-    if end - start > 1:  # N.Y. and U.K. are written with stops; other countries' codes are not
-        areas = tuple(a for a in areas if a.kind != COUNTRY or a.country in ("US", "GB", "AE", "NZ"))
+    if end - start > 1:  # written with full stops: "N.Y."
+        areas = tuple(a for a in areas if a.kind != COUNTRY or a.country in CONVENTIONS["dotted_codes"])
     alone = end - start == len(words) and len(key) == 2
     if words[start].isupper() or alone or _is_code(words[start:end], end, gaps, link, mentions):
         return areas

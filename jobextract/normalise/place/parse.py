@@ -12,7 +12,15 @@ from jobextract.normalise.place.choose import places_in, settle
 from jobextract.normalise.place.gazetteer import areas_named, countries
 from jobextract.normalise.place.hints import Hints, country_code, gather
 from jobextract.normalise.place.mentions import scan
-from jobextract.normalise.place.words import CITY_REGIONS, WORD, keys_of, name_key, word_key, word_roles
+from jobextract.normalise.place.words import (
+    CITY_REGIONS,
+    WORD,
+    common_keys,
+    keys_of,
+    name_key,
+    word_key,
+    word_roles,
+)
 from jobextract.normalise.words import as_text
 from jobextract.schema import Address, Place
 from jobextract.util.limits import LINE_CHARS
@@ -155,7 +163,7 @@ def _town_near(name: str, point: tuple[float, float]) -> Place | None:
 
 @cache
 def _no_names() -> frozenset[str]:
-    return keys_of("filler") | keys_of("common") | keys_of("street_ends")
+    return keys_of("filler") | common_keys() | keys_of("street_ends")
 
 
 def _is_town_name(name: str, places: list[Place]) -> bool:

@@ -23,7 +23,6 @@ END_OF_LATIN = "\u0250"
 WELL_KNOWN = 15_000  # people; smaller towns' names in foreign scripts are most of the data, and no ad uses them
 CITY = 150_000
 CITY_RADIUS_KM = 15
-ENGLISH_SPEAKING = ("US", "AU")
 NAME, ALIAS, UNLIKE = Match.NAME.value, Match.ALIAS.value, Match.UNLIKE.value
 
 
@@ -52,19 +51,18 @@ def town_names(own: WordLists) -> Iterator[tuple[Area, Names]]:
     # The two extracts share no id, so they meet by coordinates.
     at = {(each.latitude, each.longitude): each for each in divisions}
     around = {(round(each.latitude * 20), round(each.longitude * 20)): each for each in divisions}
-    renamed, with_districts = own.data["renamed"], set(own["with_city_districts"])
+    renamed, where = own.data["renamed"], own.lists()
     regions = _regions(towns, at, renamed)
-    with_counties, other_scripts = set(own["with_counties"]), set(own["other_scripts"])
     cities = {
         (town.countrycode, name): town
         for town in towns
-        if town.population >= CITY and town.countrycode in with_districts
+        if town.population >= CITY and town.countrycode in where["with_city_districts"]
         for name in (town.name, *town.alternatenames)
     }
 
     for town in towns:
         country, county = town.countrycode, None
-        if country in with_counties:
+        if country in where["with_counties"]:
             division = at.get((town.latitude, town.longitude))
             if not division and town.population >= WELL_KNOWN:
                 division = around.get((round(town.latitude * 20), round(town.longitude * 20)))
@@ -72,17 +70,17 @@ def town_names(own: WordLists) -> Iterator[tuple[Area, Names]]:
         name = renamed.get(f"{country} {town.name}") or renamed.get(town.name, town.name)
         if name.endswith("Teil)"):  # "Fahrweid (nördl. Teil)"
             name = name.partition(" (")[0]
-        keys = _names(town, town.population >= WELL_KNOWN or country in other_scripts)
+        keys = _names(town, where)
         if town.population >= WELL_KNOWN or name != town.name:
             keys |= dict.fromkeys(
                 map(name_key, [name, *split_list(own.data["towns"].get(country, {}).get(name, ""))]), NAME
             )
         region = regions.get((country, town.admin1code))
         area = Area(TOWN, country, region, county, name, town.population, town.latitude, town.longitude)
-        if country in with_districts and (city := _city_of(town, area, cities)):
+        if country in where["with_city_districts"] and (city := _city_of(town, area, cities)):
             area = msgspec.structs.replace(area, town=renamed.get(city.name, city.name))
             keys.pop(name_key(city.name), None)
-        elif " / " in name and country != "ES":  # a few streets of a town; in Spain, its name in two languages
+        elif " / " in name and country not in where["spaced_slash_names"]:
             continue
         yield area, keys
 
@@ -99,7 +97,8 @@ def _regions(
     return {code: names.most_common(1)[0][0] for code, names in votes.items()}
 
 
-def _names(town: Town, any_script: bool) -> Names:
+def _names(town: Town, where: dict[str, list[str]]) -> Names:
+    any_script = town.population >= WELL_KNOWN or town.countrycode in where["other_scripts"]
     # Names in lower-case ASCII are machine transliterations; those in capitals are airport codes.
     names = [
         name
@@ -110,7 +109,7 @@ def _names(town: Town, any_script: bool) -> Names:
     ]
     own = name_key(town.name)
     keys = {key: ALIAS if _resembles(key, own) else UNLIKE for key in map(name_key, names)}
-    if town.population < WELL_KNOWN and town.countrycode in ENGLISH_SPEAKING:  # their other names are long out of use
+    if town.population < WELL_KNOWN and town.countrycode in where["obsolete_aliases"]:
         keys = {key: match for key, match in keys.items() if match == ALIAS}
     if not town.name.isalpha():
         keys[name_key(OPTIONAL.sub("", town.name))] = ALIAS
@@ -118,11 +117,11 @@ def _names(town: Town, any_script: bool) -> Names:
         short = [name for name in names if town.name.startswith(name + " ") or town.name.endswith(" de " + name)]
         if town.population >= WELL_KNOWN and not town.name.endswith(" City"):
             keys |= dict.fromkeys(map(name_key, short), NAME)
-        if town.countrycode in ("CH", "ES") and "(" not in town.name:  # in two languages: Biel/Bienne
+        if town.countrycode in where["two_languages"] and "(" not in town.name:
             keys |= dict.fromkeys(map(name_key, town.name.split("/")), NAME)
     if town.population >= CITY and town.name.startswith("City of "):
         keys[own.removeprefix("cityof")] = NAME
-    elif town.population >= CITY and town.countrycode == "GB":
+    elif town.population >= CITY and town.countrycode in where["city_of"]:
         keys["cityof" + own] = NAME
     keys[own] = NAME
     return keys

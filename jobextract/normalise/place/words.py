@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from jobextract.lexicon import fold, read_words
+from jobextract.normalise.company import CLOSING_FORMS
 
 # Scripts without spaces between words are read a character at a time.
 UNSPACED = "\u0e01-\u0e5b\u3005-\u3007\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3"
@@ -14,6 +15,7 @@ IS_UNSPACED = re.compile(f"[{UNSPACED}]").match
 WORDS = read_words(__file__)
 SHORT = dict(WORDS.table("abbreviations").entries())
 CITY_REGIONS = frozenset(WORDS["city_regions"])
+CONVENTIONS = WORDS.table("conventions").lists()
 VARIANTS = str.maketrans("ħ臺", "h台", "ʹʺʻʼʽʾʿ")  # transliterations differ in their apostrophes
 
 
@@ -37,6 +39,12 @@ def name_key(name: str) -> str:
 def keys_of(name: str) -> frozenset[str]:
     """Return the keys of a list in words.toml."""
     return frozenset(map(name_key, WORDS[name]))
+
+
+@cache
+def common_keys() -> frozenset[str]:
+    """Return the keys of ordinary words and legal forms. A form of two letters is left out: "NV" is Nevada."""
+    return keys_of("common").union(name_key(form) for form in CLOSING_FORMS if len(form) > 2)
 
 
 @cache

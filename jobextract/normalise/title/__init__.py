@@ -6,14 +6,12 @@ from collections.abc import Iterable
 from jobextract.normalise.text import clean_line
 from jobextract.normalise.title.case import recased
 from jobextract.normalise.title.gender import without_gender
-from jobextract.normalise.title.noise import Noise
+from jobextract.normalise.title.noise import WORDS, Noise
 from jobextract.normalise.words import as_text
 from jobextract.schema import Place
 from jobextract.util import limits
 
-OPENING_SHOUT = re.compile(
-    r"\A(?:urgent(?:ly)?(?: hiring)?|now hiring|we(?: are|'re) hiring)(?: for)? (?!care|response)", re.I
-)
+OPENING_SHOUT = WORDS.regex(r"\A{opening_shouts}(?: for)? (?!{after_urgent})", re.I)
 DECORATION = re.compile("[!¡]+|\\*{2,}|\\+{3,}|\\${2,}|[\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff\ufe0f\u200d]+")
 WORKLOAD = re.compile(
     r"(?<![\w.])(?:\d\d ?%? ?(?:[–-]|bis|à|to) ?)?(?:100|[1-9][05]) ?%(?= *(?:$|[,()/|–-]|remot))", re.I

@@ -29,7 +29,7 @@ MASCULINE = re.compile(r"(?<=[a-zäöü]{3}e)(?:[*:_]|/-?)([rn])\b|(?:(?<=og)|(?
 SIGN = re.compile(r"[(\[/|\\*:_·•.]|gender|geschlecht|genres|sessi|mwd|(?-i:[a-z]In)", re.I)
 # "Vendeur / Vendeuse", "Koch/Köchin", "Kaufmann/Kauffrau", "Specjalistka / Specjalista"
 TWO_FORMS = re.compile(r"\b([^\W\d]{4,30}) ?/ ?([^\W\d]{4,30})\b")
-FEMININE = re.compile(r"(?:in|frau|euse|trice|ère|enne|essa|ka|ée|ante|ente|ive|ora|era|esse|ale)$")
+FEMININE = WORDS.regex("{feminine_endings}$")
 
 
 def without_gender(title: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from jobextract.lexicon import read_words
 from jobextract.normalise.place import parse_location
 from jobextract.normalise.place.mentions import scan
-from jobextract.normalise.place.words import keys_of
+from jobextract.normalise.place.words import common_keys
 from jobextract.normalise.words import as_text
 from jobextract.schema import Place
 
@@ -18,11 +18,11 @@ PAY_WORDS, MODES, PLACE_WORDS, SMALL_WORDS, OPENERS = (
 PAY = WORDS.pattern("pay", re.I)
 SHOUT = WORDS.regex(r"\W*{shouts}\W*", re.I)
 MODE_PHRASE = re.compile(r"\b(?:on.site|from home|home.(?:office|based))\b")
-NOT_PAY = re.compile(r"\d ?(?:m|mn|bn?|million|billion)\b", re.I)  # "$100m Retail Project"
+NOT_PAY = WORDS.regex(r"\d ?{millions}\b", re.I)
 WORD = re.compile(r"[^\W\d_]+")
 CLOSES_QUOTE = re.compile(r"""\A[^"„“«»‘']*\w["“”»«’'](?!\w)""")
 NAME_BREAK = re.compile(r"[,;/|()]| - ")
-ALSO_FIELDS = {"it", "hr", "de", "pr", "ai", "bi", "ml", "qa", "md", "pa", "or"}  # not read as a country or state
+NOT_PLACES = set(WORDS["not_places"])
 NEARBY = 0.3  # degrees, about 30 km
 LONGEST_TAIL = 8  # words
 
@@ -36,7 +36,7 @@ class Noise:
         written = [as_text(place) for place in given if not isinstance(place, Place)]
         written += [name for at in self._places for name in (at.city, at.region, at.country, at.text) if name]
         names = {" ".join(WORD.findall(name)) for name in set(NAME_BREAK.split(",".join(written).lower()))}
-        self._names = sorted(names - ALSO_FIELDS - {""}, key=lambda name: (-len(name), name))
+        self._names = sorted(names - NOT_PLACES - {""}, key=lambda name: (-len(name), name))
 
     def is_all(self, part: str) -> bool:
         """Whether a part that stands between separators or in brackets can go."""
@@ -80,7 +80,7 @@ class Noise:
             return False
         found = scan(part)
         has_letter = any(len(word) == 1 for word in WORD.findall(part))  # to a place, the C of "C++" is a sector
-        if found.has_unknown or has_letter or any(mention.key in keys_of("common") for mention in found.mentions):
+        if found.has_unknown or has_letter or any(mention.key in common_keys() for mention in found.mentions):
             return False  # "University of York", "Sales Berlin"
         named = parse_location(part, self._places[0].country)
         if not named or set(WORD.findall(part.lower())) - set(WORD.findall(named.text.lower())) - PLACE_WORDS:

@@ -3,10 +3,11 @@
 import re
 from functools import lru_cache
 
+from ..cells import VALUES
 from .shapes import has_digit, is_date, is_only_type
 
 WORKLOAD = re.compile(r"(?:\d\d ?%? ?[–-] ?)?\d{2,3} ?%")
-DATE = re.compile(r".*\b20\d\d\b.*|\d\d?[./-]\d\d?[./-]\d\d|.* ago|vor .*|il y a .*|hace .*")
+DATE = VALUES.regex(r".*\b20\d\d\b.*|\d\d?[./-]\d\d?[./-]\d\d|.* {ago_after}|{ago_before} .*")
 LONGEST = 40
 
 

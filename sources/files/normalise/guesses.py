@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 
+from jobextract.normalise.company import has_legal_form
+
 from ..names import DOUBTFUL, Meaning, has_cue, hints_at, is_aside, mentions_title, word_list, words_of
 from ..reading.profile import Column
 from . import shapes
@@ -30,11 +32,7 @@ def _links(column: Column) -> float:
 
 
 def _are_firms(column: Column) -> bool:
-    return (
-        share(column, shapes.LEGAL_FORM.search) >= 0.5
-        and column.length < 80
-        and column.distinct >= min(column.filled / 2, 5)
-    )
+    return share(column, has_legal_form) >= 0.5 and column.length < 80 and column.distinct >= min(column.filled / 2, 5)
 
 
 # In order of trial.

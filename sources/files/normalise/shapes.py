@@ -5,46 +5,28 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import cache
 
+from jobextract.normalise.company import has_legal_form
 from jobextract.normalise.employment import WORDS, employment_types
 from jobextract.normalise.mode import work_mode
 
+from ..cells import VALUES
 from ..names import STRONG, Meaning, names_occupation, word_list
 from ..reading.profile import Column
 
 NUMBER = re.compile(r"[-+]?[\d.,' ]+")
 LINK = re.compile(r"(?:https?:|www\.)\S+", re.I)
 API = re.compile(r"https?://(?:api\.|www\.notion\.so/)", re.I)
-FLAGS = {
-    **dict.fromkeys(
-        ("true", "1", "1.0", "yes", "y", "t", "ja", "wahr", "waar", "oui", "vrai", "si", "sí", "sim"), True
-    ),
-    **dict.fromkeys(("false", "0", "0.0", "no", "n", "f", "nein", "falsch", "nee", "onwaar", "non", "faux"), False),
-}
-SHARES = {
-    **dict.fromkeys(("0", "0%"), "onsite"),
-    **dict.fromkeys(("100", "100%", "full", "fully", "total", "complet", "voll", "volledig"), "remote"),
-    **dict.fromkeys(("50", "50%", "partial", "partly", "partiel", "parcial", "teilweise", "deels"), "hybrid"),
-}
-LEGAL_FORM = re.compile(
-    r"\S (?:gmbh|ag|kg|inc|llc|ltd|limited|plc|corp|corporation|b\.?v|n\.?v|s\.a|s\.?a\.?s|sarl|s\.l|s\.?r\.?l|"
-    r"s\.p\.a|oy|aps|pty|pvt|ltda|sp\. z o|bhd|tnhh)\b|\bооо\b|会社|公司|\(주\)",
-    re.I,
-)
-# Other things than firms end so too, but after a comma it is a state: "Calgary, AB".
-FIRM_WORD = re.compile(r"[^\s,] (?:group|sa|sl|spa|ab|university|bank|solutions|technologies)\b", re.I)
-PAY_SIGN = re.compile(
-    r"[$€£¥₹₩₽円万元]|\b(?:lpa|kr|zł|руб|per (?:hour|year|annum|month)|"
-    + "|".join(sorted(word_list("pay", "currencies")))
-    + r")\b",
-    re.I,
-)
-BOARD = re.compile(
-    r"indeed|linkedin|glassdoor|naukri|seek\.|stepstone|monster|ziprecruiter|xing|/(?:cmp|compan\w+)/", re.I
-)
+FLAGS = dict.fromkeys(VALUES["yes"], True) | dict.fromkeys(VALUES["no"], False)
+SHARES = dict(VALUES.table("remote_shares").entries())
+STATUSES = set(VALUES["statuses"])
+FIRM_WORD = VALUES.regex(r"[^\s,] {firm_words}\b", re.I)  # after a comma it is a state: "Calgary, AB"
+CURRENCY_CODES = "|".join(sorted(word_list("pay", "currencies")))
+PAY_SIGN = VALUES.regex(rf"[$€£¥₹₩₽円万元]|\b(?:{{pay_words}}|{CURRENCY_CODES})\b", re.I)
+BOARD = VALUES.regex(r"{boards}|/(?:cmp|compan\w+)/", re.I)
 NO_AD = re.compile(r"/(?:cmp|compan(?:y|ies))/[^/]+(?:/[^/]+)?(?:/jobs)?/?$|\.(?:png|jpe?g|gif|svg|webp)\b", re.I)
-AGO = re.compile(r"\d\+? ?[^\W\d]+ (?:ago|geleden|fa|temu|назад)$|^(?:vor|il y a|hace|há) \d|\d ?[^\W\d]+前$", re.I)
+AGO = VALUES.regex(r"\d\+? ?[^\W\d]+ {ago_after}$|^{ago_before} \d|\d ?[^\W\d]+前$", re.I)
 YEAR_OR_EPOCH = re.compile(r"\d{4}|\d[./-]\d\d?[./-]\d\d")
-MODE_WORD = re.compile("^(?:h[yií]brid|ibrid|remot)", re.I)
+MODE_WORD = VALUES.regex("^{mode_starts}", re.I)
 TYPE_NOISE = re.compile("[-_* ]")
 ANY_DAY = datetime(2030, 1, 1, tzinfo=UTC)  # only to see whether a value is a date at all
 PROSE_CHARS = 120
@@ -97,7 +79,7 @@ def is_town(value: str) -> bool:
 
 
 def is_firm(value: str) -> bool:
-    return bool(LEGAL_FORM.search(value) or FIRM_WORD.search(value))
+    return has_legal_form(value) or bool(FIRM_WORD.search(value))
 
 
 def is_sentence(value: str) -> bool:
@@ -165,7 +147,7 @@ def fits(column: Column, meaning: Meaning) -> bool:
         return is_words(column) and column.length > 40
     if field == "languages":  # codes give the language of the text
         return column.length > 5 and (column.name.lower() != "language" or column.length > 9)
-    if field == "location" and share(column, LEGAL_FORM.search) >= 0.5:  # a scraper that read the wrong line
+    if field == "location" and share(column, has_legal_form) >= 0.5:  # a scraper that read the wrong line
         return share(column, is_town) > 0.2
     if field == "region" and column.path[-1].lower() in ("state", "estado"):  # or the state that the ad is in
         return is_words(column) and not _is_status(column) and share(column, lambda v: len(v) < 4 or is_place(v)) > 0.3
@@ -175,7 +157,7 @@ def fits(column: Column, meaning: Meaning) -> bool:
 
 
 def _is_status(column: Column) -> bool:
-    return share(column, lambda value: value.lower() in ("open", "closed", "active", "listed", "published")) > 0.4
+    return share(column, lambda value: value.lower() in STATUSES) > 0.4
 
 
 def title_score(column: Column) -> float:
