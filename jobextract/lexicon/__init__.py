@@ -5,10 +5,12 @@ skills (`entry_files.py`).
 """
 
 from jobextract.lexicon.folding import fold, fold_aligned, lowered, spellings, squash
+from jobextract.lexicon.grammar import Grammar
 from jobextract.lexicon.phrases import Phrases
 from jobextract.lexicon.word_lists import WordLists, read_user_words, read_words, split_list
 
 __all__ = [
+    "Grammar",
     "Phrases",
     "WordLists",
     "fold",

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import cast
 
 from jobextract.normalise.mode.rules import FIRM, PLAIN, WEAK, Cue, cue_of, without_look_alikes
-from jobextract.normalise.mode.tags import WORDS, has_anchor, sentences, tagged
+from jobextract.normalise.mode.tags import WORDS, codes, has_anchor, pattern, sentences, tagged
 from jobextract.normalise.words import as_text, as_texts, remembered
 from jobextract.schema import Found, WorkMode
 from jobextract.util.limits import LINE_CHARS
@@ -14,10 +14,33 @@ from jobextract.util.limits import LINE_CHARS
 MODES: tuple[WorkMode, ...] = ("onsite", "hybrid", "remote")
 BARE = cast(dict[str, WorkMode], dict(WORDS.table("labels").entries()))
 ANYWHERE = WORDS.regex(r"(?i)(?:^|[-,(] ?){anywhere}(?: in\b| within\b|$| ?[-,()])")
-DENIED = re.compile(r"N\.?[RMG1]|[RMG]W?[:|]?[NJ]")
-VAGUE = re.compile(r"V[.W]?[RMG]|[RMG]W?V")
-PARTLY = re.compile(r"[H2D]|[P%]\.?[RMG]|[RMG][|:]?[P%]|nd")
-IN_TITLE = re.compile(r"(?:^|[|,:/])[FPN%xT]?[RMGHO123]W?(?:$|[|,:/V])|[F%P][RMG]|[RM12]|HW|[HO]$")
+DENIED = pattern("""
+    NOT WORD? [REMOTE FROM_HOME HOME_OFFICE SURE_REMOTE]  # "No remote"
+  | HOME WORK? [COLON BREAK]? [NOT NOT_AFTER]             # "Remote: no"
+""")
+VAGUE = pattern("""
+    OFFER [WORD WORK]? HOME  # "Possibly remote"
+  | HOME WORK? OFFER         # "Homeoffice möglich"
+""")
+PARTLY = pattern("""
+    [HYBRID SURE_HYBRID SPLIT_DAYS]        # "Hybrid"
+  | [PARTLY PERCENT] WORD? HOME            # "Partly remote"
+  | HOME [BREAK COLON]? [PARTLY PERCENT]   # "Remote (50%)"
+  | FEW DAYS                               # "2 days remote"
+""")
+CHOICE = pattern("""
+    [REMOTE SURE_REMOTE FROM_HOME ON_SITE SURE_ON_SITE] WORK? [OR COMMA] WORK? HYBRID         # "Remote or hybrid"
+  | HYBRID WORK? [OR COMMA] WORK? FULLY? [REMOTE SURE_REMOTE FROM_HOME ON_SITE SURE_ON_SITE]  # "Hybrid, on-site"
+""")
+IN_TITLE = pattern("""
+    (?: ^ | [BREAK COMMA COLON OR]) [FULLY PARTLY NOT PERCENT IDIOM PART_TIME]?
+        [REMOTE FROM_HOME HOME_OFFICE HYBRID ON_SITE SURE_REMOTE SURE_HYBRID SURE_ON_SITE]
+        WORK? (?: $ | [BREAK COMMA COLON OR OFFER])  # "Clerk (on-site), Leeds"
+  | [FULLY PERCENT PARTLY] HOME                      # "Buchhalter 100% Homeoffice"
+  | [REMOTE FROM_HOME SURE_REMOTE SURE_HYBRID]       # "Remote Clerk"
+  | HYBRID WORK                                      # "Clerk with hybrid working"
+  | [HYBRID ON_SITE] $                               # "Clerk Hybrid"
+""")
 
 
 def work_mode(
@@ -49,13 +72,14 @@ def _cues(text: str) -> list[tuple[Cue, str]]:
 
 def _named(tags: str) -> WorkMode | None:
     """The one mode that a few words name."""
+    is_full = codes("FULLY") in tags
     if DENIED.search(tags):
-        return "hybrid" if "H" in tags else None if "F" in tags else "onsite"
-    home, site = bool(re.search("[RMG1]", tags)), bool(re.search("[O3]", tags))
-    if PARTLY.search(tags) and (home or site or re.search("[H2]", tags)):
-        is_choice = re.search("[R1MO3]W?[/,]W?H|HW?[/,]W?F?[R1MO3]", tags) and "nd" not in tags
-        return None if is_choice else "hybrid"
-    if home == site or (VAGUE.search(tags) and "F" not in tags):
+        return "hybrid" if codes("HYBRID") in tags else None if is_full else "onsite"
+    home = bool(pattern("HOME | SURE_REMOTE").search(tags))
+    site = bool(pattern("[ON_SITE SURE_ON_SITE]").search(tags))
+    if PARTLY.search(tags) and (home or site or pattern("[HYBRID SURE_HYBRID]").search(tags)):
+        return None if CHOICE.search(tags) and codes("FEW DAYS") not in tags else "hybrid"
+    if home == site or (VAGUE.search(tags) and not is_full):
         return None
     return "remote" if home else "onsite"
 
@@ -70,7 +94,8 @@ def _in_place(place: str) -> WorkMode | None:
     if not has_anchor(place):
         return "remote" if ANYWHERE.search(place) else None
     tags = without_look_alikes(tagged(place))
-    if "G" in tags and not re.search("[RMH12F%P]", tags):
+    says_more = pattern("[REMOTE FROM_HOME HYBRID SURE_REMOTE SURE_HYBRID FULLY PERCENT PARTLY]").search(tags)
+    if codes("HOME_OFFICE") in tags and not says_more:
         from jobextract.normalise.place import parse_locations
 
         # Boards add "Home-Office" to the town of any job that allows some.
@@ -82,7 +107,7 @@ def _in_place(place: str) -> WorkMode | None:
 def _in_title(title: str) -> WorkMode | None:
     if not has_anchor(title):
         return None
-    tags = without_look_alikes(tagged(title).replace("RZ", "R."))
+    tags = without_look_alikes(tagged(title).replace(codes("REMOTE THING_OR_JOB"), codes("REMOTE WORD")))
     return _named(tags) if IN_TITLE.search(tags) else None
 
 

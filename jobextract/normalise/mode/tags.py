@@ -1,10 +1,10 @@
-"""Finds the sentences that speak of the place of work, and writes each as a string of tags, a letter a word."""
+"""Finds the sentences that speak of the place of work, and turns each into tags, one for each word."""
 
 import re
 from collections.abc import Iterator
 from functools import cache
 
-from jobextract.lexicon import Phrases, lowered, read_words
+from jobextract.lexicon import Grammar, Phrases, lowered, read_words
 
 REACH = 130  # characters read on each side of an anchor
 MOST_SENTENCES = 60
@@ -16,11 +16,20 @@ SENTENCE_END = re.compile(
 )
 TOKEN = re.compile(r"\d+|[^\W\d_]+|[%/,:|()\[\]+&]|(?<= )[-–—]|[–—]")
 UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7a3]")
-MARKS = {",": ",", ":": ":", "&": ",", "+": ","} | dict.fromkeys("|()[]-–—", "|")
+MARKS = dict.fromkeys(",&+", "COMMA") | {":": "COLON"} | dict.fromkeys("|()[]-–—", "BREAK")
+TAGS = Grammar(
+    [*WORDS.data["tags"], *MARKS.values(), "PERCENT", "WORD"],
+    HOME="[REMOTE FROM_HOME HOME_OFFICE]",
+    ANY_PLACE="[REMOTE FROM_HOME HOME_OFFICE ON_SITE]",
+    ALL_REMOTE="FULLY [REMOTE FROM_HOME] | SURE_REMOTE",
+    CLAUSE_START="^ | [BREAK COLON COMMA]",
+    CLAUSE_END="$ | [BREAK COMMA]",
+)
+codes, pattern = TAGS.codes, TAGS.pattern
 
 
-def _pattern(phrase: str) -> bytes:
-    """Words stand between spaces of their own, so that neighbours do not compete for the one between them."""
+def _spaced(phrase: str) -> bytes:
+    """Give each word spaces of its own, so that neighbours do not compete for the one between them."""
     if UNSPACED.match(phrase):
         return phrase.replace(" ", "  ").encode()
     return f" {phrase.replace(' ', '  ')} ".replace(" *", "").replace("* ", "").encode()
@@ -28,8 +37,8 @@ def _pattern(phrase: str) -> bytes:
 
 @cache
 def _tags() -> Phrases[str]:
-    entries = [*WORDS.table("tags").entries(), *MARKS.items(), *((f"{share} %", "%") for share in range(10, 100))]
-    return Phrases({_pattern(phrase): tag for phrase, tag in entries}.items())
+    entries = [*WORDS.table("tags").entries(), *MARKS.items(), *((f"{share} %", "PERCENT") for share in range(10, 100))]
+    return Phrases({_spaced(phrase): codes(tag) for phrase, tag in entries}.items())
 
 
 @cache
@@ -57,18 +66,18 @@ def sentences(text: str) -> Iterator[str]:
 
 
 def tagged(sentence: str) -> str:
-    """The tags of words.toml, with a full stop for any other word.
+    """Return the codes of the sentence's tags.
 
-    >>> tagged("Berlin: fully remote role")
-    '.:FRW'
+    >>> tagged("Berlin: fully remote role") == codes("WORD COLON FULLY REMOTE WORK")
+    True
     """
-    phrases = _tags()
+    phrases, word = _tags(), codes("WORD")
     spaced = f" {'  '.join(TOKEN.findall(sentence.lower()))} ".encode()
     tags, read_to = [], 0
     for index, start, end in phrases.search(spaced):
         if start > read_to + 1:
-            tags.append("." * (spaced.count(b" ", read_to, start) // 2))
+            tags.append(word * (spaced.count(b" ", read_to, start) // 2))
         tags.append(phrases.meanings[index])
         read_to = end
-    tags.append("." * (spaced.count(b" ", read_to) // 2))
+    tags.append(word * (spaced.count(b" ", read_to) // 2))
     return "".join(tags)

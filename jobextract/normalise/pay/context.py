@@ -1,23 +1,43 @@
-"""What the words around an amount say that it is for. tokens.py explains the letters."""
+"""Decides from the tokens around an amount what it is for: base pay, a perk, or a business figure."""
 
-import re
 from typing import Literal, NamedTuple
 
 from jobextract.normalise.pay.grammar import Amount
-from jobextract.normalise.pay.tokens import Tokens
+from jobextract.normalise.pay.tokens import Tokens, codes, pattern
 
 Purpose = Literal["salary", "earnings", "with_commission", "with_extras", "other", "unknown"]
 
 # The nearest cue in the sentence. A label may stand on a line above.
-CUE_BEFORE = re.compile(r"(?P<cue>[SXO])(?P<gap>[^SXO.\n]*(?:\n+[^SXO.\n]{0,8})?)\n*[-FMBgG,:]{0,3}\Z|S\.(?=\n*\Z)")
-WEAK_CUE_BEFORE = re.compile(r"s(?:[^w.\nN]*w){0,2}[^w.N]{0,4}\Z")
-SALARY_WITH_EXTRAS = re.compile(r"[SsG][^.\n]{0,6}[+p&,][^.\n]{0,6}X[^.N\n]{0,6}[-:)(=,][^N]{0,3}\Z")
-ADDED_TO_SALARY = re.compile(r"[+p&]T?\Z|\n-[^\n:]*S[^\n:]*\n-[^S]*\Z")  # "salary and $500", or the list's next item
-QUALIFIED_SALARY = re.compile(r"X[-g]?S(?!:?\n)[^S]*\Z")  # "overtime rate"
-CUE_AFTER = re.compile(
-    r"[GgPC/U]{0,3}(?:(?P<other>(?:[-wxg/FTt(]{0,3}|(?:w-){2,4})[XY])|\(?(?P<commission>O)|(?P<salary>[g(]{0,2}w?[SG](?!:)))"
+CUE_BEFORE = pattern(r"""
+    (?P<cue> [SALARY PERK ON_TARGET])
+    (?P<gap> [^SALARY PERK ON_TARGET STOP NEWLINE]* (?: NEWLINE+ [^SALARY PERK ON_TARGET STOP NEWLINE]{0,8})?)
+    NEWLINE* [DASH FROM UP_TO BETWEEN FILLER GROSS COMMA COLON]{0,3} \Z  # "the salary for this job is"
+  | SALARY STOP (?= NEWLINE* \Z)                                         # "Salary."
+""")
+WEAK_CUE_BEFORE = pattern(
+    r'EARN (?: [^WORD STOP NEWLINE NUMBER]* WORD){0,2} [^WORD STOP NUMBER]{0,4} \Z  # "earn up to"'
 )
-EXTRAS_AFTER = re.compile(r"\(?[+p][MN%w]{0,4}[Xx]|s")  # "£40,000 + bonus", "$90k package"
+SALARY_WITH_EXTRAS = pattern(r"""
+    [SALARY EARN GROSS] [^STOP NEWLINE]{0,6} [PLUS WITH AND COMMA] [^STOP NEWLINE]{0,6} PERK
+    [^STOP NUMBER NEWLINE]{0,6} [DASH COLON CLOSE OPEN COMMA] [^NUMBER]{0,3} \Z  # "salary plus bonus:"
+""")
+ADDED_TO_SALARY = pattern(r"""
+    [PLUS WITH AND] TO? \Z                                                             # "salary and"
+  | NEWLINE DASH [^NEWLINE COLON]* SALARY [^NEWLINE COLON]* NEWLINE DASH [^SALARY]* \Z  # the list's next item
+""")
+QUALIFIED_SALARY = pattern(r'PERK [DASH FILLER]? SALARY (?! COLON? NEWLINE) [^SALARY]* \Z  # "overtime rate"')
+CUE_AFTER = pattern("""
+    [GROSS FILLER PERIOD CURRENCY PER UNIT]{0,3} (?:
+        (?P<other> (?: [DASH WORD EXTRAS FILLER PER FROM TO TO_OR_UP_TO OPEN]{0,3} | (?: WORD DASH){2,4})
+            [PERK BUSINESS])                                                # "signing bonus"
+      | OPEN? (?P<commission> ON_TARGET)                                    # "OTE"
+      | (?P<salary> [FILLER OPEN]{0,2} WORD? [SALARY GROSS] (?! COLON))     # "starting salary"
+    )
+""")
+EXTRAS_AFTER = pattern("""
+    OPEN? [PLUS WITH] [UP_TO NUMBER PERCENT WORD]{0,4} [PERK EXTRAS]  # "+ bonus"
+  | EARN                                                              # "package"
+""")
 NEAR = 3  # unknown words between a cue and its amount
 
 
@@ -32,37 +52,43 @@ def context_of(tokens: Tokens, amount: Amount, wage_sized: bool) -> Context:
     kinds = tokens.kinds
     before = amount.before
     offset = amount.start - len(before)
-    lead = CUE_BEFORE.search(before.replace("Y", "X"))
+    salary, perk, business, on_target, word, newline, colon = codes("SALARY PERK BUSINESS ON_TARGET WORD NEWLINE COLON")
+    lead = CUE_BEFORE.search(before.replace(business, perk))
     cue, gap = (before[lead.start()], lead["gap"] or "") if lead else ("", "")
-    near = bool(lead) and gap.count("w") + gap.count("N") <= NEAR and not re.search("CN|NC|NK", gap)
+    near = bool(lead) and gap.count(word) + gap.count(codes("NUMBER")) <= NEAR
+    near = near and not pattern("CURRENCY NUMBER | NUMBER [CURRENCY MAGNITUDE]").search(gap)
     first = min(amount.first, offset + lead.start()) if lead and near else amount.first
-    labelled = cue == "S" and near and not re.search(r"[+p&][^:\nx]{0,3}\Z", gap) and not ADDED_TO_SALARY.search(before)
+    is_salary = cue == salary and not ADDED_TO_SALARY.search(before)
+    labelled = is_salary and near and not pattern(r"[PLUS WITH AND] [^COLON NEWLINE EXTRAS]{0,3} \Z").search(gap)
     after = CUE_AFTER.match(kinds, amount.last)
     follows = after.lastgroup if after else None
-    gross = follows == "salary" or "G" in kinds[max(0, amount.start - 2) : amount.last]
-    named_after = bool(re.match("[GP]{0,2}S(?!:)" if amount.sign else "[SG]", kinds[amount.last : amount.last + 4]))
+    gross = follows == "salary" or codes("GROSS") in kinds[max(0, amount.start - 2) : amount.last]
+    name = pattern("[GROSS PERIOD]{0,2} SALARY (?! COLON)" if amount.sign else "[SALARY GROSS]")
+    named_after = bool(name.match(kinds, amount.last))
     has_extras = bool(EXTRAS_AFTER.match(kinds, amount.last))
 
     if after and follows == "other":
-        starts_next_item = kinds.startswith(":", after.end()) or (
-            kinds[amount.last] == "w" and ":" in gap and tokens.words(amount.last, amount.last + 1).istitle()
+        starts_next_item = kinds.startswith(colon, after.end()) or (
+            kinds[amount.last] == word and colon in gap and tokens.words(amount.last, amount.last + 1).istitle()
         )
-        own_label = labelled and (amount.period or amount.is_range or starts_next_item or after[0][0] in "-(")
-        is_perk = after[0][-1] == "X" and (len(after[0]) > 1 or amount.period == "hour")
+        stands_apart = starts_next_item or after[0][0] in codes("DASH OPEN")
+        own_label = labelled and (amount.period or amount.is_range or stands_apart)
+        is_perk = after[0][-1] == perk and (len(after[0]) > 1 or amount.period == "hour")
         if not own_label and not (wage_sized and (is_perk or gross)):
             return Context("other", True, first)
-    if follows == "commission" or (cue == "O" and near and not named_after):
+    if follows == "commission" or (cue == on_target and near and not named_after):
         return Context("with_commission", True, first)
-    if cue == "X" and SALARY_WITH_EXTRAS.search(before):
+    if cue == perk and SALARY_WITH_EXTRAS.search(before):
         return Context("with_extras", near, first)
-    if cue in ("X", "Y") and ("\n" not in gap or (gap[0] == ":" and near)) and not named_after:
-        apart = bool(re.search("[w\n&+p]", gap))
-        looks_like_pay = has_extras or (wage_sized and (gross or amount.period == "hour" or "s" in gap))
-        if not (apart and (looks_like_pay or re.search("w[-,][FMt]?\\Z", gap))):  # "Credit Analyst - $80k"
+    if cue in (perk, business) and (newline not in gap or (gap[0] == colon and near)) and not named_after:
+        apart = pattern("[WORD NEWLINE AND PLUS WITH]").search(gap)
+        looks_like_pay = has_extras or (wage_sized and (gross or amount.period == "hour" or codes("EARN") in gap))
+        after_title = pattern(r"WORD [DASH COMMA] [FROM UP_TO TO_OR_UP_TO]? \Z").search(gap)  # "Credit Analyst - $80k"
+        if not (apart and (looks_like_pay or after_title)):
             return Context("other", near, first)
-    if cue == "S" and QUALIFIED_SALARY.search(before):
+    if cue == salary and QUALIFIED_SALARY.search(before):
         return Context("other", near, first)
-    if cue == "S" and (near or "\n" not in gap) and not ADDED_TO_SALARY.search(before):
+    if is_salary and (near or newline not in gap):
         return Context("salary", labelled, first)
     if gross:
         return Context("salary", named_after, amount.first)

@@ -11,7 +11,7 @@ from jobextract.normalise.pay.context import context_of
 from jobextract.normalise.pay.currencies import Market, code_of, rare_code
 from jobextract.normalise.pay.grammar import Amount, find_amounts
 from jobextract.normalise.pay.plausible import Reading, fits, has_currency, is_wage_sized, market_of, settle
-from jobextract.normalise.pay.tokens import Tokens, tokenise
+from jobextract.normalise.pay.tokens import Tokens, codes, pattern, tokenise
 from jobextract.normalise.words import as_text
 from jobextract.schema import Pay, Salary
 from jobextract.util.limits import LINE_CHARS
@@ -61,7 +61,10 @@ def _read_string(text: str, country: str | None) -> Reading:
         return Reading()
     tokens = tokenise(text.replace("\\", ""))
     if "untaxed" in tokens.values:
-        kinds = ("g" if value == "untaxed" else kind for kind, value in zip(tokens.kinds, tokens.values, strict=True))
+        kinds = (
+            codes("FILLER") if value == "untaxed" else kind
+            for kind, value in zip(tokens.kinds, tokens.values, strict=True)
+        )
         tokens = tokens._replace(kinds="".join(kinds))
     amount = _choose(tokens, country)
     if not amount:
@@ -71,15 +74,16 @@ def _read_string(text: str, country: str | None) -> Reading:
 
 
 def _mark_estimate(reading: Reading, tokens: Tokens) -> Reading:
-    if reading.salary and "E" in tokens.kinds and "e" not in tokens.kinds and not _is_french_verb(tokens):
+    is_estimate = codes("ESTIMATE") in tokens.kinds and codes("EMPLOYER_SAYS") not in tokens.kinds
+    if reading.salary and is_estimate and not _is_french_verb(tokens):
         return Reading(replace(reading.salary, is_estimate=True), reading.flag)
     return reading
 
 
 def _is_french_verb(tokens: Tokens) -> bool:
     """ "Le salaire est de ..." """
-    at = tokens.kinds.index("E")
-    return tokens.words(at, at + 1) == "est" and tokens.kinds[at + 1 : at + 2] not in ("", ")", ":")
+    at = tokens.kinds.index(codes("ESTIMATE"))
+    return tokens.words(at, at + 1) == "est" and tokens.kinds[at + 1 : at + 2] not in codes("CLOSE COLON")
 
 
 def _choose(tokens: Tokens, country: str | None) -> Amount | None:
@@ -110,23 +114,23 @@ def _is_money(tokens: Tokens, amount: Amount, country: str | None) -> bool:
     """A bare number among other words is more often a grade, a date or a count."""
     if has_currency(amount, country) or amount.has_magnitude:
         return True
-    kinds = f"\n{tokens.kinds}\n"
-    before, after = kinds[amount.start], kinds[amount.end + 1]
-    if after in "U%" or "N" in (before, after) or re.match("[/-]N|-U", kinds[amount.end + 1 :]) or before == "/":
+    before, after, top = tokens.kinds[: amount.start], tokens.kinds[amount.end :], max(amount.figures)
+    if pattern("[UNIT PERCENT NUMBER] | [PER DASH] NUMBER | DASH UNIT").match(after):
         return False
-    if kinds[: amount.start + 1].endswith("N-") or (amount.sign and max(amount.figures) < 100):
+    if pattern(r"(?: NUMBER DASH? | PER) \Z").search(before) or (amount.sign and top < 100):
         return False
-    top = max(amount.figures)
     if amount.period and not amount.period_is_loose and amount.period != "piece":
         return amount.period == "hour" or top > 24 or not top  # not "10pm"
     if top >= 1000 and not (1900 <= top <= 2100 and tokens.values[amount.start].isdecimal()):
         return True
-    return not re.search("[wLXxY]|^[T&]", tokens.kinds) or (before in "S:" and after != "w" and top > 20)
+    if not pattern("[WORD GRADE PERK EXTRAS BUSINESS] | ^[TO AND]").search(tokens.kinds):
+        return True
+    return before.endswith(tuple(codes("SALARY COLON"))) and not after.startswith(codes("WORD")) and top > 20
 
 
 def _rare_currency(tokens: Tokens, amount: Amount, country: str | None) -> str | None:
     for at in (amount.end, amount.start - 1):
-        if at >= 0 and tokens.kinds[at : at + 1] == "w":
+        if at >= 0 and tokens.kinds[at : at + 1] == codes("WORD"):
             word = tokens.words(at, at + 1)
             could_be_sign = len(word) <= 4 and (
                 word.isupper() or (max(word) > "\u036f" and not "\u1e00" < max(word) < "\u1f00")
@@ -163,7 +167,7 @@ def _period(label: str) -> str | None:
     """
     if NOT_ONE_UNIT.match(label):
         return "fortnight" if FORTNIGHT.match(label) else "other"
-    return _label(label, "PU")
+    return _label(label, codes("PERIOD UNIT"))
 
 
 def _read_parts(pay: Pay, country: str | None) -> Reading:
@@ -186,7 +190,7 @@ def _read_parts(pay: Pay, country: str | None) -> Reading:
 
     # A sign beside the figure beats the field, which is often a form's default; a shared sign does not.
     label = as_text(pay.currency)
-    stated = _label(label, "C")
+    stated = _label(label, codes("CURRENCY"))
     code = code_of(stated, country) if stated else rare_code(label.upper(), None) if 0 < len(label) <= 4 else None
     if amount.sign and code_of(amount.sign, None) and amount.sign.lower() not in ("¥", "rs", "元"):
         code = None

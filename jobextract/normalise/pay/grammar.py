@@ -1,38 +1,65 @@
-"""The grammar of an amount: figures, ranges, bounds, currency and period. tokens.py explains the letters."""
+"""Reads amounts from tokens: their figures, ranges, bounds, currency and period."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from jobextract.normalise.pay.currencies import code_of
-from jobextract.normalise.pay.tokens import Tokens
+from jobextract.normalise.pay.tokens import Tokens, codes, pattern
 
-FIGURE = r"(?:C[G:]?|(?<![NK])C\n){0,2}N(?:(?:W|Kc)N(?![U%]))?(?:[KW]c?)?(?:[G\n]?C(?!\n?N)K?|C)?"
-PERIOD = r"(?:/?P|/U)"
-AMOUNT = re.compile(
-    rf"(?P<low>{FIGURE})"
-    rf"(?:[GgF]{{0,3}}{PERIOD}?G?(?:\([^()]{{1,7}}\))?\n?(?P<joint>[-~TtM/\n]|-?&M?)\n?[-TtMg]{{0,3}}(?P<high>{FIGURE})(?!%))?"
+AMOUNT = pattern("""
+    (?P<low> FIGURE)
+    (?: [GROSS FILLER FROM]{0,3} ANY_PERIOD? GROSS? (?: OPEN [^OPEN CLOSE]{1,7} CLOSE)? NEWLINE?
+        (?P<joint> [DASH WAVE TO TO_OR_UP_TO UP_TO PER NEWLINE] | DASH? AND UP_TO?)
+        NEWLINE? [DASH TO TO_OR_UP_TO UP_TO FILLER]{0,3} (?P<high> FIGURE) (?! PERCENT)
+    )?  # "$20", "$20 - $25", "$20 an hour to $25"
+""")
+PERIOD_AFTER = pattern("""
+    [DASH PLUS OR_MORE WAVE FROM UP_TO]? (?: OPEN [^OPEN CLOSE PERIOD UNIT]{1,9} CLOSE)? (?:
+        [GROSS FILLER CURRENCY IMPLIED_CURRENCY OPEN CLOSE COMMA NEWLINE SALARY]{0,5}  # "gross per month"
+      | [GROSS FILLER]? WORD [GROSS FILLER]? (?= [PERIOD PER])                         # "guaranteed hourly"
+      | [GROSS FILLER]? [WITH PLUS] [PERK EXTRAS GROSS]{1,2} (?= PER UNIT | PERIOD (?![WORD PERK]))  # "+ super per day"
+    ) DASH? (?P<period> PER? PERIOD | PER [GROSS FILLER]? UNIT) (?![PERK BUSINESS])
+  | [GROSS OPEN]? (?: WORD | PER CLOSE)? (?P<bare> UNIT)                               # "hour"
+""")
+CURRENCY_AFTER = pattern(
+    'PLUS? [GROSS FILLER]? ANY_PERIOD? [GROSS OPEN COMMA]{0,2} CURRENCY (?! NUMBER)  # "a year (CAD)"'
 )
-# What may follow the figures: "gross per month", "(USD) a year", "flat hourly", "+ super per day".
-PERIOD_AFTER = re.compile(
-    r"[-+f~FM]?(?:\([^()PU]{1,9}\))?(?:[GgCc(),\nS]{0,5}|[Gg]?w[Gg]?(?=[P/])|[Gg]?[p+][XxG]{1,2}(?=/U|P(?![wX])))-?(?P<period>/?P|/[Gg]?U)(?![XY])"
-    r"|[G(]?(?:w|/\))?(?P<bare>U)"
-)
-CURRENCY_AFTER = re.compile(rf"\+?[Gg]?{PERIOD}?[G(,]{{0,2}}C(?!N)")
-PER_THING = re.compile(r"G?/[wXxY]")
-# What may precede them.
-PERIOD_BEFORE = re.compile(
-    rf"(?P<period>{PERIOD}|(?<=S)U|U(?=S))"
-    r"(?:[Gwg]{0,2}[Ss][^.NPX&+]{0,14}|[GgSsCFMBTE:()\n,-]{0,7}|(?:(?<=S.)|(?<=S..))[^.NPXY&+\n]{0,14})\Z"
-)
-BOUND_BEFORE = re.compile(
-    r"(?P<near>[FM])[-gGP:\n)]{0,3}\Z|(?P<far>[FM])[GP]{0,3}S[^.NFM\n]{0,14}\n?\Z|(?P<wave>(?<![NCUKW])~[PS]{0,2}|(?<![^SsG:\n(,-])t[g:-]?)\Z"
-)
-# Asides, which hold no cue or period for the amount: "38 hours a week", "2:30pm", "salary (with holiday pay) of".
-ASIDE = re.compile(rf"(?<!C)(?:N[-tT])?N[-w]?U(?:[wg]?{PERIOD})?|(?<!C)NP(?!S)|LN(?:-N)?|(?<=S)\([^()S]*[XN][^()S]*\)")
-AT_MOST = re.compile(r"m|M(?![^.,)+\n])")
-GRADE_BEFORE = re.compile(r"L:?\Z")
+PER_THING = pattern('GROSS? PER [WORD PERK EXTRAS BUSINESS]  # "per delivery"')
+PERIOD_BEFORE = pattern(r"""
+    (?P<period> ANY_PERIOD | (?<= SALARY) UNIT | UNIT (?= SALARY)) (?:
+        [GROSS WORD FILLER]{0,2} [SALARY EARN] [^STOP NUMBER PERIOD PERK AND PLUS]{0,14}  # "annual base salary of"
+      | [GROSS FILLER SALARY EARN CURRENCY FROM UP_TO BETWEEN TO ESTIMATE COLON OPEN CLOSE NEWLINE COMMA DASH]{0,7}
+                                                                                          # "monthly:"
+      | (?: (?<= SALARY [^NEWLINE]) | (?<= SALARY [^NEWLINE]{2}))
+        [^STOP NUMBER PERIOD PERK BUSINESS AND PLUS NEWLINE]{0,14}                        # "pay per hour will be"
+    ) \Z
+""")
+BOUND_BEFORE = pattern(r"""
+    (?P<near> [FROM UP_TO]) [DASH FILLER GROSS PERIOD COLON NEWLINE CLOSE]{0,3} \Z                         # "up to"
+  | (?P<far> [FROM UP_TO]) [GROSS PERIOD]{0,3} SALARY [^STOP NUMBER FROM UP_TO NEWLINE]{0,14} NEWLINE? \Z  # "max pay"
+  | (?P<wave>
+        (?<![NUMBER CURRENCY UNIT MAGNITUDE MYRIAD]) WAVE [PERIOD SALARY]{0,2}                             # "～月給"
+      | (?<![^SALARY EARN GROSS COLON NEWLINE OPEN COMMA DASH]) TO_OR_UP_TO [FILLER COLON DASH]?           # "salary to"
+    ) \Z
+""")
+# These hold no cue or period for the amount.
+ASIDE = pattern("""
+    (?<! CURRENCY) (?: NUMBER [DASH TO_OR_UP_TO TO])? NUMBER [DASH WORD]? UNIT (?: [WORD FILLER]? ANY_PERIOD)?
+                                                                                     # "38 hours a week"
+  | (?<! CURRENCY) NUMBER PERIOD (?! SALARY)                                         # "2pm"
+  | GRADE NUMBER (?: DASH NUMBER)?                                                   # "grade 5-6"
+  | (?<= SALARY) OPEN [^OPEN CLOSE SALARY]* [PERK NUMBER] [^OPEN CLOSE SALARY]* CLOSE  # "salary (with bonus)"
+""")
+AT_MOST = pattern("""
+    OR_LESS                                    # "or less"
+  | UP_TO (?![^STOP COMMA CLOSE PLUS NEWLINE])  # "maximum."
+""")
 DIGITS, MARK_IN_NUMBER = re.compile(r"\d+"), re.compile(r"\D(?=\d)")
+PLUS_SOMETHING = pattern(
+    "PLUS (?! [NEWLINE STOP COMMA CLOSE PLUS] | (?: PERIOD | PER UNIT) (?![WORD SALARY EARN PERK EXTRAS]))"
+)
+COUNTS = codes("NUMBER"), codes("NUMBER DASH NUMBER")
 LOOK_BACK = 24  # tokens
 
 
@@ -89,8 +116,8 @@ def find_amounts(tokens: Tokens) -> Iterator[Amount]:
     held = None
     at = 0
     while match := AMOUNT.search(tokens.kinds, at):
-        if match[0] in ("N", "N-N") and tokens.kinds.startswith(("U", "%"), match.end()):
-            at = match.end()  # a count or a share
+        if match[0] in COUNTS and is_count(tokens, match.end()):
+            at = match.end()
             continue
         if _sign_belongs_to_next(tokens, match):
             at = match.end() - 1
@@ -112,9 +139,14 @@ def find_amounts(tokens: Tokens) -> Iterator[Amount]:
         yield held
 
 
+def is_count(tokens: Tokens, end: int) -> bool:
+    """Return True if a unit of time or a per cent sign follows the figures that end here."""
+    return tokens.kinds.startswith((codes("UNIT"), codes("PERCENT")), end)
+
+
 def _sign_belongs_to_next(tokens: Tokens, match: re.Match[str]) -> bool:
     """As in "G9 $124,000", but not in "1500€ 35h"."""
-    if match[0] not in ("NC", "N-NC") or tokens.kinds[match.end() : match.end() + 1] != "N":
+    if match[0][:-1] not in COUNTS or not tokens.kinds.startswith(codes("CURRENCY NUMBER"), match.end() - 1):
         return False
     at = match.end() - 2
     return tokens.ends[at + 1] == tokens.starts[at + 2] or len(tokens.values[at]) < len(tokens.values[at + 2])
@@ -123,30 +155,33 @@ def _sign_belongs_to_next(tokens: Tokens, match: re.Match[str]) -> bool:
 def _figure(tokens: Tokens, start: int, end: int) -> tuple[float | None, float]:
     """The number and its magnitude."""
     kinds, values = tokens.kinds[start:end], tokens.values[start:end]
-    at = kinds.index("N")
+    at = kinds.index(codes("NUMBER"))
     number = read_number(values[at])
-    scale_at = max(kinds.find("K"), kinds.find("W"))
+    scale_at = max(kinds.find(codes("MAGNITUDE")), kinds.find(codes("MYRIAD")))
     if number is None or scale_at < 0:
         return number, 1
     scale = float(values[scale_at])
-    if "KcN" in kinds:  # 4tr500 is 4.5 million
+    if codes("MAGNITUDE IMPLIED_CURRENCY NUMBER") in kinds:  # 4tr500 is 4.5 million
         return number + float("0." + re.sub(r"\D", "", values[at + 3])), scale
-    if "WN" in kinds:  # 20万6,000 or 1万5千
+    if codes("MYRIAD NUMBER") in kinds:  # 20万6,000 or 1万5千
         big, rest = float(values[at + 1]), read_number(values[at + 2]) or 0
-        return number + rest * (float(values[at + 3]) if kinds[at + 3 : at + 4] == "W" else 1) / big, big
+        return number + rest * (float(values[at + 3]) if kinds[at + 3 : at + 4] == codes("MYRIAD") else 1) / big, big
     return number, 1 if number >= (1000 if scale >= 1e5 else 10_000) else scale  # "50,000k" says it twice
 
 
 def _read_figures(tokens: Tokens, match: re.Match[str]) -> Amount | None:
     kinds, (start, end) = tokens.kinds, match.span("low")
+    currency, implied = codes("CURRENCY IMPLIED_CURRENCY")
     low, low_scale = _figure(tokens, start, end)
-    before = ASIDE.sub(lambda aside: "n" * len(aside[0]), kinds[max(0, start - LOOK_BACK) : start])
-    if low is None or ("C" not in match["low"] and (kinds[end : end + 1] == "%" or _is_grade(low, before))):
+    before = ASIDE.sub(lambda aside: codes("ASIDE") * len(aside[0]), kinds[max(0, start - LOOK_BACK) : start])
+    if low is None or (
+        currency not in match["low"] and (kinds[end : end + 1] == codes("PERCENT") or _is_grade(low, before))
+    ):
         return None
     high, high_scale = _figure(tokens, *match.span("high")) if match["high"] else (None, 1)
     bounds = None if high is None else _share_magnitude(low, low_scale, high, high_scale)
-    codes = {code_of(tokens.values[at], None) for at in range(*match.span()) if kinds[at] == "C"} - {None}
-    if bounds and (len(codes) < 2 or match["joint"] == "-") and _is_range(match, before, *bounds):
+    currencies = {code_of(tokens.values[at], None) for at in range(*match.span()) if kinds[at] == currency} - {None}
+    if bounds and (len(currencies) < 2 or match["joint"] == codes("DASH")) and _is_range(match, before, *bounds):
         end = match.end()
     else:
         bounds, high_scale = (low * low_scale, low * low_scale), 1
@@ -154,19 +189,20 @@ def _read_figures(tokens: Tokens, match: re.Match[str]) -> Amount | None:
         round(bounds[0], 4), round(bounds[1], 4), before=before, start=start, end=end, first=start, last=end
     )
     amount.has_magnitude = max(low_scale, high_scale) > 1
-    amount.may_be_decimal = tokens.values[kinds.index("N", start)][-4:-3] == "." and low < 1e6
-    signs = [tokens.values[at] for at in range(start, end) if kinds[at] == "C"]
+    amount.may_be_decimal = tokens.values[kinds.index(codes("NUMBER"), start)][-4:-3] == "." and low < 1e6
+    signs = [tokens.values[at] for at in range(start, end) if kinds[at] == currency]
     if after := CURRENCY_AFTER.match(kinds, end):
         signs.append(tokens.values[after.end() - 1])
         amount.last = after.end()
-    if not signs and (at := max(kinds.find("c", start, end), kinds.rfind("C", max(0, start - 3), start))) >= 0:
-        signs = [tokens.values[at]] if kinds[at] == "c" or kinds[at + 1] in "):" else []  # "Salary (EUR): 900"
+    if not signs and (at := max(kinds.find(implied, start, end), kinds.rfind(currency, max(0, start - 3), start))) >= 0:
+        is_its_own = kinds[at] == implied or kinds[at + 1] in codes("CLOSE COLON")  # "Salary (EUR): 900"
+        signs = [tokens.values[at]] if is_its_own else []
     amount.sign = max(signs, key=_is_code, default=None)  # in "$90,000 CAD" the code decides
     return amount
 
 
 def _is_grade(number: float, before: str) -> bool:
-    return number < 1000 and bool(GRADE_BEFORE.search(before))
+    return number < 1000 and bool(pattern(r"GRADE COLON? \Z").search(before))
 
 
 def _is_code(sign: str) -> bool:
@@ -187,20 +223,20 @@ def _share_magnitude(low: float, low_scale: float, high: float, high_scale: floa
 
 
 def _is_range(match: re.Match[str], before: str, low: float, high: float) -> bool:
-    if match["joint"] == "/":
+    number, currency = codes("NUMBER CURRENCY")
+    first, joint, second = match.group("low", "joint", "high")
+    if joint == codes("PER"):
         return low < high <= low * 2
-    if match["joint"][-1] in "&\n" and "B" not in before[-4:] and "F" not in before[-2:]:
-        added = re.match("[Gw]{0,2}[XxY]", match.string[match.end() : match.end() + 3])
-        return match["low"] == match["high"] != "N" and low < high <= low * 2.5 and not added
-    if match["high"] == "N" and match.string[match.end() : match.end() + 1] == "U" and "C" in match["low"]:
+    if joint[-1] in codes("AND NEWLINE") and codes("BETWEEN") not in before[-4:] and codes("FROM") not in before[-2:]:
+        added = pattern("[GROSS WORD]{0,2} [PERK EXTRAS BUSINESS]").match(match.string, match.end())
+        return first == second != number and low < high <= low * 2.5 and not added
+    if second == number and match.string.startswith(codes("UNIT"), match.end()) and currency in first:
         return low <= high <= low * 2 and match.start("joint") == match.end("low")  # "$18 - 40 hours a week"
-    if match["low"] == "N" and match["high"][0] == "C":
+    if first == number and second[0] == currency:
         return low <= high <= low * 4  # "Nurse 2 - $70,000"
-    if match["high"] == "N" and match.start("joint") > match.end("low"):
+    if second == number and match.start("joint") > match.end("low"):
         return low <= high <= low * 2  # "$20 an hour - 2025 intake"
-    return (
-        high >= low or (high >= low / 3 and match["low"] == match["high"] != "N") or (not high and "C" in match["high"])
-    )
+    return high >= low or (high >= low / 3 and first == second != number) or (not high and currency in second)
 
 
 def _read_surroundings(tokens: Tokens, amount: Amount) -> None:
@@ -208,34 +244,37 @@ def _read_surroundings(tokens: Tokens, amount: Amount) -> None:
     before, offset = amount.before, start - len(amount.before)
     if (after := PERIOD_AFTER.match(kinds, end)) and (after["period"] or amount.sign):
         amount.period, amount.last = tokens.values[after.end() - 1], max(amount.last, after.end())
-        amount.period_is_loose = "w" in after[0] or not after["period"]
-    elif inside := re.search(PERIOD, kinds[start:end]):
+        amount.period_is_loose = codes("WORD") in after[0] or not after["period"]
+    elif inside := pattern("ANY_PERIOD").search(kinds[start:end]):
         amount.period = tokens.values[start + inside.end() - 1]
     elif PER_THING.match(kinds, end):
         amount.period = "piece"
     elif lead := PERIOD_BEFORE.search(before):
         amount.period, amount.period_is_loose = tokens.values[offset + lead.end("period") - 1], True
         amount.first = offset + lead.start()
-    if re.search("N.*[-~TtM&/\n].*N", kinds[start:end], re.DOTALL):
+    if pattern("NUMBER .* [DASH WAVE TO TO_OR_UP_TO UP_TO AND PER NEWLINE] .* NUMBER").search(kinds, start, end):
         return
     if bound := BOUND_BEFORE.search(before):
         amount.first = min(amount.first, offset + bound.start())
-    if "F" in (bound["near"], bound["far"]) if bound else _is_open_ended(tokens, amount):
+    if codes("FROM") in (bound["near"], bound["far"]) if bound else _is_open_ended(tokens, amount):
         amount.high = None
-    elif bound or kinds.startswith(("M/", "MP"), end) or AT_MOST.match(kinds, amount.last):
+    elif bound or pattern("UP_TO [PER PERIOD]").match(kinds, end) or AT_MOST.match(kinds, amount.last):
         amount.low = None
 
 
 def _is_open_ended(tokens: Tokens, amount: Amount) -> bool:
     """ "$90k+" and "30万円～" leave the top open; "$90k + bonus" and "$90k+super" do not."""
-    kinds = tokens.kinds + "\n\n"
+    kinds = tokens.kinds + codes("NEWLINE NEWLINE")
     for at in (amount.end, amount.last):
-        attached = kinds[at] != "\n" and tokens.starts[at] == tokens.ends[at - 1]
-        if kinds[at] == "+" and not re.match(r"[\n.,)+]|(?:P|/U)(?![wSsXx])", kinds[at + 1 : at + 4]):
+        attached = kinds[at] != codes("NEWLINE") and tokens.starts[at] == tokens.ends[at - 1]
+        if PLUS_SOMETHING.match(kinds, at):
             spaced = tokens.starts[at + 1] > tokens.ends[at]
-            is_open = attached and spaced and not re.match(r"w?[XxO]|N|CN", kinds[at + 1 : at + 3])
+            added = pattern("WORD? [PERK EXTRAS ON_TARGET] | CURRENCY? NUMBER").match(kinds, at + 1)
+            is_open = attached and spaced and not added
         else:
-            is_open = kinds[at] in "+~f" or (kinds[at] == "F" and kinds[at + 1] in ".,)+\n/P")
+            is_open = bool(
+                pattern("[PLUS WAVE OR_MORE] | FROM [STOP COMMA CLOSE PLUS NEWLINE PER PERIOD]").match(kinds, at)
+            )
         if is_open:
             amount.last = max(amount.last, at + 1)
             return True
@@ -247,13 +286,14 @@ def _continues(tokens: Tokens, first: Amount, second: Amount) -> bool:
     between = tokens.kinds[first.end : second.start]
     if first.low is None or first.is_range or second.high is None or second.is_range or len(between) > 16:
         return False
-    opened = first.high is None or "B" in first.before[-2:]
-    closes = second.low is None or between.endswith(("t", "&") if opened else "t")
+    opened = first.high is None or codes("BETWEEN") in first.before[-2:]
+    closes = second.low is None or between.endswith(tuple(codes("TO_OR_UP_TO AND" if opened else "TO_OR_UP_TO")))
     return (
         closes
         and first.low < second.high <= first.low * (5 if opened else 3)
         and first.sign == second.sign
         and (second.period in (None, first.period) or first.period is None or first.period_is_loose)
-        and not re.search("[XYO]" if opened else "[XYO.\n+]", between)
-        and not re.match("[Gw]?[XYO]", tokens.kinds[second.last : second.last + 2])
+        and not pattern("[PERK BUSINESS ON_TARGET]").search(between)
+        and (opened or not pattern("[STOP NEWLINE PLUS]").search(between))
+        and not pattern("[GROSS WORD]? [PERK BUSINESS ON_TARGET]").match(tokens.kinds, second.last)
     )

@@ -1,15 +1,13 @@
 """Pay stated in running text, among bonuses, budgets and revenues."""
 
-import re
-
 from msgspec.structs import replace
 
 from jobextract.normalise.pay.context import Context, context_of
 from jobextract.normalise.pay.currencies import Market
-from jobextract.normalise.pay.grammar import Amount, find_amounts
+from jobextract.normalise.pay.grammar import Amount, find_amounts, is_count
 from jobextract.normalise.pay.passages import money_passages
 from jobextract.normalise.pay.plausible import fits, has_currency, is_wage_sized, market_of, read_as_decimals, settle
-from jobextract.normalise.pay.tokens import Tokens, tokenise
+from jobextract.normalise.pay.tokens import Tokens, codes, pattern, tokenise
 from jobextract.normalise.words import as_text, remembered
 from jobextract.schema import Salary
 
@@ -21,6 +19,9 @@ SURENESS = {
     "with_extras": (2, (0.3, 10)),
     "unknown": (2, (0.3, 8)),
 }
+BRACKET_AFTER_PAY = pattern(r"""
+    (?: CURRENCY NUMBER | NUMBER [MAGNITUDE CURRENCY]) GROSS? PER? [PERIOD UNIT]? OPEN [FILLER GROSS]? \Z  # "$20/hr ("
+""")
 HEADLINE_CHARS = 120  # a text this short is a title, where a bare amount is there to say what the job pays
 
 
@@ -40,10 +41,12 @@ def _best_salary(text: str, country: str | None) -> Salary | None:
         tokens = tokenise(passage)
         for amount in find_amounts(tokens):
             # "12 lakh" implies rupees, unless it counts something.
-            priced = has_currency(amount, country) and not tokens.kinds.startswith("cw", amount.end - 1)
+            priced = has_currency(amount, country) and not tokens.kinds.startswith(
+                codes("IMPLIED_CURRENCY WORD"), amount.end - 1
+            )
             if not priced and not _could_be_money(tokens, amount):
                 continue
-            if best and re.search(r"(?:CN|NK|NC)G?/?[PU]?\([gG]?\Z", amount.before):
+            if best and BRACKET_AFTER_PAY.search(amount.before):
                 continue  # in brackets after the pay: its part-time share, or the same in other terms
             where = market_of(amount, country)
             read_as_decimals(amount, where)
@@ -62,27 +65,28 @@ def _best_salary(text: str, country: str | None) -> Salary | None:
 
 def _could_be_money(tokens: Tokens, amount: Amount) -> bool:
     large = amount.has_magnitude or max(amount.figures) >= 1000
-    return not tokens.kinds.startswith(("U", "%"), amount.end) and (
-        large or (not amount.period_is_loose and bool(amount.period))
-    )
+    return not is_count(tokens, amount.end) and (large or (not amount.period_is_loose and bool(amount.period)))
 
 
 def _is_surely_pay(tokens: Tokens, amount: Amount, context: Context) -> bool:
     """Without a currency the words must say so, and the figures must count nothing else: "20,000 customers"."""
-    if tokens.kinds.startswith(("w", "x"), amount.end) and "w" in amount.before[-2:]:
+    word = codes("WORD")
+    if tokens.kinds.startswith((word, codes("EXTRAS")), amount.end) and word in amount.before[-2:]:
         return False
     if context.purpose == "earnings":
-        return context.near and amount.has_magnitude and not tokens.kinds.startswith("w", amount.end)
+        return context.near and amount.has_magnitude and not tokens.kinds.startswith(word, amount.end)
     if tokens.words(amount.start, amount.end).isdecimal() and not amount.period:  # may be an id, a postcode or a year
-        return bool(re.search(r"S[^w.L]{0,3}\Z", amount.before)) and not 2000 < amount.figures[0] < 2050
+        labelled = pattern(r"SALARY [^WORD STOP GRADE]{0,3} \Z").search(amount.before)
+        return bool(labelled) and not 2000 < amount.figures[0] < 2050
     return context.purpose == "salary" and (
         context.near or bool(amount.period) or (amount.has_magnitude and amount.is_range)
     )
 
 
 def _fills_its_line(tokens: Tokens, amount: Amount) -> bool:
-    return bool(re.search(r"(?<!:)[\n.][-,]?\Z", tokens.kinds[max(0, amount.first - 3) : amount.first])) and (
-        tokens.kinds[amount.last : amount.last + 1] in ("", "\n", ".")
+    before, after = tokens.kinds[max(0, amount.first - 3) : amount.first], tokens.kinds[amount.last : amount.last + 1]
+    return bool(pattern(r"(?<! COLON) [NEWLINE STOP] [DASH COMMA]? \Z").search(before)) and after in codes(
+        "NEWLINE STOP"
     )
 
 
@@ -123,11 +127,12 @@ def _fits_some_period(amount: Amount, context: Context, where: Market, alone: bo
     if amount.period:
         return False
     if context.purpose == "salary" or context.near:
-        periods = ["year", "month", "hour"] if "S" in amount.before or amount.is_range else ["year", "month"]
+        periods = ["year", "month", *["hour"] * (codes("SALARY") in amount.before or amount.is_range)]
         return any(fits(figures, period, where, (0.35, 6)) for period in periods)
     narrow_range = amount.is_range and max(figures) <= 2.5 * min(figures)
-    if context.purpose == "unknown" and not alone and (not narrow_range or amount.before.endswith("wg")):
-        return False  # "programs of $100,000 - $200,000"
+    prices_a_thing = amount.before.endswith(codes("WORD FILLER"))  # "programs of $100,000 - $200,000"
+    if context.purpose == "unknown" and not alone and (not narrow_range or prices_a_thing):
+        return False
     periods = ["year", "hour"] if alone and (narrow_range or amount.figures[0] % 5) else ["year"]
     if narrow_range and (alone or "week" not in where.periods):  # one such figure could be a signing bonus
         periods.append("month")

@@ -1,4 +1,4 @@
-"""Text as tokens of one letter each, so that the grammar can be written as short patterns over those letters."""
+"""Splits a text into the named tokens that the pay grammar reads. words.toml lists each token's phrases."""
 
 import re
 import unicodedata
@@ -6,44 +6,32 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from jobextract.lexicon import Phrases, read_words
+from jobextract.lexicon import Grammar, Phrases, read_words
 from jobextract.normalise.pay.currencies import currencies
 
-# The headings of words.toml. Besides these, N is a number, and . , : ( ) % and a line break stand for themselves.
-KINDS = {
-    "currency": "C",
-    "implied_currency": "c",
-    "magnitude": "K",
-    "myriad": "W",
-    "per": "/",
-    "unit": "U",
-    "period": "P",
-    "dash": "-",
-    "wave": "~",
-    "to": "T",
-    "to_or_up_to": "t",
-    "and": "&",
-    "between": "B",
-    "from": "F",
-    "up_to": "M",
-    "or_more": "f",
-    "or_less": "m",
-    "filler": "g",
-    "gross": "G",
-    "plus": "+",
-    "with": "p",
-    "salary": "S",
-    "earn": "s",
-    "with_commission": "O",
-    "estimate": "E",
-    "employer_says": "e",
-    "perk": "X",
-    "business": "Y",
-    "extras": "x",
-    "grade": "L",
-    "word": "w",
+LISTS = read_words(__file__).table("tokens")
+PUNCTUATION = {
+    "STOP": ".!?;。；|•·",
+    "COMMA": ",，、",
+    "COLON": ":：=",
+    "OPEN": "(（[【",
+    "CLOSE": ")）]】",
+    "PERCENT": "%％",
 }
-MARKS = dict(zip(".!?;。；|•·,，、:：=(（[【)）]】%％\n", ".........,,,:::(((())))%%\n", strict=True))
+GRAMMAR = Grammar(
+    # An ASIDE is what the grammar has blanked, such as the working hours.
+    [*re.findall(r"(?<![=\w])[A-Z_]+", " ".join(LISTS.data)), *PUNCTUATION, "NEWLINE", "NUMBER", "ASIDE"],
+    ANY_PERIOD="PER? PERIOD | PER UNIT",
+    FIGURE="""
+        (?: CURRENCY [GROSS COLON]? | (?<![NUMBER MAGNITUDE]) CURRENCY NEWLINE ){0,2}  # "AUD $"
+        NUMBER
+        (?: (?: MYRIAD | MAGNITUDE IMPLIED_CURRENCY) NUMBER (?![UNIT PERCENT]) )?      # "20万6,000", "4tr500"
+        (?: [MAGNITUDE MYRIAD] IMPLIED_CURRENCY?)?                                     # "60k", "12 lakh"
+        (?: [GROSS NEWLINE]? CURRENCY (?! NEWLINE? NUMBER) MAGNITUDE? | CURRENCY )?    # "3.000 brutto €"
+    """,
+)
+codes, pattern = GRAMMAR.codes, GRAMMAR.pattern
+MARKS = {mark: codes(name) for name, marks in PUNCTUATION.items() for mark in marks} | {"\n": codes("NEWLINE")}
 
 NUMBER = (
     r"(?:\d{1,3}(?:(?:[ \xa0\u202f\u2009'’`´]\d{3}|[.,] 000|, \d{3}(?! ?[\w(]))(?!\d))+|\d+)"
@@ -60,12 +48,12 @@ GLUED = re.compile(r"(?<=[a-zß-ÿ]{2})(?=[A-ZÄÖÜÉ])|(?<=[A-Z]{2})(?=[A-Z][a
 
 Meaning = tuple[tuple[str, str], ...]  # kind and value of each token
 Part = tuple[str, str, int, int]  # the same, with offsets in a piece
-WORD: Meaning = (("w", ""),)
+WORD: Meaning = ((codes("WORD"), ""),)
 
 
 class Tokens(NamedTuple):
     text: str
-    kinds: str
+    kinds: str  # one code for each token
     values: Sequence[str]
     starts: Sequence[int]
     ends: Sequence[int]
@@ -82,11 +70,11 @@ class Vocabulary(NamedTuple):
 
 def listed_phrases() -> list[tuple[str, Meaning]]:
     entries: list[tuple[str, Meaning]] = []
-    for names, phrases in read_words(__file__).table("tokens").lists().items():
-        meaning = tuple((KINDS[name], value) for name, _, value in (part.partition("=") for part in names.split()))
+    for names, phrases in LISTS.lists().items():
+        meaning = tuple((codes(name), value) for name, _, value in (part.partition("=") for part in names.split()))
         entries += [(phrase, meaning) for phrase in phrases]
     for currency in currencies().values():
-        entries += [(sign.rstrip("?"), (("C", sign.rstrip("?")),)) for sign in currency.signs]
+        entries += [(sign.rstrip("?"), ((codes("CURRENCY"), sign.rstrip("?")),)) for sign in currency.signs]
     return entries
 
 
@@ -108,9 +96,10 @@ def vocabulary() -> Vocabulary:
 
 
 def tokenise(text: str) -> Tokens:
-    """
-    >>> tokenise("Jahresgehalt: bis zu 60k €").kinds
-    'PS:MNKC'
+    """Split a text into tokens.
+
+    >>> tokenise("Jahresgehalt: bis zu 60k €").kinds == codes("PERIOD SALARY COLON UP_TO NUMBER MAGNITUDE CURRENCY")
+    True
     """
     phrases, lengths, _ = vocabulary()
     matches = list(PIECE.finditer(_mended(text)))
@@ -126,8 +115,9 @@ def tokenise(text: str) -> Tokens:
             meaning = phrases.get(tuple(keys[at:end])) or phrases.get(tuple(pieces[at:end]))
             if meaning and _holds_together(matches, at, end):
                 parts += [(kind, value, start, matches[end - 1].end()) for kind, value in meaning]
-                if keys[end - 1] == "." and meaning[-1][0] in "PU" and "".join(pieces[end : end + 1]).istitle():
-                    parts.append((".", "", matches[end - 1].start(), matches[end - 1].end()))  # "$20/hr. Overtime"
+                may_end_sentence = keys[end - 1] == "." and meaning[-1][0] in codes("PERIOD UNIT")
+                if may_end_sentence and "".join(pieces[end : end + 1]).istitle():  # "$20/hr. Overtime"
+                    parts.append((codes("STOP"), "", *matches[end - 1].span()))
                 done = end
                 break
         else:
@@ -158,9 +148,9 @@ def _holds_together(matches: list[re.Match[str]], start: int, end: int) -> bool:
 @lru_cache(maxsize=1 << 15)
 def _read_piece(piece: str) -> tuple[Part, ...]:
     if not piece:
-        return (("\n", "", 0, 0),)
+        return ((codes("NEWLINE"), "", 0, 0),)
     if piece[0].isdecimal():
-        return (("N", piece, 0, len(piece)),)
+        return ((codes("NUMBER"), piece, 0, len(piece)),)
     if piece in MARKS:
         return ((MARKS[piece], "", 0, 1),)
     phrases = vocabulary().phrases
@@ -171,9 +161,9 @@ def _read_piece(piece: str) -> tuple[Part, ...]:
     if not meaning and (glue := GLUED.search(piece)) and len(piece) < 60:  # "hourBenefits": a lost line break
         cut = glue.start()
         rest = [(kind, value, cut + start, cut + end) for kind, value, start, end in _read_piece(piece[cut:])]
-        return (*_read_piece(piece[:cut]), ("\n", "", cut, cut), *rest)
+        return (*_read_piece(piece[:cut]), (codes("NEWLINE"), "", cut, cut), *rest)
     if not meaning and not piece[0].isalpha():
-        meaning = ((",", ""),) if unicodedata.category(piece[0]) != "Sc" else WORD
+        meaning = ((codes("COMMA"), ""),) if unicodedata.category(piece[0]) != "Sc" else WORD
     return tuple((kind, value, 0, len(piece)) for kind, value in meaning or _read_compound(word))
 
 
@@ -181,9 +171,9 @@ def _read_compound(word: str) -> Meaning:
     """ "Jahresumsatz" is not pay, "Jahresgehalt" is pay for a year, and "Jahreszeit" is only a word."""
     meaning = tuple(token for stem, _, _ in vocabulary().stems.find(word, whole_words=False) for token in stem)
     kinds = [kind for kind, _ in meaning]
-    if not_pay := [token for token in meaning if token[0] in "XY"]:
+    if not_pay := [token for token in meaning if token[0] in codes("PERK BUSINESS")]:
         return (not_pay[-1],)
-    return meaning if "S" in kinds or ("P" in kinds and "brut" in word) else WORD
+    return meaning if codes("SALARY") in kinds or (codes("PERIOD") in kinds and "brut" in word) else WORD
 
 
 def _read_unspaced(run: str) -> tuple[Part, ...]:
@@ -191,10 +181,10 @@ def _read_unspaced(run: str) -> tuple[Part, ...]:
     done = 0
     for meaning, start, end in vocabulary().stems.find(run, whole_words=False):
         if start > done:
-            parts.append(("w", "", done, start))
+            parts.append((codes("WORD"), "", done, start))
         parts += [(kind, value, start, end) for kind, value in meaning]
         done = end
-    return (*parts, ("w", "", done, len(run))) if done < len(run) else tuple(parts)
+    return (*parts, (codes("WORD"), "", done, len(run))) if done < len(run) else tuple(parts)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -202,5 +192,5 @@ def is_money_word(word: str, follows: bool) -> bool:
     """Whether the word or sign before a number is a currency, or the one that follows it a currency or a magnitude."""
     parts = _read_piece(word)
     kind, value, _, _ = parts[0 if follows else -1]
-    is_plain_million = kind == "K" and float(value) >= 1e6 and len(parts) == 1  # mostly counts customers
-    return kind == "C" or (follows and kind in "KW" and not is_plain_million)
+    is_plain_million = kind == codes("MAGNITUDE") and float(value) >= 1e6 and len(parts) == 1  # mostly counts customers
+    return kind == codes("CURRENCY") or (follows and kind in codes("MAGNITUDE MYRIAD") and not is_plain_million)
