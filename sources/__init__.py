@@ -1,1 +1,1 @@
-"""The built-in sources, a package each. They are found by listing this package."""
+"""Holds the built-in sources, one package each. The registry finds them by listing this package."""

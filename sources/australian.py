@@ -1,4 +1,4 @@
-"""What the Australian sites' sources share."""
+"""Holds what the Australian sites' sources share."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -21,7 +21,7 @@ class LaidOutSite(CommonCrawlSource):
     min_fill = {"title": 0.99, "description": 0.9}
 
     def job_posting(self, reply: Reply) -> Json | None:
-        """The site's words under schema.org's names, or None if the page is not in the known layout."""
+        """Return the site's words under schema.org's names, or None if the page is not in the known layout."""
         raise NotImplementedError
 
     def extract(self, reply: Reply) -> Iterable[Json | Dropped]:
@@ -41,7 +41,7 @@ def html_at(page: "Tag", selector: str) -> str:
 
 
 def labelled(page: "Tag", selector: str) -> dict[str, str]:
-    """What follows each label within its parent, by the label in lower case without its colon."""
+    """Return the text after each label within its parent, keyed by the label in lower case without its colon."""
     facts: dict[str, str] = {}
     for label in page.select(selector):
         lines = (line for node in label.next_siblings for line in node.get_text("\n").splitlines())

@@ -1,4 +1,4 @@
-"""`jobextract add`: from careers addresses, or from Common Crawl's index, to targets in jobextract.toml."""
+"""Implements `jobextract add`, which turns careers URLs or Common Crawl's index into targets in jobextract.toml."""
 
 from jobextract.discover.adding import add
 

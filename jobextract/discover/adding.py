@@ -1,4 +1,4 @@
-"""Deciding what each address adds, and adding it once."""
+"""Decides which target each URL stands for, and adds each target once."""
 
 import os
 from collections import defaultdict
@@ -23,7 +23,7 @@ from jobextract.util.progress import log, progress_bar
 from jobextract.workspace.lock import check_format, locked
 from jobextract.workspace.store import Store
 
-SIDE_BY_SIDE = 8
+WORKERS = 8
 PAGE_POLICY = Policy(robots=True, retries=1, timeout=20)
 
 
@@ -67,7 +67,7 @@ def _configured(config: Config, systems: Systems) -> set[Target]:
 
 
 class _Search:
-    """Goes on past an address that fails."""
+    """Collects the targets behind URLs and files, and goes on past a URL that fails."""
 
     def __init__(self, config: Config) -> None:
         self.config = config
@@ -112,7 +112,7 @@ class _Search:
         self.found += [(target, url) for url, targets in found.items() for target in targets]
 
     def discover(self, name: str, limit: int | None, options: Json) -> None:
-        """`limit` counts new boards. What was found before a failure is kept."""
+        """Collect a system's boards from Common Crawl, up to `limit` new ones. A failure keeps those found."""
         before = len(self.found)
 
         def new_boards() -> Iterator[Target]:
@@ -160,5 +160,5 @@ class _Search:
             advance(1)
 
         with Transport(policy, urls) as web, progress_bar("add", len(urls), "page") as advance:
-            run_all(look, urls, min(SIDE_BY_SIDE, len(urls)))
+            run_all(look, urls, min(WORKERS, len(urls)))
         return found

@@ -1,4 +1,4 @@
-"""Web addresses as people type them, and in the files in which they keep them: lists, sheets, bookmarks."""
+"""Reads URLs as people type them, and from the files in which they keep them: lists, sheets and bookmarks."""
 
 import html
 import re
@@ -23,7 +23,7 @@ _FILE_NAME = re.compile(r"[^/]*\.(?:csv|tsv|txt|xlsx?|ods|json|jsonl|html?|md|pd
 
 
 def typed_address(text: str) -> str | None:
-    """With a scheme and without a fragment. None for what is no address.
+    """Return the text as a URL with a scheme and without a fragment, or None if it is no URL.
 
     >>> typed_address(" <Example.com/careers#open> "), typed_address("boards.csv"), typed_address("acme")
     ('https://Example.com/careers', None, None)
@@ -41,7 +41,7 @@ def typed_address(text: str) -> str | None:
 
 
 def addresses_in(path: Path, is_board: Callable[[str], object]) -> list[str]:
-    """A row may also hold a name, a home page and an e-mail address, so the likeliest careers addresses are taken."""
+    """Return the likeliest careers URLs in a file, whose rows may also hold a name, a home page and an e-mail."""
     rows = [found for line in _lines(path) if (found := _addresses_on(line))]
     if not rows:
         raise JobextractError(f"{path} holds no web address. Give one a line, or a table with a column of them.")
@@ -54,7 +54,7 @@ def addresses_in(path: Path, is_board: Callable[[str], object]) -> list[str]:
 
 
 def _addresses_on(line: str) -> list[str]:
-    """Those with a scheme first, since a name such as Acme.io looks like an address too."""
+    """Return the URLs in a line, those with a scheme first, since a name such as Acme.io looks like one too."""
     if line.lstrip(' \t"').startswith("#"):
         return []
     line = re.split(r"\s#\s", line.replace("\\/", "/").replace("\u200b", ""))[0]
@@ -65,7 +65,7 @@ def _addresses_on(line: str) -> list[str]:
 
 
 def _without_punctuation(found: re.Match[str]) -> str:
-    """A full stop is dropped only in a sentence: a board may be named acme-inc., with one."""
+    """Strip punctuation after a URL. A full stop goes only in a sentence, since a board may be named "acme-inc."."""
     in_sentence = re.search(r"[\w:] $", found.string[max(0, found.start() - 2) : found.start()])
     text = found[0].strip('"').partition("](")[0].rstrip(":!'’]*`" + "." * bool(in_sentence))
     return text.removesuffix(")") if text.count(")") > text.count("(") else text

@@ -1,4 +1,4 @@
-"""Adding targets to jobextract.toml, keeping its comments and layout."""
+"""Adds targets to jobextract.toml, keeping its comments and layout."""
 
 import re
 import shutil
@@ -41,7 +41,8 @@ def add_targets(store: Store, targets: Mapping[str, Sequence[str]]) -> None:
 
 
 def with_targets(text: str, targets: Mapping[str, Sequence[str]]) -> str:
-    """
+    """Return the text of jobextract.toml with these targets added to their sources.
+
     >>> print(with_targets('[sources.lever]\\ntargets = ["acme"]  # ours\\n', {"lever": ["zenith"]}), end="")
     [sources.lever]
     targets = ["acme", "zenith"]  # ours
@@ -69,7 +70,7 @@ def _edited(text: str, name: str, more: Sequence[str]) -> str:
 
 
 def _extended(array: Array, more: Sequence[str]) -> Array:
-    """Built as text, since `Array.append` is slow on a long list, and omits the comma after a comment."""
+    """Return the array with more items. `Array.append` is slow on a long list, and omits the comma after a comment."""
     old = array.as_string()
     items = [tomlkit.string(each).as_string() for each in more]
     if "\n" not in old:

@@ -1,4 +1,4 @@
-"""A system's boards, from the addresses in Common Crawl's index."""
+"""Finds a system's boards among the URLs in Common Crawl's index."""
 
 from collections.abc import Iterator
 
@@ -15,7 +15,7 @@ INHERITED = (*NetworkSettings.__struct_fields__, "index_url", "index_delay", "in
 
 
 def crawled_boards(config: Config, systems: Systems, name: str, options: Json) -> Iterator[Target]:
-    """Each once, as they are found. The way to the index is that of `[sources.commoncrawl]`, then of `options`."""
+    """Yield each board once, as it is found. `options` override the network settings of `[sources.commoncrawl]`."""
     system = systems.by_name.get(name)
     if system is None:
         raise UsageError(f"--discover takes an employers' system, not {name!r}: {', '.join(systems.by_name)}.")

@@ -1,4 +1,4 @@
-"""Finding the board behind a careers address: in its redirects, then in what its page embeds, links to or names."""
+"""Finds the board behind a careers URL: in its redirects, then in what its page embeds, links to or names."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -12,7 +12,7 @@ from jobextract.discover.systems import Systems, Target
 from jobextract.download.failures import DownloadError
 from jobextract.download.transport import MAX_REDIRECTS, REDIRECTS, Transport
 
-MOST_BOARDS = 3  # a page that links to more is a list of other employers
+MAX_BOARDS = 3  # a page that links to more is a list of other employers
 
 _IN_CODE = re.compile(r"(?<![\w.@%-])[\w-]++(?:\.[\w-]++){2,6}+(?:/[\w./%?=&-]{0,300})?", re.ASCII)
 _REFRESH = re.compile(r"url\s*=\s*['\"]?([^'\"]+)", re.IGNORECASE)
@@ -21,7 +21,7 @@ _NOT_CAREERS = re.compile(r"(?:blog|news|press)\b", re.IGNORECASE)
 
 
 def boards_behind(url: str, web: Transport, systems: Systems, follow_link: bool = True) -> list[Target]:
-    """None for a site of the employer's own. From a page without any, the link to the careers page is followed."""
+    """Return the boards behind a URL, if any. If its page names none, the link to the careers page is followed."""
     for _ in range(MAX_REDIRECTS):
         if board := systems.board_at(url):  # so the vendor need not be asked
             return [board]
@@ -52,12 +52,12 @@ def boards_on(page: LexborHTMLParser, url: str, systems: Systems) -> list[Target
     ):
         candidates = (each for each in dict.fromkeys(addresses) if not _VENDOR_HOST.match(each.partition("://")[2]))
         if boards := list(dict.fromkeys(filter(None, map(systems.board_at, candidates)))):
-            return boards if len(boards) <= MOST_BOARDS and len({board.source for board in boards}) == 1 else []
+            return boards if len(boards) <= MAX_BOARDS and len({board.source for board in boards}) == 1 else []
     return []
 
 
 def _on_own_domain(page: LexborHTMLParser, url: str, systems: Systems) -> Target | None:
-    """A system that serves a board under the employer's host name styles it from its own CDN. A widget does too."""
+    """Return the board that a system serves under the employer's own host name, as the page's assets show."""
     sheets = [each for each in _absolute(url, _values(page, "link[rel=stylesheet]", "href")) if "widget" not in each]
     hosts = " ".join(urlsplit(each).netloc for each in sheets)
     for name, system in systems.by_name.items():

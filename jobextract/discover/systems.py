@@ -1,4 +1,4 @@
-"""The employers' systems among the sources: those with a `board_at`, plug-ins included."""
+"""Finds the applicant tracking systems among the sources: those with a `board_at`, plug-ins included."""
 
 from typing import NamedTuple, Protocol, cast
 
@@ -39,7 +39,7 @@ class Systems:
         return None
 
     def key(self, source: str, target: str) -> Target:
-        """The same for every spelling of one target."""
+        """Return a key that is the same for every spelling of one target."""
         if spelling := getattr(self.by_name.get(source), "board", None):
             return Target(source, spelling(target) or target)
         host, _, path = target.strip().partition("#")[0].split("://", 1)[-1].partition("/")

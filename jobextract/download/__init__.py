@@ -1,1 +1,1 @@
-"""The only stage that touches the network. `recorder.py` tells a source's author how to use it."""
+"""Downloads raw data, as the only stage that touches the network. `recorder.py` is the guide for a source's author."""

@@ -48,7 +48,7 @@ def host_and_port(url: str) -> tuple[str, int]:
 
 class Guard:
     def __init__(self, named: Iterable[str]) -> None:
-        """`named` are addresses that the user typed, with or without a scheme."""
+        """Allow the private addresses among `named`, the URLs that the user typed, with or without a scheme."""
         self.named: set[tuple[str, int]] = set()
         for url in named:
             with suppress(LocationParseError):

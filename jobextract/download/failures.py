@@ -1,4 +1,4 @@
-"""The ways in which a request fails. Each message gives the address, the cause and the way out, without secrets."""
+"""Defines the errors of a request. Each message gives the URL, the cause and a hint, without secrets."""
 
 from jobextract.util.errors import JobextractError
 
@@ -8,7 +8,7 @@ class DownloadError(JobextractError):
 
 
 class StatusError(DownloadError):
-    """A status that the caller did not accept, or a redirect that was not followed."""
+    """The reply had a status that the caller did not accept, or was a redirect that was not followed."""
 
     def __init__(self, message: str, status: int, body: bytes = b"") -> None:
         super().__init__(message)
@@ -21,11 +21,11 @@ class ReplyLost(DownloadError):
 
 
 class WrongShape(DownloadError):
-    """A reply that is not what the service sends, such as a maintenance page with status 200."""
+    """The reply is not what the service normally sends, such as a maintenance page with status 200."""
 
 
 class TooLarge(DownloadError):
-    """A reply past the size limit. A source may catch it and ask for less at a time."""
+    """The reply is over the size limit. A source may catch this and ask for less at a time."""
 
 
 class RepeatedPage(DownloadError):

@@ -1,4 +1,4 @@
-"""Streaming one large file into the raw store."""
+"""Streams one large file into the raw store."""
 
 from hashlib import sha256
 
@@ -15,14 +15,14 @@ from jobextract.workspace.raw import RawFile
 def save_file(
     transport: Transport, archive: Archive, url: str, suffix: str, file_options: Json | None, options: Options
 ) -> RawFile:
-    """The file's `origin` is `url`, without secrets. Only 2xx is an answer."""
+    """Save a file unless the store already has it, and return it. Its `origin` is `url` without secrets."""
     raw, origin = archive.raw, transport.secrets.text(url)
     key = sha256(repr((origin, options.get("params"))).encode()).hexdigest()
     old_name, asked = archive.history.files.get(key, ("", {}))
     options = options.copy()
     options["headers"] = {**options.get("headers", {}), **asked}
     options["accept"] = (304,) if asked else ()
-    options.setdefault("redirects", "any")  # to storage, as a rule
+    options.setdefault("redirects", "any")  # a large file is usually on a storage host
     name = raw.new_name(suffix)
     try:
         response = transport.request("GET", url, lambda: raw.store.open(raw.path(name), "wb"), **options)

@@ -1,4 +1,4 @@
-"""The ways in which services page a listing. Each function yields the pages, so a source's `pages` returns one.
+"""Pages through a listing. Each function yields the pages, so a source's `pages` can return its result.
 
     return by_offset(http, lambda offset: http.get(url, params={"offset": offset}), total=lambda page: page["total"])
 
@@ -21,21 +21,21 @@ Total = Callable[[Any], int | str | None] | None
 
 
 def one_page(http: "Recorder", ask: Callable[[], Reply], *, total: Total) -> Iterator[Reply]:
-    """For a service that gives all at once, and says how many that is."""
+    """Yield the only page of a service that sends all ads at once, and check it against the stated total."""
     return _walk(http, lambda _: ask(), 0, lambda *_: None, total, None)
 
 
 def by_offset(
     http: "Recorder", ask: Callable[[int], Reply], *, total: Total = None, most: int | None = None
 ) -> Iterator[Reply]:
-    """The offset steps by the number received, which may be less than was asked for."""
+    """Yield pages by offset, which grows by the number of ads received, since that may be less than was asked for."""
     return _walk(http, ask, 0, lambda offset, _, size: offset + size, total, most)
 
 
 def by_number(
     http: "Recorder", ask: Callable[[int], Reply], *, first: int = 1, total: Total = None, most: int | None = None
 ) -> Iterator[Reply]:
-    """A short page is not taken for the last."""
+    """Yield pages by number until one is empty. A short page is not taken for the last."""
     return _walk(http, ask, first, lambda number, _, __: number + 1, total, most)
 
 
@@ -47,14 +47,14 @@ def by_cursor(
     total: Total = None,
     most: int | None = None,
 ) -> Iterator[Reply]:
-    """`ask` gets "" for the first page. Only a page without a cursor is the last, empty or not."""
+    """Yield pages by cursor until one has no next cursor. `ask` gets "" for the first page."""
     return _walk(http, ask, "", lambda _, page, __: following(page) or None, total, most, ends_when_empty=False)
 
 
 def by_link(
     http: "Recorder", url: str, following: Callable[[Reply], str | None], *, most: int | None = None
 ) -> Iterator[Reply]:
-    """Only the query of each next link is used, so that paging stays on the mirror or host that was asked."""
+    """Yield pages by their next links. Only a link's query is used, so paging stays on the host that was asked."""
 
     def ask(link: str) -> Reply:
         return http.get(urlunsplit(urlsplit(url)._replace(query=urlsplit(link).query)) if link else url)

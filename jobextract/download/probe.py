@@ -1,4 +1,4 @@
-"""Ending a download at its first reply, which is enough to show that a source answers."""
+"""Ends a download at its first reply, which is enough to show that a source answers."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""A service's limit on calls, kept across runs: each call is noted in the workspace before it is made."""
+"""Keeps to a service's limit on calls across runs, by recording each call in the workspace before it is made."""
 
 import time
 from collections.abc import Mapping
@@ -8,9 +8,9 @@ from jobextract.download.failures import Stopped
 from jobextract.util.progress import log
 from jobextract.workspace.store import Store
 
-# Each period slides, so no reckoning of the service's own finds more calls in one.
+# Each period is a sliding window, so the limit holds wherever the service starts its own.
 PERIODS = {"minute": 60, "hour": 3600, "day": 86_400, "week": 7 * 86_400, "month": 31 * 86_400}
-LONGEST_WAIT = 61
+MAX_WAIT = 61
 
 
 class QuotaSpent(Stopped):
@@ -20,7 +20,7 @@ class QuotaSpent(Stopped):
 
 
 class Quota:
-    """`limits` are calls by period. Each `base_url` has a count of its own."""
+    """Counts the calls to a service against `limits`, which are calls by period. Each `base_url` has its own count."""
 
     def __init__(self, store: Store | None, source: str, base_url: str, limits: Mapping[str, int]) -> None:
         self._store, self._source, self._limits = store, source, limits
@@ -34,7 +34,7 @@ class Quota:
         kept = max(PERIODS[period] for period in self._limits)
         self._calls[:] = sorted(min(call, now) for call in self._calls if call > now - kept)  # the clock may go back
         free_at, period = max((self._free_at(period), period) for period in self._limits)
-        if free_at - now > LONGEST_WAIT:
+        if free_at - now > MAX_WAIT:
             self._save()
             raise QuotaSpent(
                 f"{self._source}'s quota ({self._limits[period]:,} per {period}) is used up. Run again after "
@@ -48,11 +48,11 @@ class Quota:
         self._save()
 
     def has_room(self) -> bool:
-        """Whether `spend` would grant a call."""
-        return max(map(self._free_at, self._limits)) - time.time() <= LONGEST_WAIT
+        """Return True if `spend` would grant a call."""
+        return max(map(self._free_at, self._limits)) - time.time() <= MAX_WAIT
 
     def refund(self) -> None:
-        """The last call did not reach the service, or was turned away unanswered."""
+        """Take back the last call, which did not reach the service or was rejected unanswered."""
         self._calls.pop()
         self._save()
 

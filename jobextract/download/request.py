@@ -24,12 +24,12 @@ class Options(TypedDict, total=False):
     headers: Mapping[str, str]
     auth: tuple[str, str] | None  # user and password, for basic authentication
     accept: Collection[int]  # statuses besides 2xx that are answers, not failures
-    redirects: Redirects  # which to follow
+    redirects: Redirects  # which redirects to follow
     robots: bool  # whether robots.txt governs this request
     may_be_barred: bool  # a 403 may concern this address alone, so it does not count against the host
     retries: int  # instead of the policy's
     retry_lost: bool  # False: do not try again without a whole reply, as when each try is billed
-    quota: Quota  # of which the caller has spent one call; each retry takes another
+    quota: Quota  # the caller has spent one call of it; each retry spends another
     byte_range: tuple[int, int]  # offset and length; the reply is shorter only at the file's end
     verify: Callable[["Response"], object]  # raises `Garbled` to have the request tried again
 
@@ -42,14 +42,14 @@ class Response(Reply, kw_only=True):
 
 class Policy(Struct, kw_only=True, frozen=True):
     delay: float = 1.0  # seconds between the starts of two requests to one host
-    connections: int = 1  # to one host at a time
+    connections: int = 1  # open to one host at a time
     vendor: str | None = None  # all hosts count as this one
     retries: int = 3
     backoff: float = 1.0  # the first wait before a retry; each later one is twice as long
     retry_statuses: frozenset[int] = TRANSIENT_STATUSES
     throttle_statuses: frozenset[int] = frozenset({429})  # mean "too frequent": every connection waits and slows down
     hints: Mapping[int, str] = {}  # what to tell the user about a status, in place of the usual hint
-    timeout: float = 60.0  # of silence
+    timeout: float = 60.0  # seconds of silence before a try fails
     robots: bool = False
     redirects: Redirects = "any"
     proxy: str | None = None

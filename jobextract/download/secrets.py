@@ -1,4 +1,4 @@
-"""Blanking secrets in whatever is saved, raised or logged."""
+"""Redacts secrets in whatever is saved, raised or logged."""
 
 import html
 import json
@@ -25,7 +25,8 @@ _LOGGERS = ("jobextract", "urllib3.connectionpool", "urllib3.connection", "urlli
 
 
 class Secrets:
-    """
+    """Redacts secret values in all their usual encodings.
+
     >>> Secrets(["s3cret/key+1"]).text("GET /jobs?k=s3cret%2Fkey%2B1&page=2")
     'GET /jobs?k=REDACTED&page=2'
     """
@@ -61,7 +62,7 @@ class Secrets:
         return data
 
     def text(self, text: str) -> str:
-        """For an address, a header or a message."""
+        """Redact a URL, a header or a message, including credentials that nobody configured."""
         text = _SECRET_PARAMETER.sub(rf"\1{MARK}", _USER_INFO.sub("", text))
         return self.bytes(text.encode(errors="replace")).decode(errors="replace")
 
@@ -78,7 +79,7 @@ def _forms(value: str) -> Iterator[str]:
 
 
 def _within_base64(value: str) -> Iterator[bytes]:
-    """The characters that the value alone decides, at each of its three alignments in a longer text."""
+    """Yield how the value appears inside a longer base64 text, at each of its three alignments."""
     data = value.encode(errors="replace")
     for shift in range(3):
         encoded = b64encode(b"\0" * shift + data)[(shift * 4 + 2) // 3 : (shift + len(data)) * 4 // 3]

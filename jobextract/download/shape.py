@@ -1,4 +1,4 @@
-"""Telling a service's reply from whatever else came with status 200."""
+"""Tells a service's real reply from anything else that came with status 200."""
 
 from collections.abc import Callable, Collection
 

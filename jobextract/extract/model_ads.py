@@ -6,7 +6,7 @@ from jobextract.extract.quotes import Quotable
 from jobextract.schema import Json
 
 FACTS = ("company", "location", "salary", "employment_type", "posted", "expires")
-MOST_ADS = 30
+MAX_ADS = 30
 LONGEST_FACT = 200
 SHORTEST_TEXT = 40
 
@@ -16,7 +16,7 @@ def verified_ads(answer: Json, text: str) -> tuple[list[dict[str, str]], Counter
     page, dropped = Quotable(text), Counter[tuple[str, str]]()
     given = answer.get("ads")
     placed: dict[tuple[int, int], tuple[str, Json]] = {}
-    for ad in given[:MOST_ADS] if isinstance(given, list) else ():
+    for ad in given[:MAX_ADS] if isinstance(given, list) else ():
         title = page.quote(ad.get("title")) if isinstance(ad, dict) else None
         if not title or len(title) > LONGEST_FACT:
             dropped["ad", "title_not_in_page"] += 1

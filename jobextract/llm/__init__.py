@@ -1,1 +1,1 @@
-"""What uses a language model: `enrich` and `ask`, and the endpoint, settings and prompts that they share."""
+"""Holds what uses a language model: `enrich`, `ask`, and the endpoint, settings and prompts that they share."""

@@ -1,4 +1,4 @@
-"""The cost cap. A call starts only if the cap would hold even if it, and all in flight, cost the most they can."""
+"""Enforces the cost cap. A call starts only if the cap holds even when all calls in flight cost their maximum."""
 
 import threading
 from collections.abc import Iterator

@@ -98,7 +98,7 @@ class Endpoint:
         except DownloadError as error:
             if isinstance(error, ReplyLost | TooLarge):
                 raise CallFailed(str(error)) from None
-            if not getattr(error.__context__, "was_sent", False):  # as is the lost reply that trips the breaker
+            if not getattr(error.__context__, "was_sent", False):  # a lost reply may trip the circuit breaker
                 bill.input = bill.output = 0
             hint = "" if isinstance(error, Stopped) else " Check `base_url`, and that the server runs."
             raise EndpointDown(f"{error}{hint}") from None

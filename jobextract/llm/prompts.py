@@ -1,4 +1,4 @@
-"""What the model is told."""
+"""Builds the prompts that the model is sent."""
 
 import hashlib
 import json
@@ -14,7 +14,7 @@ TEXT: Json = {"type": "string"}
 
 
 class Prompt(msgspec.Struct, frozen=True):
-    """`key` leaves out what is filled into the template, so that a new role in the list asks nothing again."""
+    """A prompt and its answer's schema. `key` hashes only the template, so adding a role asks nothing again."""
 
     key: str
     instructions: str
@@ -29,7 +29,7 @@ class Prompt(msgspec.Struct, frozen=True):
         return cls(key, template, schema)
 
     def messages(self, data: Mapping[str, str]) -> list[Json]:
-        """The data goes as JSON strings, which it cannot end, in a message of its own, without contact details."""
+        """Return the chat messages. The data has no contact details, and goes as JSON in a message of its own."""
         content = json.dumps({name: without_contacts(text) for name, text in data.items()}, ensure_ascii=False)
         return [{"role": "system", "content": self.instructions}, {"role": "user", "content": content}]
 

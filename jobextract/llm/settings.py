@@ -1,4 +1,4 @@
-"""The `[enrich]` table of jobextract.toml."""
+"""Reads the `[enrich]` table of jobextract.toml."""
 
 import math
 import re
@@ -66,7 +66,7 @@ class ModelSettings(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
 
 
 def model_settings(config: Config, options: Json, need_endpoint: bool = True) -> ModelSettings:
-    """The table, with one call's options over it."""
+    """Return the `[enrich]` settings, overridden by one call's options."""
     in_file = f"{config.store.url(FILE)}, [enrich]"
     values: Json = {}
     filters: Json = {}
@@ -84,7 +84,7 @@ def model_settings(config: Config, options: Json, need_endpoint: bool = True) ->
 
 
 def model_key(config: Config, settings: ModelSettings) -> str | None:
-    """A local server needs none, so only a variable that the user named has to exist."""
+    """Return the endpoint's key. A local server needs none, so only a variable that the user named must exist."""
     key = (config.secret(settings.key_name or KEY_NAME) or "").strip()
     if settings.key_name and not key:
         raise UsageError("The variable that `key_name` names under [enrich] is not set. Set it, or put it in .env.")

@@ -1,4 +1,4 @@
-"""Public reference data that a workspace keeps: sponsor registers, US wages by occupation and euro rates.
+"""Keeps public reference data in a workspace: sponsor registers, US wages by occupation and euro rates.
 
     download_reference(store, name), load_reference(store, name, path), list_references(store)
     role_wages(store, role)     a role's US percentiles as `Wages` (title, soc_code, year, p10 ... p90), or None

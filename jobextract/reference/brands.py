@@ -1,4 +1,4 @@
-"""Whether a name that begins another is its brand, or only looks like it. Each sign counts for or against."""
+"""Scores whether a name that begins another is its brand, or only looks like it."""
 
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -41,7 +41,7 @@ class Brands:
         self.family = lru_cache(maxsize=4096)(self._family)
 
     def continuing(self, name: Name, brand: Words) -> Iterator[Scored]:
-        """The entries that begin with all of the ad's name, its region and group words aside."""
+        """Yield the entries that begin with the ad's whole name, apart from its region and group words."""
         family, *crowds = self.family("".join(brand))
         if not family:
             return
@@ -65,7 +65,7 @@ class Brands:
         yield from spaced_alike or ([] if name.has_and and len(name.key) > 4 else scored)
 
     def beginning(self, name: Name) -> Iterator[Scored]:
-        """The entries whose own brand begins the ad's name; of those, the ones that share most of it."""
+        """Yield the entries whose own brand begins the ad's name, and of those the ones that share most of it."""
         for size in range(min(len(name.core) - 1, 6), 0, -1):
             brand, more = name.core[:size], name.core[size:]
             if (strength := self.strength(brand)) < 1:
@@ -86,7 +86,7 @@ class Brands:
                 return
 
     def strength(self, brand: Words) -> int:
-        """From -1 for "Data Services" to 3 for a long invented word: how unlikely it is that two firms chose it."""
+        """Score how distinctive a brand is, from -1 for "Data Services" to 3 for a long invented word."""
         grades = [self._grade(word) for word in brand if word not in GENERIC]
         if not grades:
             return -1 if len(brand) < 3 else 1
@@ -98,13 +98,13 @@ class Brands:
         return self._count(word) > NAME_COUNT
 
     def _is_group(self, brand: Words, strength: int, entries: int) -> bool:
-        """In a selective register, a proper name or initials that begin many entries are one group's."""
+        """Return True if a name that begins many entries of a selective register is one group's."""
         return (
             self.is_selective and entries >= 5 and strength > 0 and (len(brand[0]) == 3 or not self.is_word(brand[0]))
         )
 
     def standing(self, form: Form) -> int:
-        """An ad that gives only a brand seldom means a small firm."""
+        """Score a sponsor's size from 0 to 2, since an ad that gives only a brand seldom means a small firm."""
         sponsor = self.index.sponsors[form.sponsor]
         is_large = (
             self.is_selective
@@ -126,7 +126,7 @@ class Brands:
         return (1 if count or is_compound else 2) + (len(word) >= 6)
 
     def _family(self, spelling: str) -> Family:
-        """The forms that begin with these letters as whole words."""
+        """Return the forms that begin with these letters as whole words."""
         spellings = self.index.spellings
         start = bisect_left(spellings, spelling)
         family = []
@@ -146,7 +146,7 @@ class Brands:
 
 
 def _continuation(name: Name, strength: int, form: Form, rest: Words, crowd: int) -> int:
-    """Points for the entry's words after the brand."""
+    """Score the words that follow the brand in a register's entry."""
     own_groups, has_region = set(name.tail) - REGIONS, not REGIONS.isdisjoint(rest)
     doubt = strength < 2 and bool(own_groups) and own_groups.isdisjoint(rest) and LISTS["staff"].isdisjoint(rest)
     if not NEUTRAL.issuperset(rest):

@@ -1,4 +1,4 @@
-"""The registers and tables that can be kept, and where their publishers put them."""
+"""Lists the registers and tables that can be kept, and where their publishers put them."""
 
 from typing import NamedTuple
 

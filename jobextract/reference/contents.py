@@ -1,4 +1,4 @@
-"""What each reference file says: sponsors, wages or exchange rates."""
+"""Reads the contents of each reference file: sponsors, wages or exchange rates."""
 
 import re
 from collections import Counter, defaultdict
@@ -71,7 +71,7 @@ def _ind(data: bytes) -> Contents:
 
 
 def _kvk(cell: str) -> str | None:
-    """Eight digits, also where a spreadsheet has dropped the zeros in front."""
+    """Return a KvK number with eight digits, also where a spreadsheet has dropped the leading zeros."""
     if WITH_EXPONENT.fullmatch(cell):
         raise BadInput("bad_number", f"a spreadsheet has rounded the KvK number {cell}. Save that column as text.")
     number = _whole_number(cell.lstrip("'=").strip('"'))
@@ -126,7 +126,7 @@ def _ecb(data: bytes) -> Contents:
 
 
 def date_in_name(name: str) -> str | None:
-    """The day or survey year in a file's name.
+    """Return the day or survey year in a file's name.
 
     >>> date_in_name("2026-07-24_Workers.csv"), date_in_name("national_M2024_dl.xlsx"), date_in_name("2026-19-01")
     ('2026-07-24', '2024', None)
@@ -143,11 +143,11 @@ def _cell(row: Row, field: str) -> str:
 
 
 def _figure(cell: str, row_name: str) -> int | None:
-    """None for a blank, or for a figure that is withheld: "#", "*", ">=239,200"."""
+    """Return a cell's number, or None for a blank or a withheld figure: "#", "*", ">=239,200"."""
     if cell.startswith((">", "≥")) or not any(map(str.isdigit, cell)):
         return None
     if (figure := _whole_number(cell)) is None:
-        raise BadInput("bad_number", f"{cell[:40]!r}, in the row of {row_name[:80]}, is no plain number. Mend it.")
+        raise BadInput("bad_number", f"{cell[:40]!r}, in the row of {row_name[:80]}, is no plain number. Fix it.")
     return figure
 
 

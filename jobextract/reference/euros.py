@@ -1,4 +1,4 @@
-"""Converting merged rows to euros again, with the workspace's rates and the row's own dates.
+"""Converts merged rows to euros again, with the workspace's rates and the row's own dates.
 
 Normalising knows only the installed rates, so that a new day's rates leave every shard as it is.
 """

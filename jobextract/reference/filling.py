@@ -1,4 +1,4 @@
-"""Writing register matches into a batch of rows."""
+"""Writes register matches into a batch of rows."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -87,7 +87,7 @@ def _countries_of_places(batch: pa.Table) -> list[list[str | None]]:
 
 
 def _extended(batch: pa.Table, name: str, lists: list[Sequence[object]]) -> pa.Table:
-    """Each row's list, with more at its end. What is there stays in Arrow: evidence is long."""
+    """Append items to each row's list in a column. The existing items stay in Arrow, since evidence is long."""
     field = batch.schema.field(name)
     both = batch[name].combine_chunks(), pa.array(msgspec.to_builtins(lists), field.type)
     rows = np.concatenate([pc.list_parent_indices(part).to_numpy() for part in both])

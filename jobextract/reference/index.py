@@ -1,4 +1,4 @@
-"""A register's entries under every form of their names. It is built once for each copy, and kept as cache."""
+"""Indexes a register's entries under every form of their names. The index is built once a copy, and cached."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -72,7 +72,7 @@ def build_index(entries: Iterable[Sponsor]) -> Index:
 
 
 def _one_each(entries: Iterable[Sponsor]) -> list[Sponsor]:
-    """An employer that petitioned in several years is one entry."""
+    """Combine the entries of an employer that petitioned in several years."""
     sponsors: dict[tuple[str, str | None], Sponsor] = {}
     for new in entries:
         old = sponsors.get(key := (new.name.casefold(), new.number))

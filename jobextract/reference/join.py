@@ -1,4 +1,4 @@
-"""What a merge takes from reference data: the euro amounts, and `sponsor_matches` with its evidence and flag."""
+"""Joins reference data into a merge: the euro amounts, and `sponsor_matches` with its evidence and flag."""
 
 from typing import TYPE_CHECKING
 

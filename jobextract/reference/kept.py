@@ -1,4 +1,4 @@
-"""The workspace's `reference/<name>/` folders: each file as it was received, and a manifest that names them."""
+"""Manages the workspace's `reference/<name>/` folders: each file as it was received, and a manifest of them."""
 
 import hashlib
 from datetime import datetime
@@ -56,7 +56,7 @@ def kept_bytes(store: Store, name: str, copy: Copy) -> bytes:
 
 
 def keep(store: Store, name: str, copy: Copy, data: bytes, others: list[Copy], replaced: list[Copy]) -> None:
-    """The manifest changes only when the new file is whole, and the old files go last."""
+    """Save a new copy. The manifest changes only when its file is whole, and the replaced files are deleted last."""
     folder = f"reference/{name}"
     store.write(f"{folder}/{copy.file}", data)
     store.write_json(f"{folder}/{MANIFEST}", sorted([*others, copy], key=lambda each: (each.years, each.date)))

@@ -1,4 +1,4 @@
-"""From an employer's name to its entries in one register. The answer depends on nothing else in the ad."""
+"""Matches an employer's name to its entries in one register, using nothing else in the ad."""
 
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -21,7 +21,7 @@ from jobextract.reference.names import (
     without_openers,
 )
 
-MOST_MATCHES = 5
+MAX_MATCHES = 5
 METHODS = ("name", "alias", "group", "trade_name", "known_name", "translation", "initials", "brand")  # surest first
 LEGAL_PREFIXES = dict(NAME_WORDS.table("legal_prefixes").entries())
 METHOD_OF = {LEGAL: "name", TRADE: "trade_name", INITIALS: "initials"}
@@ -44,7 +44,7 @@ class Matcher:
         self.order_matters = country in LISTS["fixed_word_order"]
 
     def matches(self, company: str, aliases: Sequence[str] = ()) -> list[Match]:
-        """Best first. `aliases` are the employer's other names, by the user's word, which beats any inference."""
+        """Return the employer's entries, best first. `aliases`, its other names from the user, beat any inference."""
         found = self._of_text(company)
         others = [match for alias in aliases for match in self._of_text(alias)]
         others = [match for match in others if match[1] == "name"] or others
@@ -53,7 +53,7 @@ class Matcher:
         best: dict[Sponsor, str] = {}
         for sponsor, method in found:
             best.setdefault(sponsor, method)
-        return list(best.items())[:MOST_MATCHES]
+        return list(best.items())[:MAX_MATCHES]
 
     def _of_text(self, text: str) -> list[Match]:
         legal, *trade = legal_and_trade_names(text)
@@ -104,13 +104,13 @@ class Matcher:
         return self._by_initials(name, text)
 
     def _with_larger(self, name: Name, forms: list[Form], continuing: list[Scored], found: list[Match]) -> list[Match]:
-        """A brand's owner goes before a franchisee, or a small namesake."""
+        """Put larger firms of the same brand first, so that its owner precedes a franchisee or a small namesake."""
         largest = max((self.brands.standing(form) for form in forms), default=None)
         larger = [form for _, form, _ in continuing if largest is not None and self.brands.standing(form) > largest]
         return [(self._sponsor(form), self._method(name, form, "brand")) for form in larger] + found
 
     def _is_namesake(self, name: Name, text: str, form: Form) -> bool:
-        """Equal, but a pub's sign or a few letters that many entries begin with."""
+        """Return True if an equal name is likely chance: a pub's sign, or a few letters that begin many entries."""
         entry = self._sponsor(form).name
         if len(name.words) > 1 or (form.kind == LEGAL and "(" not in entry) or squash(entry) == squash(text):
             return False
@@ -138,7 +138,7 @@ class Matcher:
         return self._forms(self.index.by_word_set.get(word_set(name), ()))
 
     def _by_initials(self, name: Name, text: str) -> list[Match]:
-        """Three letters fit some entry by chance, so they stand only for a university, and only if no firm has them."""
+        """Match by initials. Three letters often fit by chance, so they match only a university, if no firm does."""
         letters = "".join(name.core)
         if len(name.core) > 1 or len(letters) < 3 or sum(map(str.isupper, text.split()[0])) < 2:
             return []
@@ -167,7 +167,7 @@ class Matcher:
         return sorted(scored, key=rank)
 
     def _rank_of_equal(self, form: Form, text: str) -> tuple[object, ...]:
-        """The key is blind to legal forms and brackets, but among equals they tell which is meant."""
+        """Rank entries with the same key by their legal forms and brackets, which the key ignores."""
         sponsor = self._sponsor(form)
         return squash(sponsor.name) != squash(text), -sponsor.approved, len(sponsor.name), sponsor.name
 

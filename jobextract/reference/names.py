@@ -1,4 +1,4 @@
-"""An employer's name taken apart, in the same way for an ad and for a register's entry."""
+"""Parses an employer's name, in the same way for an ad and for a register's entry."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -41,7 +41,7 @@ class Name(NamedTuple):
     core: Words  # without the regions and group words at the end
     rewritten: frozenset[Words]
     qualifiers: frozenset[str]  # last words that may be what tells it from a namesake: "Global", "& Co"
-    has_and: bool  # which the key leaves out
+    has_and: bool  # the name has an "and", which the key leaves out
 
     @property
     def tail(self) -> Words:
@@ -53,7 +53,8 @@ class Name(NamedTuple):
 
 
 def read_name(text: str) -> Name | None:
-    """
+    """Split a name into the parts by which it is matched.
+
     >>> read_name("Stichting Orrin Labs of North America, Inc.")[:3]
     ('stichtingorrinlabsofnorthamerica', ('orrin', 'laboratory', 'na'), ('orrin', 'laboratory'))
     """
@@ -99,7 +100,8 @@ def without_openers(words: Words) -> Words:
 
 
 def legal_and_trade_names(text: str) -> list[str]:
-    """
+    """Split an entry into its legal name and its trade names.
+
     >>> legal_and_trade_names("Orrin Foods Ltd (T/A Vale Deli)"), legal_and_trade_names("ORRIN INC D B A VALE")
     (['Orrin Foods Ltd', 'Vale Deli'], ['ORRIN INC', 'VALE'])
     """
@@ -108,7 +110,7 @@ def legal_and_trade_names(text: str) -> list[str]:
 
 
 def stated_initials(text: str) -> Iterator[str]:
-    """Both forms of a name that is given in full and as initials.
+    """Yield both forms of a name that is given in full and as initials.
 
     >>> list(stated_initials("Orrin Water Works (OWW) B.V."))
     ['Orrin Water Works B.V.', 'OWW']
@@ -135,12 +137,12 @@ def _abbreviates(letters: str, words: Sequence[str]) -> bool:
 
 
 def closing_initials(name: Name) -> str | None:
-    """The last word, if it is the initials of those before it."""
+    """Return the last word, if it is the initials of those before it."""
     *words, last = name.core
     return last if len(last) > 2 and last == "".join(word[0] for word in words) else None
 
 
 def initials_of(text: str) -> set[str]:
-    """With and without the small words."""
+    """Return a name's initials, with and without its small words."""
     words = [word for word in (company_key(text) or "").split() if word not in LISTS["statutes"]]
     return {"".join(word[0] for word in words), "".join(word[0] for word in words if word not in FILLERS)}

@@ -1,4 +1,4 @@
-"""Reading the ECB's files of euro reference rates: the history as CSV or zip, and its XML files."""
+"""Reads the ECB's files of euro reference rates: the history as CSV or zip, and its XML files."""
 
 import math
 from collections.abc import Iterable, Iterator

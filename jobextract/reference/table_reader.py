@@ -1,4 +1,4 @@
-"""A reference file's rows, whether it is the publisher's page, CSV, workbook or zip, or a copy saved from one."""
+"""Reads a reference file's rows from the publisher's page, CSV, workbook or zip, or from a copy saved from one."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -16,20 +16,20 @@ from jobextract.normalise.text.characters import mend
 from jobextract.util import limits
 from jobextract.util.errors import BadInput, Dropped
 
-LATEST_HEADER = 30  # rows
+MAX_HEADER_ROW = 30  # rows
 TABLE_NAME = re.compile(r"(?<![^/])(?![.~])[^/]+\.(?:csv|tsv|txt|xlsx?|html?)$", re.IGNORECASE)
 Table = tuple[str, Iterable[Line]]  # with what stands round it: a sheet's name, a page's text
 Row = dict[str, list[str]]  # the cells of each field
 
 
 def find_rows(data: bytes, fields: Mapping[str, str], required: Mapping[str, str]) -> tuple[str, Iterator[Row]]:
-    """The caption and rows of the first table that has the `required` fields.
+    """Return the caption and rows of the first table that has the `required` fields.
 
     `fields` are patterns for headings without case, spaces and punctuation; `required` has the publisher's headings.
     """
     for caption, table in _tables(data):
         lines = iter(table)
-        for _, header in islice(lines, LATEST_HEADER):
+        for _, header in islice(lines, MAX_HEADER_ROW):
             labels = [re.sub(r"[\W_]", "", str(cell).casefold()) for cell in header]
             columns = {
                 field: [at for at, label in enumerate(labels) if re.fullmatch(pattern, label)]

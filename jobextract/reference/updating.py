@@ -1,4 +1,4 @@
-"""Bringing a reference file into the workspace. Nothing replaces a kept copy until it has been read to its end."""
+"""Brings a reference file into the workspace. Nothing replaces a kept copy until it has been read to its end."""
 
 import hashlib
 import re
@@ -19,14 +19,14 @@ from jobextract.util.progress import log
 from jobextract.workspace.lock import check_format, writing
 from jobextract.workspace.store import Store
 
-LEAST_SHARE = 0.8  # of the kept copy's entries; registers move by a few percent between issues
+MIN_SHARE = 0.8  # of the kept copy's entries; registers move by a few percent between issues
 SMALL = 100  # entries; so short a list is the user's own, and may shrink freely
 
 
 def download_reference(
     store: Store, name: str, *, years: list[int] | None = None, force: bool = False, **network: Any
 ) -> Json:
-    """`network` takes a source's settings: `base_url`, `proxy`, `contact`, `retries`, `delay`, `timeout`."""
+    """Download a register or table from its publisher, and keep it. The other keywords are network settings."""
     reference = reference_named(name)
     if years and not reference.years:
         raise UsageError(f"{name} has one current file, not one a year. Leave out --year.")
@@ -57,7 +57,7 @@ def _fetched(reference: Reference, settings: NetworkSettings, years: list[int]) 
 
 
 def load_reference(store: Store, name: str, *paths: Path, date: str | None = None, force: bool = False) -> Json:
-    """`date` is that of the publisher's issue, for a file that does not say."""
+    """Keep a register or table from local files. `date` is that of the issue, for a file that does not say."""
     reference = reference_named(name)
     if date and not re.fullmatch(r"20\d\d(?:-(?:0\d|1[0-2])-[0-3]\d)?", date):
         raise UsageError(f"--date must be a day or a year, such as 2026-07-01 or 2024, not {date!r}.")
@@ -75,7 +75,7 @@ def load_reference(store: Store, name: str, *paths: Path, date: str | None = Non
 
 
 def list_references(store: Store) -> list[Json]:
-    """Every reference table, with the copies of it that the workspace keeps."""
+    """Return every reference table, with the copies of it that the workspace keeps."""
     check_format(store)
     return [_described(store, reference) for reference in REFERENCES.values()]
 
@@ -131,7 +131,7 @@ def _copies(store: Store, name: str) -> list[Copy]:
 
 
 def _parted(store: Store, name: str, new: Copy) -> tuple[list[Copy], list[Copy]]:
-    """The kept copies that stay, since they have other years or days, and those that the new one replaces."""
+    """Split the kept copies into those that stay, since they have other years or days, and those that are replaced."""
     copies = _copies(store, name)
     others = [copy for copy in copies if not new.covers(copy)]
     return others, [copy for copy in copies if copy not in others]
@@ -139,7 +139,7 @@ def _parted(store: Store, name: str, new: Copy) -> tuple[list[Copy], list[Copy]]
 
 def _refuse_if_shrunk(name: str, new: Copy, replaced: list[Copy]) -> None:
     before = sum(copy.entries for copy in replaced)
-    if before > SMALL and new.entries < before * LEAST_SHARE:
+    if before > SMALL and new.entries < before * MIN_SHARE:
         raise JobextractError(
             f"{new.source} has {new.entries:,} entries and the kept {name} has {before:,}, so it looks incomplete. "
             "Nothing was changed. If it is right, add --force."

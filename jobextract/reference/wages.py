@@ -1,4 +1,4 @@
-"""US wage percentiles for a role, as a yardstick beside advertised pay."""
+"""Looks up US wage percentiles for a role, to compare with advertised pay."""
 
 from functools import cache
 
@@ -19,7 +19,7 @@ def soc_codes() -> dict[str, str]:
 
 
 def role_wages(store: Store, role: str | None) -> Wages | None:
-    """None if the workspace has no `bls-oews`, or no one occupation or group of them fits the role."""
+    """Return a role's US wages, or None if the workspace has no `bls-oews` or no occupation fits the role."""
     code, copies = soc_codes().get(role or ""), kept_copies(store, NAME)
     if not code or not copies:
         return None

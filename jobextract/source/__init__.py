@@ -1,4 +1,4 @@
-"""The source contract: what a source's author subclasses, is handed and returns."""
+"""Exports what a source's author subclasses, receives and returns."""
 
 from jobextract.schema import Address, Extracted, Fields, Json, NetworkSettings, Pay, Piece, Posting, Reply, Settings
 from jobextract.source.base import Http, Pages, Source

@@ -1,4 +1,4 @@
-"""Sources that ask an API. They say how to get a listing's pages, where its entries are, and which field is what."""
+"""Defines the base classes of sources that ask an API."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar
@@ -22,14 +22,14 @@ class ApiSource(Source):
         raise NotImplementedError
 
     def entries(self, reply: Reply) -> list[Json]:
-        """The ads on one page. Raises if the page has another shape."""
+        """Return the ads on one page. Raise if the page has another shape."""
         found = value_at(reply.json(), self.entries_at) if self.entries_at else reply.json()
         if not isinstance(found, list):
             raise TypeError(f"no list of ads at {self.entries_at or 'the top'}")
         return found
 
     def entry_id(self, entry: Json) -> str | int | None:
-        """What `normalise` gives as the `source_id`."""
+        """Return the entry's id, which `normalise` must give as the `source_id`."""
         return entry.get(self.id_field)
 
     def download(self, http: Http, target: str) -> None:
@@ -52,7 +52,7 @@ class ApiSource(Source):
 
 
 class DetailSource(ApiSource):
-    """An API with one more request an ad, made only when the ad is new or its entry has changed.
+    """An API that needs one more request for each ad, made only when the ad is new or its entry has changed.
 
     `normalise` gets the entry's fields with the detail's laid over them.
     """
@@ -63,31 +63,31 @@ class DetailSource(ApiSource):
     detail_field: ClassVar[str] = "id"  # one that every detail has; a reply without it has the wrong shape
 
     def detail_url(self, target: str, entry: Json) -> str | None:
-        """None if the entry has no detail."""
+        """Return the URL of an entry's detail, or None if it has none."""
         raise NotImplementedError
 
     def detail(self, reply: Reply) -> Json:
-        """The ad in a detail reply. Raises if the reply has another shape."""
+        """Return the ad in a detail reply. Raise if the reply has another shape."""
         ad: Json = reply.json()
         return ad | {self.detail_field: ad[self.detail_field]}
 
     def is_whole(self, page: Reply) -> bool:
-        """Whether this page's entries are whole ads after all, so that they need no details."""
+        """Return True if this page's entries are whole ads after all, so that they need no details."""
         return False
 
     def detail_context(self, http: Http, target: str) -> Json:
-        """What `normalise` needs besides the entry. Asked once, and only if a detail is due."""
+        """Return what `normalise` needs besides the entry. It is called once, and only if a detail is due."""
         return {}
 
     def download(self, http: Http, target: str) -> None:
-        """The listing comes first and quickly, so that few ads come or go between its pages."""
+        """Fetch the whole listing and then the details, so that few ads come or go between its pages."""
         entries: dict[Any, Json] = {}
         try:
             for page in self.pages(http, target):
                 if not self.is_whole(page):
                     entries |= {self.entry_id(each): each for each in self.entries(page) if isinstance(each, dict)}
         except Exception as error:
-            if not isinstance(error, OSError):  # of the workspace
+            if not isinstance(error, OSError):  # an OSError means that the workspace cannot be written
                 self._details(http, target, entries)
             raise
         self._details(http, target, entries)
@@ -99,7 +99,7 @@ class DetailSource(ApiSource):
             yield from self.entries(reply)
 
     def _fits(self, reply: Reply) -> bool:
-        """A wall with status 200 is no detail, so the ad is asked for again."""
+        """Return False for a block page with status 200, so that the ad is asked for again."""
         try:
             return self.detail(reply) is not None
         except Dropped:

@@ -1,4 +1,4 @@
-"""A source is a downloader, an extractor and a normaliser. The defaults here do all that is not peculiar to it."""
+"""Defines `Source`: a downloader, an extractor and a normaliser, with defaults for all that sources share."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar, Literal, TypeAlias
@@ -22,7 +22,7 @@ CHECK_TIMEOUT = 20.0
 
 
 class Source:
-    """The first line of a source's docstring is its entry in `jobextract sources`."""
+    """The base class of all sources. The first line of a subclass's docstring is its entry in `jobextract sources`."""
 
     name: ClassVar[str]
     kind: ClassVar[Literal["employer", "board"]] = "board"  # in a merged job, the employer's own words win
@@ -51,7 +51,7 @@ class Source:
     def __init__(
         self, settings: Settings | None = None, overrides: Json | None = None, secrets: Mapping[str, str] | None = None
     ) -> None:
-        """Only a source that is about to download gets `overrides` and `secrets`.
+        """Set the source up. Only one that is about to download gets `overrides` and `secrets`.
 
         `overrides` are the options of this one call, which `settings` already includes.
         """
@@ -61,7 +61,7 @@ class Source:
 
     @property
     def base_url(self) -> str:
-        """The user's setting, else the default, without a closing slash."""
+        """Return the `base_url` setting, else the default, without a trailing slash."""
         return (getattr(self.settings, "base_url", None) or self.default_base_url).rstrip("/")
 
     # What most sources write.
@@ -71,15 +71,15 @@ class Source:
         raise NotImplementedError
 
     def extract(self, reply: Reply) -> Iterable[Json | Dropped]:
-        """Each ad in a successful reply, in the source's own words. No network and no clock."""
+        """Yield each ad in a successful reply, in the source's own words. Use no network and no clock."""
         raise NotImplementedError
 
     def normalise(self, ad: Fields) -> Posting:
-        """Say which of the ad's fields is what. The shared helpers then interpret them."""
+        """Map the ad's fields to a `Posting`. The shared helpers then interpret them."""
         raise NotImplementedError
 
     def listed(self, reply: Reply) -> Iterable[str | int]:
-        """The source ids on one page of a listing. A whole listing closes the ads that it lacks."""
+        """Return the source ids on one page of a listing. A whole listing closes the ads that it lacks."""
         return ()
 
     def lists_ids(self) -> bool:
@@ -87,17 +87,17 @@ class Source:
         return type(self).listed is not Source.listed
 
     def hides_ad(self, body: bytes) -> bool:
-        """Whether this 403 on an ad's detail says that the ad is no longer public, not that the client is refused."""
+        """Return True if this 403 on a detail means that the ad is no longer public, not that the client is refused."""
         return False
 
     def blank(self, body: bytes) -> bytes:
-        """A reply's body without what must never be saved besides the secrets, such as an echoed IP address."""
+        """Return the body without anything else that must never be saved, such as an echoed IP address."""
         return body
 
     # What a source overrides if its raw data is not HTTP replies.
 
     def plan(self, raw: "RawStore", targets: Sequence[str]) -> list[str]:
-        """What `fetch` would do, in lines for `--dry-run`. Writes nothing."""
+        """Describe what `fetch` would do, in lines for `--dry-run`. Write nothing."""
         return [f"fetch {target}" for target in targets]
 
     def fetch(self, raw: "RawStore", targets: Sequence[str]) -> "DownloadReport":
@@ -135,15 +135,15 @@ class Source:
         return ()
 
     def split(self, whole: Piece) -> list[Piece]:
-        """Cut a large raw file into pieces that can be read side by side."""
+        """Cut a large raw file into pieces that can be read in parallel."""
         return [whole]
 
     def read(self, piece: Piece) -> Iterable[Reply | Dropped]:
-        """The piece's records in order, with a `Dropped` in the place of each that cannot be read."""
+        """Yield the piece's records in order, with a `Dropped` in place of each that cannot be read."""
         from jobextract.formats.warc import read_warc
 
         return read_warc(piece)
 
     def delegates(self) -> Iterable[type["Source"]]:
-        """Other sources whose code this one runs, so that an edit there redoes this one's shards."""
+        """Return the other sources whose code this one runs, so that an edit there redoes this one's shards."""
         return ()

@@ -1,4 +1,4 @@
-"""Job boards and public services: a target is a search, and the service may want a key or limit the calls."""
+"""Defines the base class of job boards: a target is a search, and the service may need a key or limit the calls."""
 
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
@@ -40,7 +40,7 @@ class BoardSettings(NetworkSettings, kw_only=True):
 
 
 class BoardSource(ApiSource):
-    """Write `search` and `normalise`, and ask through `get`."""
+    """A job board's search API. Write `search` and `normalise`, and make requests through `get`."""
 
     settings_type: ClassVar[type[BoardSettings]] = BoardSettings
     min_fill = {"description": 0.95, "company": 0.95, "posted_at": 0.95}
@@ -49,11 +49,11 @@ class BoardSource(ApiSource):
     key_help: ClassVar[str] = ""  # how to get the `secret_names`, all of which are needed
 
     def search(self, http: Http, keywords: str | None, place: str | None) -> Pages:
-        """The pages of one search: `[self.get(...)]`, or one of the functions in download/paging.py."""
+        """Return the pages of one search: `[self.get(...)]`, or one of the functions in download/paging.py."""
         raise NotImplementedError
 
     def get(self, http: Http, path: str, params: Mapping[str, Any] | None = None, **options: Any) -> Reply:
-        """As `http.get`, within the quota. `path` follows the base URL."""
+        """Request `path` under the base URL with `http.get`, and count the call against the quota."""
         if self.quota:
             self._quota.spend()
             options["quota"] = self._quota  # for its retries
@@ -78,7 +78,7 @@ class BoardSource(ApiSource):
             yield from self.search(http, keywords, place)
 
     def download(self, http: Http, target: str) -> None:
-        """A spent quota is no failure for a target that was downloaded within the period, as on a second run."""
+        """Run the target's searches. A spent quota is no failure if the target was downloaded within its period."""
         from jobextract.download.quota import QuotaSpent
 
         try:

@@ -1,4 +1,4 @@
-"""The sources, described for people."""
+"""Describes the sources for `jobextract sources` and the manual."""
 
 from collections.abc import Mapping
 

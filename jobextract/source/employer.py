@@ -1,4 +1,4 @@
-"""Employers' own systems, where a target is one employer's board, given by its name or its address."""
+"""Defines the base classes of applicant tracking systems, where a target is one employer's board."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 SUBDOMAIN = r"[a-z0-9][\w-]{0,62}"
 SEGMENT = r"\w[\w.&+' -]{0,99}"
 HOST = r"(?:[a-z0-9][a-z0-9-]{0,62}\.)+[a-z][a-z0-9-]{1,30}"
-NAME_FAILURES = 4  # in a row; fewer than would stop a host
+NAME_FAILURES = 4  # failed name requests in a row, after which none is made; too few to stop the host
 
 _SCHEME = re.compile(r"^(?:https?:)?//", re.I)
 # A vendor's own hosts and paths, which stand where a board's name would.
@@ -37,7 +37,7 @@ class EmployerSource(ApiSource):
     board_patterns: ClassVar[tuple[str, ...]] = ()  # where Common Crawl's index has this system's boards
     # Regular expressions for the addresses that name a board, without their scheme. {board} is its name.
     addresses: ClassVar[tuple[str, ...]] = ()
-    example: ClassVar[str] = ""  # of an address, if the first of `board_patterns` does not show it
+    example: ClassVar[str] = ""  # a board's address, if the first of `board_patterns` does not show one
     board_name: ClassVar[str] = SEGMENT
     keeps_case: ClassVar[bool] = False  # the service tells Acme from acme
     own_domains: ClassVar[bool] = False  # a target may also be the employer's own careers host
@@ -46,7 +46,7 @@ class EmployerSource(ApiSource):
 
     @classmethod
     def board_at(cls, url: str) -> str | None:
-        """The target for the address of one of this system's boards, ads, embeds or API calls."""
+        """Return the target for a URL of one of this system's boards, ads, embeds or API calls, else None."""
         plain = _SCHEME.sub("", unquote(url.strip()[:URL_CHARS]))
         for address in cls.addresses:
             pattern = address.replace("{board}", f"(?P<board>{cls.board_name})") + r"(?=[/?#&]|$)"
@@ -58,12 +58,12 @@ class EmployerSource(ApiSource):
 
     @classmethod
     def board_in(cls, address: re.Match[str]) -> str:
-        """The target, from a match of one of `addresses`."""
+        """Return the target in a match of one of `addresses`."""
         return address["board"].strip()
 
     @classmethod
     def board(cls, target: str) -> str | None:
-        """The one spelling of a name or address, under which the board's ads get their ids."""
+        """Return the canonical spelling of a board's name or URL, from which its ads' ids are made."""
         if board := cls.board_at(target):
             return board
         name = unquote(target).strip().rstrip("/")
@@ -79,7 +79,7 @@ class EmployerSource(ApiSource):
         return super().fetch(raw, [self.board(target) or target for target in targets])
 
     def host(self, target: str) -> str:
-        """The start of a board's addresses. It refuses a target that is no board, so none reaches an address."""
+        """Return the base URL of a board. Raise for a target that is no board, so that it never enters a URL."""
         if self.board(target) != target:
             example = self.example or self.board_patterns[0].replace("*", "acme")
             raise DownloadError(f"this is no {self.name} board. Give its address, such as https://{example}.")
@@ -93,13 +93,13 @@ class EmployerSource(ApiSource):
         return self.default_base_url.replace("{target}", target)
 
     def board_page(self, target: str) -> str:
-        """For a service that shows under jobs.<domain> what it serves under api.<domain>. A mirror has both."""
+        """Return the URL of the board's public page: by default under jobs.<domain>, beside the API's api.<domain>."""
         host = self.host(target)
         shown = host.replace("//api.", "//jobs.") if self.base_url == self.default_base_url else host
         return f"{shown}/{quote(target.rpartition('/')[2])}"
 
     def ask_employer(self, http: Http, url: str, read: Callable[[Reply], str | None], page: bool = True) -> Json:
-        """A context with the employer's name, for replies that lack it. The ads do not depend on it.
+        """Fetch the employer's name for replies that lack it, and return it as a context. A failure costs no ad.
 
         Only the name is saved: a board's page is large, and differs every night. It is tried once, and a service that
         keeps failing is asked for no more names in this run.

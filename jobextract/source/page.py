@@ -1,4 +1,4 @@
-"""The source whose replies are web pages, and the choice of the source that knows a page's site."""
+"""Defines the source whose replies are web pages, and chooses the source that knows a page's site."""
 
 import re
 from collections.abc import Iterable
@@ -61,7 +61,7 @@ class PageSource(Source):
 
 
 def _read_by(site: type[PageSource], reply: Reply, page: Page) -> list[Json | Dropped]:
-    """Nothing if the site's parser does not know the page, as after a redesign. Its other verdicts stand."""
+    """Read a page with its site's own parser. Return nothing if that does not know the layout, as after a redesign."""
     try:
         found = list(site().extract(msgspec.structs.replace(reply, url=page.url)))
     except Dropped as dropped:
@@ -85,7 +85,7 @@ def _normalise_by(site: type[PageSource], ad: Fields) -> Posting:
 
 @cache
 def site_sources() -> dict[str, type[PageSource]]:
-    """The sources that name their sites, by name."""
+    """Return the sources that name their sites, by name."""
     found = {}
     for name in registry.source_names():
         try:
@@ -99,13 +99,13 @@ def site_sources() -> dict[str, type[PageSource]]:
 
 @cache
 def _routes() -> list[tuple[re.Pattern[str], type[PageSource]]]:
-    """The longest pattern comes first, as the most particular."""
+    """Return each URL pattern with its source, the longest and so most specific first."""
     pairs = [(pattern, source) for source in site_sources().values() for pattern in source.url_patterns]
     return [(compile_pattern(pattern), source) for pattern, source in sorted(pairs, key=lambda pair: -len(pair[0]))]
 
 
 def compile_pattern(pattern: str) -> re.Pattern[str]:
-    """A pattern of Common Crawl's index, for URLs without scheme and www. `*.` also matches the bare domain."""
+    """Compile a Common Crawl pattern to match URLs without scheme and www. `*.` also matches the bare domain."""
     host, slash, path = SCHEME_AND_WWW.sub("", pattern).partition("/")
     subdomains = r"(?:[^/?#]+\.)?" if host.startswith("*.") else ""
     rest = translate(f"/{path}".replace("?", "[?]")) if slash else r"(?:/|\Z)"

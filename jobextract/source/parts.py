@@ -1,4 +1,4 @@
-"""Small steps that several API sources share in putting a `Posting` together."""
+"""Holds the helpers that several API sources use to put a `Posting` together."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -14,7 +14,7 @@ _WIDE = re.compile(r"world|global|international|anywhere|europe|america|asia|\b(
 
 
 def sections(parts: Iterable[tuple[str | None, str | None]]) -> str | None:
-    """One description from headings and their texts.
+    """Join headings and their texts into one description.
 
     >>> sections([(None, "<p>Hello</p>"), ("Tasks", "Peel"), ("Perks", "")])
     '<div><p>Hello</p></div><h3>Tasks</h3><div>Peel</div>'
@@ -28,19 +28,22 @@ def sections(parts: Iterable[tuple[str | None, str | None]]) -> str | None:
 
 
 def address_in(place: Any, city: str = "city", region: str = "region", country: str = "country") -> Address:
-    """The address in an object, whose parts are at these dotted paths."""
+    """Return the address in an object, whose parts are at these dotted paths."""
     return Address(city=value_at(place, city), region=value_at(place, region), country=value_at(place, country))
 
 
 def placed(label: str | None, address: Address) -> Sequence[str | Address | None]:
-    """The place that the ad shows, and the address on file if that says nothing. A remote ad takes only its country."""
+    """Return the ad's own place label, and the address on file if the label names no place.
+
+    A remote ad takes only the address's country.
+    """
     if wants_address(label, address.country):
         return [label, address]
     return [label] if _names_area(label, address.country) else [label, Address(country=address.country)]
 
 
 def wants_address(label: str | None, country: str | None = None) -> bool:
-    """Whether the ad shows only a name such as "Head office"."""
+    """Return True if the label names no place, as "Head office" does not, and the job is not remote."""
     return not _REMOTE.search(label or "") and not _names_area(label, country)
 
 
@@ -51,7 +54,7 @@ def _names_area(label: str | None, country: str | None) -> bool:
 
 
 def pay_range(low: Any, high: Any, currency: str | None, period: str | None) -> Pay | None:
-    """Forms save 0 for an amount that was left out.
+    """Return a `Pay`, or None without an amount. A 0 is no amount, since forms save it for a blank.
 
     >>> pay_range("0", "0.00", "EUR", "month") is None, pay_range(0, 30, "EUR", "hour").min
     (True, None)
@@ -63,12 +66,12 @@ def pay_range(low: Any, high: Any, currency: str | None, period: str | None) -> 
 def pay_in(
     pay: Any, low: str = "min", high: str = "max", currency: str = "currency", period: str = "period"
 ) -> Pay | None:
-    """The pay in an object, whose parts are at these dotted paths."""
+    """Return the pay in an object, whose parts are at these dotted paths."""
     return pay_range(*(value_at(pay, path) for path in (low, high, currency, period)))
 
 
 def slug(words: str | None) -> str:
-    """What the user typed, as a site writes it in its addresses.
+    """Return the words as a site writes them in its URLs.
 
     >>> slug(" New York, NY ")
     'new-york-ny'
@@ -77,7 +80,7 @@ def slug(words: str | None) -> str:
 
 
 def reference(value: Any) -> str | None:
-    """A requisition id, unless the employer filled the field with words.
+    """Return a requisition id, or None if the employer filled the field with words.
 
     >>> reference("R-204"), reference("See opening ID"), reference("0")
     ('R-204', None, None)

@@ -1,4 +1,4 @@
-"""Finding sources: the packages in `jobextract.sources`, and plug-ins in the entry-point group of that name."""
+"""Finds sources: the packages in `jobextract.sources`, and plug-ins in the entry-point group of that name."""
 
 import pkgutil
 from functools import cache
@@ -38,7 +38,7 @@ def source_class(name: str) -> type[Source]:
         module = import_module(module_name)
     except Exception as error:
         raise JobextractError(
-            f"The source {name} cannot be loaded ({_fault(error)}). Mend or remove {module_name}."
+            f"The source {name} cannot be loaded ({_fault(error)}). Fix or remove {module_name}."
         ) from error
     for value in vars(module).values():
         if isinstance(value, type) and issubclass(value, Source) and getattr(value, "name", None) == name:
@@ -47,7 +47,7 @@ def source_class(name: str) -> type[Source]:
 
 
 def _fault(error: Exception) -> str:
-    """With the line at which an import failed. A syntax error names its own."""
+    """Describe a failed import, with its file and line."""
     from traceback import extract_tb
 
     frames = [frame for frame in extract_tb(error.__traceback__) if frame.name == "<module>"]

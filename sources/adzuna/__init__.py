@@ -1,4 +1,4 @@
-"""Adzuna's search API. Descriptions are snippets, and much of the pay is Adzuna's own estimate."""
+"""Reads Adzuna's search API. Descriptions are snippets, and much of the pay is Adzuna's own estimate."""
 
 import re
 from typing import Annotated as Doc
@@ -32,7 +32,7 @@ COUNTRIES = [
     "us",
     "za",
 ]
-LEAST_YEARLY = 1000  # a smaller figure is a rate whose period the reply does not give
+MIN_YEARLY = 1000  # a smaller figure is a rate whose period the reply does not give
 
 
 class AdzunaSettings(BoardSettings, kw_only=True):
@@ -91,7 +91,7 @@ class Adzuna(BoardSource):
         country = ad.context.get("country") or "".join(area[:1]).lower().replace("uk", "gb")
         market = country.upper() if country in COUNTRIES else None
         low, high, currency = ad.get("salary_min"), ad.get("salary_max"), currency_of(market)
-        period = "year" if float(high or low or 0) >= LEAST_YEARLY else None
+        period = "year" if float(high or low or 0) >= MIN_YEARLY else None
         return Posting(
             source_id=ad.require("id"),
             url=link.partition("?")[0],  # the query names the caller and the search
@@ -110,5 +110,5 @@ class Adzuna(BoardSource):
 
 
 def _place(area: list[str]) -> Address | str:
-    """`area` runs from the country down to a region, county, town or neighbourhood. Only the first two are certain."""
+    """Return the place in `area`, which runs from the country downwards. Only its first two levels are certain."""
     return Address(country=area[0], region=area[1]) if len(area) == 2 else ", ".join(reversed(area))

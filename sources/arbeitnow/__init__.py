@@ -1,4 +1,4 @@
-"""Arbeitnow's job board API: recent ads, newest first, many of them copied from employers' own boards."""
+"""Reads Arbeitnow's API: recent ads, newest first, many of them copied from employers' own boards."""
 
 from jobextract.download.paging import by_number
 from jobextract.source import Fields, Http, Pages, Posting, Reply

@@ -1,4 +1,4 @@
-"""The job search of Germany's Bundesagentur für Arbeit. It has no official API; this is the one its own site uses."""
+"""Reads the job search of Germany's Bundesagentur für Arbeit, through the unofficial API that its own site uses."""
 
 from base64 import b64encode
 from typing import Annotated as Doc
@@ -13,7 +13,7 @@ from jobextract.source.board import BoardSettings, BoardSource, Distance, Locati
 from jobextract.source.parts import pay_range
 
 SERVICE = "/jobboerse/jobsuche-service/pc"
-MOST_ADS = 10_000
+MAX_ADS = 10_000
 WITHDRAWN = "The agency withdraws versions of its API without notice. If this lasts, look for a newer jobextract."
 OFFERS = {"job": 1, "freelance": 2, "apprenticeship": 4, "internship": 34}
 TYPES = {"AUSBILDUNG": "apprenticeship", "SELBSTAENDIGKEIT": "freelance", "BEFRISTET": "temporary"}
@@ -74,7 +74,7 @@ class Arbeitsagentur(BoardSource, DetailSource):
                 raise DownloadError(f"The agency knows no place {place!r}. Write it in German, or give a postcode.")
             return reply
 
-        return by_number(http, ask, total=lambda page: page.get("maxErgebnisse"), most=min(settings.max_ads, MOST_ADS))
+        return by_number(http, ask, total=lambda page: page.get("maxErgebnisse"), most=min(settings.max_ads, MAX_ADS))
 
     def entries(self, reply: Reply) -> list[Json]:
         page = reply.json()  # the service leaves out whatever is empty
@@ -124,5 +124,5 @@ def _address(place: Json) -> Address:
 
 
 def _spelt(constant: str | None, joint: str) -> str | None:
-    """BADEN_WUERTTEMBERG as Baden-Württemberg."""
+    """Turn a constant such as BADEN_WUERTTEMBERG into a name: Baden-Württemberg."""
     return constant and constant.replace("_", joint).replace("UE", "Ü").replace("OE", "Ö").replace("AE", "Ä").title()

@@ -25,7 +25,7 @@ class Ashby(NamelessSource):
         return [job for job in super().entries(reply) if job.get("isListed") is not False]
 
     def entry_id(self, entry: Json) -> str | None:
-        """The documentation promises no `id`, but the ad's address ends in it."""
+        """Return the `id`, else the end of the ad's URL, since the documentation promises no `id`."""
         return entry.get("id") or (entry.get("jobUrl") or "").rstrip("/").rpartition("/")[2] or None
 
     def normalise(self, ad: Fields) -> Posting:

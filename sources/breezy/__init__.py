@@ -50,7 +50,7 @@ class Breezy(DetailSource, EmployerSource):
 
 
 def _mode(place: Json) -> str | None:
-    """A hybrid ad is `is_remote` too."""
+    """Return a place's work mode. `is_remote` alone does not tell, since it is true for hybrid ads too."""
     if not place.get("is_remote"):
         return None
     return "hybrid" if (place.get("remote_details") or {}).get("value") == "hybrid" else "remote"

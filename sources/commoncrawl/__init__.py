@@ -1,4 +1,4 @@
-"""Job pages from Common Crawl's archives. A site's source subclasses `CommonCrawlSource`."""
+"""Downloads job pages from Common Crawl's archives. A site's source subclasses `CommonCrawlSource`."""
 
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar

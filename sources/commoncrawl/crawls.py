@@ -1,4 +1,4 @@
-"""Choosing crawls by id, by date or as the latest few."""
+"""Chooses crawls by id, by date or as the latest few."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -21,7 +21,7 @@ class Crawl(Struct):
     ended: str = field(name="to", default="")
 
     def days(self) -> tuple[str, str]:
-        """The first and the last. Where the list has none, the id tells the year and roughly the last week."""
+        """Return the crawl's first and last day, estimated from its id where the list has no dates."""
         parts = CRAWL_ID.fullmatch(self.id)
         if (self.began and self.ended) or not parts:
             return self.began[:10], self.ended[:10]
@@ -32,7 +32,7 @@ class Crawl(Struct):
 
 
 def choose_crawls(wishes: Iterable[str], known: Callable[[], list[Crawl]]) -> list[str]:
-    """Ids, newest first. `known` is not called if every wish is an id."""
+    """Return the chosen ids, newest first. `known` is not called if every choice is an id."""
     chosen: set[str] = set()
     for wish in [part.strip() for each in wishes for part in each.split(",") if part.strip()] or ["latest"]:
         if CRAWL_ID.fullmatch(wish.upper()):

@@ -36,7 +36,7 @@ class _Search:
         self.index = index
         self.queries = [Query(each, [*filters, *as_list(index.settings.filter)]) for each in dict.fromkeys(patterns)]
         self.crawls = index.crawls()
-        self.problems: dict[str, str] = {}  # by cause, to the pattern
+        self.problems: dict[str, str] = {}  # each problem, and its pattern
         self.empty: list[str] = []  # advice for each pattern without captures
 
     def __iter__(self) -> Iterator[tuple[str, str, Capture]]:

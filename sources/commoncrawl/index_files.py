@@ -1,4 +1,4 @@
-"""Rows from the index's own files on the data host, by range requests.
+"""Reads rows from the index's own files on the data host, by range requests.
 
 `cluster.idx` (some 150 MB) is sorted text with a line for each gzipped block of rows: its first key, file, offset
 and length. Bisection finds the blocks without downloading it.
@@ -40,7 +40,7 @@ def filed_captures(web: Transport, data_url: str, crawl: str, query: Query) -> I
 
 
 def _lines_near(web: Transport, url: str, key: bytes) -> Iterator[bytes]:
-    """The file's lines, from the first or from one that sorts before `key`."""
+    """Yield the file's lines, from the first or from one that sorts before `key`."""
     first = web.get(url, byte_range=(0, READ_BYTES))
     size = int(first.headers["content-range"].rpartition("/")[2])
     low, high, data = 0, size, first.body
@@ -64,7 +64,7 @@ def _lines_near(web: Transport, url: str, key: bytes) -> Iterator[bytes]:
 
 
 def _blocks(lines: Iterable[bytes], query: Query) -> Iterator[Span]:
-    """The last block that begins before the query's range, and all that begin within it."""
+    """Yield the last block that begins before the query's range, and all that begin within it."""
     before: list[Span] = []
     for line in lines:
         if line >= query.end:

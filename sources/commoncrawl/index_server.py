@@ -1,4 +1,4 @@
-"""Rows from the index server, a page at a time."""
+"""Reads rows from the index server, a page at a time."""
 
 import re
 from collections.abc import Iterator
@@ -47,5 +47,5 @@ def _ask(web: Transport, url: str, params: dict[str, Any]) -> bytes:
 
 
 def _captures(body: bytes) -> list[Capture]:
-    """Without the near misses that the server offers, past the filters, when an exact address has no rows."""
+    """Return a page's captures, without the near misses that the server offers when an exact URL has no rows."""
     return [capture for row in _rows(body) if "is_fuzzy" not in row and (capture := capture_of(row))]

@@ -1,4 +1,4 @@
-"""What a URL pattern and its filters ask of a crawl's index, by the rules of pywb, which serves that index."""
+"""Turns a URL pattern and its filters into an index query, by the rules of pywb, which serves that index."""
 
 import posixpath
 import re
@@ -29,7 +29,7 @@ class Capture(NamedTuple):
 
 
 class Filter:
-    """`[!][=|~]field:value`: contains, equals (=) or begins with a match of (~); ! negates."""
+    """A filter, `[!][=|~]field:value`: the field contains, equals (=) or begins with a match of (~); ! negates."""
 
     def __init__(self, written: str) -> None:
         parts = _FILTER.fullmatch(written)
@@ -44,7 +44,7 @@ class Filter:
         try:
             pattern = re.compile(value if sign == "~" else re.escape(value))
         except re.error as error:
-            raise UsageError(f"The filter {written!r} has a faulty regular expression: {error}. Mend it.") from None
+            raise UsageError(f"The filter {written!r} has a faulty regular expression: {error}. Fix it.") from None
         self._test = {"~": pattern.match, "=": pattern.fullmatch, "": pattern.search}[sign]
 
     def keeps(self, row: Mapping[str, str]) -> bool:
@@ -52,7 +52,7 @@ class Filter:
 
 
 class Query:
-    """The index knows `host/path*` and `*.domain`. Any other `*` becomes a filter on the widest such query.
+    """A query for a pattern. The index knows `host/path*` and `*.domain`, so any other `*` becomes a filter.
 
     >>> query = Query("*.example.com/job/*")
     >>> query.url, query.start, query.end, len(query.filters)
@@ -90,7 +90,7 @@ class Query:
 
 
 def capture_of(row: Mapping[str, str]) -> Capture | None:
-    """None for a row without a page: a redirect, an error, a revisit, a robots.txt. Rows of 2015 have no status."""
+    """Return a row's capture, or None for a redirect, an error, a revisit or a robots.txt. Old rows have no status."""
     if row.get("status", "200") != "200" or row.get("mime") == "warc/revisit" or "/robotstxt/" in row["filename"]:
         return None
     digest = row.get("digest", "").removeprefix("sha1:") or f"{row['url']} {row['timestamp']}"
@@ -98,7 +98,7 @@ def capture_of(row: Mapping[str, str]) -> Capture | None:
 
 
 def url_key(url: str) -> str:
-    """The form (SURT) by which the index is sorted.
+    """Return the URL in the form (SURT) by which the index is sorted.
 
     >>> url_key("https://www.example.com/Jobs/?b=2&a=1#apply")
     'com,example)/jobs?a=1&b=2'

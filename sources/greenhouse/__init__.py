@@ -75,7 +75,7 @@ class Greenhouse(DetailSource, EmployerSource):
 
 
 def _metadata(ad: Fields, name: re.Pattern[str]) -> list[str]:
-    """The values of the employer's own fields with such a name."""
+    """Return the values of the employer's custom fields whose names match."""
     values = [field.get("value") for field in ad.get("metadata") or () if name.match(field.get("name") or "")]
     return [v for value in values for v in (value if isinstance(value, list) else [value]) if isinstance(v, str)]
 

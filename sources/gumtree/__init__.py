@@ -1,4 +1,4 @@
-"""Gumtree sells everything under one path, so the index leaves out the known categories of goods."""
+"""Reads Gumtree's job ads. It sells everything under one path, so the known categories of goods are filtered out."""
 
 from jobextract.lexicon import read_words
 from jobextract.schema.fields import value_at

@@ -1,4 +1,4 @@
-"""Hacker News' monthly "Who is hiring?" thread, through Algolia's API. Each top-level comment is an ad."""
+"""Reads Hacker News' monthly "Who is hiring?" thread through Algolia's API. Each top-level comment is an ad."""
 
 import re
 from collections.abc import Iterable
@@ -9,7 +9,7 @@ from jobextract.source.board import BoardSource
 
 HIRING = "who is hiring"  # the same account posts "Who wants to be hired?"
 SEARCH = "/api/v1/search_by_date"
-MOST_HITS = 1000
+MAX_HITS = 1000
 
 
 class HackerNews(BoardSource):
@@ -32,17 +32,17 @@ class HackerNews(BoardSource):
             if error.status in (403, 429):
                 raise
             # Only second best, since the search counts replies towards its cap.
-            page = self.get(http, SEARCH, {"tags": f"comment,story_{thread}", "hitsPerPage": MOST_HITS, "page": 0})
+            page = self.get(http, SEARCH, {"tags": f"comment,story_{thread}", "hitsPerPage": MAX_HITS, "page": 0})
             if not (hits := page.json()["hits"]):
                 raise
-            if len(hits) >= MOST_HITS:
-                http.partial(f"the thread could not be had, and the search stops at {MOST_HITS:,} comments.")
+            if len(hits) >= MAX_HITS:
+                http.partial(f"the thread could not be had, and the search stops at {MAX_HITS:,} comments.")
             yield page
 
     def _find_thread(self, http: Http, month: str) -> str:
         if month != "latest" and not re.fullmatch(r"20\d\d-(0[1-9]|1[0-2])", month):
             raise DownloadError('A target is "latest", a month such as 2026-03, or a thread\'s id.')
-        query = {"tags": "story,author_whoishiring", "hitsPerPage": 20 if month == "latest" else MOST_HITS}
+        query = {"tags": "story,author_whoishiring", "hitsPerPage": 20 if month == "latest" else MAX_HITS}
         found = self.get(http, SEARCH, query, role="other", expect=lambda reply: reply.json()["hits"] is not None)
         for hit in found.json()["hits"]:
             if HIRING in hit["title"].lower() and (month == "latest" or hit["created_at"].startswith(month)):
@@ -50,7 +50,7 @@ class HackerNews(BoardSource):
         raise DownloadError('There is no such "Who is hiring?" thread. Check the month.')
 
     def entries(self, reply: Reply) -> list[Json]:
-        """Without their authors and the replies to them."""
+        """Return the top-level comments, without their authors and the replies to them."""
         page = reply.json()
         comments: Iterable[Json]
         if "hits" in page:

@@ -1,4 +1,4 @@
-"""Reading a comment whose first line is, by custom only, `Company | role | place | REMOTE | pay` in any order."""
+"""Reads a comment whose first line is, by custom only, `Company | role | place | REMOTE | pay` in any order."""
 
 import re
 from functools import cache
@@ -20,7 +20,7 @@ WANTED = re.compile(
     r"(?i)\b(?:hiring|looking for|seeking):? (?:for )?(?:an? |our |two )?"
     r"(.{3,70}?)(?= (?:to|who|with|in|for|at)\b|[.,!(]|$)"
 )
-LONGEST_PART, LONGEST_LINE, MOST_PARTS, MOST_ROLES = 120, 600, 15, 5
+LONGEST_PART, LONGEST_LINE, MOST_PARTS, MAX_ROLES = 120, 600, 15, 5
 
 
 @cache
@@ -50,7 +50,7 @@ def read_comment(html: str) -> Posting:
     places = [part for part in rest if part not in pay and _is_place(part)]
     links = [unescape(link) for link in LINK.findall(html)]
     return Posting(
-        title="; ".join(roles[:MOST_ROLES]) or " ".join(ADDRESS.sub(" ", first).split())[:LONGEST_PART].strip(" |"),
+        title="; ".join(roles[:MAX_ROLES]) or " ".join(ADDRESS.sub(" ", first).split())[:LONGEST_PART].strip(" |"),
         description="<p>" + re.sub(r"\n(?=\s*[-*•])", "<br>", html),
         company=company,
         company_website=next((site for site in ADDRESS.findall(first) if not JOB_PAGE.search(site)), None),
@@ -67,7 +67,7 @@ def read_comment(html: str) -> Posting:
 
 
 def _sponsorship(parts: list[str]) -> Found[VisaSponsorship] | None:
-    """In the thread a bare VISA means that the employer sponsors."""
+    """Return the sponsorship that the first line states. In the thread a bare VISA means that it is offered."""
     tags = [tag.strip() for part in parts for tag in re.split(r"[,;/+()]", part)]
     if refusal := next((tag for tag in tags if tag.lower() in ("no visa", "no visas")), None):
         return Found("not_offered", refusal)
@@ -85,7 +85,7 @@ def _parts(line: str) -> list[str]:
 
 
 def _take_company(parts: list[str], first: str) -> str | None:
-    """The first part, unless that is plainly something else. It is removed from `parts`."""
+    """Remove and return the first part as the company, unless it is plainly something else."""
     if subject := SUBJECT.match(first):
         del parts[:1]
         return None if subject[1] in ("We", "I") or subject[1].startswith(("Our ", "My ")) else subject[1]
@@ -123,7 +123,7 @@ def _is_place(part: str) -> bool:
 
 
 def _roles_in_text(lines: list[str]) -> list[str]:
-    """The titles that the comment lists, else the one that it says is wanted."""
+    """Return the titles that the comment lists, else the one that it says is wanted."""
     found = []
     for line in lines[1:]:
         for item in line.split("•"):

@@ -1,4 +1,4 @@
-"""Himalayas' remote jobs API, 20 ads a call."""
+"""Reads Himalayas' remote jobs API, 20 ads a call."""
 
 import re
 from typing import Annotated as Doc
@@ -44,7 +44,7 @@ class Himalayas(BoardSource):
             return self.get(http, "/jobs/api/search", {"q": keywords, "country": place, "sort": "recent", "page": page})
 
         def browse(offset: int) -> Reply:
-            """By the last page's cursor. The offset, which the service has deprecated, serves only without one."""
+            """Fetch the next page by the last one's cursor, or without one by the deprecated offset."""
             nonlocal cursor
             page = self.get(http, "/jobs/api", {"limit": 20} | ({"cursor": cursor} if cursor else {"offset": offset}))
             cursor = page.json().get("nextCursor")

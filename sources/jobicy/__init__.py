@@ -1,4 +1,4 @@
-"""Jobicy's remote jobs API: the newest hundred ads that match, without paging."""
+"""Reads Jobicy's remote jobs API, which gives the newest hundred ads that match, without paging."""
 
 from html import unescape
 from typing import Annotated as Doc

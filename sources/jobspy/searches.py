@@ -1,4 +1,4 @@
-"""Handing searches to python-jobspy, one at a time, and saving each as a file of JSON lines."""
+"""Hands searches to python-jobspy, one at a time, and saves each as a file of JSON lines."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -61,7 +61,7 @@ def finished(raw: RawStore, settings: JobSpySettings) -> set[str | None]:
 
 
 def run_searches(raw: RawStore, settings: JobSpySettings, targets: Sequence[str]) -> DownloadReport:
-    """A site that fails is asked no more in this run, since the cause is a block as a rule."""
+    """Run each search that is due. A site that fails is asked no more in this run, since it is usually a block."""
     wanted, scrape, report = searches(settings, targets), _library(), DownloadReport()
     log.warning("jobspy: the terms of LinkedIn and Indeed forbid automated access.")
     raw = Copies(raw.store, raw.source)

@@ -1,4 +1,4 @@
-"""JobTech, the open data of Sweden's Platsbanken: its search, and JobStream for a copy of everything."""
+"""Reads JobTech, the open data of Sweden's Platsbanken: its search, and JobStream for a copy of everything."""
 
 from collections.abc import Iterable
 from typing import Annotated as Doc
@@ -10,7 +10,7 @@ from jobextract.util.errors import Dropped
 
 from . import stream
 
-MOST_ADS = 2100  # an offset of 2,000 and one page
+MAX_ADS = 2100  # an offset of 2,000 and one page
 MODES = {"ZxwM_gtz_n61": "on-site", "Vbpe_rGe_vCW": "hybrid", "L4T8_Z9y_DkN": "remote"}
 TYPES = {"6YE1_gAC_R2G": "full-time", "947z_JGS_Uk2": "part-time", "1paU_aCR_nGn": "casual"}
 TYPES |= dict.fromkeys(("sTu5_NBQ_udq", "gro4_cWF_6D7", "EBhX_Qm2_8eX", "Jh8f_q9J_pbJ"), "temporary")
@@ -21,7 +21,7 @@ PERMANENT = "a7uU_j21_mkL"  # every other duration has an end
 class JobTechSettings(BoardSettings, kw_only=True):
     location: Locations = []
     days: Days = None
-    max_ads: MaxAds = MOST_ADS
+    max_ads: MaxAds = MAX_ADS
     stream_url: Doc[str | None, "Ask this host for the snapshot.  [default: `base_url` if set, else JobStream]"] = None
 
 
@@ -54,7 +54,7 @@ class JobTech(BoardSource):
             stream.download(http, self.raw, host.rstrip("/"))
 
     def search(self, http: Http, keywords: str | None, place: str | None) -> Pages:
-        days, most = self.settings.days, min(self.settings.max_ads, MOST_ADS)
+        days, most = self.settings.days, min(self.settings.max_ads, MAX_ADS)
         query = {"q": " ".join(filter(None, [keywords, place])) or None, "sort": "pubdate-desc"}  # `q` knows places
         limits = {"limit": min(most, 100), "published-after": days and days * 24 * 60}
 

@@ -30,8 +30,8 @@ SNAPSHOT_LASTS = timedelta(days=28)  # an unchanged ad must be seen again to sta
 BETWEEN_CALLS = timedelta(minutes=1)
 OVERLAP = timedelta(minutes=10)
 CUT_OFF_SECONDS = 9 * 60  # a transfer that took this long is not trusted to be whole
-OLDEST_CHANGE = timedelta(days=365)  # of an ad that is still open
-RECENT_WEEKS = 8  # in which most open ads last changed; each is asked for by itself
+OLDEST_CHANGE = timedelta(days=365)  # an open ad is taken to have changed within this time
+RECENT_WEEKS = 8  # most open ads last changed in these, so each week is fetched by itself
 MAX_CUT_OFFS = 4
 PIECE_BYTES = 32 * MIB
 

@@ -1,4 +1,4 @@
-"""A data set is saved as Kaggle sends it, zipped or not, and read like a user's own file."""
+"""Saves a data set as Kaggle sends it, zipped or not, and reads it like a user's own file."""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Pages that the rules set aside and a model read. Its saved answers are this source's raw data."""
+"""Makes ads of the pages that the rules set aside and a model read. Its saved answers are the raw data."""
 
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING

@@ -30,7 +30,7 @@ class Recruitee(EmployerSource):
     )
 
     def pages(self, http: Http, target: str) -> Pages:
-        """A token is one employer's, so only that employer's board is sent it."""
+        """Ask for the board, with that employer's own token if there is one."""
         pairs = re.findall(r"([^\s,=]+)\s*=\s*([^\s,]+)", self.secrets.get(TOKENS, ""))
         token = next((token for board, token in pairs if self.board(board) == target), None)
         headers = {"X-Careers-Sites-Token": token} if token else {}
@@ -47,7 +47,7 @@ class Recruitee(EmployerSource):
             ) from None
 
     def entries(self, reply: Reply) -> list[Json]:
-        """Without the template ad of a trial account."""
+        """Return the ads, without the template ad of a trial account."""
         return [offer for offer in super().entries(reply) if "Sample" not in (offer.get("tags") or ())]
 
     def normalise(self, ad: Fields) -> Posting:

@@ -1,4 +1,4 @@
-"""Remote OK's feed. Not all its jobs are remote and its tags are unreliable, so the text decides both."""
+"""Reads Remote OK's feed. Not all its jobs are remote and its tags are unreliable, so the text decides both."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Remotive's public API: one reply with the whole free list. It ignores its documented filters."""
+"""Reads Remotive's public API, which sends the whole free list in one reply and ignores its documented filters."""
 
 from jobextract.download.paging import one_page
 from jobextract.source import Fields, Http, Pages, Posting

@@ -29,7 +29,7 @@ class Rippling(DetailSource, EmployerSource):
         return [http.get(self._jobs(target))]
 
     def entries(self, reply: Reply) -> list[Json]:
-        """The list repeats an ad for each of its places, in no fixed order."""
+        """Return each ad once. The list repeats an ad for each of its places, in no fixed order."""
         jobs: dict[str, Json] = {}
         for entry in super().entries(reply):
             place = (entry.pop("workLocation", None) or {}).get("label")

@@ -1,4 +1,4 @@
-"""Invented ads, made on the spot, so that every command can be tried offline."""
+"""Generates invented ads, so that every command can be tried offline."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime

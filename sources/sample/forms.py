@@ -1,4 +1,4 @@
-"""A vacancy as a career site, a job board and a scraper's table would each publish it."""
+"""Renders a vacancy as a career site, a job board and a scraper's table would each publish it."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""The sample's two raw files: a crawl of pages, and a scraper's table."""
+"""Builds the sample's two raw files: a crawl of pages, and a scraper's table."""
 
 import csv
 import io
@@ -20,7 +20,7 @@ CAREER_SITE, BOARD, TABLE = range(3)
 
 
 def sample_files(today: date) -> dict[str, bytes]:
-    """By name. On any day they hold the same vacancies, with the dates moved along."""
+    """Return the files by name. On any day they hold the same vacancies, with the dates moved along."""
     pages, rows = [], []
     for number, (vacancy, form) in enumerate(_ads(Random(SEED), today), 1001):
         day = min(today, vacancy.posted + timedelta(days=number % 4))
@@ -39,7 +39,7 @@ def sample_files(today: date) -> dict[str, bytes]:
 
 
 def _ads(random: Random, today: date) -> Iterator[tuple[Vacancy, int]]:
-    """Each vacancy once; some also on another site, and some again a few weeks later."""
+    """Yield each vacancy once, some also on another site, and some again a few weeks later."""
     for vacancy in vacancies(random, VACANCIES, today):
         form = random.choices([CAREER_SITE, BOARD, TABLE], [55, 20, 25])[0]
         yield vacancy, form

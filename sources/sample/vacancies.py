@@ -1,4 +1,4 @@
-"""Drawing invented vacancies from the market's and the languages' templates."""
+"""Draws invented vacancies from the market's and the languages' templates."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -40,7 +40,7 @@ def _template(name: str) -> Json:
 
 
 def vacancies(random: Random, count: int, today: date) -> Iterator[Vacancy]:
-    """No two have the same employer, role and level, so every duplicate in the sample is an intended one."""
+    """Yield vacancies that differ in employer, role or level, so that every duplicate in the sample is intended."""
     market = _template("market")
     seen: set[tuple[str, str, str]] = set()
     while len(seen) < count:
@@ -66,7 +66,7 @@ def _by_share(random: Random, table: Json) -> str:
 
 
 def _likely(random: Random, items: Sequence[T], count: int) -> list[T]:
-    """Distinct items, the earlier ones more often."""
+    """Draw distinct items, the earlier ones more often."""
     return [items[at] for at in sorted(range(len(items)), key=lambda at: random.expovariate(1) * (at + 1.5))[:count]]
 
 
@@ -115,7 +115,7 @@ class _Draw:
         )
 
     def _lists(self) -> list[list[str]]:
-        """Tasks, requirements, nice-to-haves and benefits."""
+        """Return the tasks, requirements, nice-to-haves and benefits."""
         random, words = self.random, self.words
         skills = _likely(random, self.role["skills"], random.randint(4, 6))
         needed, optional = skills[:3], skills[3:]

@@ -1,4 +1,4 @@
-"""Seek keeps the ad in its Redux state: flat in older pages, under `job` in newer ones."""
+"""Reads Seek's pages, which keep the ad in their Redux state: flat in older ones, under `job` in newer ones."""
 
 from collections.abc import Callable
 from functools import partial

@@ -20,7 +20,7 @@ class Teamtailor(EmployerSource):
         return by_link(http, f"{self.host(target)}/jobs.json", lambda page: read_feed(page.body).next_url)
 
     def entries(self, reply: Reply) -> list[Json]:
-        """Each item's schema.org JobPosting, completed from the item itself."""
+        """Return each item's schema.org JobPosting, completed from the item itself."""
         feed = read_feed(reply.body)
         return [
             {"hiringOrganization": feed.title, "title": item.get("title"), "datePosted": item.get("published")}

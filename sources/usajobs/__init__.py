@@ -1,4 +1,4 @@
-"""The search API of USAJOBS, the United States government's job site."""
+"""Reads the search API of USAJOBS, the United States government's job site."""
 
 from html import escape
 from typing import Annotated as Doc
@@ -9,7 +9,7 @@ from jobextract.source import Address, Fields, Http, Json, Pages, Pay, Posting, 
 from jobextract.source.board import BoardSettings, BoardSource, Days, Distance, Locations, MaxAds
 from jobextract.source.parts import sections
 
-MOST_ADS, MOST_DAYS, MILE = 10_000, 60, 1.609
+MAX_ADS, MOST_DAYS, MILE = 10_000, 60, 1.609
 # By code, and by the label that older replies hold. Fees, piece work (PW), stipends and school years have no period.
 PERIODS = {"PA": "year", "PM": "month", "BW": "fortnight", "PD": "day", "PH": "hour"}
 PERIODS |= {"Per Year": "year", "Per Month": "month", "Bi-weekly": "fortnight", "Per Day": "day", "Per Hour": "hour"}
@@ -32,7 +32,7 @@ class UsaJobsSettings(BoardSettings, kw_only=True):
     distance: Distance = None
     days: Days = None
     remote: Doc[bool | None, "Only remote jobs, or none of them."] = None
-    max_ads: MaxAds = MOST_ADS
+    max_ads: MaxAds = MAX_ADS
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -72,14 +72,14 @@ class UsaJobs(BoardSource):
             http,
             lambda page: self.get(http, "/api/search", query | {"Page": page}, headers=headers),
             total=lambda page: page["SearchResult"].get("SearchResultCountAll"),  # `NumberOfPages` has been wrong
-            most=min(settings.max_ads, MOST_ADS),
+            most=min(settings.max_ads, MAX_ADS),
         )
 
     def entries(self, reply: Reply) -> list[Json]:
         return [item.get("MatchedObjectDescriptor") or {} for item in super().entries(reply)]
 
     def entry_id(self, entry: Json) -> str | None:
-        """The control number. `PositionID` is the agency's own, and several announcements can share one."""
+        """Return the control number. `PositionID` is the agency's own, and several announcements can share one."""
         return (entry.get("PositionURI") or "").partition("?")[0].rstrip("/").rpartition("/")[2] or None
 
     def normalise(self, ad: Fields) -> Posting:
@@ -112,7 +112,7 @@ def _paragraphs(text: str | list[str] | None) -> str:
 
 
 def _place(place: Json) -> Address | str | None:
-    """The two "codes" hold names, and `CityName` ends in the state."""
+    """Return a location's place. Its two "codes" hold names, and `CityName` ends in the state."""
     city, region = place.get("CityName") or "", place.get("CountrySubDivisionCode")
     if "," not in city:  # "Location Negotiable After Selection", "Anywhere in the U.S. (remote job)"
         return place.get("LocationName")

@@ -1,4 +1,4 @@
-"""We Work Remotely's RSS feeds. A category's feed is whole; the general one has about ten ads of each."""
+"""Reads We Work Remotely's RSS feeds. A category's feed is whole; the general one has about ten ads of each."""
 
 import re
 from html import unescape

@@ -46,7 +46,7 @@ class Workable(DetailSource, EmployerSource):
         )
 
     def entries(self, reply: Reply) -> list[Json]:
-        """The widget repeats an ad for each of its places."""
+        """Return each ad once. The widget repeats an ad for each of its places."""
         page = reply.json()
         if "results" in page:
             return list(page["results"])
@@ -88,7 +88,7 @@ class Workable(DetailSource, EmployerSource):
 
 
 def _address(place: Json) -> Address:
-    """Of a place that the employer hides, only the country."""
+    """Return a place's address, or only its country if the employer hides the place."""
     country = place.get("countryCode") or place.get("country")
     shown = {} if place.get("hidden") else place
     return Address(city=shown.get("city"), region=shown.get("region"), country=country)

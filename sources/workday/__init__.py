@@ -75,7 +75,7 @@ class Workday(DetailSource, NamelessSource):
         return target.rpartition("/")[0].rpartition("/")[2].partition(".")[0]
 
     def entry_id(self, entry: Json) -> str | None:
-        """The end of the ad's path, which outlasts a change of title or place."""
+        """Return the end of the ad's path, which outlasts a change of title or place."""
         name = (entry.get("externalPath") or "").rpartition("/")[2]
         return name.partition("_")[2] or name or next(iter(entry.get("bulletFields") or ()), None)
 
@@ -87,7 +87,7 @@ class Workday(DetailSource, NamelessSource):
         return {**detail["jobPostingInfo"], "hiringOrganization": detail.get("hiringOrganization")}
 
     def hides_ad(self, body: bytes) -> bool:
-        """The search goes on listing a withdrawn ad for a while."""
+        """Return True for a withdrawn ad, which the search goes on listing for a while."""
         return bool(re.search(rb'"errorCode": ?"S22"', body))
 
     def normalise(self, ad: Fields) -> Posting:
@@ -118,5 +118,5 @@ class Workday(DetailSource, NamelessSource):
 
     @cached_property
     def _contexts(self) -> dict[str, Json]:
-        """Each site's name, from its first page, which remembers it when the site's own page fails."""
+        """Hold each site's name, from its first listing page, which remembers it when the site's own page fails."""
         return {}

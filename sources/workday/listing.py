@@ -1,4 +1,4 @@
-"""Getting all of a site's ads, although many tenants show no more than 2,000 of any search."""
+"""Lists all of a site's ads, although many tenants show no more than 2,000 of any search."""
 
 from collections.abc import Callable, Iterator
 
@@ -52,7 +52,7 @@ def _search(
 
 
 def _cost(counts: Counts, total: int) -> tuple[int, int, int]:
-    """Best is a facet that covers every ad, in parts below the cap, with few requests."""
+    """Rank a facet for splitting a search: the best covers every ad, in parts below the cap, with few requests."""
     requests = sum(count // PAGE_SIZE + 1 for count in counts.values())
     return max(0, total - sum(counts.values())), max(CAP, *counts.values()), requests
 
@@ -65,7 +65,7 @@ def _true_total(page: Json) -> int:
 
 
 def _facets(page: Json) -> dict[str, Counts]:
-    """Those of places come nested in a group."""
+    """Return each facet's counts, including those of places, which come nested in a group."""
     found: dict[str, Counts] = {}
     for facet in page.get("facets") or ():
         values = facet.get("values") or []

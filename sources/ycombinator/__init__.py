@@ -1,4 +1,4 @@
-"""Y Combinator's job pages. There is no API: each page holds its data as JSON in a `data-page` attribute."""
+"""Reads Y Combinator's job pages. There is no API: each page holds its data as JSON in a `data-page` attribute."""
 
 import re
 from html import unescape

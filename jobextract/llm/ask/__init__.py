@@ -1,4 +1,4 @@
-"""A question in plain words: the model writes the SQL, and a locked database runs it."""
+"""Answers a question in plain words: the model writes SQL, and a locked database runs it."""
 
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ TRIES = 2
 
 def ask(store: Store, question: str, caps: dict[str, float], options: dict[str, Any]) -> dict[str, Any]:
     """Answer a question with a model's query. `caps` are the fields of `Limits`, and `options` override `[enrich]`."""
-    from jobextract.llm.ask.query import Mistake, run_guarded
+    from jobextract.llm.ask.query import InvalidQuery, run_guarded
     from jobextract.llm.ask.reference import query_in, sql_prompt
     from jobextract.llm.endpoint import Endpoint
     from jobextract.llm.settings import model_key, model_settings
@@ -38,7 +38,7 @@ def ask(store: Store, question: str, caps: dict[str, float], options: dict[str, 
                 result = run_guarded(store, sql, limits)
                 break
             except JobextractError as error:
-                if not isinstance(error, Mistake) or tries == TRIES:
+                if not isinstance(error, InvalidQuery) or tries == TRIES:
                     raise JobextractError(f"{error}. Ask in other words. The query was: {ascii(sql)[:2000]}") from None
                 data |= {"your_last_query": sql, "its_error": str(error)}
     if result["cut"]:

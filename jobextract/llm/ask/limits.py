@@ -1,4 +1,4 @@
-"""The caps on a query that a model wrote."""
+"""Defines the limits on a query that a model wrote."""
 
 from typing import Annotated
 

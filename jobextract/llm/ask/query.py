@@ -1,4 +1,4 @@
-"""Running a model's query in a process of its own.
+"""Runs a model's query in a separate process.
 
 DuckDB looks at its limits only between steps, so one function call, such as `repeat('x', 4e9)`, could outrun them.
 """
@@ -16,10 +16,10 @@ from jobextract.util.errors import JobextractError
 from jobextract.workspace.store import Store
 
 GRACE = 60.0  # seconds for the process to start and to open the tables; it keeps the time itself after that
-REFUSED, MISTAKEN, TOO_SLOW = 3, 4, 5  # its exit statuses
+REFUSED, INVALID, TOO_SLOW = 3, 4, 5  # its exit statuses
 
 
-class Mistake(JobextractError):
+class InvalidQuery(JobextractError):
     """The query does not parse or bind. The cause holds none of the tables' data, so the model may see it."""
 
 
@@ -42,8 +42,8 @@ def run_guarded(store: Store, sql: str, limits: Limits) -> Json:
         raise JobextractError(_too_slow(limits)) from None
     if done.returncode == TOO_SLOW:
         raise JobextractError(_too_slow(limits))
-    if done.returncode in (REFUSED, MISTAKEN):
-        raise (Mistake if done.returncode == MISTAKEN else JobextractError)(done.stdout.decode(errors="replace"))
+    if done.returncode in (REFUSED, INVALID):
+        raise (InvalidQuery if done.returncode == INVALID else JobextractError)(done.stdout.decode(errors="replace"))
     if done.returncode:
         raise JobextractError(f"The query's process died (status {done.returncode}), as it does past its memory limit")
     table = pa.ipc.open_stream(done.stdout).read_all()

@@ -1,4 +1,4 @@
-"""The column reference as a prompt, and the query in the reply. No row is sent."""
+"""Builds the prompt from the column reference, and finds the query in the reply. No row is sent."""
 
 import re
 from collections.abc import Iterator
@@ -31,7 +31,7 @@ def sql_prompt(store: Store, template: Path) -> Prompt:
 
 
 def query_in(content: str) -> str:
-    """Some endpoints ignore the wish for JSON, and give the query bare or in a code fence."""
+    """Return the SQL in a reply. Some endpoints ignore the request for JSON, and send it bare or in a code fence."""
     content = content.rpartition("</think>")[2]
     answer = json_object(content) or {}
     fenced = FENCED.search(content)

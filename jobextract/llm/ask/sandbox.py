@@ -1,4 +1,4 @@
-"""The process that runs a model's query: a `Request` goes in, and Arrow rows or a cause come out."""
+"""Runs a model's query as a child process: a `Request` goes in, and Arrow rows or an error message come out."""
 
 import os
 import sys
@@ -15,7 +15,7 @@ import pyarrow.dataset as ds
 from duckdb import DuckDBPyConnection
 
 from jobextract.llm.ask.limits import Limits
-from jobextract.llm.ask.query import MISTAKEN, REFUSED, TOO_SLOW, Request
+from jobextract.llm.ask.query import INVALID, REFUSED, TOO_SLOW, Request
 from jobextract.query.sql import cause_of, plain
 from jobextract.schema.row import TABLES
 from jobextract.util.errors import JobextractError
@@ -33,7 +33,7 @@ SETTING_READERS = ("current_setting", "getvariable", "getenv")
 
 
 def locked_database(store: Store, limits: Limits) -> DuckDBPyConnection:
-    """Arrow reads the tables for it, so DuckDB itself may open no file at all, not even to spill."""
+    """Open a database that may touch no file, not even to spill. Arrow reads the tables for it."""
     database = duckdb.connect(
         config={
             "autoinstall_known_extensions": False,
@@ -57,7 +57,7 @@ def locked_database(store: Store, limits: Limits) -> DuckDBPyConnection:
 
 
 def check_query(database: DuckDBPyConnection, sql: str) -> None:
-    """By DuckDB's own parser: one SELECT, which reads nothing but the tables."""
+    """Refuse anything but one SELECT over the tables, as judged by DuckDB's own parser."""
     statements = database.extract_statements(sql)
     if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
         raise JobextractError("The query was refused: it is not one SELECT")
@@ -125,7 +125,7 @@ def main() -> int:
     try:
         table = _rows(request)
     except (duckdb.ParserException, duckdb.BinderException, duckdb.CatalogException) as error:
-        cause, status = f"The query does not fit the tables: {cause_of(error)}", MISTAKEN
+        cause, status = f"The query does not fit the tables: {cause_of(error)}", INVALID
     except duckdb.InterruptException:
         return TOO_SLOW
     except (duckdb.OutOfMemoryException, MemoryError):

@@ -1,4 +1,4 @@
-"""Which texts can share an answer: those with the same title and nearly the same words."""
+"""Finds the texts that can share an answer: those with the same title and nearly the same words."""
 
 from collections import defaultdict
 from hashlib import blake2b
@@ -11,9 +11,9 @@ from jobextract.workspace.store import Store
 
 T = TypeVar("T")
 
-LEAST_SHARED = 0.85  # of each text's runs of three words
+MIN_SHARED = 0.85  # the share of three-word shingles that near copies have in common
 KEYS = 4
-MOST_COMPARED = 40  # for one key: an employer's standard text brings many together
+MAX_COMPARED = 40  # for one key: an employer's standard text brings many together
 
 
 def text_of(row: Row) -> str:
@@ -25,7 +25,7 @@ def text_key(text: str) -> str:
 
 
 def family_of(title: str | None) -> str:
-    """Under another title, even the same text is another job, with another role and English title."""
+    """Return the key that groups texts by title, since under another title the same text is another job."""
     return " ".join((title or "").casefold().split())
 
 
@@ -39,8 +39,8 @@ class NearCopies(Generic[T]):
 
     def find(self, family: str, sample: Hashes) -> T | None:
         for key in sample[:KEYS].tolist():
-            for other, value in self._by_key.get((family, key), ())[:MOST_COMPARED]:
-                if containment(sample, other)[1] >= LEAST_SHARED:
+            for other, value in self._by_key.get((family, key), ())[:MAX_COMPARED]:
+                if containment(sample, other)[1] >= MIN_SHARED:
                     return value
         return None
 
@@ -50,7 +50,7 @@ def sample_of(text: str) -> Hashes:
 
 
 class SavedAnswers:
-    """The usable answers about ads, of one prompt and model or of all. The latest about a text wins."""
+    """Holds the usable answers about ads, of one prompt and model or of all. The latest about a text wins."""
 
     def __init__(self, store: Store, only: tuple[str, str] | None = None) -> None:
         self.store = store

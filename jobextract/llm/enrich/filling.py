@@ -1,4 +1,4 @@
-"""Writing verified claims into rows. A model fills only what sources and rules left empty."""
+"""Writes verified claims into rows. A model fills only what sources and rules left empty."""
 
 import pyarrow as pa
 
@@ -66,6 +66,6 @@ class AnswerJoin:
 
 
 def _is_among(name: str, known: list[str]) -> bool:
-    """Also in more words: "Python programming" adds nothing to "Python"."""
+    """Return True if the name repeats a known one, also in more words, as "Python programming" repeats "Python"."""
     longer = Quotable(name)
     return any(longer.find(other) for other in known if other.lower() in longer.folded)

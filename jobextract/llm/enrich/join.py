@@ -1,4 +1,4 @@
-"""The join of a model's saved answers, for each batch of a merge."""
+"""Joins a model's saved answers into each batch of a merge."""
 
 from typing import TYPE_CHECKING
 

@@ -1,11 +1,11 @@
-"""Questions about the pages that the rules set aside."""
+"""Builds the questions about pages that the rules set aside."""
 
 from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from jobextract.extract.model_ads import FACTS, MOST_ADS, verified_ads
+from jobextract.extract.model_ads import FACTS, MAX_ADS, verified_ads
 from jobextract.extract.pages import Page
 from jobextract.extract.stage import raw_records
 from jobextract.llm.enrich.copies import text_key
@@ -29,7 +29,7 @@ class PageWork(Work):
 
     def __init__(self, config: Config, settings: ModelSettings, retry: bool) -> None:
         ad = record(title=TEXT, first_words=TEXT, last_words=TEXT, **dict.fromkeys(FACTS, optional(TEXT)))
-        prompt = Prompt.read(Path(__file__).with_name("page_prompt.txt"), record(ads=several(ad, MOST_ADS)))
+        prompt = Prompt.read(Path(__file__).with_name("page_prompt.txt"), record(ads=several(ad, MAX_ADS)))
         super().__init__(config.store, settings, prompt, retry)
         self.config = config
 
@@ -63,7 +63,7 @@ class PageWork(Work):
 
 
 def _records_at(source: Source, raw: RawStore, file: str, positions: set[int]) -> Iterator[Reply]:
-    """Each piece of the file is read at most once."""
+    """Yield the records at these positions, reading each piece of the file at most once."""
     pieces = source.split(raw.piece(raw.file(file)))
     starts = [piece.start for piece in pieces]
     last_wanted = {bisect(starts, position) - 1: position for position in sorted(positions)}

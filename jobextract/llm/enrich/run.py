@@ -1,4 +1,4 @@
-"""`enrich`, on its own and as part of the nightly run."""
+"""Runs `enrich`, on its own and as part of the nightly run."""
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from jobextract.llm.endpoint import Endpoint, most_tokens, prompt_bytes
-from jobextract.llm.enrich.asking import Asking
+from jobextract.llm.enrich.calls import CallRunner
 from jobextract.llm.enrich.pages import SOURCE, PageWork
 from jobextract.llm.enrich.work import ATTEMPTS, AdWork, Work
 from jobextract.llm.settings import ModelSettings, model_key, model_settings
@@ -42,7 +42,7 @@ def enrich(
 
 
 def nightly(run: Run) -> int | None:
-    """After the run's merge. Return the backlog; a failure is reported, never raised."""
+    """Enrich after the run's merge, and return the backlog. A failure is reported, never raised."""
     try:
         settings = model_settings(run.config, {})
         if not settings.nightly:
@@ -59,7 +59,7 @@ def nightly(run: Run) -> int | None:
 
 
 def _works(config: Config, settings: ModelSettings, retry: bool) -> Iterator[Work]:
-    """Pages first, so that their ads are enriched too."""
+    """Yield the kinds of work, pages first, so that their ads are enriched too."""
     if settings.pages:
         yield PageWork(config, settings, retry)
     yield AdWork(config.store, settings, retry)
@@ -68,42 +68,42 @@ def _works(config: Config, settings: ModelSettings, retry: bool) -> Iterator[Wor
 def _enrich(run: Run, settings: ModelSettings, retry: bool) -> Json:
     report: Json = {"model": settings.model}
     with Endpoint(settings, model_key(run.config, settings)) as endpoint:
-        asking = Asking(endpoint)
+        runner = CallRunner(endpoint)
         for work in _works(run.config, settings, retry):
-            calls = asking.calls
-            asking.work_through(work)
+            calls = runner.calls
+            runner.work_through(work)
             report[work.kind] = work.accounts()
             if work.kind == "pages" and answer_files(run.store, "pages"):
                 source = run.config.source(SOURCE)
                 run.download(source, source.default_targets)
-            if work.kind == "pages" or asking.calls > calls:
+            if work.kind == "pages" or runner.calls > calls:
                 _merge_again(run)
-    if asking.problem:
-        run.fail(f"enrich: {asking.problem}")
-    elif asking.failed:
-        [(cause, _)] = asking.failed.most_common(1)
-        failed = f"{asking.failed.total():,} of {asking.calls:,} calls failed. {cause} A text gets {ATTEMPTS} attempts."
-        if asking.failed.total() == asking.calls:
+    if runner.problem:
+        run.fail(f"enrich: {runner.problem}")
+    elif runner.failed:
+        [(cause, _)] = runner.failed.most_common(1)
+        failed = f"{runner.failed.total():,} of {runner.calls:,} calls failed. {cause} A text gets {ATTEMPTS} attempts."
+        if runner.failed.total() == runner.calls:
             run.fail(f"enrich: {failed}")
         else:
             log.warning("%s", failed)
     dropped: dict[str, dict[str, int]] = {}
-    for (field, reason), count in asking.dropped.most_common():
+    for (field, reason), count in runner.dropped.most_common():
         dropped.setdefault(field, {})[reason] = count
     return report | {
-        "calls": asking.calls,
-        "failed": dict(asking.failed),
+        "calls": runner.calls,
+        "failed": dict(runner.failed),
         "input_tokens": endpoint.budget.used.input,
         "output_tokens": endpoint.budget.used.output,
         "cost": endpoint.budget.spent,
-        "verified": dict(asking.verified),
+        "verified": dict(runner.verified),
         "dropped": dropped,
-        "stopped": asking.stopped,
+        "stopped": runner.stopped,
     }
 
 
 def _merge_again(run: Run) -> None:
-    """The run's report keeps what its first merge did, which the health record is made from."""
+    """Merge the new answers in, but keep the first merge's figures in the report, for the health record."""
     again = Run(run.store, run.config, run.workers, run.joins)
     again.report.problems = list(run.report.problems)  # told already
     again.merge()

@@ -1,4 +1,4 @@
-"""Checking a model's answer against one ad. What cannot be shown from the ad's own words is dropped and counted."""
+"""Checks a model's answer against one ad. A claim that the ad's own words do not support is dropped and counted."""
 
 import re
 from collections import Counter
@@ -19,8 +19,8 @@ from jobextract.schema import Row, VisaSponsorship
 from jobextract.source import Json
 
 MOST = {"title_en": 1, "role": 1, "summary": 1, "tasks": 10, "skills": 15, "benefits": 10, "visa_sponsorship": 1}
-LEAST_CONFIDENCE = 0.7
-LEAST_SUPPORT = 0.7  # the share of a summary's longer words that the ad has too
+MIN_CONFIDENCE = 0.7
+MIN_SUPPORT = 0.7  # the share of a summary's longer words that the ad has too
 QUOTE_CHARS = 1000
 STEM = 5
 
@@ -42,13 +42,13 @@ class Verdict(Struct):
     dropped: Counter[tuple[str, str]]  # by field and reason
 
 
-class Unfounded(Exception):
-    """Its argument is the reason."""
+class UnsupportedClaim(Exception):
+    """The ad does not support a claim. The exception's argument is the reason."""
 
 
 def require(condition: object, reason: str) -> None:
     if not condition:
-        raise Unfounded(reason)
+        raise UnsupportedClaim(reason)
 
 
 class Verifier:
@@ -58,7 +58,7 @@ class Verifier:
         self.roles = {role.id: role for role in list_roles(vocabulary_folder)}
 
     def verify(self, answer: Json, row: Row, asked_about: str = "") -> Verdict:
-        """`asked_about` is the text that the model saw, if that was a near copy of the row's."""
+        """Check each claim against the row. `asked_about` is the text that the model saw, if that was a near copy."""
         verdict, ad = Verdict([], Counter()), _Ad(self, row, asked_about)
         for field, most in MOST.items():
             given = answer.get(field)
@@ -70,14 +70,14 @@ class Verifier:
                     require(len(kept) < most, "too_many")
                     claim = ad.claim(field, item)
                     kept.setdefault(claim.value.lower(), claim)
-                except Unfounded as reason:
+                except UnsupportedClaim as reason:
                     verdict.dropped[field, str(reason)] += 1
             verdict.claims += kept.values()
         return verdict
 
 
 class _Ad:
-    """A method for each field, which returns the value for the table."""
+    """Checks claims against one ad, with a method for each field that returns the value for the table."""
 
     def __init__(self, verifier: Verifier, row: Row, asked_about: str) -> None:
         self.verifier, self.row, self.asked_about = verifier, row, asked_about
@@ -90,13 +90,13 @@ class _Ad:
         require(item.get("quote"), "no_quote")
         span = self.ad.find(item["quote"])
         if span is None:
-            raise Unfounded("quote_not_in_ad")
+            raise UnsupportedClaim("quote_not_in_ad")
         value = self.ad.words(span) if field == "tasks" else item["value"]
         require(isinstance(value, str) and span[1] - span[0] <= QUOTE_CHARS, "malformed")
         require(not _MARKUP.search(value) and REMOVED not in without_contacts(value), "malformed")
         confidence = item.get("confidence") if field == "visa_sponsorship" else None
         if field == "visa_sponsorship":
-            require(type(confidence) in (int, float) and LEAST_CONFIDENCE <= (confidence or 0) <= 1, "low_confidence")
+            require(type(confidence) in (int, float) and MIN_CONFIDENCE <= (confidence or 0) <= 1, "low_confidence")
         check: Callable[[str, Span], str] = getattr(self, field)
         return Claim(field, check(" ".join(value.split()), span), self.ad.words(span), confidence)
 
@@ -116,13 +116,13 @@ class _Ad:
         return value
 
     def summary(self, value: str, span: Span) -> str:
-        """It is the model's own sentence, so its figures, names and most of its words must be the ad's."""
+        """Accept the model's own sentence only if its figures, names and most of its words are the ad's."""
         require(20 <= len(value) <= 600, "malformed")
         require(span[1] - span[0] >= 15, "quote_too_short")
         require(_numbers(value) <= _numbers(self.ad.text), "number_not_in_ad")
         stems = _stems(value)
         longer = {stem for stem in stems if len(stem) > 3 or stem > "\u3040"}
-        require(longer and len(longer & self._stems) >= LEAST_SUPPORT * len(longer), "words_not_in_ad")
+        require(longer and len(longer & self._stems) >= MIN_SUPPORT * len(longer), "words_not_in_ad")
         names = _stems(" ".join(name for name in _NAME.findall(value) if name[0].isupper()))
         require(names <= self._stems, "name_not_in_ad")
         require(not (stems - self._stems) & _stems(self.asked_about), "of_another_copy")
@@ -151,7 +151,7 @@ class _Ad:
         return known or name
 
     def visa_sponsorship(self, value: str, span: Span) -> str:
-        """Judged on the whole sentence, since "sponsor visas" can be quoted from "we do not sponsor visas"."""
+        """Check the whole sentence, since "sponsor visas" can be quoted from "we do not sponsor visas"."""
         require(value in get_args(VisaSponsorship), "not_in_list")
         require(_has("immigration", self.ad.folded[slice(*span)]), "not_about_visas")
         sentence = self.ad.folded[slice(*self.ad.sentence(span))]
@@ -163,12 +163,12 @@ class _Ad:
     def _named(self, value: str, span: Span) -> tuple[str, Span]:
         at = self.ad.find(value, *span)
         if at is None:
-            raise Unfounded("not_in_quote")
+            raise UnsupportedClaim("not_in_quote")
         require(len(value) <= 60 and value.count(" ") < 6 and any(map(str.isalpha, value)), "malformed")
         return self.ad.words(at), at
 
     def _known(self, kind: str, name: str) -> str | None:
-        """The vocabulary's name for it, if one of its entries makes up most of the words."""
+        """Return the vocabulary's name for a term, if one of its entries makes up most of the words."""
         hits = scan_with(name, self.verifier.vocabulary).hits(kind)
         return next((hit.value for hit in hits if 2 * (hit.end - hit.start) > len(name)), None)
 

@@ -1,4 +1,4 @@
-"""What there is to ask: one question for each group of like texts that has no answer yet."""
+"""Decides what to ask: one question for each group of similar texts that has no answer yet."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -39,7 +39,7 @@ class Question(Struct, kw_only=True):
 
 
 class Work:
-    """The questions of one kind, and the accounts of the jobs or pages behind them."""
+    """Holds the questions of one kind, and counts the jobs or pages behind them."""
 
     kind: ClassVar[Kind]
 
@@ -57,7 +57,7 @@ class Work:
         self.answered_before = self.without_text = 0
 
     def questions(self) -> Iterator[Question]:
-        """Those that have failed come last, so that they hold up no others."""
+        """Yield the open questions. Those that have failed come last, so that they hold up no others."""
         again = []
         for question in self._unanswered():
             if not self.failures[question.key]:
@@ -67,7 +67,7 @@ class Work:
         yield from again
 
     def accounts(self) -> dict[str, int]:
-        """Once `questions` is exhausted. The first figure is the sum of the others."""
+        """Return the counts, once `questions` is exhausted. The first is the sum of the others."""
         counts = {"without_text": self.without_text, "answered_before": self.answered_before}
         counts |= {"answered": 0, "given_up": 0, "waiting": 0}
         for key, members in self.members.items():
@@ -76,7 +76,7 @@ class Work:
         return {"chosen": sum(counts.values()), **counts}
 
     def check(self, question: Question, answer: Json) -> tuple[list[str], Counter[tuple[str, str]]]:
-        """The field of each claim that holds, and the others by field and reason."""
+        """Return the field of each claim that holds, and a count of the other claims by field and reason."""
         raise NotImplementedError
 
     def _unanswered(self) -> Iterator[Question]:
@@ -113,7 +113,7 @@ class AdWork(Work):
                     yield Question(key=key, text=text, data=data, family=family, row=row)
 
     def _jobs(self) -> Iterator[Row]:
-        """Live and recent ones first, since a cap may end the run."""
+        """Yield the chosen jobs, live and recent ones first, since a cap may end the run."""
         with closing(open_tables(self.store)) as database, filter_errors():
             jobs = facts(database.view("jobs"))
             chosen = jobs.filter(condition(read_filters(self.store, jobs, self.settings.filters)))

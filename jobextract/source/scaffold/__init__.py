@@ -1,4 +1,4 @@
-"""`new-source`: a working source and its first test, written from the templates beside this file."""
+"""Implements `new-source`, which writes a working source and its first test from the templates beside this file."""
 
 import keyword
 import os

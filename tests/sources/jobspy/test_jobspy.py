@@ -77,6 +77,16 @@ def download(workspace, **settings):
     return workspace.download("jobspy", "Baker", **settings).downloads["jobspy"]
 
 
+def test_half_an_emoji_costs_no_search(workspace, library, monkeypatch):
+    def scrape(**arguments):
+        jobs = library.scrape_jobs(**arguments)
+        return jobs.assign(title=pd.Series(["Baker\ud83d"], dtype=object))
+
+    monkeypatch.setattr(sys.modules["jobspy"], "scrape_jobs", scrape)
+    assert download(workspace).problems == []
+    assert [ad.fields["_row"]["title"] for ad in workspace.extracted("jobspy")] == ["Baker"] * 4
+
+
 def test_it_resumes_after_an_interruption(workspace, library):
     library.outcomes = {("indeed", "Bonn"): "empty", ("linkedin", "Erfurt"): KeyboardInterrupt()}
     with pytest.raises(KeyboardInterrupt):

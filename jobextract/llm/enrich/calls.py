@@ -1,4 +1,4 @@
-"""Putting questions to the model, a few at a time, and saving each answer as it arrives."""
+"""Sends questions to the model, a few at a time, and saves each answer as it arrives."""
 
 import threading
 from collections import Counter
@@ -17,8 +17,8 @@ from jobextract.workspace.answers import Answer, AnswerWriter
 FAILURES_IN_A_ROW = 10
 
 
-class Asking:
-    """One run's calls. `stopped` tells why it left questions unasked."""
+class CallRunner:
+    """Makes one run's calls and counts their results. `stopped` tells why it left questions unasked."""
 
     def __init__(self, endpoint: Endpoint) -> None:
         self.endpoint, self.settings = endpoint, endpoint.settings
@@ -36,7 +36,7 @@ class Asking:
         with closing(AnswerWriter(work.store, work.kind)) as writer, progress_bar(work.kind, None, "call") as advance:
             workers = self.settings.concurrency
             run_all(lambda _: self._work(work, questions, writer, advance), range(workers), workers)
-        for _ in questions:  # which completes the accounts
+        for _ in questions:  # exhausting them completes the counts
             pass
 
     def _work(
