@@ -6,8 +6,8 @@ from typing import Any
 
 import msgspec
 
-from jobextract.formats.lenient_json import decode_json
 from jobextract.schema import Json
+from jobextract.util.lenient_json import decode_json
 
 # The common name of an item's part, and what RSS, Atom and JSON Feed call it, best first.
 _COMMON = {

@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
-from jobextract.formats.lenient_json import decode_json
 from jobextract.schema import Json
+from jobextract.util.lenient_json import decode_json
 
 Span = tuple[int, int]
 

@@ -8,11 +8,11 @@ import msgspec
 from jobextract.download.failures import DownloadError, ReplyLost, StatusError, Stopped, TooLarge
 from jobextract.download.request import Policy, Response
 from jobextract.download.transport import Transport
-from jobextract.formats.lenient_json import decode_json
 from jobextract.llm.budget import Budget, Tokens
 from jobextract.llm.settings import KEY_NAME, ModelSettings
 from jobextract.source import Json
 from jobextract.util.errors import JobextractError
+from jobextract.util.lenient_json import decode_json
 
 BUSY = frozenset({429, 502, 503, 529})  # nothing was computed, so nothing is billed
 BUSY_RETRIES = 5

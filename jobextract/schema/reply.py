@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import msgspec
 
-from jobextract.formats.lenient_json import decode_json
+from jobextract.util.lenient_json import decode_json
 
 if TYPE_CHECKING:
     from bs4 import BeautifulSoup

@@ -6,8 +6,8 @@ import warnings
 from functools import lru_cache
 from typing import Any
 
-from jobextract.formats.lenient_json import decode_json, without_surrogates
 from jobextract.lexicon import read_words
+from jobextract.util.lenient_json import decode_json, without_surrogates
 
 LONGEST_MARKER = 50
 LONGEST_NESTED = 200_000

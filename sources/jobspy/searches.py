@@ -7,9 +7,9 @@ from importlib import import_module
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
-from jobextract.formats.lenient_json import without_surrogates
 from jobextract.source import Json
 from jobextract.util.errors import JobextractError, UsageError
+from jobextract.util.lenient_json import without_surrogates
 from jobextract.util.progress import log, progress_bar
 from jobextract.workspace.raw import DownloadReport, RawStore
 

@@ -15,10 +15,10 @@ from msgspec.structs import replace
 
 from jobextract.download.failures import DownloadError, ReplyLost, WrongShape
 from jobextract.download.threads import pause
-from jobextract.formats.lenient_json import decode_json
 from jobextract.schema.reply import ListingSummary
 from jobextract.source import Http, Json, Piece, Reply
 from jobextract.util.errors import Dropped, SetAside
+from jobextract.util.lenient_json import decode_json
 from jobextract.util.limits import MIB, RECORD_BYTES
 from jobextract.util.progress import log
 

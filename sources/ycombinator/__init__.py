@@ -4,12 +4,12 @@ import re
 from html import unescape
 from typing import Annotated as Doc
 
-from jobextract.formats.lenient_json import decode_json
 from jobextract.schema import Found, VisaSponsorship
 from jobextract.source import Fields, Http, Json, Pages, Posting, Reply
 from jobextract.source.api import DetailSource
 from jobextract.source.board import BoardSettings, BoardSource
 from jobextract.source.parts import slug
+from jobextract.util.lenient_json import decode_json
 
 SITE = "https://www.ycombinator.com"
 SPONSORSHIP: dict[str, VisaSponsorship] = {"Will sponsor": "offered", "US citizen/visa only": "not_offered"}

@@ -7,11 +7,11 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any, BinaryIO
 
-from jobextract.formats.lenient_json import decode_json, without_surrogates
 from jobextract.formats.streams import as_text, text_blocks, too_large
 from jobextract.source import Json
 from jobextract.util import limits
 from jobextract.util.errors import BadInput, Dropped, SetAside
+from jobextract.util.lenient_json import decode_json, without_surrogates
 
 from ..names import has_cue, names_title, squashed, word_list
 

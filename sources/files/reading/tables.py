@@ -6,12 +6,12 @@ import msgspec
 
 from jobextract.formats.delimited import Delimited, KeptStart
 from jobextract.formats.detection import not_text
-from jobextract.formats.lenient_json import without_surrogates
 from jobextract.formats.streams import Entry, encoding_of, random_access
 from jobextract.formats.typed_tables import ParquetRows, sheets
 from jobextract.source import Json, Reply
 from jobextract.util import limits
 from jobextract.util.errors import BadInput, Dropped, Skip
+from jobextract.util.lenient_json import without_surrogates
 
 from ..names import meanings, names_title
 from .grid import Grid

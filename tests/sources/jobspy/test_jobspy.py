@@ -2,6 +2,7 @@
 
 import sys
 from datetime import date
+from functools import wraps
 from types import SimpleNamespace
 
 import pandas as pd
@@ -78,6 +79,7 @@ def download(workspace, **settings):
 
 
 def test_half_an_emoji_costs_no_search(workspace, library, monkeypatch):
+    @wraps(library.scrape_jobs)
     def scrape(**arguments):
         jobs = library.scrape_jobs(**arguments)
         return jobs.assign(title=pd.Series(["Baker\ud83d"], dtype=object))
