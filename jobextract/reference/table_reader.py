@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from io import BytesIO
 from itertools import islice
 from typing import Any, BinaryIO
-from zipfile import ZipFile, is_zipfile
+from zipfile import BadZipFile, ZipFile
 
 from jobextract.formats.archives import ArchiveWalker
 from jobextract.formats.delimited import NO_ROW, Delimited, Line
@@ -62,6 +63,7 @@ def _text(cell: object) -> str:
 
 
 def _tables(data: bytes) -> Iterator[Table]:
+    _refuse_large_zip(BytesIO(data))
     for found in ArchiveWalker[Table](_tables_in, TABLE_NAME.search).walk(Entry(BytesIO(data), "", len(data), {})):
         if isinstance(found, BadInput):
             raise found
@@ -73,8 +75,7 @@ def _tables_in(kind: str, entry: Entry) -> Iterator[Table]:
     file = _whole(entry.file)
     tables: Iterable[Table]
     if kind in ("xlsx", "workbook"):
-        if is_zipfile(file) and sum(each.file_size for each in ZipFile(file).infolist()) > limits.REFERENCE_BYTES:
-            raise too_large()
+        _refuse_large_zip(file)
         file.seek(0)
         tables = sheets(file, is_xlsx=False)
     elif kind not in ("html", "delimited"):
@@ -95,6 +96,12 @@ def _whole(stream: BinaryIO) -> BinaryIO:
     if len(data) > limits.REFERENCE_BYTES:
         raise too_large()
     return BytesIO(data)
+
+
+def _refuse_large_zip(file: BinaryIO) -> None:
+    with suppress(BadZipFile, NotImplementedError, ValueError):  # no zip, or damage that the walker reports
+        if sum(member.file_size for member in ZipFile(file).infolist()) > limits.REFERENCE_BYTES:
+            raise too_large()
 
 
 def too_large() -> BadInput:

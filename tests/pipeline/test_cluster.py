@@ -212,14 +212,14 @@ def test_a_dead_lease_lapses_and_its_stalled_holder_writes_no_more(remote, short
 
 
 def test_a_failure_of_the_store_is_never_set_aside_as_a_records(remote, ads_file, monkeypatch):
-    def broken(self, count):
+    def broken(self, start, end):
         with self._bucket.asking():
             raise TimeoutError
 
     remote.download("files", ads_file([ad(1)]))
     with monkeypatch.context() as patch, pytest.raises(MachineError, match="cannot be reached"):
         patch.setattr(RawStore, "is_as_saved", lambda raw, file: True)
-        patch.setattr(bucket._Ranges, "_take", broken)
+        patch.setattr(bucket._Download, "_fetch_range", broken)
         remote.merge(workers=1)
     assert not remote.merge(workers=1).problems and len(rows(remote)) == 1
 
