@@ -80,6 +80,10 @@ before it. xlsx cuts a cell at Excel's 32,767 characters. JSON Lines and Parquet
 ## `companies`
 
 {column_table(TABLES["companies"])}
+
+## `changes`
+
+{column_table(TABLES["changes"])}
 """
 
 

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from jobextract.llm.enrich import join as answer_join
 from jobextract.merge.joins import Joins
 from jobextract.pipeline.config import FILE, Config, NightlySettings
+from jobextract.pipeline.following import followed
 from jobextract.pipeline.run import Download, Report, Run, configured_downloads, downloader
 from jobextract.pipeline.workers import Workers
 from jobextract.query.filters import Filters, Values
@@ -65,10 +67,10 @@ class Workspace:
 
         The report's `health` is the run's record, with its `digest`. A degraded source is among the `problems`.
         """
-        from jobextract.pipeline.health.watch import watched
+        from jobextract.pipeline.health.watch import told_if_busy, watched
 
         downloads, unusable = self._downloads(source, targets, settings)
-        with self.running(workers, scheduler) as run, watched(run, from_config=source is None):
+        with told_if_busy(self.store), self.running(workers, scheduler) as run, watched(run, source is None):
             for name, problem in unusable.items():
                 run.fail(problem, name)
             if source is None:
@@ -116,6 +118,48 @@ class Workspace:
         with self.running(workers, scheduler) as run:
             run.merge()
         return run.report
+
+    def remove(self, *ids: str, company: str | Sequence[str] = (), erase: bool = False, dry_run: bool = False) -> Json:
+        """Take jobs, by id or address, and employers out of the tables for good. Return the `removed` and `problems`.
+
+        With `erase`, their ads also leave the raw data, the cache and the model's answers, without a question.
+        """
+        from jobextract.llm.enrich.erasing import erase_answers
+        from jobextract.pipeline.takedown import plan_removal, remove
+
+        companies = [company] if isinstance(company, str) else list(company)
+        planned = plan_removal(self.store, ids, companies)
+        if dry_run:
+            return {"removed": [line for _, line in planned], "problems": []}
+        with self.running(None) as run:
+            return remove(run, ids, companies, erase_answers if erase else None)
+
+    def restore(self, *ids: str, company: str | Sequence[str] = ()) -> Json:
+        """Undo `remove`, and return the `restored` and `problems`. An erased ad returns with its next download."""
+        from jobextract.pipeline.takedown import restore
+
+        require_workspace(self.store)
+        with self.running(None) as run:
+            return restore(run, ids, [company] if isinstance(company, str) else list(company))
+
+    def removals(self) -> list[Json]:
+        """List what `remove` has taken down: each entry's `kind`, `name`, `at`, `erased` and `postings`."""
+        from jobextract.pipeline.takedown import list_removals
+
+        require_workspace(self.store)
+        return list_removals(self.store)
+
+    def compact(self, older_than: str | int | timedelta) -> Json:
+        """Drop superseded raw replies older than `"90d"`, `"12w"` or so many days. The tables stay the same.
+
+        Return the number of `replies` that were cut down, the `bytes` freed, and `problems`.
+        """
+        from jobextract.pipeline.compaction import compact, read_age
+
+        require_workspace(self.store)
+        age = read_age(older_than)
+        with self.running(None) as run:
+            return compact(run, age)
 
     def load(
         self, table: str = "jobs", *, columns: Values = None, light: bool = False, **filters: Unpack[Filters]
@@ -332,13 +376,14 @@ class Workspace:
         config = Config(self.store)
         if source is not None:
             return [downloader(config, source, [os.fspath(target) for target in targets], settings)], {}
-        if not config.sources:
+        is_last_gone = bool(followed(self.store))  # the run must still tell the tables
+        if not config.sources and not is_last_gone:
             raise UsageError(
                 "Name a source, as in `jobextract run files PATH` or `jobextract run sample`. Or first follow an "
                 f"employer with `jobextract add ADDRESS`, which lists its source in {self.store.url(FILE)}."
             )
         downloads, unusable = configured_downloads(config, settings)
-        if not downloads:
+        if not downloads and not is_last_gone:
             raise UsageError(" ".join(unusable.values()))
         return downloads, unusable
 

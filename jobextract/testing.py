@@ -74,7 +74,7 @@ def failures(path: Path) -> list[str]:
     reply = _reply(path, case)
     source.read = lambda piece: [reply]  # type: ignore[method-assign]
     ledger = Ledger(accounts=Accounts())
-    extracted = extract_piece(source, Piece(location="", size=0, origin=path.name), ledger, [])
+    extracted = extract_piece(source, Piece(location="", size=0, origin=path.name), ledger)
     rows = derive_rows(normalise_ads(source, extracted, ledger, path.name), ledger)
     found = list(_differences("ads", case.ads, msgspec.to_builtins(list(rows))))
 

@@ -17,7 +17,7 @@ GROUPS = {
     "Collect ads": {"run": "stages", "add": "add", "parse": "parse", "sources": "sources", "new-source": "new_source"},
     "Use the tables": {name: name for name in ("export", "sql", "ask", "show", "site", "serve", "publish")},
     "Add to the tables": {"reference": "reference", "enrich": "enrich"},
-    "Maintain a workspace": {"status": "status"},
+    "Maintain a workspace": {"status": "status", "remove": "upkeep", "compact": "upkeep"},
     "Run one stage": dict.fromkeys(("download", "extract", "normalise", "merge"), "stages"),
 }
 COMMANDS = {name: module for commands in GROUPS.values() for name, module in commands.items()}

@@ -15,8 +15,8 @@ def printable(text: str) -> str:
     return CONTROL_CHARACTERS.sub(" ", text)
 
 
-def echo(text: str = "") -> None:
-    click.echo(printable(text))
+def echo(text: str = "", err: bool = False) -> None:
+    click.echo(printable(text), err=err)
 
 
 def echo_json(value: object) -> None:

@@ -3,21 +3,30 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from typing import Self
+from urllib.parse import quote
+
+import msgspec
 
 from jobextract.download.failures import Interrupted
 from jobextract.download.history import History
-from jobextract.download.writer import Place, WarcWriter, seal_interrupted
+from jobextract.download.rereading import Schedule
+from jobextract.download.writer import Place, WarcWriter, member, seal_interrupted
+from jobextract.schema.reply import ListingSummary, Reply
 from jobextract.workspace.raw import DownloadReport, RawFile, RawStore
+from jobextract.workspace.removals import read_removals
 
 
 class Archive:
     """Threads may share one. Leaving `with`, also by Ctrl-C, seals what arrived and takes no more."""
 
-    def __init__(self, raw: RawStore) -> None:
+    def __init__(self, raw: RawStore, reread_days: int | None = None) -> None:
         seal_interrupted(raw)
         self.raw = raw
         self.history = History(raw)
+        self.schedule = Schedule(raw, reread_days)
+        self.erased = {posting for entry in read_removals(raw.store).erased() for posting in entry.postings}
         self.report = DownloadReport()
         self._writer = WarcWriter(raw, on_seal=self._sealed)
         self._lock = threading.RLock()
@@ -49,6 +58,20 @@ class Archive:
             self.report.fetched += fetched
             self.report.size += len(member)
             return place
+
+    def write_summary(self, target: str, summary: ListingSummary, failed: bool = False) -> None:
+        record = Reply(
+            url=f"jobextract://{self.raw.source}/{quote(target, safe='')}",
+            body=msgspec.json.encode(summary),
+            content_type="application/json",
+            fetched_at=datetime.now(UTC),
+            target=target,
+            role="summary",
+            context={"failed": True} if failed else None,
+        )
+        with self.saving():
+            self.write(member(record), fetched=False)
+            self.history.add_summary(record)
 
     def add_file(self, file: RawFile) -> None:
         with self.saving():

@@ -1,27 +1,31 @@
 """What a source has downloaded before. It is cache: one file, brought up to date from the raw files that it lacks.
 
-An ad costs 16 bytes and is found by bisection, so years of nights load in milliseconds.
+An ad costs 20 bytes and is found by bisection, so years of nights load in milliseconds.
 """
 
 import threading
 from base64 import b32encode
 from bisect import bisect_left
-from datetime import datetime
+from datetime import date, datetime
 from hashlib import blake2b, sha1
+from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from jobextract.download.secrets import MARK
 from jobextract.download.writer import SUFFIX, Place
 from jobextract.formats.warc.records import Record, records
-from jobextract.formats.warc.replies import http_message, note_of, to_reply
+from jobextract.formats.warc.replies import http_message, note_of, record_time, to_reply
 from jobextract.formats.warc.stream import whole_members
 from jobextract.schema import Reply
 from jobextract.schema.reply import ListingSummary
 from jobextract.workspace.raw import MANIFEST, RawStore
+from jobextract.workspace.removals import read_removals
 
 HASH = 8
-ENTRY = 2 * HASH  # of the key, then of the version
+DAY = 4
+ENTRY = 2 * HASH + DAY  # the hashes of an ad's key and version, and the day on which it was saved
 SPARE_PAGES = 200  # of a target, kept beyond its last listing: searches and cursors would pile up for ever
 VALIDATORS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 GONE = "gone"  # the version of an ad that answered 404 or 410
@@ -35,9 +39,19 @@ class Page(msgspec.Struct, array_like=True):
     conditions: dict[str, str]  # the headers that make the request conditional
 
 
+class Listings(msgspec.Struct, array_like=True):
+    """What a target's earlier listings were."""
+
+    accepted: list[Page] = []  # the last whole one
+    accepted_on: date = date.min
+    held: list[Page] | None = None  # a later one that awaits confirmation
+    not_found: int = 0
+
+
 class _Snapshot(msgspec.Struct, forbid_unknown_fields=True):
     covered: set[str] = set()  # raw files
-    ads: bytes = b""  # sorted entries
+    entries: bytes = b""  # of ads, sorted
+    listings: dict[str, Listings] = {}  # by target
     pages: dict[str, dict[str, Page]] = {}  # by target and request
     finished: dict[str, datetime] = {}  # by target
     files: dict[str, tuple[str, dict[str, str]]] = {}  # by request: a file saved as it is, and its conditions
@@ -52,12 +66,13 @@ class History:
     def __init__(self, raw: RawStore) -> None:
         """Reads only; `save` writes."""
         self.raw = raw
-        self._path = f"cache/downloads/{raw.source}/history.msgpack"
+        self._restored_through = read_removals(raw.store).restored_through
         self._new_ads: dict[bytes, bytes] = {}
         self._lock = threading.Lock()
         names = set(raw.store.names(raw.path("")))
         sealed = {name for name in names if name + MANIFEST in names}
-        self._known = self._load(sealed)
+        known = _snapshot(raw)
+        self._known = known if known and known.covered <= sealed else _Snapshot()  # else the user has deleted raw files
         self.files = self._known.files
         self.finished = self._known.finished
         for name in sorted(sealed - self._known.covered):
@@ -65,16 +80,32 @@ class History:
                 self._learn_file(name)
             self.cover(name)
 
-    def has(self, key: str, version: str = "") -> bool:
-        """Whether this is the version that was last saved."""
-        key_hash, ads = _hash(key), self._known.ads
-        if key_hash in self._new_ads:
-            return self._new_ads[key_hash] == _hash(version)
-        return ads.startswith(key_hash + _hash(version), _offset(ads, key_hash))
+    def read_on(self, key: str, version: str = "") -> date | None:
+        """Return the day on which an ad was last saved, if that was at this version."""
+        key_hash, entries = _hash(key), self._known.entries
+        if (entry := self._new_ads.get(key_hash)) is None:
+            offset = _offset(entries, key_hash)
+            entry = entries[offset : offset + ENTRY]
+        is_same = entry.startswith(key_hash + _hash(version))
+        return date.fromordinal(int.from_bytes(entry[2 * HASH :])) if is_same else None
 
-    def add(self, key: str, version: str = "") -> None:
+    def has(self, key: str, version: str = "") -> bool:
+        """Return True if this is the version that was last saved."""
+        return self.read_on(key, version) is not None
+
+    def add(self, key: str, version: str = "", day: date = date.min) -> None:
         with self._lock:
-            self._new_ads[_hash(key)] = _hash(version)
+            self._new_ads[_hash(key)] = _hash(key) + _hash(version) + day.toordinal().to_bytes(DAY)
+
+    def listings(self, target: str) -> Listings:
+        with self._lock:
+            return self._known.listings.get(target) or Listings()
+
+    def current_pages(self) -> set[str]:
+        """Return the digests of the saved pages that the next download may compare its own with."""
+        listings = [[*each.accepted, *(each.held or ())] for each in self._known.listings.values()]
+        requested = [list(pages.values()) for pages in self._known.pages.values()]
+        return {page.digest for pages in listings + requested for page in pages}
 
     def pages(self, target: str) -> dict[str, Page]:
         with self._lock:
@@ -84,14 +115,22 @@ class History:
         with self._lock:
             self._known.pages.setdefault(target, {})[key] = page
 
-    def add_summary(self, summary: Reply) -> None:
-        target, named = summary.target or "", set(msgspec.json.decode(summary.body, type=ListingSummary).pages)
+    def add_summary(self, record: Reply) -> None:
+        target, summary = record.target or "", msgspec.json.decode(record.body, type=ListingSummary)
+        if summary.unfollowed or not record.fetched_at:
+            return
         with self._lock:
-            pages = self._known.pages.get(target, {})
-            if summary.fetched_at and not (summary.context or {}).get("failed"):
-                self.finished[target] = summary.fetched_at
+            pages, digests = self._known.pages.get(target, {}), set(summary.pages)
+            named = {key: page for key, page in pages.items() if page.digest in digests}
+            before = self._known.listings.get(target) or Listings()
+            if summary.whole:
+                before = Listings(list(named.values()), record.fetched_at.date())
+            held = list(named.values()) if summary.held else before.held
+            self._known.listings[target] = replace(before, held=held, not_found=summary.not_found)
+            if not (record.context or {}).get("failed"):
+                self.finished[target] = record.fetched_at
                 if len(pages) > len(named) + SPARE_PAGES:
-                    self._known.pages[target] = {key: page for key, page in pages.items() if page.digest in named}
+                    self._known.pages[target] = named
 
     def read(self, page: Page) -> Reply | None:
         """None if the record cannot be had."""
@@ -111,21 +150,14 @@ class History:
 
     def save(self) -> None:
         with self._lock:
-            old, parts, at = self._known.ads, [], 0
-            for key_hash, version_hash in sorted(self._new_ads.items()):
+            old, parts, at = self._known.entries, [], 0
+            for key_hash, entry in sorted(self._new_ads.items()):
                 offset = _offset(old, key_hash)
-                parts += [old[at:offset], key_hash, version_hash]
+                parts += [old[at:offset], entry]
                 at = offset + ENTRY if old.startswith(key_hash, offset) else offset
-            self._known.ads = b"".join([*parts, old[at:]])
+            self._known.entries = b"".join([*parts, old[at:]])
             self._new_ads = {}
-            self.raw.store.write(self._path, msgspec.msgpack.encode(self._known))
-
-    def _load(self, sealed: set[str]) -> _Snapshot:
-        try:
-            known = msgspec.msgpack.decode(self.raw.store.read(self._path) or b"", type=_Snapshot)
-        except (msgspec.DecodeError, UnicodeDecodeError):
-            return _Snapshot()
-        return known if known.covered <= sealed else _Snapshot()  # else the user has deleted raw files
+            self.raw.store.write(_path(self.raw), msgspec.msgpack.encode(self._known))
 
     def _learn_file(self, name: str) -> None:
         start = 0
@@ -136,6 +168,8 @@ class History:
 
     def _learn(self, record: Record, place: Place) -> None:
         note = note_of(record)
+        if note.erased and place.file <= self._restored_through:
+            return  # so that what was erased is downloaded again
         if note.role == "summary" and isinstance(summary := to_reply(record), Reply):
             self.add_summary(summary)
         elif note.role != "ad" and note.key and note.digest:
@@ -143,9 +177,35 @@ class History:
             text = {name.decode("latin-1"): value.decode("latin-1") for name, value in headers.items()}
             self.add_page(note.target or "", note.key, Page(note.digest, place, conditions(text, body)))
         elif note.key:
-            self.add(note.key, note.version or "")
+            self.add(note.key, note.version or "", time.date() if (time := record_time(record)) else date.min)
         elif note.target is None:  # a crawler's own record
             self.add(payload_digest(record))
+
+
+def forget(raw: RawStore, since: str = "") -> None:
+    """Have the history read the raw files from this name on again, as they are about to be rewritten."""
+    if since and (known := _snapshot(raw)):
+        known.covered = {name for name in known.covered if name < since}
+        raw.store.write(_path(raw), msgspec.msgpack.encode(known))
+    else:
+        raw.store.remove(_path(raw))
+
+
+def _path(raw: RawStore) -> str:
+    return f"cache/downloads/{raw.source}/history.msgpack"
+
+
+def _snapshot(raw: RawStore) -> _Snapshot | None:
+    try:
+        return msgspec.msgpack.decode(raw.store.read(_path(raw)) or b"", type=_Snapshot)
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        return None
+
+
+def digest_of(value: Any, body: bytes = b"") -> str:
+    hashed = blake2b(msgspec.json.encode(value, order="sorted", enc_hook=str), digest_size=16)
+    hashed.update(body)
+    return hashed.hexdigest()
 
 
 def payload_digest(record: Record) -> str:

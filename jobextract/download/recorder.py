@@ -27,7 +27,8 @@ Requests
 Roles
     "listing" (the default): a page of a listing. `extract` and `listed` read it. It is asked for conditionally,
         and if unchanged it is not saved again, but you get its body all the same.
-    "ad": one ad. Use `detail`, which asks only for new or changed ads and goes on past a failure.
+    "ad": one ad. Use `detail`, which asks for new and changed ads, and for the others once a week and
+        when their deadline passes. It goes on past a failure.
     "other": only leads to the next request, such as a sitemap. It is saved when it has changed, never extracted.
     `context` is saved with the reply, and comes back as `reply.context` and as `ad.context` in `normalise`.
     `about(reply)` gives a page's context where that takes a request: it is not called again for an unchanged page.
@@ -42,7 +43,8 @@ Whole listings
     has `lists_all` (or sets `http.whole = True`), did not call `http.partial(reason)`, and no `get` or `post` for a
     listing or an ad failed, even one that you caught (`TooLarge` aside). Use `accept` for a status that you expect.
     A failed `detail` leaves the listing whole: it is reported and asked for again next time, and its ad stays open
-    while it is listed. A 403 for which the source's `hides_ad` is true is not reported.
+    while it is listed. A 403 for which the source's `hides_ad` is true is not reported. A listing that has emptied or
+    halved is whole only once the next agrees; see closing.py.
 
 Repeats
     A page with the body or the ids of an earlier one raises `RepeatedPage`. Catch it where that is how the service
@@ -59,19 +61,17 @@ Also
 """
 
 from collections.abc import Callable, Collection
-from datetime import UTC, datetime
-from hashlib import blake2b
 from typing import Any, Unpack
-from urllib.parse import quote
 
 import msgspec
 from msgspec.structs import replace
 
 from jobextract.download.archive import Archive
-from jobextract.download.failures import DownloadError, RepeatedPage, StatusError, Stopped, TooLarge
+from jobextract.download.closing import PastListings
+from jobextract.download.details import GONE_STATUSES, AdRequest, Details
+from jobextract.download.failures import DownloadError, RepeatedPage, StatusError, TooLarge
 from jobextract.download.files import save_file
-from jobextract.download.history import GONE, VALIDATORS, Page, conditions
-from jobextract.download.pacing import REFUSALS
+from jobextract.download.history import VALIDATORS, Page, conditions, digest_of
 from jobextract.download.request import Options, Response
 from jobextract.download.shape import check_shape
 from jobextract.download.transport import Transport
@@ -80,10 +80,7 @@ from jobextract.schema import Json, Reply
 from jobextract.schema.contracts import Downloader
 from jobextract.schema.reply import ListingSummary, Role
 from jobextract.util.limits import LISTING_PAGES
-from jobextract.util.progress import log
 from jobextract.workspace.raw import RawFile
-
-GONE_STATUSES = (404, 410)
 
 _OF_THE_WIRE = ("content-encoding", "transfer-encoding", "content-length", "connection", "keep-alive")
 
@@ -103,7 +100,6 @@ class Recorder:
         self.transport = transport
         self.whole = source.lists_all
         self.last_download = archive.history.finished.get(self.target)  # the last that ended without a failure
-        self.missing: dict[str, str] = {}  # the source id of each ad whose detail failed, and the cause
         self.partial_because: str | None = None
         self._archive = archive
         self._history = archive.history
@@ -113,9 +109,10 @@ class Recorder:
         self._pages: list[str] = []
         self._seen: set[object] = set()
         self._failed = False
-        self._barred = 0  # details in a row that answered 403
-        self._listed: set[str | int] = set()
-        self._detailed: set[str | int] = set()
+        self._is_not_found = False  # a listing answered 404 or 410
+        self._past = PastListings(source, archive.history, self.target)
+        self._details = Details(source, self.target, archive, self._past, self._save_ad)
+        self.missing = self._details.failures  # the source id of each ad whose detail failed, and the cause
 
     def get(self, url: str, role: Role = "listing", **options: Unpack[Asking]) -> Response:
         return self._request("GET", url, role, options)
@@ -126,42 +123,29 @@ class Recorder:
     def detail(
         self, url: str, source_id: str | int | None = None, version: Any = None, **options: Unpack[Asking]
     ) -> Response | None:
-        """Fetch one ad, unless it was last saved at this `version`. None if it was, or if the request failed.
+        """Fetch one ad if it is new, has another `version` or is due to be read again. Else, or on failure, give None.
 
         `version` is any JSON value that changes when the ad does; by default the `context`. Without a `source_id`
         the address names the ad. A 404 or 410 is saved as evidence that the ad is gone. With `json` it is a POST.
         """
-        name = url if source_id is None else source_id
         version = options.get("context") if version is None else version
-        self._detailed.add(name)
-        if self.has(name, version):
-            self._archive.count_unchanged()
-            return None
         if source_id is not None:
             options["context"] = {**(options.get("context") or {}), "source_id": source_id}
         options["accept"] = (*GONE_STATUSES, *options.get("accept", ()))
         options["may_be_barred"] = True
-        if self._barred >= REFUSALS:
-            self.missing[self._secrets.text(str(name))] = f"Not asked, after {REFUSALS} refusals in a row."
-            return None
-        try:
-            method = "POST" if "json" in options else "GET"
-            response = self._request(method, url, "ad", options, (self._ad_key(name), _digest(version)))
-        except Stopped:
-            raise
-        except DownloadError as error:
-            if isinstance(error, StatusError) and error.status == 403:
-                self._barred += 1  # hidden ads too: a site that refuses every detail may use the same words
-                if self.source.hides_ad(error.body):
-                    log.info("%s %s: an ad is listed but no longer public.", self.source.name, self.target)
-                    return None
-            self.missing[self._secrets.text(str(name))] = str(error)
-            return None
-        self._barred = 0
-        return response
+
+        def send() -> Response:
+            return self._request("POST" if "json" in options else "GET", url, "ad", options.copy(), is_detail=True)
+
+        return self._details.fetch(AdRequest(str(url if source_id is None else source_id), version, send))
 
     def has(self, source_id: str | int, version: Any = None) -> bool:
-        return self._history.has(self._ad_key(source_id), _digest(version))
+        """Return True if `detail` would not ask for this ad."""
+        return not self._details.is_wanted(str(source_id), version)
+
+    def is_due(self, source_id: str | int, version: Any = None) -> bool:
+        """Return True if `detail` would ask for this ad only because it is time to read it again."""
+        return self._details.is_due(str(source_id), version)
 
     def save_file(self, url: str, suffix: str, file_options: Json | None = None, **options: Unpack[Options]) -> RawFile:
         """Stream a file of any size into the raw store as it is, unless the store has it. Nothing in it is blanked."""
@@ -181,55 +165,50 @@ class Recorder:
     def offered(self) -> int | None:
         """The ads that the target offers, new or not. None if the source does not tell, or a request failed."""
         tells = self._pages and self.source.lists_ids()
-        count = len(self._listed or self._detailed)
+        count = len(self._details.listed or self._details.asked_for)
         return count if (tells or count) and not self._failed else None
 
-    def finish(self, failed: bool) -> None:
-        """Write the summary. `download_targets` calls this."""
-        if not self._pages:
-            return
-        failed = failed or self._failed
-        whole = self.whole and not failed and self.partial_because is None
-        summary = Reply(
-            url=f"jobextract://{self.source.name}/{quote(self.target, safe='')}",
-            body=msgspec.json.encode(ListingSummary(whole, list(dict.fromkeys(self._pages)))),
-            content_type="application/json",
-            fetched_at=datetime.now(UTC),
-            target=self.target,
-            role="summary",
-            context={"failed": True} if failed or self.missing else None,
-        )
-        with self._archive.saving():
-            self._archive.write(member(summary), fetched=False)
-            self._history.add_summary(summary)
+    def settle_gone_ads(self) -> None:
+        """Judge the details that answered 404. `download_targets` calls this, and then `finish`."""
+        if not self._details.settle_gone_ads():
+            self._archive.report.degraded.append(f"answers 404 for every ad that {self.target} lists")
 
-    def _ad_key(self, name: str | int) -> str:
-        return _digest([self.target if self.source.ids_within_target else None, str(name)])
+    def finish(self, failed: bool) -> str:
+        """Write the summary, and return what the user must know about the closing of the target's ads."""
+        pages, failed = list(dict.fromkeys(self._pages)), failed or self._failed
+        summary: ListingSummary | None = ListingSummary(False, pages) if pages else None
+        verdict = ""
+        if not pages and self._is_not_found:
+            summary, verdict = self._past.judge_404()
+        elif pages and self.whole and not failed and self.partial_because is None:
+            summary, verdict = self._past.judge(pages, self._details.listed)
+        if summary:
+            self._archive.write_summary(self.target, summary, failed or bool(self.missing))
+        return verdict
 
-    def _request(
-        self, method: str, url: str, role: Role, asking: Asking, ad: tuple[str, str] | None = None
-    ) -> Response:
+    def _request(self, method: str, url: str, role: Role, asking: Asking, is_detail: bool = False) -> Response:
         context, expect = asking.pop("context", None), asking.pop("expect", None)
         about = asking.pop("about", None)
         options: Options = asking
-        key = _digest([role, url, *(options.get(part) for part in ("params", "json", "data"))])
+        key = digest_of([role, url, *(options.get(part) for part in ("params", "json", "data"))])
         try:
             response = self._fetch(method, url, options, self._saved.get(key) if method == "GET" else None)
             response = replace(response, target=self.target, role=role, context=context)
             ids = self._checked(response, expect)
         except DownloadError as error:
-            self._failed |= role != "other" and ad is None and not isinstance(error, TooLarge)
+            self._failed |= role != "other" and not is_detail and not isinstance(error, TooLarge)
+            self._is_not_found |= role == "listing" and isinstance(error, StatusError) and error.status in GONE_STATUSES
             raise
         if about:
             old = self._history.read(self._saved[key]) if key in self._saved else None
             known = old and old.context
             response.context = known if old and known and old.body == response.body else about(response) or known or {}
-        if role == "ad":
-            self._save_ad(response, ad)
-        else:
+        if role != "ad":
             self._save_page(response, key)
+        elif not is_detail:
+            self._save_ad(response)
         if role == "listing":
-            self._listed.update(ids)
+            self._details.listed.update(map(str, ids))
             self._notice_repeat(response, ids)
         return response
 
@@ -258,18 +237,16 @@ class Recorder:
             self._save_page(replace(response, role="other", headers={}), "wrong shape")  # to look at
             raise
 
-    def _save_ad(self, response: Response, ad: tuple[str, str] | None) -> None:
-        key, version = ad or (None, None)
-        version = GONE if key and response.status in GONE_STATUSES else version
+    def _save_ad(self, response: Response, key: str | None = None, version: str | None = None) -> None:
         data = member(*self._blanked(response), key=key, version=version)
         with self._archive.saving():
             self._archive.write(data)
             if key and version:
-                self._history.add(key, version)
+                self._history.add(key, version, self._archive.schedule.today)
 
     def _save_page(self, response: Response, key: str) -> None:
         reply, headers = self._blanked(response)
-        digest = reply.digest = response.digest = _digest([reply.role, reply.status, reply.context], reply.body)
+        digest = reply.digest = response.digest = digest_of([reply.role, reply.status, reply.context], reply.body)
         same = self._saved_by_digest.get(digest)
         data = b"" if same else member(reply, headers, key=key)
         with self._archive.saving():
@@ -291,7 +268,7 @@ class Recorder:
         return reply, [*kept, ("content-length", str(len(body)))]
 
     def _notice_repeat(self, response: Response, ids: Collection[str | int]) -> None:
-        mark = frozenset(ids) or _digest(None, response.body)
+        mark = frozenset(ids) or digest_of(None, response.body)
         url = self._secrets.text(response.url)[:300]
         if mark in self._seen:
             raise RepeatedPage(f"{url} repeats an earlier page, so the listing may be incomplete. Try again later.")
@@ -299,9 +276,3 @@ class Recorder:
         if len(self._pages) >= LISTING_PAGES:
             self._failed = True
             raise DownloadError(f"{url} is page {LISTING_PAGES:,}, the limit for one target. Narrow the search.")
-
-
-def _digest(value: Any, body: bytes = b"") -> str:
-    hashed = blake2b(msgspec.json.encode(value, order="sorted", enc_hook=str), digest_size=16)
-    hashed.update(body)
-    return hashed.hexdigest()

@@ -12,6 +12,7 @@ from jobextract.download.request import Policy
 from jobextract.download.threads import run_all
 from jobextract.download.transport import Transport
 from jobextract.schema.contracts import Downloader
+from jobextract.schema.reply import ListingSummary
 from jobextract.util.errors import JobextractError, MachineError
 from jobextract.util.progress import log, progress_bar
 from jobextract.util.wording import some
@@ -31,7 +32,7 @@ def download_targets(
     stopped: dict[str, list[str]] = defaultdict(list)
 
     with (
-        Archive(raw) as archive,
+        Archive(raw, getattr(source.settings, "reread_days", None)) as archive,
         Transport(Policy.of(source), named_addresses(source, targets), source.secrets.values()) as transport,
         progress_bar(f"download {source.name}", len(targets), "target") as advance,
     ):
@@ -39,14 +40,19 @@ def download_targets(
         def download(target: str) -> None:
             http = recorder(source, target, transport, archive)
             error = _attempt(source, http, target)
-            http.finish(failed=error is not None)
+            verdict = http.finish(failed=error is not None)
+            archive.report.targets.append(http.target)
             if isinstance(error, Stopped):
                 stopped[str(error)].append(http.target)
             elif error:
-                problems[target].append(f"{http.target}: {transport.secrets.text(cause_of(source, error))}")
+                cause = transport.secrets.text(cause_of(source, error))
+                problems[target].append(f"{http.target}: {cause} {verdict}".strip())
+            elif verdict:
+                problems[target].append(f"{http.target}: {verdict}")
+                archive.report.held.append(http.target)
             if http.missing:
-                cause = next(iter(http.missing.values()))
-                problems[target].append(f"{http.target}: no details for {some(list(http.missing))}. {cause}")
+                names, cause = transport.secrets.text(some(list(http.missing))), next(iter(http.missing.values()))
+                problems[target].append(f"{http.target}: no details for {names}. {cause}")
             if http.partial_because:
                 archive.report.partial.append(f"{http.target}: {http.partial_because}")
                 log.warning("%s %s: the listing is partial: %s", source.name, http.target, http.partial_because)
@@ -63,6 +69,13 @@ def download_targets(
     return archive.report
 
 
+def unfollow(raw: RawStore, targets: Sequence[str]) -> None:
+    """Record that these targets have left the nightly run, so that their ads stop counting as open."""
+    with Archive(raw) as archive:
+        for target in targets:
+            archive.write_summary(target, ListingSummary(False, [], unfollowed=True))
+
+
 def named_addresses(source: Downloader, targets: Sequence[str]) -> Iterator[str]:
     """The targets and the `*_url` settings: what the user typed may be a private address."""
     urls = [value for name, value in msgspec.structs.asdict(source.settings).items() if name.endswith("_url") and value]
@@ -75,6 +88,7 @@ def named_addresses(source: Downloader, targets: Sequence[str]) -> Iterator[str]
 def _attempt(source: Downloader, http: Recorder, target: str) -> Exception | None:
     try:
         source.download(http, target)
+        http.settle_gone_ads()
     except (OSError, MachineError):  # of the workspace: the network's have become DownloadErrors
         raise
     except Exception as error:

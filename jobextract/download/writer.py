@@ -87,7 +87,11 @@ class WarcWriter:
 
 
 def member(
-    reply: Reply, headers: Iterable[tuple[str, str]] | None = None, key: str | None = None, version: str | None = None
+    reply: Reply,
+    headers: Iterable[tuple[str, str]] | None = None,
+    key: str | None = None,
+    version: str | None = None,
+    erased: bool = False,
 ) -> bytes:
     """A reply as one gzipped record: a `response` if it has HTTP `headers`, else a `resource`."""
     from http.client import responses
@@ -106,6 +110,7 @@ def member(
         undated=reply.fetched_at is None,
         key=key,
         version=version,
+        erased=erased,
     )
     time = (reply.fetched_at or datetime.now(UTC)).astimezone(UTC)
     fields = {"WARC-Date": f"{time:%Y-%m-%dT%H:%M:%S.%fZ}", NOTE_HEADER: msgspec.json.encode(note).decode()}

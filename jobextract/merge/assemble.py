@@ -13,7 +13,7 @@ from duckdb import DuckDBPyConnection
 from jobextract.merge.buckets import in_buckets
 from jobextract.merge.candidates import Numbers
 from jobextract.merge.invariants import ROW_RULES, broken_row_rules
-from jobextract.merge.parts import PARTS, part_of
+from jobextract.merge.parts import PART_OF, PARTS, part_of
 from jobextract.schema.arrow import arrow_schema
 from jobextract.schema.row import JobRow, PostingRow
 
@@ -24,7 +24,7 @@ MOST_BUCKETS = 200  # each is an open file
 def assemble(database: DuckDBPyConnection, scratch: Path, threads: Executor) -> Iterator[list[pa.Table]]:
     """Batches of `postings` and of `jobs`, in the order of import."""
     posting_facts = database.sql(
-        "SELECT id, job_id, merge_reason, first_seen, last_seen, closed_at, status, live, job_number, "
+        "SELECT id, job_id, merge_reason, first_seen, last_seen, closed_at, status, live, job_number, is_reposted, "
         "(status IN ('open', 'unknown'))::INT + (status = 'open')::INT AS standing, "
         "coalesce(epoch(known_at)::BIGINT, 0) AS known FROM posting_facts ORDER BY posting_number"
     ).to_arrow_table()
@@ -51,12 +51,12 @@ def _wide_query(bucket_size: int) -> str:
     }
     return f"""
         WITH places AS (
-            SELECT version, posting_number,
+            SELECT version, posting_number, is_current,
                 row_number() OVER (ORDER BY posting_number, recency DESC) AS place,
                 (rank() OVER (ORDER BY job_number) - 1) // {bucket_size} AS bucket
             FROM needed JOIN posting_facts USING (id)
         )
-        SELECT {columns}, evidence, flags, own_site OR from_employer AS own, posting_number, place, bucket,
+        SELECT {columns}, evidence, flags, own, whole, is_current, posting_number, place, bucket,
             {", ".join(f"[{values}] AS {name}" for name, values in scores.items())}
         FROM rows JOIN places USING (version)
     """
@@ -82,14 +82,30 @@ def _winners(versions: Versions, posting_of: Numbers, postings: pa.Table, job_of
     own, structured = versions.ordered("own").to_numpy(), versions.evidence.structured()
     by_rules = 1 - versions.flags.rows_with("read_by_model")  # a model fills only what sources and rules left empty
     standing, known = postings["standing"].to_numpy(), postings["known"].to_numpy()
+    is_current, is_reposted = versions.ordered("is_current").to_numpy(), postings["is_reposted"].to_numpy()
+    employer_says = own & is_current & ~is_reposted[posting_of]
+    employer_said = own & versions.ordered("whole").to_numpy() & ~employer_says
     for_postings, for_jobs = [], []
     for part in range(len(PARTS)):
-        rows = _best(posting_of, [grade[part]])  # versions come latest first
-        merits = [grade[part][rows], by_rules[rows], better[part][rows], standing]
+        rows = _best(posting_of, [is_current, grade[part]])  # versions come latest first
+        merits = []
+        if part != PART_OF["posted_at"] and employer_said.any():  # a job dates from its first ad
+            fullness = (grade[part].astype(np.int64) << 32) + better[part]
+            said, says = (_most(job_of[posting_of], fullness, among) for among in (employer_said, employer_says))
+            # What the employer has taken back, no copy on a board brings back.
+            merits += [~is_reposted, (said > says)[job_of] & employer_says[rows]]
+        merits += [grade[part][rows], by_rules[rows], better[part][rows], standing]
         merits += [own[rows], structured[part][rows], tie[part][rows]]
         for_postings.append(rows)
         for_jobs.append(rows[_best(job_of, [*merits, known])])
     return np.array(for_postings), np.array(for_jobs)
+
+
+def _most(owner: Numbers, values: Numbers, among: Numbers) -> Numbers:
+    """Return each owner's highest value among the chosen items, or -1."""
+    most = np.full(owner[-1] + 1, -1)
+    np.maximum.at(most, owner[among], values[among])
+    return most
 
 
 def _best(owner: Numbers, merits: Sequence[Numbers]) -> Numbers:

@@ -23,6 +23,7 @@ from jobextract.merge.matching import (
 )
 
 BY_THE_USER = Match(9, "the same, as corrections.toml says", linked=True)
+EDITED_REPOST = Match(9, "its repost, edited since", linked=True)
 MOST_PROFILES = 200  # it bounds the cost of a veto; a job with so many spellings and sites takes no new one
 
 Key = TypeVar("Key")
@@ -80,6 +81,11 @@ class Clustering:
         for first, second, match in matches:
             self._try_to_join(first, second, match)
 
+    def keep_together(self, pairs: Iterable[tuple[int, int]]) -> None:
+        """Join each closed ad and its edited repost, unless the user has said that they differ."""
+        for first, second in pairs:
+            self._try_to_join(first, second, EDITED_REPOST)
+
     def _matches(self, pairs: Iterable[tuple[int, int]]) -> Iterator[tuple[int, int, Match]]:
         shared: dict[Match, Match] = {}  # one object for each distinct match, as there may be millions
         for one, other in pairs:
@@ -99,7 +105,8 @@ class Clustering:
         one, other = self._apart.get(low, {}), self._apart.get(high, {})
         if any(other.get(number, place) != place for number, place in one.items()):
             return
-        if (match is not BY_THE_USER and not self._join_clusters(first, second, match.linked)) or low == high:
+        is_forced = match is BY_THE_USER or match is EDITED_REPOST
+        if not (is_forced or self._join_clusters(first, second, match.linked)) or low == high:
             return
         if other:
             self._apart[low] = one | other

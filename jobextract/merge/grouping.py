@@ -29,14 +29,27 @@ FROM rows JOIN postings ON version = place_from JOIN lives USING (n)
 """
 TEXTS = """
 SELECT
-    n, language, names_employer, own_site OR from_employer, text_shingles, text_sketch,
+    n, language, names_employer, own, text_shingles, text_sketch,
     list_resize(text_keys, {keys}, 0) AS text_keys
 FROM rows JOIN postings ON version = text_from
 """
+# A job that would close although its repost, which no longer matches since it was edited, is still offered.
+EDITED_REPOSTS = """
+WITH now AS (SELECT id, n, cluster, is_edited, status FROM postings JOIN lives USING (n) JOIN matched USING (n))
+SELECT first.n, repost.n
+FROM (SELECT id AS job_id, unnest(posting_ids) AS id FROM jobs_before WHERE len(posting_ids) > 1)
+JOIN now AS repost USING (id)
+JOIN now AS first ON first.id = job_id
+WHERE repost.is_edited AND repost.cluster != first.cluster
+    AND first.cluster IN (SELECT cluster FROM now GROUP BY cluster HAVING bool_and(status = 'closed'))
+ORDER BY ALL
+"""
 
 
-def group_postings(database: DuckDBPyConnection, corrections: Corrections, repost_days: int) -> None:
-    """Register `clusters` and `reasons`."""
+def group_postings(
+    database: DuckDBPyConnection, corrections: Corrections, repost_days: int, jobs_before: pa.Table
+) -> None:
+    """Register `clusters` and `reasons`. `jobs_before` has the `id` and `posting_ids` of the last merge's jobs."""
     ads = _read_ads(database, corrections.employer_keys())
     text_keys = _read_texts(database, ads)
     first, second = candidate_pairs(_blockings(ads, text_keys), _orders(ads), [ad.profile.title for ad in ads])
@@ -50,19 +63,28 @@ def group_postings(database: DuckDBPyConnection, corrections: Corrections, repos
             ids = database.execute("SELECT id FROM postings WHERE n IN ?", [[members[0], apart[0]]]).fetchall()
             raise contradiction([row[0] for row in ids])
 
-    numbers = range(len(ads))
-    clusters = {
-        "n": np.arange(len(ads)),
-        "cluster": np.fromiter(map(clustering.jobs.find, numbers), np.int64),
-        "ad_group": np.fromiter(map(clustering.ad_groups.find, numbers), np.int64),
-    }
-    database.register("clusters", pa.table(clusters))
+    database.register("jobs_before", jobs_before)
+    database.register("matched", clusters := _as_table(clustering))
+    if reposts := database.execute(EDITED_REPOSTS).fetchall():
+        clustering.keep_together(reposts)
+        clusters = _as_table(clustering)
+    database.register("clusters", clusters)
     firsts = (
         "SELECT arg_min(n, imported) AS n FROM postings JOIN clusters USING (n) GROUP BY cluster HAVING count(*) > 1"
     )
     reasons = list(zip(*clustering.reasons(database.sql(firsts).fetchnumpy()["n"].tolist()), strict=True))
     schema = pa.schema([("n", pa.int64()), ("through", pa.int64()), ("reason", pa.string())])
     database.register("reasons", pa.table(reasons or [(), (), ()], schema=schema))
+
+
+def _as_table(clustering: Clustering) -> pa.Table:
+    numbers = range(len(clustering.ads))
+    columns = {
+        "n": np.arange(len(numbers)),
+        "cluster": np.fromiter(map(clustering.jobs.find, numbers), np.int64),
+        "ad_group": np.fromiter(map(clustering.ad_groups.find, numbers), np.int64),
+    }
+    return pa.table(columns)
 
 
 def _read_ads(database: DuckDBPyConnection, employer_keys: Mapping[str, str]) -> list[Ad]:

@@ -23,7 +23,18 @@ class DerivedFile(Struct):
     from_employer: bool
 
 
+class Misdated(Struct):
+    """A raw file that was saved while the clock was wrong."""
+
+    raw_file: str
+    saved_at: datetime
+    sound_before: datetime  # the last time before it that can be trusted
+
+
 class MergeInputs(Struct, kw_only=True):
     files: list[DerivedFile]  # in the order of import
+    versions: int  # the rows in them
     sightings: list[str]
+    as_of: datetime | None
+    misdated: list[Misdated]
     settings: MergeSettings

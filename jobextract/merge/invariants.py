@@ -27,7 +27,8 @@ TABLE_RULES = {
         SELECT count(*) FROM (SELECT unnest(posting_ids) AS id, id AS job_id FROM published_jobs) AS listed
         FULL JOIN published_postings AS own ON listed.id = own.id
         WHERE listed.job_id IS DISTINCT FROM own.job_id""",
-    "every normalised ad is in a posting": "SELECT count(*) FROM versions ANTI JOIN published_postings USING (id)",
+    "every normalised ad is in a posting": """
+        SELECT count(*) FROM versions ANTI JOIN published_postings USING (id) ANTI JOIN removed USING (id)""",
     "the accounts add up": "SELECT abs(count(*) - getvariable('versions')) FROM versions",
     "times are in order": """
         SELECT count(*) FROM (FROM published_jobs UNION ALL BY NAME FROM published_postings)

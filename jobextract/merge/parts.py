@@ -6,9 +6,9 @@ from jobextract.schema import Row
 
 
 class Part(Struct, frozen=True):
-    """The SQL gives integers, and higher wins.
+    """Columns that move together, and SQL that ranks a row's values for them as integers. Higher wins.
 
-    Among a posting's versions only `grade` counts, then the latest: so a blank never erases a value.
+    Among a posting's versions since its latest whole one, only `grade` counts, then the latest.
     Among a job's postings `grade` and `better` count, then see `assemble`, and `tie` last.
     """
 

@@ -7,6 +7,7 @@ import msgspec
 
 from jobextract.normalise.columns import STEPS
 from jobextract.normalise.columns.contacts import remove_contacts_from
+from jobextract.normalise.columns.text import fill_lines
 from jobextract.normalise.words import as_text
 from jobextract.schema import Extracted, Fields, Posting, Row
 from jobextract.schema.contracts import Normaliser
@@ -41,6 +42,14 @@ def normalise_ads(source: Normaliser, ads: Iterable[Extracted], ledger: Ledger, 
             draft.apply(partial(_identify, draft.ad))
             draft.apply(remove_contacts_from)
             yield from _accounted(source, draft, ledger, origin)
+
+
+def identified(source: Normaliser, ad: Extracted) -> tuple[Row, Posting | None]:
+    """Return an ad's row with only its id, title, employer and addresses, and its posting if it can be read."""
+    draft = _draft(source, ad)
+    for step in (fill_lines, partial(_identify, ad), remove_contacts_from):
+        draft.apply(step)
+    return draft.row, None if isinstance(draft.posting, Exception) else draft.posting
 
 
 def _draft(source: Normaliser, ad: Extracted) -> Draft:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from jobextract.pipeline.cache_keys import core_key, key_of
 from jobextract.pipeline.shard_index import Shelf
 from jobextract.pipeline.shards import DamagedShard, Shard, finish, read_files, write_file
-from jobextract.pipeline.stages import ROWS, parquet_bytes
+from jobextract.pipeline.stages import ROWS
 from jobextract.util.accounts import Accounts, Ledger
 from jobextract.workspace.store import Store
 
@@ -45,7 +45,8 @@ class Bundler:
 
     def _make(self, key: str, group: list[Shard], name: str) -> Shard:
         import pyarrow as pa
-        import pyarrow.parquet as pq
+
+        from jobextract.schema.arrow import from_parquet, to_parquet
 
         bundle = replace(group[0], stage=STAGE, source=SOURCE, key=key, from_employer=False, parts=[], checksums={})
         tables = []
@@ -53,14 +54,14 @@ class Bundler:
             if isinstance(content, DamagedShard):
                 self.damaged.append(content)
                 continue
-            table = pq.ParquetFile(pa.BufferReader(content)).read(use_threads=False)
+            table = from_parquet(content)
             if shard.from_employer:  # the merge takes a row of an employer's source as one from its own site
                 at = table.schema.get_field_index("own_site")
                 table = table.set_column(at, table.field(at), pa.repeat(True, len(table)))
             tables.append(table)
         if len(tables) < len(group):
             return bundle
-        write_file(self.store, bundle, name, parquet_bytes(pa.concat_tables(tables, promote_options="permissive")))
+        write_file(self.store, bundle, name, to_parquet(pa.concat_tables(tables, promote_options="permissive")))
         return finish(self.store, bundle, Ledger(accounts=Accounts()))
 
 

@@ -26,6 +26,7 @@ STAGE_CODE = {
         "source",
         "pipeline/stages.py",
         "pipeline/shards.py",
+        "pipeline/thinning.py",
     ),
     "normalise": ("normalise",),
     "derive": ("derive", "merge/signature"),

@@ -106,7 +106,7 @@ def _batches(source: Source, files: Iterable[Piece | BadInput], total: Ledger) -
 def _extracted(source: Source, piece: Piece, ledger: Ledger) -> Iterator[Extracted]:
     """The piece's ads. They leave the accounts here, to enter them again when they are normalised."""
     try:
-        for ad in extract_piece(source, piece, ledger, []):
+        for ad in extract_piece(source, piece, ledger):
             ledger.accounts.records -= 1
             ledger.accounts.out -= 1
             yield ad

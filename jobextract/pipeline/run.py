@@ -12,7 +12,9 @@ from msgspec import Struct
 from jobextract.download.secrets import Secrets
 from jobextract.download.threads import run_all
 from jobextract.merge.joins import Joins
+from jobextract.pipeline.clock import note_attempt
 from jobextract.pipeline.config import FILE, Config
+from jobextract.pipeline.following import note_followed
 from jobextract.pipeline.merging import Merge
 from jobextract.pipeline.run_record import RunRecord
 from jobextract.pipeline.shard_index import remove_other_sources
@@ -24,7 +26,8 @@ from jobextract.util.errors import JobextractError, UsageError, explain
 from jobextract.util.progress import log
 from jobextract.util.wording import megabytes
 from jobextract.workspace.interrupts import was_interrupted
-from jobextract.workspace.raw import DownloadReport, RawStore, raw_sources
+from jobextract.workspace.raw import REWRITING, DownloadReport, RawStore, raw_sources
+from jobextract.workspace.removals import read_removals
 from jobextract.workspace.store import Store
 from jobextract.workspace.tables import Tables, published
 
@@ -95,6 +98,10 @@ class Run:
 
     def __init__(self, store: Store, config: Config, workers: Workers, joins: Joins) -> None:
         _require_raw(store)
+        for name in store.names(REWRITING):  # what a killed `compact` or `remove --erase` left
+            from jobextract.pipeline.rewriting import finish_rewrites
+
+            finish_rewrites(RawStore(store, name))
         self.store = store
         self.config = config
         self.workers = workers
@@ -112,12 +119,30 @@ class Run:
             log.error("%s", problem)
 
     def download_all(self, downloads: Sequence[Download]) -> None:
-        """Side by side. Even a wrong setting costs only its own source."""
+        """Download the nightly run's sources side by side. Even a wrong setting costs only its own source."""
         online = [each for each in downloads if isinstance(each[0].settings, NetworkSettings)]
         local = [each for each in downloads if not isinstance(each[0].settings, NetworkSettings)]
-        run_all(lambda each: self.download(*each, usage_errors=False), online, len(online), in_caller=local)
+        run_all(lambda each: self._fetch(*each, usage_errors=False), online, len(online), in_caller=local)
+        note_followed(self.config, self.report.downloads)
+        note_attempt(self.store)
 
-    def download(self, source: Source, targets: Sequence[str], usage_errors: bool = True) -> None:
+    def download(self, source: Source, targets: Sequence[str]) -> None:
+        self._fetch(source, targets, usage_errors=True)
+        if isinstance(source.settings, NetworkSettings):
+            note_attempt(self.store)
+        try:
+            self._erase(source.name)
+        except Exception as error:
+            self.fail(problem_of(source.name, error), source.name)
+
+    def _erase(self, name: str) -> None:
+        """Take the ads that the user has erased out of what a source has saved since."""
+        if (removals := read_removals(self.store)).erased():
+            from jobextract.pipeline.erasure import erase_ads
+
+            erase_ads(self.config.source(name), RawStore(self.store, name), removals)
+
+    def _fetch(self, source: Source, targets: Sequence[str], usage_errors: bool) -> None:
         try:
             with self._timing(source.name):
                 done = source.fetch(RawStore(self.store, source.name), targets)
@@ -132,6 +157,7 @@ class Run:
             self.fail(problem, source.name)
 
     def update(self, name: str, last_stage: str) -> None:
+        self._erase(name)
         states = self.report.stages[name] = update(self.store, self.config.source(name), last_stage, self.workers)
         asked_for = set(self.report.downloads[name].raw_files if name in self.report.downloads else ())
         for stage, state in states.items():

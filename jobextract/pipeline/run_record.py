@@ -11,7 +11,8 @@ from jobextract.workspace.store import Store
 FOLDER = "health"
 BASELINE = f"{FOLDER}/baseline.json"
 
-_RECORD = re.compile(r"\d{8}T\d{12}Z\.json")
+# Records are numbered, since a clock may be wrong. Those of format 1 are named by their time, and sort first.
+_RECORD = re.compile(r"(?:\d{8}T\d{12}Z|run-(\d{9}))\.json")
 
 # A record is "unfinished" from the start of its run. The next run that finds it so makes it "killed".
 Outcome = Literal["ok", "degraded", "failed", "stopped", "interrupted", "killed", "unfinished"]
@@ -25,7 +26,7 @@ class SourceHealth(Struct, kw_only=True):
     unchanged: int = 0
     bytes: int = 0
     listed: int | None = None  # ads on offer, new or not
-    ads: int = 0  # read, new or not
+    ads: int = 0  # read: new, edited, or in a file
     new: int = 0
     closed: int = 0
     set_aside: int = 0
@@ -33,12 +34,14 @@ class SourceHealth(Struct, kw_only=True):
     failed: list[str] = []  # targets
     partial: list[str] = []  # a target and the cause
     emptied: list[str] = []  # boards that had ads and now list none
+    held: list[str] = []  # boards that lost so many ads that none is closed until the next run agrees
     degraded: list[str] = []  # a phrase for each sign
     errors: list[str] = []
     seconds: float = 0
 
 
 class RunRecord(Struct, kw_only=True):
+    number: int = 0
     started_at: datetime
     outcome: Outcome = "unfinished"
     digest: str = ""
@@ -70,7 +73,12 @@ class Baseline(Struct, kw_only=True):
 
 
 def record_path(record: RunRecord) -> str:
-    return f"{FOLDER}/{record.started_at:%Y%m%dT%H%M%S%f}Z.json"
+    name = f"run-{record.number:09}" if record.number else f"{record.started_at:%Y%m%dT%H%M%S%f}Z"
+    return f"{FOLDER}/{name}.json"
+
+
+def next_number(store: Store) -> int:
+    return max((int(found[1] or 0) for found in map(_RECORD.fullmatch, store.names(FOLDER)) if found), default=0) + 1
 
 
 def recent_records(store: Store, count: int) -> list[RunRecord]:

@@ -32,6 +32,8 @@ class Shard(msgspec.Struct, kw_only=True):
     raw_file: str
     saved_at: datetime  # of the raw file
     origin: str  # what to call the raw file
+    series: str | None = None  # the source, if its downloader wrote the raw file; see clock.py
+    thinned_from: str | None = None  # the key of the extracted shard that also had the unchanged ads
     from_employer: bool = False  # kept here, for the day that the source cannot be loaded
     parts: list[str] = []  # the files that the next stage reads, a shard each
     checksums: dict[str, int] = {}  # of every file
@@ -95,8 +97,12 @@ def finish(store: Store, shard: Shard, ledger: Ledger) -> Shard:
     if ledger.set_aside:
         write_file(store, shard, SET_ASIDE, msgspec.json.Encoder().encode_lines(ledger.set_aside))
     shard.accounts, shard.problems, shard.notes = ledger.accounts, ledger.problems, ledger.notes
-    _put(store, shard.path(MANIFEST), packed(shard))
+    write_manifest(store, shard)
     return shard
+
+
+def write_manifest(store: Store, shard: Shard) -> None:
+    _put(store, shard.path(MANIFEST), packed(shard))
 
 
 def _put(store: Store, path: str, content: bytes) -> None:

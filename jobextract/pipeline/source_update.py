@@ -1,13 +1,16 @@
 """Bringing a source's stages up to date."""
 
 from collections.abc import Iterator
+from operator import attrgetter
 
 import msgspec
 
+from jobextract.extract.stage import split
 from jobextract.pipeline.cache_keys import core_key, key_of, source_key
 from jobextract.pipeline.shard_index import Shelf
 from jobextract.pipeline.shards import STAGES, DamagedShard, Shard, discard_damaged
 from jobextract.pipeline.stages import Task, run_task
+from jobextract.pipeline.thinning import thin, thinned_keys
 from jobextract.pipeline.workers import Workers
 from jobextract.source import Source
 from jobextract.util.accounts import Accounts
@@ -98,23 +101,45 @@ class _Pass:
         have = self.shelf.finished("extract")
         files, faults = self._raw_files()
         self.present = {*files, *faults}
-        tasks = [task for file in files.values() for task in self._pieces(file, code)]
+        pieces = [task for file in files.values() for task in self._pieces(file, code)]
+        checked: set[str] = set()
+        while True:
+            tasks = [task for task in pieces if task.shard.raw_file not in faults]
+            # What was read of a file before it was damaged may be the only copy left.
+            last = self.shelf.last_pass["extract"]
+            kept = [shard for shard in last if shard.raw_file in faults and shard.code == code and shard.key in have]
+            keys = thinned_keys(sorted([*(task.shard for task in tasks), *kept], key=attrgetter("raw_file")))
+            ready = have | {key: have[thinned] for key, thinned in keys.items() if thinned in have}
+            unread = sorted({task.shard.raw_file for task in tasks if task.shard.key not in ready} - checked)
+            if not (self.workers and unread):
+                break
+            checked.update(unread)
+            checks = self.workers.map(self.raw.is_as_saved, [files[name] for name in unread])
+            faults |= {
+                name: self.raw.bad_content(files[name]) for name, ok in zip(unread, checks, strict=True) if not ok
+            }
+        state = self._make("extract", tasks, ready)
+        state.shards = sorted([*state.shards, *kept], key=attrgetter("raw_file"))
         if self.workers:
-            unread = [files[name] for name in sorted({t.shard.raw_file for t in tasks if t.shard.key not in have})]
-            checks = self.workers.map(self.raw.is_as_saved, unread)
-            faults |= {file.name: self.raw.bad_content(file) for file, ok in zip(unread, checks, strict=True) if not ok}
-        state = self._make("extract", [task for task in tasks if task.shard.raw_file not in faults], have)
-
-        # What was read of a file before it was damaged may be the only copy left.
-        last = self.shelf.last_pass["extract"]
-        kept = [shard for shard in last if shard.raw_file in faults and shard.code == code and shard.key in have]
-        state.shards = sorted([*state.shards, *kept], key=lambda shard: shard.raw_file)
+            self._thin(state, keys)
         staying = {shard.raw_file for shard in kept}
         for name, fault in sorted(faults.items()):
             state.problems.append(
                 f"{fault} Its ads {'stay as they were last read' if name in staying else 'are left out'}."
             )
         return state
+
+    def _thin(self, state: StageState, keys: dict[str, str]) -> None:
+        try:
+            thinned = thin(self.store, state.shards, keys)
+        except DamagedShard as error:
+            self.damaged.append(error)
+            return
+        for before, shard in zip(state.shards, thinned, strict=True):
+            if shard is not before:
+                self.made[shard.key] = shard
+                self.shelf.add(shard)
+        state.shards, state.made = thinned, [shard for shard in thinned if shard.key in self.made]
 
     def _raw_files(self) -> tuple[dict[str, RawFile], dict[str, str]]:
         """By name: those that look sound, and what is wrong with each of the others."""
@@ -131,7 +156,7 @@ class _Pass:
         return dict(sorted(files.items())), faults
 
     def _pieces(self, file: RawFile, code: str) -> Iterator[Task]:
-        for piece in self.source.split(self.raw.piece(file)):
+        for piece in split(self.source, self.raw.piece(file)):
             shard = Shard(
                 stage="extract",
                 source=self.source.name,
@@ -140,6 +165,7 @@ class _Pass:
                 raw_file=file.name,
                 saved_at=file.saved_at,
                 origin=piece.origin,
+                series=None if file.origin else self.source.name,
             )
             yield Task(store=self.store, source=self.source, shard=shard, input=piece)
 

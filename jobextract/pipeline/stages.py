@@ -7,7 +7,7 @@ import msgspec
 from zlib_ng import zlib_ng
 
 from jobextract.extract.sightings import Sighting
-from jobextract.extract.stage import extract_piece
+from jobextract.extract.stage import Observed, extract_piece
 from jobextract.pipeline.shards import GZIP, DamagedShard, Shard, finish, read_file, write_file
 from jobextract.schema import Row
 from jobextract.source import Extracted, Piece, Source
@@ -22,8 +22,10 @@ if TYPE_CHECKING:
 PART_ADS = 2000
 PART_BYTES = 4 * MIB
 ROWS = "rows.parquet"
+MARKS = "marks.msgpack"
+PARTIAL = "partial"  # a column beside those of `Row`
 SIGHTINGS = "sightings.parquet"
-UNREAD_BY_DERIVE = ["description_html", "extra", "fetched_at"]  # and dear to make Python objects of
+UNREAD_BY_DERIVE = ["description_html", "extra", "fetched_at"]  # and expensive to make Python objects of
 
 
 class Task(msgspec.Struct, kw_only=True):
@@ -50,14 +52,21 @@ def run_task(task: Task) -> Shard | DamagedShard:
 
 
 def _extract(task: Task, piece: Piece, ledger: Ledger) -> None:
-    seen: list[Sighting] = []
-    for number, lines in enumerate(_parts(extract_piece(task.source, piece, ledger, seen))):
-        task.shard.parts.append(f"{number}.jsonl.gz")
-        write_file(task.store, task.shard, task.shard.parts[-1], zlib_ng.compress(lines, 1, GZIP))
-    if seen:
+    observed = Observed()
+    write_ads(task.store, task.shard, extract_piece(task.source, piece, ledger, observed))
+    if observed.marks:
+        write_file(task.store, task.shard, MARKS, msgspec.msgpack.encode(observed.marks))
+    if observed.sightings:
         from jobextract.schema.arrow import to_arrow
 
-        _write_table(task, SIGHTINGS, to_arrow(seen, Sighting))
+        _write_table(task, SIGHTINGS, to_arrow(observed.sightings, Sighting))
+
+
+def write_ads(store: Store, shard: Shard, ads: Iterable[Extracted]) -> None:
+    shard.parts = []
+    for number, lines in enumerate(_parts(ads)):
+        shard.parts.append(f"{number}.jsonl.gz")
+        write_file(store, shard, shard.parts[-1], zlib_ng.compress(lines, 1, GZIP))
 
 
 def _parts(ads: Iterable[Extracted]) -> Iterator[bytes]:
@@ -90,35 +99,27 @@ def _normalise(task: Task, ads: Sequence[Extracted], ledger: Ledger) -> None:
     if rows := list(normalise_ads(task.source, ads, ledger, task.shard.origin)):
         table = to_arrow(rows, Row)
         ledger.accounts.filled = filled_counts(table)
-        _write_table(task, ROWS, table)
+        partial = {ad.position for ad in ads if ad.partial}
+        _write_table(task, ROWS, table.append_column(PARTIAL, [[row.raw_position in partial for row in rows]]))
         task.shard.parts.append(ROWS)
 
 
 def _derive(task: Task, normalised: bytes, ledger: Ledger) -> None:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
     from jobextract.derive.stage import derive_rows
     from jobextract.merge.signature import with_signatures
-    from jobextract.schema.arrow import from_arrow, to_arrow
+    from jobextract.schema.arrow import from_arrow, from_parquet, to_arrow
 
-    table = pq.ParquetFile(pa.BufferReader(normalised)).read(use_threads=False)
-    rows = from_arrow(table.drop_columns(UNREAD_BY_DERIVE), Row)
+    table = from_parquet(normalised)
+    rows = from_arrow(table.drop_columns([*UNREAD_BY_DERIVE, PARTIAL]), Row)
     rows = list(derive_rows(rows, ledger, vocabulary_folder(task.store, task.vocabulary)))
     task.shard.undated = table["fetched_at"].null_count > 0
     unchanged = {name: table[name] for name in (*UNREAD_BY_DERIVE, "description")}
-    _write_table(task, ROWS, with_signatures(to_arrow(rows, Row, unchanged), rows))
+    derived = to_arrow(rows, Row, unchanged).append_column(PARTIAL, table[PARTIAL])
+    _write_table(task, ROWS, with_signatures(derived, rows))
     task.shard.parts.append(ROWS)
 
 
 def _write_table(task: Task, name: str, table: "pa.Table") -> None:
-    write_file(task.store, task.shard, name, parquet_bytes(table))
+    from jobextract.schema.arrow import to_parquet
 
-
-def parquet_bytes(table: "pa.Table") -> bytes:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    buffer = pa.BufferOutputStream()
-    pq.write_table(table, buffer, compression="zstd", write_statistics=False, store_schema=False)
-    return bytes(buffer.getvalue())
+    write_file(task.store, task.shard, name, to_parquet(table))

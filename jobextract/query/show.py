@@ -3,7 +3,7 @@
 from collections.abc import Generator
 from contextlib import closing
 
-from jobextract.extract.stage import raw_records
+from jobextract.extract.stage import raw_records, split
 from jobextract.normalise.url import canonical_url
 from jobextract.query.views import open_tables, records
 from jobextract.source import Json, Reply, Source
@@ -39,7 +39,7 @@ def replies(
     raw = RawStore(store, source.name)
     for file in raw.files():
         if raw_file in (None, file.name):
-            pieces = source.split(raw.piece(file))
+            pieces = split(source, raw.piece(file))
             for piece in pieces if position is None else [piece for piece in pieces if piece.start <= position][-1:]:
                 for number, record in raw_records(source, piece):
                     if isinstance(record, Reply) and position in (None, number):

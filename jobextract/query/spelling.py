@@ -20,7 +20,7 @@ from jobextract.util.wording import did_you_mean
 Unmatched = dict[str, list[str]]  # by filter, the typed values that no job has
 
 FEW = 12  # a warning lists a column's values if there are at most so many
-TIME_AGO = re.compile(r"(\d+) ?([hdw])")
+TIME_AGO = re.compile(r"(\d{1,5}) ?([hdw])")
 HOURS = {"h": 1, "d": 24, "w": 7 * 24}
 TYPES: dict[str, Any] = dict.fromkeys(VALUE_KINDS, str | list[str]) | {
     "is": bool,
@@ -163,10 +163,16 @@ def checked_filters(typed: Mapping[str, Any]) -> dict[str, Any]:
     return filters
 
 
+def time_span(text: str) -> timedelta | None:
+    """Read a span such as 12h, 7d or 2w."""
+    found = TIME_AGO.fullmatch(text.strip().lower())
+    return timedelta(hours=int(found[1]) * HOURS[found[2]]) if found else None
+
+
 def _moment(name: str, text: str) -> datetime:
     try:
-        if ago := TIME_AGO.fullmatch(text.lower()):
-            return datetime.now(UTC) - timedelta(hours=int(ago[1]) * HOURS[ago[2]])
+        if (ago := time_span(text)) is not None:
+            return datetime.now(UTC) - ago
         moment = datetime.fromisoformat(text)
         return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
     except (ValueError, OverflowError):

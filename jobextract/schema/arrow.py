@@ -87,6 +87,20 @@ def replace_rows(table: pa.Table, numbers: Sequence[int], new: pa.Table) -> pa.T
     return table
 
 
+def to_parquet(table: pa.Table) -> bytes:
+    import pyarrow.parquet as pq
+
+    buffer = pa.BufferOutputStream()
+    pq.write_table(table, buffer, compression="zstd", write_statistics=False, store_schema=False)
+    return bytes(buffer.getvalue())
+
+
+def from_parquet(content: bytes) -> pa.Table:
+    import pyarrow.parquet as pq
+
+    return pq.ParquetFile(pa.BufferReader(content)).read(use_threads=False)
+
+
 def filled_counts(table: pa.Table) -> dict[str, int]:
     """For each column, the rows in which it is neither null nor an empty list."""
     counts = {}

@@ -1,7 +1,7 @@
 """What each stage needs of a source. `jobextract.source.Source` is all three, and documents the members."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, ClassVar, Protocol
+from typing import Any, ClassVar, Literal, Protocol
 
 from jobextract.schema.fields import Fields
 from jobextract.schema.piece import Piece
@@ -15,10 +15,15 @@ class Extractor(Protocol):
     name: ClassVar[str]
     ids_within_target: ClassVar[bool]
     trusts_404: ClassVar[bool]
+    kind: ClassVar[Literal["employer", "board"]]
+    volatile_fields: ClassVar[tuple[str, ...]]
 
+    def split(self, whole: Piece) -> list[Piece]: ...
     def read(self, piece: Piece) -> Iterable[Reply | Dropped]: ...
     def extract(self, reply: Reply) -> Iterable[Json | Dropped]: ...
     def listed(self, reply: Reply) -> Iterable[str | int]: ...
+    def entry_id(self, entry: Json) -> str | int | None: ...
+    def is_partial(self, reply: Reply) -> bool: ...
 
 
 class Downloader(Extractor, Protocol):

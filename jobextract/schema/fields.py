@@ -20,6 +20,7 @@ class Extracted(Struct, kw_only=True, omit_defaults=True):
     raw_file: str | None = None
     position: int = 0
     truncated: bool = False
+    partial: bool = False  # a list entry or a table's row, whose blanks erase nothing
     context: Json | None = None
 
 

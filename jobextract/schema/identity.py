@@ -2,6 +2,8 @@
 
 from hashlib import blake2b
 
+from jobextract.schema.contracts import Extractor
+
 
 def posting_id(source: str, board: str | None, key: str | int) -> str:
     """`key` is the first that exists of the source's own id, the canonical URL and the record's content.
@@ -10,3 +12,8 @@ def posting_id(source: str, board: str | None, key: str | int) -> str:
     True
     """
     return blake2b(f"{source}\0{board or ''}\0{key}".encode(errors="replace"), digest_size=8).hexdigest()
+
+
+def listed_posting_id(source: Extractor, target: str | None, source_id: str | int) -> str:
+    """Return the id of the posting that a target lists under this source id."""
+    return posting_id(source.name, target if source.ids_within_target else None, source_id)

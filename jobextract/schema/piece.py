@@ -16,6 +16,7 @@ class Piece(Struct, frozen=True, kw_only=True):
     origin: str  # what to call it: the user's own path, else the raw file's
     raw_file: str | None = None  # its name in the workspace; None for `parse`
     options: Json = {}  # what the user said of this file when importing it
+    converted: bool = False  # the file is now a WARC of the records that its source read in it
     start: int = 0
     end: int | None = None
 

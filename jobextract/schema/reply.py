@@ -49,8 +49,11 @@ class Reply(msgspec.Struct, kw_only=True):
         return BeautifulSoup(self.text(), "lxml")
 
 
-class ListingSummary(msgspec.Struct):
+class ListingSummary(msgspec.Struct, omit_defaults=True):
     """The body of a record whose role is "summary"."""
 
     whole: bool  # the pages hold every ad that the target offers; never true of a search or a crawl
     pages: list[str]
+    held: bool = False  # it is complete, but lacks so many ads that the next download must confirm it
+    not_found: int = 0  # the downloads in a row in which the board itself answered 404 or 410
+    unfollowed: bool = False  # no download: the user has taken the target out of the nightly run

@@ -2,7 +2,7 @@
 
 from datetime import date, datetime
 from typing import Annotated as Doc
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -24,6 +24,7 @@ from jobextract.schema.values import (
 
 Text = str | None
 Number = float | None
+Change = Literal["new", "edited", "closed", "reopened", "merged", "removed"]
 
 
 class Row(Struct, kw_only=True):
@@ -38,7 +39,7 @@ class Row(Struct, kw_only=True):
     url_raw: Doc[Text, "The ad's address as received, without contact details."] = None
     apply_url: Doc[Text, "Where to apply."] = None
     fetched_from: Doc[Text, "The WARC record's target URI; else the file's path."] = None
-    fetched_at: Doc[datetime | None, "When the ad was fetched or scraped, never when it was imported."] = None
+    fetched_at: Doc[datetime | None, "When this version was first fetched or scraped, never when imported."] = None
 
     title: Doc[Text, "The title as written."] = None
     title_clean: Doc[Text, "The title without gender marks, place, pay and shouting."] = None
@@ -140,6 +141,7 @@ class JobRow(Row, kw_only=True):
     urls: Doc[list[str], "Every address as received, for joining back to your own rows."] = []
     posting_ids: Doc[list[str], "The job's postings."] = []
     ad_group_id: Doc[Text, "Shared by the jobs of one ad that runs in several places."] = None
+    updated_at: Doc[datetime | None, "The time of the job's latest row in `changes`."] = None
 
 
 class CompanyRow(Struct, kw_only=True):
@@ -158,4 +160,19 @@ class CompanyRow(Struct, kw_only=True):
     live_jobs: Doc[int, "Those that are live."]
 
 
-TABLES: dict[str, type[Struct]] = {"jobs": JobRow, "postings": PostingRow, "companies": CompanyRow}
+class ChangeRow(Struct, kw_only=True):
+    """`changes`: a row for each change to a job, in order. Rows are only ever added."""
+
+    sequence: Doc[int, "1, 2, 3 and so on. Keep the last that you have read as your cursor."]
+    at: Doc[datetime, "The time of the merge that found the change."]
+    job_id: Doc[str, "The job. After `merged` or `removed`, the id is no longer in `jobs`."]
+    change: Doc[Change, "What happened. `closed` includes a deadline that has passed."]
+    fields: Doc[list[str], "The columns that have another value; empty for `new`, `merged` and `removed`."]
+
+
+TABLES: dict[str, type[Struct]] = {
+    "jobs": JobRow,
+    "postings": PostingRow,
+    "companies": CompanyRow,
+    "changes": ChangeRow,
+}

@@ -24,10 +24,11 @@ class NetworkSettings(Settings, kw_only=True):
     timeout: Doc[float | None, "Seconds to wait for a silent host.  [default: 60]"] = None
     retries: Doc[int | None, "Further tries after a failure that may pass."] = None
     backoff: Doc[float | None, "Seconds before the first retry; each later one waits twice as long."] = None
+    reread_days: Doc[int | None, "Read each listed ad again within so many days; 0: never.  [default: 7]"] = None
     contact: Doc[str | None, "Your e-mail or web address, sent in the User-Agent so that hosts can reach you."] = None
 
     def __post_init__(self) -> None:
-        for name in ("delay", "timeout", "retries", "backoff"):
+        for name in ("delay", "timeout", "retries", "reread_days", "backoff"):
             if not 0 <= (getattr(self, name) or 0) <= 3600:
                 raise ValueError(f"`{name}` must be between 0 and 3600")
         for name in self.__struct_fields__:

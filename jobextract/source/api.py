@@ -15,7 +15,6 @@ class ApiSource(Source):
 
     is_api = True
     entries_at: ClassVar[str] = ""  # the dotted path of a page's list of ads; "" if the page is that list
-    id_field: ClassVar[str] = "id"
 
     def pages(self, http: Http, target: str) -> Pages:
         """Ask for the listing: `[http.get(url)]`, or one of the functions in download/paging.py."""
@@ -27,10 +26,6 @@ class ApiSource(Source):
         if not isinstance(found, list):
             raise TypeError(f"no list of ads at {self.entries_at or 'the top'}")
         return found
-
-    def entry_id(self, entry: Json) -> str | int | None:
-        """Return the entry's id, which `normalise` must give as the `source_id`."""
-        return entry.get(self.id_field)
 
     def download(self, http: Http, target: str) -> None:
         for _ in self.pages(http, target):
@@ -52,12 +47,11 @@ class ApiSource(Source):
 
 
 class DetailSource(ApiSource):
-    """An API that needs one more request for each ad, made only when the ad is new or its entry has changed.
+    """An API with one more request an ad, made when the ad is new, has changed or is due to be read again.
 
     `normalise` gets the entry's fields with the detail's laid over them.
     """
 
-    volatile_fields: ClassVar[tuple[str, ...]] = ()  # change while the ad does not: "3 days ago", a search's score
     entries_are_ads: ClassVar[bool] = False  # an entry gives a row by itself, so the ad is kept if its detail fails
     detail_headers: ClassVar[dict[str, str]] = {}
     detail_field: ClassVar[str] = "id"  # one that every detail has; a reply without it has the wrong shape
@@ -74,6 +68,9 @@ class DetailSource(ApiSource):
     def is_whole(self, page: Reply) -> bool:
         """Return True if this page's entries are whole ads after all, so that they need no details."""
         return False
+
+    def is_partial(self, reply: Reply) -> bool:
+        return reply.role == "listing" and not self.is_whole(reply)
 
     def detail_context(self, http: Http, target: str) -> Json:
         """Return what `normalise` needs besides the entry. It is called once, and only if a detail is due."""

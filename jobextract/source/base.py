@@ -35,6 +35,8 @@ class Source:
     trusts_404: ClassVar[bool] = True  # an ad whose own address answers 404 or 410 is closed
     min_fill: ClassVar[Mapping[str, float]] = {}  # column: the share of ads that normally have it
     ignored_fields: ClassVar[tuple[str, ...]] = ()
+    id_field: ClassVar[str] = "id"  # where a listing's entry has its source id
+    volatile_fields: ClassVar[tuple[str, ...]] = ()  # change while the ad does not: "3 days ago", a search's score
 
     # How to download; download/recorder.py tells the rest.
     default_base_url: ClassVar[str] = ""  # with "{target}" in it if each board has a host of its own
@@ -85,6 +87,14 @@ class Source:
     def lists_ids(self) -> bool:
         """Return True if the source defines `listed`."""
         return type(self).listed is not Source.listed
+
+    def entry_id(self, entry: Json) -> str | int | None:
+        """Return the source id of one of a listing's ads, as `normalise` and `listed` give it."""
+        return entry.get(self.id_field)
+
+    def is_partial(self, reply: Reply) -> bool:
+        """Return True if the reply's ads may lack what the whole ad says, so that their blanks erase nothing."""
+        return False
 
     def hides_ad(self, body: bytes) -> bool:
         """Return True if this 403 on a detail means that the ad is no longer public, not that the client is refused."""

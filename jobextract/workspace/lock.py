@@ -13,10 +13,15 @@ from jobextract.workspace.store import Store, decoded
 if TYPE_CHECKING:
     from jobextract.workspace.bucket import Bucket
 
-FORMAT_VERSION = 1  # of the durable files; raising it takes a migration
+# Of the durable files. Format 2 only adds to format 1: the log of changes, removals, and excerpts in raw files.
+FORMAT_VERSION = 2
 MARKER = "workspace.json"
 WRITER_LOCK = "writer.lock"
-OWN_FOLDERS = ("raw", "cache", "tables")
+OWN_FOLDERS = ("raw", "rewriting", "cache", "tables", "changes")
+
+
+class Busy(JobextractError):
+    """Another process holds the lock."""
 
 
 class Marker(Struct):
@@ -48,7 +53,7 @@ def writing(store: Store) -> Iterator[None]:
             f'is one that has lost its {MARKER}, write {{"format": {FORMAT_VERSION}}} to that file.'
         )
     with locked(store, WRITER_LOCK):
-        if not store.exists(MARKER):
+        if store.read_json(MARKER, Marker) != Marker(FORMAT_VERSION):
             store.write_json(MARKER, Marker(FORMAT_VERSION))
         yield
 
@@ -68,7 +73,7 @@ def locked(store: Store, name: str, patience: float = 0) -> Iterator[None]:
     """Hold a lock that no dead process keeps: the system frees it in a folder, and in a bucket it lapses."""
     with ExitStack() as stack:
         if not _acquire(store, name, patience, stack):
-            raise JobextractError(f"Another jobextract is writing to {store}. Wait for it to end, then run again.")
+            raise Busy(f"Another jobextract is writing to {store}. Wait for it to end, then run again.")
         yield
 
 

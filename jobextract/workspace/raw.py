@@ -1,7 +1,8 @@
 """Raw data: the durable bytes from which all else can be rebuilt.
 
-A raw file is `raw/<source>/<number><suffix>`. It counts once its manifest stands beside it, and never changes
-after that. Numbers rise across the workspace, so names sort in the order of import.
+A raw file is `raw/<source>/<number><suffix>`. It counts once its manifest stands beside it, and only
+`compact` and `remove --erase` change it after that. Numbers rise across the workspace,
+so names sort in the order of import.
 """
 
 import hashlib
@@ -20,6 +21,8 @@ from jobextract.workspace.store import Store, decoded
 
 MANIFEST = ".manifest"
 MANIFEST_DRAFT = f"{MANIFEST}.draft"
+REWRITING = "rewriting"  # a folder like raw/, for the new form of a file until it is whole
+LAST_NUMBER = "raw/last-number"
 DIGITS = 9
 
 
@@ -31,6 +34,7 @@ class RawFile(Struct, kw_only=True):
     origin: str | None = None  # the user's own path or the address, for a file that was saved as it is
     options: Json = {}  # what the user said of it when importing it
     members: dict[str, str] = {}  # for small files that were packed into this one: the path and SHA-256 of each
+    converted: bool = False  # `remove --erase` has rewritten it as a WARC of its records
 
 
 class DownloadReport(Struct, kw_only=True):
@@ -42,6 +46,9 @@ class DownloadReport(Struct, kw_only=True):
     failed: list[str] = []  # the names of those targets
     partial: list[str] = []  # a line for each target whose listing the service cut short; no failure
     listed: dict[str, int] = {}  # by target that was listed to its end: the ads that it offers, new or not
+    targets: list[str] = []  # all that were asked for, as the raw data spells them
+    held: list[str] = []  # the targets that lost so many ads that none is closed yet
+    degraded: list[str] = []  # a phrase for each sign that the service is broken although it answers
 
 
 class RawStore:
@@ -49,13 +56,14 @@ class RawStore:
 
     _numbering = threading.Lock()  # sources download side by side
 
-    def __init__(self, store: Store, source: str) -> None:
+    def __init__(self, store: Store, source: str, folder: str = "raw") -> None:
         self.store = store
         self.source = source
+        self._folder = folder
         self._highest: int | None = None
 
     def path(self, name: str) -> str:
-        return f"raw/{self.source}/{name}"
+        return f"{self._folder}/{self.source}/{name}"
 
     def files(self) -> list[RawFile]:
         """Those whose manifest can be read; a run tells of the others."""
@@ -104,8 +112,8 @@ class RawStore:
             if self._highest is None:  # the counter may be lost, or older than the files after a restore
                 names = (name for source in raw_sources(self.store) for name in self.store.names(f"raw/{source}"))
                 self._highest = max((int(name[:DIGITS]) for name in names if _is_numbered(name)), default=0)
-            self._highest = number = max(self._highest, self.store.read_json("raw/last-number", int) or 0) + 1
-            self.store.write_json("raw/last-number", number)
+            self._highest = number = max(self._highest, last_number(self.store)) + 1
+            self.store.write_json(LAST_NUMBER, number)
         return f"{number:0{DIGITS}}{suffix}"
 
     def seal(self, name: str, origin: str | None = None, options: Json | None = None) -> RawFile:
@@ -135,7 +143,12 @@ class RawStore:
     def piece(self, file: RawFile) -> Piece:
         location = self.store.url(self.path(file.name))
         return (Piece if self.store.is_local else _BucketPiece)(
-            location=location, size=file.size, origin=file.origin or location, raw_file=file.name, options=file.options
+            location=location,
+            size=file.size,
+            origin=file.origin or location,
+            raw_file=file.name,
+            options=file.options,
+            converted=file.converted,
         )
 
 
@@ -153,6 +166,10 @@ def _is_numbered(name: str) -> bool:
 def _manifest(name: str, content: bytes | None) -> RawFile | None:
     file = decoded(content, RawFile)
     return file if file and file.name == name else None
+
+
+def last_number(store: Store) -> int:
+    return store.read_json(LAST_NUMBER, int) or 0
 
 
 def raw_sources(store: Store) -> list[str]:

@@ -20,7 +20,7 @@ BUCKET = re.compile(r"s3://[\w.-]+(/[^?]*)?")  # without credentials
 _ADDRESS = re.compile(r"[a-z][\w+.-]+:[/\\]", re.IGNORECASE)  # a Path keeps one slash of two; one letter is a drive
 
 
-PRIVATE_FOLDERS = ("raw", "cache", "answers")  # they can hold contact details
+PRIVATE_FOLDERS = ("raw", "rewriting", "cache", "answers")  # they can hold contact details
 
 
 class Store:

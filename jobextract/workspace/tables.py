@@ -71,6 +71,11 @@ def publish(store: Store, tables: Tables) -> None:
         if etag := store.etag(tables.path(table)):
             tables.etags[table] = etag
     store.write_json(POINTER, tables)
-    for name in store.names("tables"):  # the folder before stays, for readers that have it open
-        if name.isdecimal() and name not in (tables.folder, before and before.folder):
+    remove_earlier_tables(store, spare=before.folder if before else None)  # for readers that have it open
+
+
+def remove_earlier_tables(store: Store, spare: str | None = None) -> None:
+    current = published(store)
+    for name in store.names("tables"):
+        if current and name.isdecimal() and name not in (current.folder, spare):
             store.remove(f"tables/{name}")

@@ -27,6 +27,7 @@ class Careers(PageSource):
     settings_type = CareersSettings
     settings: CareersSettings
     any_site = True
+    id_field = "_key"
 
     def download(self, http: Http, target: str) -> None:
         from .memory import Memory, memory_path

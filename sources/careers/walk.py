@@ -1,12 +1,13 @@
-"""One site's download: its lists first, then the ads that are new or changed."""
+"""One site's download: its lists first, then the ads that are new, changed or due to be read again."""
 
 from collections import deque
 from datetime import UTC, datetime, timedelta
 from urllib.parse import urljoin, urlsplit
 
+from jobextract.download.details import GONE_STATUSES
 from jobextract.download.exchange import AGENT
 from jobextract.download.failures import DownloadError, Stopped
-from jobextract.download.recorder import GONE_STATUSES, Recorder
+from jobextract.download.recorder import Recorder
 from jobextract.source import Json, Reply
 
 from .listings import is_withdrawn, read_listing
@@ -110,13 +111,20 @@ class Walk:
         moved = [changed for key, changed in dates.items() if key in known and known[key][0] != changed]
         # Dates that all move to one hour say when the sitemap was made.
         are_made_up = len(moved) == len(dates.keys() & known) > 2 and len({changed[:13] for changed in moved}) == 1
+        read_before = []
         for key, (url, changed) in self.ads.items():
             before, version = known.get(key, (changed, changed))
             if changed and changed != before and not are_made_up:
                 version = changed
             known[key] = (changed or before, version)
             self.memory.listed[key] = (url, self.today)
-            self._fetch(key, url, version)
+            if self.http.is_due(key, version):
+                read_before.append((key, url, version))
+            else:
+                self._fetch(key, url, version)
+        for ad in read_before:  # with what is left of `max_pages`, so that they never crowd out a new ad
+            if self.pages_left > 0:
+                self._fetch(*ad)
 
     def _watch_unlisted(self) -> None:
         """Without a whole listing only an ad's own page can tell that it has closed. It is asked once a week."""

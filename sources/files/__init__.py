@@ -69,6 +69,9 @@ class Files(PageSource):
     def extract(self, reply: Reply) -> Iterable[Json | Dropped]:
         return [reply.json()] if reply.content_type == ROW else super().extract(reply)
 
+    def is_partial(self, reply: Reply) -> bool:
+        return reply.content_type == ROW
+
     def normalise(self, ad: Fields) -> Posting:
         configured = {name: getattr(self.settings, name, None) for name in MAPPING_OPTIONS}
         options = merged_options(configured, ad.context.get("options", {}))

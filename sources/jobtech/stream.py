@@ -43,7 +43,10 @@ class Line(msgspec.Struct):
 
 def download(http: Http, raw: "RawStore", host: str) -> None:
     now = datetime.now(UTC)
-    earlier = sorted((file.options for file in raw.files() if file.origin), key=lambda options: options["at"])
+    # A time in the future is a wrong clock's, and must not hold up the downloads until then.
+    earlier = [
+        file.options for file in raw.files() if file.origin and datetime.fromisoformat(file.options["at"]) <= now
+    ]
     if earlier and now - datetime.fromisoformat(earlier[-1]["at"]) < BETWEEN_CALLS:
         http.partial("JobStream allows one call a minute, so the last download stands.")
         return

@@ -60,6 +60,9 @@ class ModelPages(Source):
             if field == "ad":
                 yield SetAside(reason, "The model named an ad that the page does not bear out.")
 
+    def is_partial(self, reply: Reply) -> bool:
+        return True
+
     def normalise(self, ad: Fields) -> Posting:
         title, location, alone = ad.require("title"), ad.get("location"), ad.get("alone")
         return Posting(

@@ -137,8 +137,9 @@ def test_a_gone_ad_is_evidence_and_a_failed_one_is_listed(server, raw):
     server.on("/ad/2", Answer(status=500), Answer(status=500), {"ad": {}})
     server.on("/ad/3", {"ad": {}})
     report = run(server, raw, kind=Detailed)
-    gone, good = saved(raw, "ad")
-    assert [seen.posting_id for seen in sightings(Example(), gone)] == [posting_id("example", "acme", 1)]
+    good, gone = saved(raw, "ad")
+    [seen] = sightings(Example(), gone, (), False, None)
+    assert (seen.kind, seen.posting_id) == ("gone", posting_id("example", "acme", 1))
     assert good.url.endswith("/ad/3")
     assert report.problems[0].startswith("acme: no details for 2. ")
     assert wholes(raw) == [True] and report.listed == {"acme": 3} and not History(raw).finished

@@ -26,7 +26,7 @@ def test_a_whole_listing_closes_and_reopens(workspace, night):
 
     night([job(1), job(2)])
     assert [(row["status"], row["closed_at"]) for row in rows(workspace)] == [("open", None)] * 2
-    night([])
+    assert night([]).problems and not night([]).problems
     assert statuses(workspace) == ["closed", "closed"]
 
 
@@ -57,14 +57,14 @@ def test_an_ad_on_two_boards_closes_when_the_last_drops_it(workspace, night, mon
         for board, jobs in (
             ("north", [job(1)]),
             ("south", [job(1)]),
-            ("north", []),
+            *[("north", [])] * 2,
             ("south", [job(1)]),
-            ("south", []),
+            *[("south", [])] * 2,
         ):
             server.on(f"/{board}", {"jobs": jobs})
             workspace.run("board", board, base_url=server.url, delay=0, workers=1)
             seen += statuses(workspace)
-    assert seen == ["open"] * 4 + ["closed"]
+    assert seen == ["open"] * 6 + ["closed"]
 
 
 @pytest.mark.slow
@@ -96,5 +96,5 @@ def test_a_job_is_open_while_any_posting_is_and_an_old_copy_does_not_keep_it_ope
     [merged] = rows(workspace)
     assert [posting["status"] for posting in rows(workspace, "postings")] == ["unknown", "closed", "open"]
     assert (merged["status"], merged["source_id"], merged["sources"]) == ("open", "2", ["board", "files"])
-    night([])
-    assert statuses(workspace) == ["closed"]
+    night([job(3)])
+    assert statuses(workspace) == ["closed", "open"]

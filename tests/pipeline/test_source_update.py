@@ -14,7 +14,7 @@ from jobextract.source import registry
 from jobextract.workspace.lock import writing
 from jobextract.workspace.store import Store
 from tests.support import board
-from tests.support.ads import ad, distinct_ads, rows
+from tests.support.ads import ad, comparable, distinct_ads, rows
 from tests.support.board import job
 
 
@@ -96,7 +96,7 @@ def test_a_large_file_becomes_bounded_shards_which_a_pool_makes_alike(workspace,
     other.extract("files", workers=1)
     normalised = other.merge(workers=2).stages["files"]["normalise"]
     assert [shard.accounts.out for shard in normalised.shards] == [10, 10, 5]
-    assert rows(other) == rows(workspace)
+    assert comparable(other) == comparable(workspace)
 
 
 @pytest.mark.parametrize(

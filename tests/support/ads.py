@@ -77,3 +77,8 @@ def distinct_ads(count):
 
 def rows(workspace, table="jobs", **filters):
     return list(records(workspace.load(table, **filters)))
+
+
+def comparable(workspace, table="jobs"):
+    """Return a table without the times of its merges, which differ from one workspace to another."""
+    return [{name: row[name] for name in row if name not in ("updated_at", "at")} for row in rows(workspace, table)]

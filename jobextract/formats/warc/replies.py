@@ -35,6 +35,7 @@ class Note(msgspec.Struct, kw_only=True, omit_defaults=True):
     undated: bool = False  # the record's date is only that of the import
     key: str | None = None  # names what was asked for, so that it need not be fetched again
     version: str | None = None
+    erased: bool = False  # an ad was erased from the reply
 
 
 _NO_NOTE = Note()
@@ -79,7 +80,7 @@ def to_reply(record: Record) -> Reply | Dropped | None:
         body=body,
         status=status,
         content_type=content_type.decode("latin-1"),
-        fetched_at=None if note.undated else _time(record.headers.get(b"warc-date", b"")),
+        fetched_at=None if note.undated else record_time(record),
         target=note.target,
         role=note.role,
         digest=note.digest,
@@ -100,9 +101,9 @@ def _is_short(stored: bytes, body: bytes, headers: dict[bytes, bytes]) -> bool:
     return len(body) in CRAWL_CAPS or (promised.isdigit() and max(len(stored), len(body)) < int(promised))
 
 
-def _time(written: bytes) -> datetime | None:
+def record_time(record: Record) -> datetime | None:
     try:
-        time = datetime.fromisoformat(written.decode())
+        time = datetime.fromisoformat(record.headers.get(b"warc-date", b"").decode())
         return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
     except (ValueError, OverflowError):
         return None

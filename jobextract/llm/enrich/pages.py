@@ -7,7 +7,7 @@ from pathlib import Path
 
 from jobextract.extract.model_ads import FACTS, MAX_ADS, verified_ads
 from jobextract.extract.pages import Page
-from jobextract.extract.stage import raw_records
+from jobextract.extract.stage import raw_records, split
 from jobextract.llm.enrich.copies import text_key
 from jobextract.llm.enrich.work import Question, Work
 from jobextract.llm.prompts import TEXT, Prompt, optional, record, several
@@ -64,7 +64,7 @@ class PageWork(Work):
 
 def _records_at(source: Source, raw: RawStore, file: str, positions: set[int]) -> Iterator[Reply]:
     """Yield the records at these positions, reading each piece of the file at most once."""
-    pieces = source.split(raw.piece(raw.file(file)))
+    pieces = split(source, raw.piece(raw.file(file)))
     starts = [piece.start for piece in pieces]
     last_wanted = {bisect(starts, position) - 1: position for position in sorted(positions)}
     for number, last in last_wanted.items():

@@ -4,6 +4,13 @@ CREATE TABLE members AS
 SELECT
     n, postings.id, postings.imported, cluster, ad_group, postings.source, postings.attribution,
     postings.posted_at, postings.expires_at, lives.* EXCLUDE (n),
+    -- An employer's ad that has ended gives way to its repost.
+    coalesce(
+        postings.is_employers_ad AND status IN ('closed', 'expired')
+        AND (status IN ('open', 'unknown'), known_at)
+            < max((status IN ('open', 'unknown'), known_at)) FILTER (postings.is_employers_ad) OVER (PARTITION BY cluster),
+        false
+    ) AS is_reposted,
     min(postings.imported) OVER (PARTITION BY cluster) AS job_imported,
     arg_min(postings.id, postings.imported) OVER (PARTITION BY cluster) AS job_id,
     CASE WHEN reason IS NOT NULL THEN 'with ' || other.id || ': ' || reason END AS merge_reason
@@ -11,7 +18,8 @@ FROM postings
 JOIN lives USING (n)
 JOIN clusters USING (n)
 LEFT JOIN reasons USING (n)
-LEFT JOIN (SELECT n AS through, id FROM postings) AS other USING (through);
+LEFT JOIN (SELECT n AS through, id FROM postings) AS other USING (through)
+WHERE postings.id NOT IN (SELECT id FROM removed);
 
 CREATE TABLE posting_facts AS
 SELECT
@@ -37,7 +45,7 @@ WITH spans AS (
         bool_or(status = 'unknown') AS any_unknown,
         bool_or(live) AS any_live,
         max(closed_at) AS last_closed,
-        max(expires_at) AS deadline,
+        max(expires_at) FILTER (NOT is_reposted) AS deadline,
         -- A copy whose fate is unknown keeps a job from ending only if it is of a later day than that end.
         max(known_at) FILTER (status = 'unknown') AS unknown_seen,
         max(posted_at) FILTER (status = 'unknown') AS unknown_posted
@@ -64,6 +72,7 @@ addresses AS (
 )
 SELECT
     job_number, id, first_seen, last_seen, status, posting_ids, sources,
+    NULL::TIMESTAMPTZ AS updated_at,  -- the log of changes fills it
     nullif(attribution, '') AS attribution,
     CASE WHEN status = 'closed' THEN last_closed END AS closed_at,
     status IN ('open', 'unknown') AND any_live AS live,

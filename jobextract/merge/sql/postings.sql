@@ -2,15 +2,18 @@
 
 CREATE TABLE versions AS
 SELECT
-    id, version, fetched_at, fetched_from, url_raw, grades,
+    id, version, fetched_at, fetched_from, url_raw, grades, raw_file, raw_position, whole,
     row_number() OVER (ORDER BY coalesce(fetched_at, saved_at), version) AS recency
 FROM rows;
 
--- Of the versions that are filled alike, only the latest can give a value.
+-- Of the versions that are filled alike, only the latest can give a value. A whole ad outdates all before it.
 CREATE TABLE needed AS
-SELECT id, arg_max(version, recency) AS version, max(recency) AS recency
-FROM versions
-GROUP BY id, grades;
+SELECT *, recency >= coalesce(max(recency) FILTER (whole) OVER (PARTITION BY id), 0) AS is_current
+FROM (
+    SELECT id, whole, arg_max(version, recency) AS version, max(recency) AS recency
+    FROM versions
+    GROUP BY id, grades, whole
+);
 
 CREATE TABLE chosen AS
 SELECT
@@ -21,6 +24,7 @@ SELECT
     arg_max(title_level, recency) AS level,
     arg_max(nullif(marks, ''), recency) AS marks,
     arg_max(employer_key, recency) AS employer,
+    arg_max(company_id, recency) AS company_id,
     arg_max(requisition_id, recency) AS requisition,
     arg_max(posted_at, recency) AS posted_at,
     arg_max(expires_at, recency) AS expires_at,
@@ -28,15 +32,19 @@ SELECT
     arg_max(hash(link) >> 1, recency) FILTER (link IS NOT NULL)::BIGINT AS link,
     arg_max(hash(apply_link) >> 1, recency) FILTER (apply_link IS NOT NULL)::BIGINT AS apply_link,
     arg_max(url, recency) AS url,
+    bool_or(own AND whole) AS is_employers_ad,
+    bool_or(list_contains(flags, 'agency')) AS is_agency,
     arg_max(version, (location_raw IS NOT NULL OR country IS NOT NULL)::INT * (1::BIGINT << 40) + recency) AS place_from,
     arg_max(version, text_grade * (1::BIGINT << 40) + recency) AS text_from
-FROM rows JOIN needed USING (id, version)
+FROM rows JOIN (SELECT id, version, recency FROM needed WHERE is_current) USING (id, version)
 GROUP BY id;
 
 CREATE TABLE postings AS
 SELECT row_number() OVER (ORDER BY id) - 1 AS n, *
 FROM chosen JOIN (
-    SELECT id, min(version) AS imported, min(fetched_at) AS first_fetched, max(fetched_at) AS last_fetched
+    SELECT
+        id, min(version) AS imported, min(fetched_at) AS first_fetched, max(fetched_at) AS last_fetched,
+        count(*) > 1 AS is_edited
     FROM versions
     GROUP BY id
 ) USING (id);

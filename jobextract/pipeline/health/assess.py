@@ -47,16 +47,19 @@ def assess(run: Run, record: RunRecord, baseline: Baseline, settings: NightlySet
 def _assess_download(done: DownloadReport, health: SourceHealth, before: SourceBaseline) -> None:
     health.fetched, health.unchanged, health.bytes = done.fetched, done.unchanged, done.size
     health.failed, health.partial = sorted(done.failed), sorted(done.partial)
+    health.held = sorted(done.held)
+    health.degraded += done.degraded
     if not done.listed:
         return
     health.listed = sum(done.listed.values())
     had = {target: before.listed.get(target, 0) for target in done.listed}
-    health.emptied = sorted(target for target, count in done.listed.items() if had[target] and not count)
-    before.listed |= done.listed
+    believed = {target: count for target, count in done.listed.items() if target not in done.held}
+    health.emptied = sorted(target for target, count in believed.items() if had[target] and not count)
+    before.listed |= believed
     if health.listed:
         before.vanished = before.empty_runs = 0
         return
-    if sum(had.values()) >= FEWEST_ADS:
+    if sum(had.values()) >= FEWEST_ADS and not before.vanished:
         before.vanished, before.empty_runs = sum(had.values()), 0
     if before.vanished and before.empty_runs < EMPTY_RUNS:
         before.empty_runs += 1
@@ -79,10 +82,12 @@ def _assess_ads(
 
     source = run.config.source(name)
     steady = _is_steady(source, from_config)
-    if steady and health.set_aside >= max(FEWEST_ADS, MOST_SET_ASIDE * (health.ads + health.set_aside)):
-        health.degraded.append(f"set aside {health.set_aside:,} of {health.ads + health.set_aside:,} ads")
+    unchanged = extracted.skipped.get("unchanged", 0)
+    arrived = health.ads + unchanged + health.set_aside
+    if steady and health.set_aside >= max(FEWEST_ADS, MOST_SET_ASIDE * arrived):
+        health.degraded.append(f"set aside {health.set_aside:,} of {arrived:,} ads")
     bare = extracted.skipped.get("no_job_posting", 0)
-    if steady and before.postings and not health.ads and bare >= FEWEST_PAGES and not _any_site(source):
+    if steady and before.postings and not health.ads + unchanged and bare >= FEWEST_PAGES and not _any_site(source):
         health.degraded.append(f"gives nothing from {bare:,} pages")
     if health.ads and (steady or (source.min_fill and not _any_site(source))):
         from jobextract.pipeline.health.fields import judge_fields
@@ -106,7 +111,7 @@ def _any_site(source: Source) -> bool:
 def _count_changes(store: Store, tables: Tables, record: RunRecord, baseline: Baseline) -> None:
     from jobextract.workspace.database import connect, parquet
 
-    since = baseline.as_of.isoformat() if baseline.as_of else "-infinity"
+    since = min(baseline.as_of, record.started_at).isoformat() if baseline.as_of else "-infinity"  # clocks go wrong
     with connect(store) as database:
         counts = database.execute(f"""
             SELECT source, count(*), count(*) FILTER (closed_at > '{since}'::TIMESTAMPTZ)

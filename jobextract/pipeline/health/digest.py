@@ -44,11 +44,13 @@ def _news(health: SourceHealth) -> Iterator[str]:
         yield f"degraded, {_short_list(health.degraded, most=2)}"
     if health.failed:
         yield f"{len(health.failed):,} failed ({_short_list(health.failed)})"
-    elif health.errors:
+    elif len(health.errors) > len(health.held):
         yield f"{counted(len(health.errors), 'error')} ({_cut(health.errors[0].partition('. ')[0], CAUSE_CHARS)})"
     if health.partial:
         targets = [line.partition(": ")[0] for line in health.partial]
         yield f"{len(targets):,} cut short ({_short_list(targets)})"
+    if health.held:
+        yield f"{len(health.held):,} shrank, not yet closed ({_short_list(health.held)})"
     if health.emptied:
         yield f"{len(health.emptied):,} emptied ({_short_list(health.emptied)})"
 

@@ -5,23 +5,38 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 
-from jobextract.pipeline.config import NightlySettings
+from jobextract.pipeline.config import Config, NightlySettings
 from jobextract.pipeline.health.assess import assess
 from jobextract.pipeline.health.digest import digest
 from jobextract.pipeline.health.webhook import post_digest
 from jobextract.pipeline.run import Run
-from jobextract.pipeline.run_record import BASELINE, RunRecord, read_baseline, recent_records, record_path
+from jobextract.pipeline.run_record import BASELINE, RunRecord, next_number, read_baseline, recent_records, record_path
 from jobextract.util.errors import JobextractError, UsageError, explain
 from jobextract.util.progress import log
 from jobextract.workspace.interrupts import was_interrupted
+from jobextract.workspace.lock import Busy
 from jobextract.workspace.store import Store
+
+
+@contextmanager
+def told_if_busy(store: Store) -> Iterator[None]:
+    """Hold this around taking the lock. A refused run may write nothing, but it posts to the webhook."""
+    try:
+        yield
+    except Busy as error:
+        config = Config(store)
+        settings = config.section("nightly", NightlySettings)
+        record = RunRecord(started_at=datetime.now(UTC), outcome="stopped", error=str(error))
+        record.digest = digest(record, settings.label)
+        post_digest(config, record, settings)
+        raise
 
 
 @contextmanager
 def watched(run: Run, from_config: bool) -> Iterator[None]:
     """Hold this around the downloads and the merge, within the workspace's lock."""
     store, settings, began = run.store, run.config.section("nightly", NightlySettings), time.monotonic()
-    record = run.report.health = RunRecord(started_at=datetime.now(UTC))
+    record = run.report.health = RunRecord(number=next_number(store), started_at=datetime.now(UTC))
     try:
         record.killed_before = _notice_kill(store, settings)
         _save(store, record, settings)

@@ -96,11 +96,15 @@ def test_the_record_counts_what_changed(command, workspace, server, configure):
     workspace.run(workers=1)
     report = workspace.run(workers=1)
     board = report.health.sources["board"]
-    assert (board.fetched, board.listed, board.new, board.closed, board.set_aside) == (2, 3, 1, 11, 1)
-    assert (report.problems, board.emptied, board.fill["description"]) == ([], ["b"], 1)
-    assert report.health.digest.startswith("Run ok: 1 new, 11 closed, 1 set aside, 2 of 13 jobs live (1 source, ")
-    assert report.health.digest.endswith("board: 1 emptied (b).")
+    assert (board.fetched, board.listed, board.new, board.closed, board.set_aside) == (2, 3, 1, 5, 1)
+    assert (board.held, board.emptied, board.fill["description"]) == (["b"], [], 1)
+    assert report.health.digest.startswith(
+        "Run had failures: 1 new, 5 closed, 1 set aside, 8 of 13 jobs live (1 source"
+    )
+    assert report.health.digest.endswith("board: 1 shrank, not yet closed (b).")
     assert report.health.digest in command("status").stdout
+    digest = workspace.run(workers=1).health.digest
+    assert digest.startswith("Run ok: 0 new, 6 closed, 2 of 13 jobs") and digest.endswith("board: 1 emptied (b).")
     quiet = workspace.run(workers=1).health.sources["board"]
     assert (quiet.new, quiet.closed, quiet.ads, quiet.emptied, quiet.outcome) == (0, 0, 0, [], "ok")
 
@@ -154,7 +158,7 @@ class TestDegraded:
     def test_a_few_ads_may_all_go(self, workspace, server, configure):
         configure(board="a")
         server.on("/a", jobs([1, 2]), jobs([]))
-        assert [self.signs(workspace) for _ in range(2)] == [[], []]
+        assert [workspace.run(workers=1).health.outcome for _ in range(3)] == ["ok", "failed", "ok"]
 
     def test_a_lost_field(self, workspace, server, configure):
         configure(board="a")
@@ -189,7 +193,7 @@ class TestDegraded:
             server.on("/json", [each | more | {"url": f"https://a.example/{each['id']}"} for each in entries])
             report = workspace.run(workers=1)
             assert report.problems == []
-        assert report.health.sources["breezy"].fill["description"] < 0.1
+        assert report.health.sources["breezy"].ads == 2  # the new ad's entry and its page
 
     def test_a_file_may_lack_a_column(self, workspace, ads_file):
         for name, more in (("a.jsonl", {}), ("b.jsonl", {"description": None, "company": None})):

@@ -296,7 +296,7 @@ def test_empty_rows_are_counted_and_keep_line_numbers_and_quoted_text(tmp_path, 
     monkeypatch.setattr(streams, "BLOCK_BYTES", block)
     text = "title,text\nBaker,Bread\n" + '\n,\n"", \n' * 5 + ',"a\n\n,\n\nb"\n\n\nCook,head,Inn\nPorter,Keys\n'
     source, ledger = Files(), Ledger(accounts=Accounts())
-    ads = list(extract_piece(source, next(source.pieces([str(save(tmp_path, "a.csv", text))])), ledger, []))
+    ads = list(extract_piece(source, next(source.pieces([str(save(tmp_path, "a.csv", text))])), ledger))
     assert [ad.fields["_row"]["text"] for ad in ads] == ["Bread", "a\n\n,\n\nb", "Keys"]
     assert (ledger.accounts.records, ledger.accounts.skipped) == (21, {"empty_row": 17})
     assert ledger.set_aside[0].detail.startswith("line 25 ")

@@ -1,0 +1,57 @@
+"""Deciding whether a listing may close the ads that it lacks. A sudden mass loss must be seen twice."""
+
+from functools import cached_property
+
+from jobextract.download.history import History, Page
+from jobextract.schema.contracts import Downloader
+from jobextract.schema.excerpt import listed_ids
+from jobextract.schema.reply import ListingSummary
+
+FEWEST_TO_HALVE = 10  # ads; a smaller board is doubted only when it empties
+RUNS_TO_CONFIRM_404 = 3
+
+
+class PastListings:
+    """A target's last listing that closed ads, and a later one that was held back."""
+
+    def __init__(self, source: Downloader, history: History, target: str) -> None:
+        self._source, self._history = source, history
+        self.state = history.listings(target)
+
+    @cached_property
+    def accepted_ids(self) -> set[str]:
+        return self._ids(self.state.accepted)
+
+    def judge(self, pages: list[str], listed: set[str]) -> tuple[ListingSummary, str]:
+        """Return the summary of a whole listing and, if it must not close anything yet, the reason."""
+        if self.state.held is None and set(pages) == {page.digest for page in self.state.accepted}:
+            return ListingSummary(True, pages), ""
+        before = self.accepted_ids
+        if self.state.held is not None and _is_mass_loss(before, listed):
+            before = self._ids(self.state.held)  # the loss is confirmed, unless it has grown by another
+        if not _is_mass_loss(before, listed):
+            return ListingSummary(True, pages), ""
+        reason = f"it lists {len(before & listed):,} of the {len(before):,} ads that it had."
+        return ListingSummary(False, pages, held=True), f"{reason} None is closed until the next run agrees."
+
+    def judge_404(self) -> tuple[ListingSummary | None, str]:
+        """Return the summary for a board that answers 404 or 410, if it had ads, and what to tell the user."""
+        if self.state.not_found >= RUNS_TO_CONFIRM_404:
+            return None, "Its jobs are closed."
+        if not self.state.accepted:
+            return None, ""
+        times = self.state.not_found + 1
+        if times < RUNS_TO_CONFIRM_404:
+            return ListingSummary(False, [], not_found=times), f"Its jobs close after {RUNS_TO_CONFIRM_404} such runs."
+        return ListingSummary(True, [], not_found=times), "Its jobs are now closed."
+
+    def _ids(self, pages: list[Page]) -> set[str]:
+        replies = filter(None, map(self._history.read, pages))
+        try:
+            return {str(source_id) for reply in replies for source_id in listed_ids(self._source, reply)}
+        except Exception:  # the source has changed, and no longer reads its old pages
+            return set()
+
+
+def _is_mass_loss(before: set[str], now: set[str]) -> bool:
+    return bool(before) and (not now or (len(before) >= FEWEST_TO_HALVE and 2 * len(before - now) > len(before)))

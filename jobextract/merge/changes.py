@@ -1,0 +1,121 @@
+"""Comparing a merge's jobs with those of the merge before, to extend the `changes` table."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from duckdb import DuckDBPyConnection
+
+from jobextract.merge.candidates import Numbers
+from jobextract.schema.arrow import arrow_schema, from_parquet, to_parquet
+from jobextract.schema.row import ChangeRow, JobRow
+from jobextract.workspace.change_log import read_log_files, write_log_files
+from jobextract.workspace.store import Store
+
+LOG, STATE = "log.parquet", "jobs.parquet"
+# These say when and where a job was seen, so a new value is no edit.
+UNLOGGED = ("id", "updated_at", "last_seen", "fetched_at", "fetched_from", "raw_file", "raw_position")
+COMPARED = [field for field in arrow_schema(JobRow) if field.name not in UNLOGGED]
+KEPT = ["id", "status", "posting_ids", "updated_at"]  # in the state as they are, beside a hash of each column
+ENDED = ("closed", "expired")
+
+
+def _hash(field: pa.Field) -> str:
+    """Return SQL for a column's hash. It is 0 for a blank, so a column that a release adds edits only where filled.
+
+    The hashes are durable, and DuckDB's own hash function may change with its version.
+    """
+    value = f'"{field.name}"'
+    if pa.types.is_nested(field.type):
+        value = f"nullif(nullif({value}::VARCHAR, '[]'), '{{}}')"
+    return f'coalesce(md5_number_lower({value}::VARCHAR) >> 32, 0)::UINTEGER AS "hash_{field.name}"'
+
+
+HASHES = ", ".join(map(_hash, COMPARED))
+
+
+class ChangeLog:
+    """Takes a merge's jobs batch by batch, and logs how each differs from the job that had its id."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        files = read_log_files(store)
+        no_state = arrow_schema(JobRow).empty_table().select(KEPT)
+        self.before = from_parquet(files[STATE]) if files else no_state
+        self._log = from_parquet(files[LOG]) if files else arrow_schema(ChangeRow).empty_table()
+        self._numbers = _as_numbers(self.before["id"])
+        self._order = self._numbers.argsort()
+        self._now = pa.scalar(datetime.now(UTC), arrow_schema(ChangeRow).field("at").type)
+        self._states: list[pa.Table] = []
+        self._changes: list[pa.Table] = []
+
+    def compare(self, database: DuckDBPyConnection, jobs: pa.Table) -> pa.Table:
+        """Note a batch's changes, and return the batch with `updated_at` filled."""
+        with database.cursor() as cursor:
+            hashes = cursor.from_arrow(jobs).select(HASHES).to_arrow_table()
+        old = self.before.take(self._rows_before(jobs["id"]))
+        is_known = old["id"].is_valid().to_numpy()
+        differs = np.column_stack(
+            [
+                hashes[name].to_numpy() != (old[name].fill_null(0).to_numpy() if name in old.column_names else 0)
+                for name in hashes.column_names
+            ]
+        )
+        changed = ~is_known | differs.any(axis=1)
+        self._note(
+            jobs["id"].filter(changed),
+            list(map(_kind, old["status"].filter(changed).to_pylist(), jobs["status"].filter(changed).to_pylist())),
+            list(_field_names((differs & is_known[:, None])[changed])),
+        )
+        updated_at = pc.if_else(changed, self._now, old["updated_at"])
+        jobs = jobs.set_column(jobs.schema.get_field_index("updated_at"), "updated_at", updated_at)
+        self._states.append(pa.table([*jobs.select(KEPT).columns, *hashes.columns], [*KEPT, *hashes.column_names]))
+        return jobs
+
+    def finish(self) -> pa.Table:
+        """Note the ids that are no longer jobs, and return the whole log."""
+        self._state = pa.concat_tables(self._states) if self._states else self.before.slice(0, 0)
+        ids = self.before["id"]
+        gone = ids.filter(pc.invert(pc.is_in(ids, self._state["id"].combine_chunks())))
+        merged = pc.is_in(gone, pc.list_flatten(self._state["posting_ids"]).combine_chunks()).to_pylist()
+        self._note(gone, ["merged" if each else "removed" for each in merged], [[]] * len(gone))
+        self._log = pa.concat_tables([self._log.cast(arrow_schema(ChangeRow)), *self._changes])
+        return self._log
+
+    def save(self) -> None:
+        """Make the log durable. Do it before the tables are published, so that a number once shown is never reused."""
+        if self._changes:
+            write_log_files(self._store, {LOG: to_parquet(self._log), STATE: to_parquet(self._state)})
+
+    def _rows_before(self, ids: pa.ChunkedArray) -> pa.Array:
+        """Return each id's row in the state before, or null."""
+        if not len(self._order):
+            return pa.nulls(len(ids), pa.int64())
+        numbers = _as_numbers(ids)
+        rows = self._order.take(self._numbers.searchsorted(numbers, sorter=self._order), mode="clip")
+        return pa.array(rows, mask=self._numbers[rows] != numbers)
+
+    def _note(self, ids: pa.ChunkedArray, kinds: list[str], fields: list[list[str]]) -> None:
+        if count := len(ids):
+            first = len(self._log) + sum(map(len, self._changes)) + 1
+            columns = [np.arange(first, first + count), pa.repeat(self._now, count), ids, kinds, fields]
+            self._changes.append(pa.table(columns, schema=arrow_schema(ChangeRow)))
+
+
+def _as_numbers(ids: pa.ChunkedArray) -> Numbers:
+    return np.frombuffer(bytes.fromhex("".join(ids.to_pylist())), np.int64)
+
+
+def _field_names(differs: Numbers) -> Iterator[list[str]]:
+    for row in differs:
+        yield [COMPARED[column].name for column in row.nonzero()[0]]
+
+
+def _kind(old_status: str | None, status: str) -> str:
+    if old_status is None:
+        return "new"
+    if status in ENDED:
+        return "edited" if old_status in (status, "closed") else "closed"
+    return "reopened" if old_status in ENDED else "edited"

@@ -1,0 +1,113 @@
+"""Opening a merge's inputs in DuckDB, up to the table of every version of every posting."""
+
+import errno
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import duckdb
+import pyarrow as pa
+from duckdb import DuckDBPyConnection
+
+from jobextract.extract.sightings import Sighting
+from jobextract.merge.inputs import DerivedFile, MergeInputs, Misdated
+from jobextract.merge.parts import PART_OF, PARTS
+from jobextract.merge.signature import Signature
+from jobextract.schema import Row
+from jobextract.schema.arrow import arrow_schema, to_arrow
+from jobextract.workspace.database import connect, parquet
+from jobextract.workspace.store import Store
+
+MEGABYTES = 1400  # for the database, up to a million ads and for each million more; beyond it, it spills to disk
+ROWS_A_FILE = 1 << 20  # far above a shard's; it makes a version's number of its file and row
+
+# An employer's system sends its texts whole, so dots at the end are the writer's own.
+IS_WHOLE = """
+    NOT partial AND text_shingles > 0 AND NOT list_contains(flags, 'cut_off_capture')
+    AND description_quality IS DISTINCT FROM 'wall' AND (own OR description_quality IS DISTINCT FROM 'truncated')
+"""
+
+
+def read_sql(name: str) -> str:
+    return (Path(__file__).parent / "sql" / f"{name}.sql").read_text("utf-8")
+
+
+@contextmanager
+def open_versions(store: Store, inputs: MergeInputs, threads: int) -> Iterator[tuple[DuckDBPyConnection, Path]]:
+    """Yield a database with `rows`, `sightings` and the tables of postings.sql, and a folder for scratch files."""
+    memory = f"{MEGABYTES * max(1, inputs.versions / 1e6):.0f}MB"
+    try:
+        with (
+            _spill_folder(store) as spill,
+            closing(connect(store, memory_limit=memory, temp_directory=spill, threads=threads)) as database,
+        ):
+            _declare_inputs(database, store, inputs)
+            database.execute(read_sql("postings"))
+            yield database, Path(spill)
+    except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
+        full = "space" in str(error) or "max_temp_directory_size" in str(error)
+        if not full and isinstance(error, duckdb.OutOfMemoryException):
+            raise MemoryError from error
+        raise OSError(errno.ENOSPC if full else errno.EIO, str(error).splitlines()[0], str(store)) from error
+
+
+def dispensable_versions(store: Store, inputs: MergeInputs) -> set[tuple[str, int, str]]:
+    """Return the raw file, position and posting id of each version without which the tables are the same."""
+    query = """
+        SELECT raw_file, raw_position, id FROM versions
+        GROUP BY ALL HAVING NOT bool_or(version IN (
+            SELECT version FROM needed
+            UNION SELECT min(version) FROM versions GROUP BY id, url_raw
+            UNION SELECT arg_min(version, recency) FROM versions GROUP BY id
+        ))
+    """
+    with open_versions(store, inputs, 1) as (database, _):
+        return set(database.execute(query).fetchall())
+
+
+def _spill_folder(store: Store) -> tempfile.TemporaryDirectory[str]:
+    """Make the folder within a local workspace, since the system's temporary folder is often small."""
+    if not store.is_local:
+        return tempfile.TemporaryDirectory()
+    store.remove("cache/spill")  # what a killed merge left
+    return tempfile.TemporaryDirectory(dir=store.make_folder("cache/spill"))
+
+
+def _declare_inputs(database: DuckDBPyConnection, store: Store, inputs: MergeInputs) -> None:
+    database.execute("SET VARIABLE as_of = ?::TIMESTAMPTZ", [inputs.as_of and inputs.as_of.isoformat()])
+    database.execute(f"SET VARIABLE live_days = {inputs.settings.live_days}; SET VARIABLE versions = {inputs.versions}")
+    database.register("no_sightings", arrow_schema(Sighting).empty_table())
+    sightings = parquet(store, inputs.sightings) if inputs.sightings else "no_sightings"
+    database.execute(f"CREATE TABLE sightings AS FROM {sightings}")
+
+    database.register("files", _files(inputs.files))
+    hidden = [("partial", pa.bool_()), ("file_index", pa.int64()), ("file_row_number", pa.int64())]
+    database.register("no_rows", pa.schema([*arrow_schema(Row), *arrow_schema(Signature), *hidden]).empty_table())
+    shards = parquet(store, (file.path for file in inputs.files)) if inputs.files else "no_rows"
+    database.execute(f"""
+        CREATE VIEW shards AS
+        SELECT *, file_index::BIGINT AS file, file * {ROWS_A_FILE} + file_row_number AS version FROM {shards}
+    """)
+    if inputs.misdated:
+        database.register("misdated", to_arrow(inputs.misdated, Misdated))
+        database.execute(read_sql("clock"))
+    database.execute(f"""
+        CREATE VIEW rows AS
+        SELECT *,
+            own_site OR from_employer AS own,
+            coalesce({IS_WHOLE}, false) AS whole,
+            hash({", ".join(f"{part.grade}, {part.better}" for part in PARTS)}) AS grades,
+            {PARTS[PART_OF["description"]].grade} AS text_grade
+        FROM {"corrected_shards" if inputs.misdated else "shards"} JOIN files USING (file)
+    """)
+
+
+def _files(files: Sequence[DerivedFile]) -> pa.Table:
+    return pa.table(
+        {
+            "file": pa.array(range(len(files)), pa.int64()),
+            "saved_at": pa.array([file.saved_at for file in files], pa.timestamp("us", "UTC")),
+            "from_employer": pa.array([file.from_employer for file in files], pa.bool_()),
+        }
+    )
