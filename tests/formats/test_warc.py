@@ -5,9 +5,8 @@ import zlib
 from datetime import UTC, datetime
 from io import BytesIO
 
-import brotli
+import pyarrow as pa
 import pytest
-from backports import zstd
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -131,8 +130,8 @@ def chunked(body):
         ("Transfer-Encoding: chunked\r\nContent-Encoding: GZIP\r\n", chunked(gzip.compress(PAGE))),
         ("Content-Encoding: deflate\r\n", zlib.compress(PAGE)),
         ("Content-Encoding: deflate\r\n", zlib.compress(PAGE, wbits=-15)),
-        ("Content-Encoding: br\r\n", brotli.compress(PAGE)),
-        ("Content-Encoding: zstd\r\n", zstd.compress(PAGE)),
+        ("Content-Encoding: br\r\n", pa.compress(PAGE, "brotli", asbytes=True)),
+        ("Content-Encoding: zstd\r\n", pa.compress(PAGE, "zstd", asbytes=True)),
         ("", chunked(PAGE)),
         *((f"Content-Encoding: {name}\r\nTransfer-Encoding: chunked\r\n", PAGE) for name in ("gzip", "deflate", "br")),
     ],
@@ -153,6 +152,15 @@ def test_a_short_capture_is_flagged():
     )
     assert (whole.truncated, [each.truncated for each in short]) == (False, [True] * 5)
     assert PAGE.startswith(short[3].body) and BODIES[0].startswith(short[4].body)
+
+
+@pytest.mark.parametrize(("name", "codec"), [("br", "brotli"), ("zstd", "zstd")])
+def test_brotli_and_zstd_that_are_cut_off_or_too_large(name, codec):
+    page = b"".join(b"<p>Line %d of the ad</p>" % number for number in range(20_000))
+    cut, bomb = pa.compress(page, codec, asbytes=True)[:-30], pa.compress(bytes(2 * RECORD_BYTES), codec, asbytes=True)
+    short, large = read(b"".join(response(body, f"Content-Encoding: {name}\r\n") for body in (cut, bomb)))
+    assert short.truncated and len(short.body) > len(page) / 2 and page.startswith(short.body)
+    assert large.reason == read(response(bytes(RECORD_BYTES + 1)))[0].reason
 
 
 def test_limits():

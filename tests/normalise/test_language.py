@@ -37,5 +37,19 @@ def test_product_names_do_not_drown_the_prose():
     assert detect_language("Work with Kafka, Flink, Jenkins, Grafana, Istio, Redis and Vue for the team") == "en"
 
 
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("Ofertas de empleo en Lugo - Panaderos.com Publicar anuncio Entrar", "es"),
+        ("Выпечка ржаных булок, быстрый замес, приёмка сырья", "ru"),
+        ("تحضير العجينة اليومية، صيانة الأفران، تنظيف المخبز", "ar"),
+        ("负责 Java 和 MySQL 后端服务的开发与维护，三年以上经验", "zh"),
+        ("Ogbufa ntakiri achicha ututu nkwadebe ofuma mgbe", None),
+    ],
+)
+def test_lists_without_sentences(text, code):
+    assert detect_language(text) == code
+
+
 def test_the_larger_part_decides():
     assert detect_language(f"{TEXTS['en']} " * 4 + f"{TEXTS['de']} " * 30) == "de"

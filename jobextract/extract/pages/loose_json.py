@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterator
 from html import unescape
 from typing import Any
 
@@ -19,6 +20,15 @@ STRING_VALUE = re.compile(
     rf'({KEY}\s*")((?:\\.|[^\\])*?)(?:"(?=\s*+(?:,?\s*+[}}\]]|(,?)\s*+(?:{KEY}|/[/*] )))|\\?\Z)', re.S
 )
 QUOTE = re.compile(r'\\.|"', re.S)
+LITERAL_START = re.compile(r"[{\[]")
+JS_TOKEN = re.compile(
+    r"""\s++ | //[^\n]*+ | /\*.*?(?:\*/|\Z)                       # skipped
+    | ( "(?:[^"\\]++|\\.)*+"? | '(?:[^'\\]++|\\.)*+'? | `(?:[^`\\]++|\\.)*+`?  # a string, perhaps cut off
+      | [\w$.@-]++ | . )""",
+    re.S | re.X,
+)
+JSON_NUMBER = re.compile(r"-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?", re.A)
+JS_CONSTANTS = {"true": "true", "!0": "true", "false": "false", "!1": "false", "null": "null", "undefined": "null"}
 
 
 def mend_escapes(text: str) -> str:
@@ -28,16 +38,58 @@ def mend_escapes(text: str) -> str:
 
 def js_value(text: str) -> Any:
     """The object or array that `text` starts with, whatever follows it; None if there is none."""
-    text = mend_escapes(text)
     try:
         try:
-            return DECODER.raw_decode(text)[0]
+            return DECODER.raw_decode(mend_escapes(text))[0]
         except ValueError:
-            import chompjs
-
-            return chompjs.parse_js_object(text, loader_kwargs={"strict": False})
+            return DECODER.decode("".join(_as_json(text)))
     except (ValueError, RecursionError):
         return None
+
+
+def js_string(literal: str) -> str:
+    """Return the text of a JavaScript string, given with its quotes."""
+    return str(DECODER.decode(f'"{mend_escapes(_escape_quotes(literal[1:-1]))}"'))
+
+
+def _as_json(script: str) -> Iterator[str]:
+    """Yield the JSON for the first object or array in a script. A value that is code becomes a string."""
+    brackets, comma = [], ""
+    words: list[str] = []  # of one key or value
+    code_depth, is_key = 0, False
+    first = LITERAL_START.search(script)
+    for token in JS_TOKEN.finditer(script, first.start()) if first else ():
+        if (word := token[1]) is None:
+            continue
+        if word in ("{", "[") and not words:
+            yield comma + word
+            brackets.append(word)
+            comma, is_key = "", word == "{"
+        elif code_depth or not (word in (",", "}", "]") or (word == ":" and is_key)):
+            code_depth += (word in ("(", "{", "[")) - (word in (")", "}", "]"))
+            words.append(word)
+        else:
+            if words:
+                yield comma + _scalar(words, is_key)
+            words, comma = [], "," * (word == ",")  # a comma waits, since a trailing one is no JSON
+            is_key = word == "," and brackets[-1] == "{"
+            if word != ",":
+                yield word
+            if word in ("}", "]") and brackets.pop() and not brackets:
+                return
+
+
+def _scalar(words: list[str], is_key: bool) -> str:
+    text = "".join(words)
+    if len(words) == 1 and len(text) > 1 and text[0] in "\"'`":
+        return json.dumps(js_string(text))
+    if not is_key and (text in JS_CONSTANTS or JSON_NUMBER.fullmatch(text)):
+        return JS_CONSTANTS.get(text, text)
+    return json.dumps(text)
+
+
+def _escape_quotes(text: str) -> str:
+    return QUOTE.sub(lambda found: '\\"' if found[0] == '"' else found[0], text)
 
 
 def json_values(block: bytes) -> list[Any]:
@@ -63,5 +115,4 @@ def json_values(block: bytes) -> list[Any]:
 def _mend_string(found: re.Match[str]) -> str:
     if found.end() == len(found.string):  # cut off, and better unread than read in part
         return found[0]
-    inside = QUOTE.sub(lambda quote: '\\"' if quote[0] == '"' else quote[0], found[2])
-    return f'{found[1]}{inside}"{"," if found[3] == "" else ""}'
+    return f'{found[1]}{_escape_quotes(found[2])}"{"," if found[3] == "" else ""}'

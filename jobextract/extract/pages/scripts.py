@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from jobextract.extract.pages.frameworks import next_rows, nuxt_value
-from jobextract.extract.pages.loose_json import DECODER, js_value, mend_escapes
+from jobextract.extract.pages.loose_json import DECODER, js_string, js_value, mend_escapes
 from jobextract.extract.pages.page import Page
 from jobextract.schema import Reply
 
@@ -33,7 +33,7 @@ def script_object(reply: Reply, name: str) -> Any:
     for found in islice(re.finditer(before_value, text), LOOSE_TRIES):
         script = text[found.end() :].partition("</script")[0]
         quoted = QUOTED_JSON.match(script)
-        if value := js_value(_unquote(quoted[1]) if quoted else _without_undefined(script)):
+        if value := js_value(js_string(quoted[1]) if quoted else script):
             return value
     return None
 
@@ -44,7 +44,7 @@ def page_data(page: Page, wanted: re.Pattern[str]) -> Iterator[Any]:
     for node in page.tree.css("script:not([src]), code[id][style], textarea[id]"):
         text = node.text()
         if "__next_f" in text[:100]:
-            stream += [_unquote(chunk) for chunk in NEXT_CHUNK.findall(text)]
+            stream += [js_string(chunk) for chunk in NEXT_CHUNK.findall(text)]
         elif node.id == "__NUXT_DATA__":
             yield nuxt_value(js_value(text.strip()))
         elif len(text) > 200 and wanted.search(text.lower()):
@@ -64,22 +64,11 @@ def _literals(script: str) -> Iterator[Any]:
     while tries < FAILED_TRIES and (found := LITERAL.search(script, at)):
         at = found.end() + 1
         if found[1]:
-            yield js_value(_unquote(found[1]))
+            yield js_value(js_string(found[1]))
             continue
         try:
             value, at = DECODER.raw_decode(script, found.end())
         except (ValueError, RecursionError):
             tries += 1
-            value = js_value(_without_undefined(script[found.end() :])) if tries <= LOOSE_TRIES else None
+            value = js_value(script[found.end() :]) if tries <= LOOSE_TRIES else None
         yield value
-
-
-def _without_undefined(script: str) -> str:
-    return re.sub(
-        rf"({STRING}|[\"'].*)|(?<=[:,\[])\s*+undefined\b", lambda found: found[1] or "null", script, flags=re.S
-    )
-
-
-def _unquote(literal: str) -> str:
-    inside = re.sub(r'\\.|"', lambda found: '\\"' if found[0] == '"' else found[0], literal[1:-1], flags=re.S)
-    return str(DECODER.decode(f'"{mend_escapes(inside)}"'))

@@ -4,7 +4,6 @@ Some crawlers decode a body and keep the headers; others cut it off in the middl
 """
 
 import re
-import sys
 from contextlib import suppress
 
 from zlib_ng import zlib_ng
@@ -13,6 +12,7 @@ from jobextract.formats.warc.stream import ZlibError
 from jobextract.util.limits import RECORD_BYTES
 
 _CHUNK_SIZE = re.compile(rb"([0-9a-fA-F]{1,8}) *(?:;[^\n]{0,200})?\r?\n")
+_PIECE_BYTES = 512  # a cut-off stream loses the piece in which it ends
 _LINE_END = re.compile(rb"\r?\n")
 
 
@@ -49,21 +49,18 @@ def _decompressed(body: bytes, encoding: bytes) -> tuple[bytes, bool] | None:
                 content = inflater.decompress(body, RECORD_BYTES + 1)
                 if inflater.eof or (content and window > 0):
                     return content, inflater.eof
-    elif encoding == b"br":
-        import brotli
-
-        reader = brotli.Decompressor()
-        with suppress(brotli.error):
-            content = reader.process(body, output_buffer_limit=RECORD_BYTES + 1)
-            if reader.is_finished() or len(content) > len(body):
-                return content, reader.is_finished()
-    elif encoding == b"zstd" and body.startswith(b"\x28\xb5\x2f\xfd"):
-        if sys.version_info >= (3, 14):
-            from compression import zstd
-        else:
-            from backports import zstd
-
-        frame = zstd.ZstdDecompressor()
-        with suppress(zstd.ZstdError):
-            return frame.decompress(body, RECORD_BYTES + 1), frame.eof
+    elif encoding == b"br" or (encoding == b"zstd" and body.startswith(b"\x28\xb5\x2f\xfd")):
+        return _through_arrow(body, "brotli" if encoding == b"br" else "zstd")
     return None
+
+
+def _through_arrow(body: bytes, codec: str) -> tuple[bytes, bool] | None:
+    import pyarrow as pa
+
+    content, stream = bytearray(), pa.CompressedInputStream(pa.BufferReader(body), codec)
+    try:
+        while len(content) <= RECORD_BYTES and (piece := stream.read(_PIECE_BYTES)):
+            content += piece
+    except OSError:
+        return (bytes(content), False) if len(content) > len(body) or (content and codec == "zstd") else None
+    return bytes(content), len(content) <= RECORD_BYTES
