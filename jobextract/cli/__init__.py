@@ -1,5 +1,6 @@
 """Defines the command line, a thin layer over the library. Command modules import the library only when they run."""
 
+import io
 import logging
 import os
 import sys
@@ -28,6 +29,7 @@ INTERRUPTED = 130
 class Commands(click.Group):
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         take_process()
+        _allow_any_text()
         return super().__call__(*args, **kwargs)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -76,6 +78,13 @@ class Commands(click.Group):
             message, status = "Interrupted. Finished work is kept: run the same command to go on.", INTERRUPTED
         click.echo(f"Error: {message}", err=True)
         raise click.exceptions.Exit(status)
+
+
+def _allow_any_text() -> None:
+    """Write UTF-8 to a file or pipe, where Windows would use cp1252. Escape what a terminal cannot show."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
 
 
 def _own_options_first(args: list[str]) -> list[str]:

@@ -17,6 +17,7 @@ from jobextract.formats.csv_writer import csv_field, csv_line, flat
 from jobextract.query.views import BATCH, records
 from jobextract.schema.arrow import as_list
 from jobextract.util.errors import JobextractError, UsageError
+from jobextract.util.open_files import when_released
 from jobextract.util.progress import log
 from jobextract.workspace.store import BUCKET, is_address
 
@@ -55,7 +56,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=".jobextract-") as scratch:
             with Path(scratch, path.name).open("wb") as file:
                 yield file
-            Path(scratch, path.name).replace(path)
+            when_released(lambda: Path(scratch, path.name).replace(path))
     except OSError as error:
         raise OSError(error.errno, error.strerror or str(error), str(path)) from error
 

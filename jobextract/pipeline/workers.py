@@ -8,7 +8,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from typing import Any, Self, TypeVar
 
@@ -140,8 +140,18 @@ def _start_worker(parent: int) -> None:
     take_process()
 
     def follow_parent() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.1)
+        _wait_for_end(parent)
         os._exit(1)  # an orphan must not write beside the next run
 
     threading.Thread(target=follow_parent, daemon=True).start()
+
+
+def _wait_for_end(parent: int) -> None:
+    if sys.platform == "win32":  # where an orphan keeps its parent's id
+        import psutil
+
+        with suppress(psutil.NoSuchProcess):
+            psutil.Process(parent).wait()
+    else:
+        while os.getppid() == parent:
+            time.sleep(0.1)

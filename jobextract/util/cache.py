@@ -32,7 +32,8 @@ def built_file(name: str, inputs: Iterable[Path], build: Callable[[Path], None])
                     build(draft := Path(scratch, name))
                     path = draft.replace(folder / _name_for(draft, stem))
                 for old in sorted(folder.glob(f"{name}-*"), key=lambda old: old.stat().st_mtime)[:-4]:
-                    old.unlink(missing_ok=True)  # a few stay, for other installations
+                    with suppress(PermissionError):  # on Windows, a running process has it mapped
+                        old.unlink(missing_ok=True)  # a few stay, for other installations
     except OSError as error:
         raise MachineError(
             f"{folder}: cannot build the {name} index ({error.strerror}). Set JOBEXTRACT_CACHE to a writable folder."

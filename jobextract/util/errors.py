@@ -1,6 +1,7 @@
 """Errors meant for people, and the ways in which a step drops a record."""
 
 import errno
+import sys
 
 
 class JobextractError(Exception):
@@ -54,4 +55,6 @@ def explain(error: OSError) -> str:
         return f"{place}The disk is full. Finished work is kept: free some space{where} and run again."
     if error.errno == errno.EFBIG:
         return f"{place}A file grew past the system's limit. Finished work is kept: raise `ulimit -f` and run again."
+    if sys.platform == "win32" and isinstance(error, PermissionError):
+        return f"{place}{error.strerror}. Close any program that has it open, check its permissions, and run again."
     return f"{place}{error.strerror or error}. Check the path and its permissions, then run again."

@@ -13,6 +13,7 @@ import msgspec
 
 from jobextract.schema import Json
 from jobextract.util.errors import UsageError
+from jobextract.util.open_files import when_released
 
 T = TypeVar("T")
 
@@ -114,7 +115,7 @@ class Store:
             with suppress(OSError):
                 self.remove(draft)
             raise OSError(error.errno, error.strerror, self._at(path)) from error
-        Path(self._at(draft)).replace(self._at(path))
+        when_released(lambda: Path(self._at(draft)).replace(self._at(path)))
 
     def write_json(self, path: str, value: object) -> None:
         self.write(path, msgspec.json.encode(value))
@@ -128,7 +129,7 @@ class Store:
         from shutil import rmtree
 
         with suppress(FileNotFoundError):
-            (rmtree if Path(self._at(path)).is_dir() else os.remove)(self._at(path))
+            when_released(lambda: (rmtree if Path(self._at(path)).is_dir() else os.remove)(self._at(path)))
 
     def remove_files(self, paths: Sequence[str]) -> None:
         for path in paths:

@@ -1,5 +1,6 @@
 """The published tables. A merge writes a new folder, then switches one small file to it."""
 
+from contextlib import suppress
 from datetime import datetime
 from math import inf
 
@@ -78,4 +79,5 @@ def remove_earlier_tables(store: Store, spare: str | None = None) -> None:
     current = published(store)
     for name in store.names("tables"):
         if current and name.isdecimal() and name not in (current.folder, spare):
-            store.remove(f"tables/{name}")
+            with suppress(PermissionError):  # on Windows, a reader still has it open; the next merge tries again
+                store.remove(f"tables/{name}")

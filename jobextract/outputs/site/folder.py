@@ -1,5 +1,6 @@
 """Writes the dashboard to a folder."""
 
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -8,6 +9,7 @@ from jobextract.outputs.site.files import Site
 from jobextract.query.filters import Filters
 from jobextract.query.selection import filter_errors, load_table
 from jobextract.util.errors import JobextractError, UsageError
+from jobextract.util.open_files import when_released
 from jobextract.workspace.store import Store, is_address
 
 _OUR_MARK = b'<meta name="generator" content="jobextract">'
@@ -52,7 +54,7 @@ def _write_all(site: Site, folder: Path) -> None:
                 raise OSError(error.errno, error.strerror, str(target)) from error
             drafts[target] = draft
         for target, draft in drafts.items():
-            draft.replace(target)
+            when_released(partial(draft.replace, target))
 
 
 def _refuse_to_overwrite(folder: Path, paths: list[str]) -> None:
