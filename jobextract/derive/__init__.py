@@ -1,4 +1,4 @@
-"""Derived fields: what an ad's text says of skills, role, level, requirements and benefits.
+"""Derives what an ad's text says of skills, role, level, requirements and benefits.
 
 `derive(row)` fills them all. Each is also a plain function that takes None, NaN and "" without raising.
 

@@ -1,4 +1,4 @@
-"""The benefits that an ad offers."""
+"""Finds the benefits that an ad offers."""
 
 import re
 
@@ -15,7 +15,7 @@ _DENIED_AFTER = _WORDS.regex(r"(?: \w+){0,3}? (?:not (?:be )?{offered}|{impossib
 
 
 def find_benefits(text: object, vocabulary_folder: str | None = None) -> list[Found[str]]:
-    """Each benefit offered, once.
+    """Return each benefit offered, once.
 
     >>> [found.value for found in find_benefits("30 Tage Urlaub, Gleitzeit und Jobrad, aber kein Homeoffice.")]
     ['Paid leave', 'Flexible hours', 'Bike scheme']
@@ -46,16 +46,16 @@ def _benefits(body: Scan) -> list[Found[str]]:
         section = body.section_at(hit.start)
         if section != "benefits":
             neighbours = hits[max(0, index - 2) : index + 3]
-            in_company = any(_vouches(other, hit) for other in neighbours)
+            is_confirmed = any(_confirms(other, hit) for other in neighbours)
             # Among duties and requirements, a lone pension scheme or company car is what the work is about.
-            if not in_company and (hit.doubtful or section in ("duties", "requirements", "optional")):
+            if not is_confirmed and (hit.doubtful or section in ("duties", "requirements", "optional")):
                 continue
         if not _is_denied(body.text, hit):
             found[hit.value] = Found(hit.value, body.words(hit))
     return list(found.values())
 
 
-def _vouches(other: Hit, hit: Hit) -> bool:
+def _confirms(other: Hit, hit: Hit) -> bool:
     distance = max(other.start - hit.end, hit.start - other.end)
     return not other.doubtful and other.value != hit.value and distance < (_NEAR if hit.doubtful else 3 * _NEAR)
 

@@ -1,4 +1,4 @@
-"""The lowest education that an ad accepts."""
+"""Finds the lowest education that an ad accepts."""
 
 from typing import cast, get_args
 
@@ -17,7 +17,7 @@ _LABEL_ONLY: dict[str, Education] = {"diploma": "associate", "professional certi
 def find_education(
     description: object, label: object = None, vocabulary_folder: str | None = None
 ) -> Found[Education] | None:
-    """The lowest qualification in the source's own field, else in the text. One that is only preferred comes last.
+    """Return the lowest qualification in the source's own field, else in the text. A preferred one comes last.
 
     >>> find_education("You hold an MSc or PhD in physics.").value
     'master'
@@ -76,7 +76,7 @@ def _is_asked_for(body: Scan, hit: Hit) -> bool:
 
 
 def _is_specified(body: Scan, degree: Hit, hits: list[Hit]) -> bool:
-    """Whether a word beside it gives the degree's level, as in "Master's or PhD degree"."""
+    """Return True if a word beside it gives the degree's level, as in "Master's or PhD degree"."""
     return any(
         _RANK[hit.value] > _RANK[_ANY_DEGREE]
         and (0 <= degree.start - hit.end < 25 or (0 <= hit.start - degree.end < 25 and not body.is_optional(hit.start)))

@@ -1,4 +1,4 @@
-"""The years of experience that an ad asks for."""
+"""Finds the years of experience that an ad asks for."""
 
 import re
 from collections.abc import Iterator
@@ -44,7 +44,7 @@ class _Figure(NamedTuple):
 def find_experience(
     description: object, label: object = None, vocabulary_folder: str | None = None
 ) -> Found[Years] | None:
-    """The overall experience asked for: from the source's own field, else from the text.
+    """Return the overall experience asked for: from the source's own field, else from the text.
 
     >>> find_experience("Founded 30 years ago, we need 2-4 years of payroll experience.").value
     Years(min=2.0, max=4.0)
@@ -81,7 +81,7 @@ def _from_label(label: str, vocabulary: Vocabulary) -> Found[Years] | None:
 
 
 def _from_text(body: Scan) -> Found[Years] | None:
-    """The highest of the required figures, since the lower ones are parts of it."""
+    """Return the highest of the required figures, since the lower ones are parts of it."""
     asked = list(_requirements(body))
     if len(asked) > 1:
         asked.sort(key=lambda one: -(one[1].value.min or 0))
@@ -158,7 +158,7 @@ def _is_asked_for(body: Scan, hit: Hit, figure: _Figure, before: set[str], after
 
 
 def _figure(text: str, unit: Hit) -> _Figure | None:
-    """The number or range that stands before a unit of time."""
+    """Return the number or range that stands before a unit of time."""
     if unit.value in _SPANS:
         return _Figure(Years(_SPANS[unit.value], None), unit.start, False)
     if answer := _FORM.match(text, unit.end):

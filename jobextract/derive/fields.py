@@ -1,4 +1,4 @@
-"""The list of derived fields."""
+"""Lists the derived fields, and runs them over rows."""
 
 from collections.abc import Callable, Sequence
 from itertools import compress
@@ -20,7 +20,7 @@ from jobextract.derive.soft_skills import fill_soft_skills
 from jobextract.derive.tasks import fill_tasks
 from jobextract.derive.visa import fill_visa_sponsorship
 from jobextract.derive.vocabulary import Vocabulary, load_vocabulary
-from jobextract.normalise.words import as_text, remembered
+from jobextract.normalise.words import as_text, cached_by_text
 from jobextract.schema import Row
 
 # In order: a field may read the columns of those before it.
@@ -54,7 +54,7 @@ def derive(row: Row, vocabulary_folder: str | None = None) -> None:
 
 
 def derive_together(rows: Sequence[Row], vocabulary_folder: str | None = None) -> None:
-    """If a rule fails, no row is changed."""
+    """Derive the fields of several rows, one field at a time. If a rule fails, no row is changed."""
     vocabulary = load_vocabulary(vocabulary_folder)
     results = [_result(as_text(row.description), repr(_read_beside_text(row)), vocabulary) for row in rows]
     unknown = {result: row for result, row in zip(results, rows, strict=True) if not result.is_known}
@@ -69,7 +69,7 @@ def derive_together(rows: Sequence[Row], vocabulary_folder: str | None = None) -
 
 
 class Result:
-    """The columns that the fields changed, for one set of inputs."""
+    """Holds the columns that the fields changed, for one set of inputs."""
 
     is_known = False
 
@@ -86,7 +86,7 @@ class Result:
                 setattr(row, name, value.copy() if isinstance(value, list) else value)
 
 
-@remembered
+@cached_by_text
 def _result(text: str, *other_inputs: object) -> Result:
     return Result()
 

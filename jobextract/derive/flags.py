@@ -1,4 +1,4 @@
-"""Flags for what looks wrong across a row's fields, and for an agency's ad."""
+"""Flags contradictions between a row's fields, and ads that an agency placed."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -18,7 +18,7 @@ _WIDEST_PAY_RATIO = 10
 
 
 def find_agency(company: object, description: object = None, vocabulary_folder: str | None = None) -> Found[str] | None:
-    """The name or wording that shows an agency placed the ad.
+    """Return the name or wording that shows an agency placed the ad.
 
     >>> find_agency("Northgate Ltd", "Our client is a maker of garden tools.").text
     'Our client'
@@ -27,7 +27,7 @@ def find_agency(company: object, description: object = None, vocabulary_folder: 
 
 
 def find_flags(row: Row) -> list[Found[str]]:
-    """The contradictions among a row's filled columns, each with the values concerned."""
+    """Return the contradictions among a row's filled columns, each with the values concerned."""
     return list(_contradictions(row))
 
 

@@ -1,4 +1,4 @@
-"""The languages that an ad asks for, how well, and whether they are required."""
+"""Finds the languages that an ad asks for, how well, and whether they are required."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -24,7 +24,7 @@ _SPEAKS = _WORDS.pattern("ability", re.I)
 def find_languages(
     description: object, label: object = None, title: object = None, vocabulary_folder: str | None = None
 ) -> list[Found[LanguageNeed]]:
-    """The languages in the source's own field, the title and the text.
+    """Return the languages in the source's own field, the title and the text.
 
     >>> [found.value for found in find_languages("Fluent Dutch is a must; B1 French helps and is a plus.")]
     [LanguageNeed(code='nl', level='C1', required=True), LanguageNeed(code='fr', level='B1', required=False)]
@@ -85,7 +85,7 @@ def _needs(text: Scan, method: Method, is_title: bool = False) -> Iterator[Found
 
 
 def _is_ability(text: str, run: list[Hit], end: int, before: set[str], after: set[str], in_context: bool) -> bool:
-    """Whether the names mean languages that the applicant speaks: not so in "Dutch market" or "CV in English"."""
+    """Return True if the names are languages that the applicant speaks, unlike in "Dutch market" or "CV in English"."""
     first, last = run[0].start, run[-1].end
     if "other_use" in before or "other_use" in after:
         return False
@@ -100,7 +100,7 @@ def _is_ability(text: str, run: list[Hit], end: int, before: set[str], after: se
 
 
 def _runs(text: str, hits: Sequence[Hit]) -> list[list[Hit]]:
-    """Names that stand in one list share what is said of it."""
+    """Group the languages that stand in one list, and so share what is said of it."""
     runs = [[hits[0]]]
     closed = False  # by its "and"
     for hit, following in zip(hits[1:], [*hits[2:], None], strict=False):
@@ -119,7 +119,7 @@ def _runs(text: str, hits: Sequence[Hit]) -> list[list[Hit]]:
 
 
 def _clause(text: Scan, first: int, last: int, previous: int, following: int) -> tuple[int, int]:
-    """The words that speak of the run from `first` to `last`, and not of its neighbours."""
+    """Return the words that speak of the run from `first` to `last`, and not of its neighbours."""
     start, end = text.sentence(first)
     if text.text.endswith(("min", "mind"), 0, end):  # "min. B2" ends no sentence
         end = min(end + 5, len(text.text))
@@ -142,7 +142,7 @@ def _clause(text: Scan, first: int, last: int, previous: int, following: int) ->
 
 
 def _mark(text: Scan, start: int, first: int, end: int) -> str | None:
-    """The kind of the clause's cue for nice-to-have or required that follows the language, else the last before it."""
+    """Return the kind of the clause's nearest cue for optional or required. One after the language wins."""
     marks = [
         hit
         for hit in text.hits("optional")

@@ -1,4 +1,4 @@
-"""An ad's lines, sentences and sections."""
+"""Splits an ad into lines, sentences and sections."""
 
 import re
 from bisect import bisect_right
@@ -38,9 +38,9 @@ class Section(Struct, frozen=True, gc=False):
 
 
 class Layout:
-    def __init__(self, text: str, seams: list[int], headings: Sequence[Hit]) -> None:
+    def __init__(self, text: str, lost_breaks: list[int], headings: Sequence[Hit]) -> None:
         self.text = text
-        self.seams = seams
+        self.lost_breaks = lost_breaks
         self.sections = [Section("", 0, 0)]
         for hit in headings:
             last = self.sections[-1]
@@ -56,27 +56,27 @@ class Layout:
         return self.sections[bisect_right(self._starts, position) - 1].name
 
     def bodies(self, names: tuple[str, ...]) -> list[tuple[int, int]]:
-        """The bounds of the sections with these names, less their headings."""
+        """Return the bounds of the sections with these names, less their headings."""
         ends = [*self._starts[1:], len(self.text)]
         return [(section.body, end) for section, end in zip(self.sections, ends, strict=True) if section.name in names]
 
     def marks(self, names: tuple[str, ...], more: Sequence[tuple[int, int]] = ()) -> bytearray:
-        """1 for each character in the sections with these names, or in the further spans."""
+        """Return a mask with 1 for each character in the sections with these names, or in the further spans."""
         marks = bytearray(len(self.text) + 1)
         for start, end in [*self.bodies(names), *more]:
             marks[start:end] = b"\1" * (end - start)
         return marks
 
     def line(self, position: int) -> tuple[int, int]:
-        """The bounds of the line around a position, at most 300 characters each way."""
+        """Return the bounds of the line around a position, at most 300 characters each way."""
         text, low = self.text, position - _REACH if position > _REACH else 0
         start, end = text.rfind("\n", low, position) + 1 or low, text.find("\n", position, position + _REACH)
         if end < 0:
             end = min(len(text), position + _REACH)
-        if self.seams:
-            index = bisect_right(self.seams, position)
-            start = max(start, self.seams[index - 1]) if index else start
-            end = min(end, self.seams[index]) if index < len(self.seams) else end
+        if self.lost_breaks:
+            index = bisect_right(self.lost_breaks, position)
+            start = max(start, self.lost_breaks[index - 1]) if index else start
+            end = min(end, self.lost_breaks[index]) if index < len(self.lost_breaks) else end
         return start, end
 
     def sentence(self, position: int) -> tuple[int, int]:
@@ -85,14 +85,14 @@ class Layout:
         return min(position, before.end()) if before else low, after.start() if after else high
 
     def _may_head(self, hit: Hit) -> bool:
-        """A quick test that most mentions of "experience" or "skills" fail."""
+        """Return True if the hit may be a heading. Most mentions of "experience" or "skills" fail this quick test."""
         text = self.text
         if not hit.doubtful or _ENDS_SOON.match(text, hit.end):
             return True
         return text[hit.start].isupper() and not _GOES_ON.match(text, hit.end)
 
     def _section(self, hit: Hit) -> Section | None:
-        """The section that a heading's words open, if they stand as a heading does."""
+        """Return the section that a heading's words open, if they stand as a heading does."""
         text = self.text
         is_capital = text[hit.start].isupper()
         start, end = self.line(hit.start)

@@ -1,4 +1,4 @@
-"""The job's level, as its title or its source's label states it."""
+"""Reads the job's level, as its title or its source's label states it."""
 
 import re
 from functools import lru_cache
@@ -29,7 +29,7 @@ _LABEL_ONLY = cast(dict[str, Seniority], dict(_WORDS.table("labels").entries()))
 def find_seniority(
     title: object, label: object = None, vocabulary_folder: str | None = None
 ) -> Found[Seniority] | None:
-    """The level in the title, else that of the source's label. A label that spans levels says nothing.
+    """Return the level in the title, else that of the source's label. A label that spans levels says nothing.
 
     >>> find_seniority("Sr. Buyer").value, find_seniority("Buyer", "Mid-Senior level")
     ('senior', None)
@@ -63,7 +63,7 @@ def _seniority(title: str, label: str, rules: TitleRules) -> Found[Seniority] | 
 
 
 def _levels(title: str, rules: TitleRules) -> tuple[set[Seniority], bool]:
-    """The levels named, and whether they are offered as a choice."""
+    """Return the levels named, and whether they are offered as a choice."""
     folded = fold_title(_OPTIONAL.sub("", title))
     if " chief " in folded:
         folded = _CHIEF.sub(" chief officer", folded)

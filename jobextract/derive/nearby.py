@@ -1,4 +1,4 @@
-"""Common words that matter only beside a hit, and so are looked for there and not in the whole text."""
+"""Finds common words that matter only beside a hit, and so are looked for there and not in the whole text."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -12,7 +12,7 @@ _Tables = dict[str, _Lists]
 
 
 class Cues:
-    """One table of `nearby.toml`: call it on a few words to learn which of its lists they touch."""
+    """Holds one table of `nearby.toml`. Call it on a few words to get the names of the lists that they match."""
 
     def __init__(self, lists: Mapping[str, list[str]]) -> None:
         entries = [
@@ -31,7 +31,7 @@ def _pattern(term: str) -> bytes:
 
 
 def read_cues(folder: str | None) -> dict[str, Cues]:
-    """Our tables with the user's terms added. A term that the user lists leaves the list that we had it in."""
+    """Return the built-in tables with the user's terms added. Such a term leaves its built-in list."""
     ours: _Tables = read_words(__file__, FILE).data
     theirs = _read_users(Path(folder, FILE), ours) if folder else {}
     return {table: _merged(lists, theirs.get(table, {})) for table, lists in ours.items()}

@@ -1,4 +1,4 @@
-"""How far a cue such as "ideally" or "is a plus" reaches."""
+"""Works out how far a cue such as "ideally" or "is a plus" reaches."""
 
 import re
 from collections.abc import Sequence

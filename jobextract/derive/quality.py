@@ -1,4 +1,4 @@
-"""Whether a description is whole and usable."""
+"""Judges whether a description is whole and usable."""
 
 import re
 import string
@@ -26,7 +26,7 @@ _JOIN = re.compile(rb"Aa(?:(?<=aa\.Aa)|(?<= aaaAa)|(?<= aaaaAa)|(?<= aaaaaAa)|(?
 
 
 def find_description_quality(description: object, vocabulary_folder: str | None = None) -> Found[DescriptionQuality]:
-    """One of missing, wall (a cookie, login or robot notice), truncated, glued (line breaks lost) and clean.
+    """Return missing, wall (a cookie, login or robot notice), truncated, glued (line breaks lost) or clean.
 
     >>> find_description_quality("You will plan the routes of our twelve vans and…").value
     'truncated'
@@ -63,5 +63,5 @@ def _quality(body: Scan) -> Found[DescriptionQuality]:
 
 
 def _stops_midway(text: str) -> bool:
-    """Without a full stop, in a text whose sentences have one: a list's last item may lack it by design."""
+    """Return True if the last sentence lacks a full stop that the others have. A list's last item may not need one."""
     return text[-1].isalpha() and ("\n" not in text or "." in text[-300:])

@@ -1,4 +1,4 @@
-"""The job's family, from its title. The text is asked only whether the work is about technology."""
+"""Finds the job's family from its title. The text only decides whether the work is about technology."""
 
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -7,17 +7,17 @@ from msgspec import Struct
 
 from jobextract.derive.scanning import Ad, Scan, scan
 from jobextract.derive.title_rules import ANY_TECH, NOTHING, Head, Kind, TitleRules
-from jobextract.derive.title_terms import BREAK, Match, fold_title
+from jobextract.derive.title_terms import BREAK, TermMatch, fold_title
 from jobextract.derive.vocabulary import load_vocabulary
 from jobextract.normalise.words import as_text
 from jobextract.schema import Found, Row
 from jobextract.util.limits import LINE_CHARS
 
 Setting = Literal["tech", "other", "silent"]
-Clue = Match[tuple[Kind, str]]
+Clue = TermMatch[tuple[Kind, str]]
 
 _TECH_SIGNS_NEEDED = 3
-_TELLING_LENGTH = 400  # a shorter text may be about technology without showing it
+_FULL_AD_CHARS = 400  # a shorter text may be about technology without showing it
 
 
 class Role(Struct, frozen=True):
@@ -27,7 +27,7 @@ class Role(Struct, frozen=True):
 
 
 class _Readings(NamedTuple):
-    """A title's family in each setting."""
+    """Holds a title's family in each setting."""
 
     tech: str | None
     other: str | None
@@ -35,7 +35,7 @@ class _Readings(NamedTuple):
 
 
 def list_roles(vocabulary_folder: str | None = None) -> list[Role]:
-    """Every family that `role` can hold.
+    """Return every family that `role` can hold.
 
     >>> list_roles()[0]
     Role(id='full_stack', name='Full-stack development', is_tech=True)
@@ -45,7 +45,7 @@ def list_roles(vocabulary_folder: str | None = None) -> list[Role]:
 
 
 def find_role(title: object, description: object = None, vocabulary_folder: str | None = None) -> Found[str] | None:
-    """The id of the title's family. The description settles titles such as "Project Manager".
+    """Return the id of the title's family. The description settles titles such as "Project Manager".
 
     >>> find_role("Senior Angular Full Stack .NET Developer").value
     'full_stack'
@@ -54,7 +54,7 @@ def find_role(title: object, description: object = None, vocabulary_folder: str 
 
 
 def is_tech_job(title: object, description: object = None, vocabulary_folder: str | None = None) -> bool | None:
-    """Whether the title's family is a technology one; None where it has no family."""
+    """Return True if the title's family is a technology one, or None if it has no family."""
     found = find_role(title, description, vocabulary_folder)
     return load_vocabulary(vocabulary_folder).titles.families[found.value].tech if found else None
 
@@ -72,13 +72,13 @@ def _role(title: str, body: Scan) -> Found[str] | None:
     title = title[:LINE_CHARS]
     role, other, silent = _readings(title, body.vocabulary.titles)
     if not role == other == silent and not _is_about_technology(body):
-        role = other if len(body.text) >= _TELLING_LENGTH else silent
+        role = other if len(body.text) >= _FULL_AD_CHARS else silent
     return Found(role, title) if role else None
 
 
 def _is_about_technology(body: Scan) -> bool:
     signs = [hit.value for hit in body.hits("role_context")]
-    return len({*signs} - {"other"}) >= (_TECH_SIGNS_NEEDED if len(body.text) >= _TELLING_LENGTH else 2) + signs.count(
+    return len({*signs} - {"other"}) >= (_TECH_SIGNS_NEEDED if len(body.text) >= _FULL_AD_CHARS else 2) + signs.count(
         "other"
     )
 
@@ -126,7 +126,7 @@ _STRENGTH = {"names": 0, "topics": 0, "products": 0, "tools": 0, "doubtful": 1, 
 
 
 def _without_team(clues: list[Clue], head: Head, end: int) -> list[Clue]:
-    """What follows the job's own name, which stops at `end`, may be only its team or product."""
+    """Drop the clues after the job's own name, which stops at `end`, that are only its team or product."""
     if end < 0:
         return clues
     own, rest = [clue for clue in clues if clue.start < end], [clue for clue in clues if clue.start > end]
@@ -136,7 +136,7 @@ def _without_team(clues: list[Clue], head: Head, end: int) -> list[Clue]:
 
 
 def _by_topic(clues: list[Clue], head: Head, rules: TitleRules, setting: Setting) -> str | None:
-    """The family of the strongest topic that the job noun takes, else the noun's own."""
+    """Return the family of the strongest topic that the job noun takes, else the noun's own."""
     families = rules.families
     fitting = [
         clue
@@ -166,7 +166,7 @@ def _by_topic(clues: list[Clue], head: Head, rules: TitleRules, setting: Setting
 
 
 def _leading(clues: list[Clue], rules: TitleRules) -> Clue:
-    """The first, unless the next word's family serves it, as in "Nurse Recruiter" and "Cloud Sales"."""
+    """Return the first clue, unless the next word's family overrules it: "Nurse Recruiter", "Cloud Sales"."""
     first = clues[0]
     for clue in clues[1:]:
         if clue.start == first.end + 1 and rules.families[clue.meaning[1]].serves_others:

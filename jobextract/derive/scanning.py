@@ -1,4 +1,4 @@
-"""One pass over a text, which every field then reads."""
+"""Finds all vocabulary in a text in one pass, for every field to read."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -9,8 +9,8 @@ from itertools import pairwise
 from msgspec import Struct
 
 from jobextract.derive.layout import Layout, Section
+from jobextract.derive.lost_breaks import find_lost_breaks
 from jobextract.derive.optional import optional_spans
-from jobextract.derive.seams import find_seams
 from jobextract.derive.vocabulary import Hit, Term, Vocabulary, load_vocabulary
 from jobextract.lexicon import fold_aligned
 from jobextract.normalise.words import as_text
@@ -19,45 +19,45 @@ _SPACE = ord(" ")
 
 
 class Scan:
-    """A text with its vocabulary hits and its layout. Offsets are into `text`."""
+    """Holds a text with its vocabulary hits and its layout. Offsets are into `text`."""
 
     def __init__(self, text: str, vocabulary: Vocabulary) -> None:
         self.text = text
         self.vocabulary = vocabulary
-        self.seams = find_seams(text, vocabulary)
-        self._hits = _find_hits(text, self.seams, vocabulary)
+        self.lost_breaks = find_lost_breaks(text, vocabulary)
+        self._hits = _find_hits(text, self.lost_breaks, vocabulary)
 
     def hits(self, kind: str) -> Sequence[Hit]:
-        """The hits of the terms in `words/<kind>`, in the text's order."""
+        """Return the hits of the terms in `words/<kind>`, in the text's order."""
         return self._hits.get(kind, ())
 
     def words(self, hit: Hit) -> str:
-        """The ad's own words for a hit."""
+        """Return the ad's own words for a hit."""
         return self.text[hit.start : hit.end]
 
     @cached_property
     def layout(self) -> Layout:
-        return Layout(self.text, self.seams, self.hits("headings"))
+        return Layout(self.text, self.lost_breaks, self.hits("headings"))
 
     @property
     def sections(self) -> list[Section]:
         return self.layout.sections
 
     def section_at(self, position: int) -> str:
-        """The section's name in `words/headings.txt`, such as duties or benefits; "" under no known heading."""
+        """Return the section's name in `words/headings.txt`, such as duties or benefits; "" under no known heading."""
         return self.layout.section_at(position)
 
     def sentence(self, position: int) -> tuple[int, int]:
-        """The bounds of the sentence or list item around a position, at most 300 characters each way."""
+        """Return the bounds of the sentence or list item around a position, at most 300 characters each way."""
         return self.layout.sentence(position)
 
     def is_optional(self, position: int) -> bool:
-        """Whether a heading or a cue ("is a plus") makes what stands here nice to have."""
+        """Return True if a heading or a cue ("is a plus") makes what stands here nice to have."""
         return self.optional_marks[position] == 1
 
     @cached_property
     def optional_marks(self) -> bytearray:
-        """1 for each character of what is nice to have."""
+        """Return a mask with 1 for each character of what is nice to have."""
         return self.layout.marks(("optional",), optional_spans(self.layout, self.hits("optional")))
 
 
@@ -67,18 +67,18 @@ class Ad(Struct, frozen=True):
 
 
 def scan(text: object, vocabulary_folder: str | None = None) -> Scan:
-    """Scan any cell's text; a recent one is not scanned again."""
+    """Scan any cell's text. A recent one is not scanned again."""
     return scan_with(as_text(text), load_vocabulary(vocabulary_folder))
 
 
 scan_with = lru_cache(maxsize=64)(Scan)
 
 
-def _find_hits(text: str, seams: list[int], vocabulary: Vocabulary) -> dict[str, list[Hit]]:
-    # Seams are opened with a space while matching, and the offsets taken back afterwards.
-    spaces = [seam + count for count, seam in enumerate(seams)]
-    if seams:
-        text = " ".join(text[start:end] for start, end in pairwise([0, *seams, len(text)]))
+def _find_hits(text: str, lost_breaks: list[int], vocabulary: Vocabulary) -> dict[str, list[Hit]]:
+    # Lost breaks get a space while matching, and the offsets taken back afterwards.
+    spaces = [at + count for count, at in enumerate(lost_breaks)]
+    if lost_breaks:
+        text = " ".join(text[start:end] for start, end in pairwise([0, *lost_breaks, len(text)]))
     folded = b" " + fold_aligned(text) + b" "
     terms = vocabulary.phrases.meanings
     found: dict[str, list[Hit]] = defaultdict(list)

@@ -1,4 +1,4 @@
-"""Whether an ordinary word (Go, Spark, design) is meant as a skill where it stands."""
+"""Decides whether an ordinary word (Go, Spark, design) is meant as a skill where it stands."""
 
 import re
 from bisect import bisect_right
@@ -23,11 +23,11 @@ _PREPOSITIONS, _ALSO_VERBS, _COMPUTING = (
     set(_WORDS[name]) for name in ("before_name", "also_verbs", "computing_categories")
 )
 _NEAR = 80
-_TELLING_LENGTH = 600
+_FULL_AD_CHARS = 600
 
 
 def has_cue(text: Scan, hit: Hit, cue_starts: list[int]) -> bool:
-    """As in "experience with X" and "X skills"."""
+    """Return True if a cue stands beside the hit, as in "experience with X" and "X skills"."""
     if _is_out_of_place(text, hit):
         return False
     cues = text.hits("skill_context")
@@ -45,14 +45,14 @@ def _is_out_of_place(text: Scan, hit: Hit) -> bool:
     return (
         hit.doubtful == 2
         and len(signs := text.hits("role_context")) < 4
-        and len(text.text) > _TELLING_LENGTH
+        and len(text.text) > _FULL_AD_CHARS
         and text.vocabulary.groups["skills"][hit.value] in _COMPUTING
         and all(sign.value == "other" for sign in signs)
     )
 
 
 def _is_governed(text: Scan, hit: Hit, cue_starts: list[int]) -> bool:
-    """Whether the last cue before a hit asks for knowledge and stands in its clause."""
+    """Return True if the last cue before a hit asks for knowledge and stands in its clause."""
     index = bisect_right(cue_starts, hit.start)
     if not index or (cue := text.hits("skill_context")[index - 1]).value not in ("knowing", "before"):
         return False
@@ -60,7 +60,7 @@ def _is_governed(text: Scan, hit: Hit, cue_starts: list[int]) -> bool:
 
 
 def clauses_about_others(text: Scan) -> dict[str, list[tuple[int, int]]]:
-    """What follows "work closely with" or "customers include", up to the clause's end or the next cue, by kind."""
+    """Return the spans after "work closely with" or "customers include", by the kind of their cue."""
     cues = text.hits("skill_context")
     spans: dict[str, list[tuple[int, int]]] = {"others": [], "customers": []}
     for index, cue in enumerate(cues):
@@ -71,7 +71,7 @@ def clauses_about_others(text: Scan) -> dict[str, list[tuple[int, int]]]:
 
 
 def is_asked_topic(text: Scan, hit: Hit, beside_skill: bool, is_whole: bool, cue_starts: list[int]) -> bool:
-    """A subject such as "finance" is asked for close to a skill, after a cue, or as a duty or requirement."""
+    """Return True if a subject such as "finance" stands close to a skill, after a cue, or as a requirement."""
     words = text.text
     if words.endswith(_VERB_LEADS, 0, hit.start) or _OBJECT.match(words, hit.end) or _is_out_of_place(text, hit):
         return False
@@ -86,25 +86,25 @@ def is_asked_topic(text: Scan, hit: Hit, beside_skill: bool, is_whole: bool, cue
 
 
 def is_spoken(text: Scan, hit: Hit) -> bool:
-    """As in "fluent English", unlike "a German company"."""
+    """Return True if a language is one to speak, as in "fluent English" but not "a German company"."""
     start, end = text.sentence(hit.start)
     return bool(_SPEAKING.search(text.text[max(start, hit.start - 60) : min(end, hit.end + 30)].lower()))
 
 
 def are_listed(text: Scan, first: Hit, second: Hit) -> bool:
-    """Whether two hits are neighbours in an enumeration."""
+    """Return True if two hits are neighbours in an enumeration."""
     return second.start - first.end <= 12 and _LIST_GAP.fullmatch(text.text, first.end, second.start) is not None
 
 
 def ends_item(text: Scan, hit: Hit) -> bool:
-    """Whether the phrase stops here, unlike that of "and design new tools"."""
+    """Return True if the phrase stops here, unlike that of "and design new tools"."""
     return bool(_ITEM_ENDS.match(text.text, hit.end)) or (
-        bool(text.seams) and text.layout.line(hit.start)[1] == hit.end
+        bool(text.lost_breaks) and text.layout.line(hit.start)[1] == hit.end
     )
 
 
 def reads_as_name(text: Scan, hit: Hit, beside_skill: bool) -> bool:
-    """Whether a capital letter marks a name: it neither opens a sentence nor belongs to a longer name."""
+    """Return True if a capital letter marks a name: it neither opens a sentence nor belongs to a longer name."""
     words = text.text
     if not words[hit.start].isupper():
         return False

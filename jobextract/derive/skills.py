@@ -1,11 +1,11 @@
-"""The skills that an ad names, and which of them are only nice to have."""
+"""Finds the skills that an ad names, and which of them are only nice to have."""
 
 import re
 from collections.abc import Iterator
 from itertools import compress
 
 from jobextract.derive import skill_context as context
-from jobextract.derive.employer_talk import EmployerTalk
+from jobextract.derive.employer_context import EmployerContext
 from jobextract.derive.scanning import Ad, Scan, scan, scan_with
 from jobextract.derive.vocabulary import Hit, load_vocabulary
 from jobextract.lexicon import fold_aligned, read_words
@@ -25,7 +25,7 @@ _COMPOUND = _WORDS.regex(r"(\w{3,}?){compound_endings}\w*", re.I)
 
 
 def find_skills(text: object, company: object = None, vocabulary_folder: str | None = None) -> list[Found[str]]:
-    """Each skill that the text names, once, with the words that name it. The employer's own name is none.
+    """Return each skill that the text names, once, with its words. The employer's own name does not count.
 
     >>> [found.value for found in find_skills("You go far with Go, k8s and MS SQL.")]
     ['Go', 'Kubernetes', 'SQL Server']
@@ -37,7 +37,7 @@ def find_skills(text: object, company: object = None, vocabulary_folder: str | N
 def find_optional_skills(
     text: object, company: object = None, vocabulary_folder: str | None = None
 ) -> list[Found[str]]:
-    """Those of `find_skills` that are only nice to have.
+    """Return the skills of `find_skills` that are only nice to have.
 
     >>> [found.value for found in find_optional_skills("You know Python; Docker is a plus.")]
     ['Docker']
@@ -48,14 +48,14 @@ def find_optional_skills(
 
 
 def skill_categories(vocabulary_folder: str | None = None) -> dict[str, str]:
-    """Every skill's category, by display name."""
+    """Return every skill's category, by display name."""
     return {
         name: group for name, group in load_vocabulary(vocabulary_folder).groups["skills"].items() if name != IGNORED
     }
 
 
 def skill_category(name: object, vocabulary_folder: str | None = None) -> str | None:
-    """The category of the skill with this display name.
+    """Return the category of the skill with this display name.
 
     >>> skill_category("PostgreSQL")
     'Databases'
@@ -84,7 +84,7 @@ def fill_skills(row: Row, ad: Ad) -> None:
 
 
 def _optional(body: Scan, mentions: dict[str, list[Hit]]) -> list[str]:
-    """Nice to have somewhere, and asked for nowhere: a mention among the duties asks for nothing."""
+    """Return the skills that are optional somewhere and required nowhere. The duties require nothing."""
     if not mentions:
         return []
     marks = body.optional_marks
@@ -98,7 +98,7 @@ def _optional(body: Scan, mentions: dict[str, list[Hit]]) -> list[str]:
 
 def _mentions(text: Scan, company: str, is_title: bool = False) -> dict[str, list[Hit]]:
     hits = _candidates(text, company, is_title)
-    meant = list(compress(hits, _judge(text, hits)))
+    meant = list(compress(hits, _are_meant(text, hits)))
     mentions: dict[str, list[Hit]] = {}
     for hit in meant if is_title or not meant else _about_the_job(text, meant, company):
         mentions.setdefault(hit.value, []).append(hit)
@@ -114,8 +114,8 @@ def _about_the_job(text: Scan, hits: list[Hit], company: str) -> Iterator[Hit]:
     clauses = context.clauses_about_others(text)
     asides = text.layout.marks(_ASIDES, clauses["others"])
     elsewhere = text.layout.marks(("other_ads",), clauses["customers"])
-    is_employers = EmployerTalk(text, company)
-    # Reading a sentence is dear, so one mention that passes is enough.
+    is_employers = EmployerContext(text, company)
+    # Reading a sentence is expensive, so one mention that passes is enough.
     asked = text.layout.marks(_ASKING)
     accepted = {hit.value for hit in hits if asked[hit.start] and not hit.doubtful and not asides[hit.start]}
     for hit in hits:
@@ -128,7 +128,7 @@ def _about_the_job(text: Scan, hits: list[Hit], company: str) -> Iterator[Hit]:
 
 
 def _candidates(text: Scan, company: str, is_title: bool) -> list[Hit]:
-    """The hits outside web addresses. One that may be the employer's name becomes very doubtful."""
+    """Return the hits outside web addresses. One that may be the employer's name becomes very doubtful."""
     words, categories, hits = text.text, text.vocabulary.groups["skills"], []
     own_names = {hit.value for hit in scan_with(company, text.vocabulary).hits("skills")} if company else ()
     for hit in text.hits("skills"):
@@ -149,7 +149,7 @@ def _candidates(text: Scan, company: str, is_title: bool) -> list[Hit]:
 
 
 def _is_whole_word(words: str, hit: Hit) -> bool:
-    """Not in an address or hashtag, nor beside a rare letter that folding took for a space."""
+    """Return True unless the hit is in an address or hashtag, or beside a letter that folding took for a space."""
     before, after = words[hit.start - 1 : hit.start], words[hit.end : hit.end + 1]
     if "\x7f" < before < "\u2000" and before.isalpha() and not words[hit.start].isupper():
         return False
@@ -165,8 +165,8 @@ def _is_whole_word(words: str, hit: Hit) -> bool:
     return not _ADDRESS.search(head[:-1] + words[hit.start : hit.end + 6].split(None, 1)[0])
 
 
-def _judge(text: Scan, hits: list[Hit]) -> list[bool]:
-    """Whether each hit is meant as a skill: by its own context, else by the next item of its list."""
+def _are_meant(text: Scan, hits: list[Hit]) -> list[bool]:
+    """Return for each hit whether it is meant as a skill: by its own context, else by its list's next item."""
     meant = [not hit.doubtful for hit in hits]
     if all(meant):
         return meant
@@ -202,7 +202,7 @@ def _judge(text: Scan, hits: list[Hit]) -> list[bool]:
 
 
 def _is_name_among_tools(text: Scan, hit: Hit, hits: list[Hit]) -> bool:
-    """In lower case, "selenium" is the tool where the text names other technology."""
+    """Return True if a lower-case name such as "selenium" is the tool, as the text names other technology."""
     vocabulary = text.vocabulary
     if text.text[hit.start].isupper() or not vocabulary.is_name(text.words(hit)):
         return False

@@ -1,4 +1,4 @@
-"""The personal qualities that an ad asks for."""
+"""Finds the personal qualities that an ad asks for."""
 
 import re
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ _THING = _WORDS.regex(r"\w*\W(?:\w+ )?{thing}", re.I)
 
 
 def find_soft_skills(text: object, vocabulary_folder: str | None = None) -> list[Found[str]]:
-    """Each quality asked for, once.
+    """Return each quality asked for, once.
 
     >>> [found.value for found in find_soft_skills("Sie sind teamfähig und belastbar.")]
     ['Teamwork', 'Resilience']

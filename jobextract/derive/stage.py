@@ -1,4 +1,4 @@
-"""Deriving the fields of many rows, so that a rule that fails costs no ad."""
+"""Derives the fields of many rows. Where a rule fails, the ad is kept and flagged."""
 
 from collections.abc import Iterable, Iterator
 

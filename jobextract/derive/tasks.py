@@ -1,4 +1,4 @@
-"""Up to ten items from an ad's duties."""
+"""Takes up to ten items from an ad's duties."""
 
 import re
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ _ASKS = _WORDS.pattern("asking", re.I)
 
 
 def find_tasks(text: object, vocabulary_folder: str | None = None) -> list[str]:
-    r"""The first ten items of the duties section, in the ad's own words; none if the ad has no such section.
+    r"""Return the first ten items of the duties section, in the ad's own words. Without that section there are none.
 
     >>> find_tasks("Your tasks\n\n- Plan the weekly routes\n- Brief the drivers\n\nYour profile\n\n- A licence")
     ['Plan the weekly routes', 'Brief the drivers']
@@ -39,7 +39,7 @@ def fill_tasks(row: Row, ad: Ad) -> None:
 
 
 def _tasks(body: Scan) -> list[str]:
-    """A list is better than prose, and a duties heading better than "About the role"."""
+    """Return the tasks. A list is preferred to prose, and a duties heading to "About the role"."""
     duties = list(_section_lines(body, "duties"))
     items = [item for lines in duties for item in _list_items(lines)]
     if not items:
@@ -64,7 +64,7 @@ def _tasks(body: Scan) -> list[str]:
 def _section_lines(body: Scan, name: str) -> Iterator[list[str]]:
     for start, end in body.layout.bodies((name,))[:MOST_TASKS]:
         end = min(end, start + _LONGEST_SECTION)
-        cuts = [start, *(seam for seam in body.seams if start < seam < end), end]
+        cuts = [start, *(at for at in body.lost_breaks if start < at < end), end]
         lines = [line for low, high in pairwise(cuts) for line in body.text[low:high].split("\n") if line]
         yield lines if len(lines) > 2 else [part for line in lines for part in _INLINE_MARKER.split(line)]
 
@@ -85,6 +85,6 @@ def _list_items(lines: list[str]) -> list[str]:
 
 
 def _reads_as_duties(items: list[str]) -> bool:
-    """Under a vague heading, a list may as well hold requirements, or facts such as "Location: Leeds"."""
+    """Return True if a list under a vague heading holds duties, and not requirements or "Location: Leeds"."""
     others = sum(len(item) < 30 or ":" in item[:25] or bool(_ASKS.search(item)) for item in items)
     return len(items) > 2 and others * 4 <= len(items)

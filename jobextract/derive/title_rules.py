@@ -1,4 +1,4 @@
-"""The rules for titles: ours in `titles/`, and the user's `roles.toml`."""
+"""Loads the rules for titles: the built-in ones in `titles/`, and the user's `roles.toml`."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -72,7 +72,7 @@ class TitleRules:
 
 
 def _with_user_file(our_tables: dict[str, dict[str, Any]], path: Path) -> tuple[RuleFile, RuleFile]:
-    """The user's rules alone, and ours with the user's settings. Their new families rank before ours."""
+    """Return the user's rules alone, and all rules with the user's settings. Their new families rank first."""
     tables = read_user_words(path, RuleFile)
     theirs = msgspec.convert(tables, RuleFile)
     merged = {}

@@ -1,4 +1,4 @@
-"""Finding terms in a title, in any script."""
+"""Finds terms in a title, in any script."""
 
 import re
 import unicodedata
@@ -30,7 +30,7 @@ def _plain(text: str) -> str:
 
 
 def fold_title(title: str) -> str:
-    """A title's words without accents and gender endings, between single spaces. Punctuation becomes a break.
+    """Return a title's words without accents and gender endings, between spaces. Punctuation becomes a break.
 
     >>> fold_title("Ingeniero/a de Datos (C++)")
     ' ingeniero de datos | c++ | '
@@ -40,19 +40,19 @@ def fold_title(title: str) -> str:
 
 
 def split_terms(written: str) -> list[str]:
-    """A comma-separated list as folded terms, which keep their stars."""
+    """Return a comma-separated list as folded terms, which keep their stars."""
     spaced = " ".join(_plain(written).replace("-", " ").replace("/", " ").replace("&", " ").replace("'", " ").split())
     return [term for term in split_list(spaced) if term.strip("* ")]
 
 
-class Match(NamedTuple, Generic[T]):
+class TermMatch(NamedTuple, Generic[T]):
     start: int
     end: int
     meaning: T
 
 
 class TitleTerms(Generic[T]):
-    """Terms with their meanings. A term matches whole words, plural or feminine too; a star opens that end."""
+    """Finds terms as whole words, plural or feminine too. A star lets the word go on at that end."""
 
     def __init__(self, terms: Iterable[tuple[str, T]]) -> None:
         self._entries = list(terms)
@@ -83,8 +83,8 @@ class TitleTerms(Generic[T]):
                 return f"{word[:cut]} {word[cut:]}"
         return word
 
-    def find(self, folded: str) -> list[Match[T]]:
-        """The matches in a folded title from left to right, without those inside a longer one."""
+    def find(self, folded: str) -> list[TermMatch[T]]:
+        """Return the matches in a folded title from left to right, without those inside a longer one."""
         found = []
         for index, start, end in self._phrases.find(folded, whole_words=False):
             term = self._entries[index][0]
@@ -95,10 +95,10 @@ class TitleTerms(Generic[T]):
                     continue
                 end += len(ending)
             found.append((start + (folded[start] == " "), -end, len(ending), index))
-        matches: list[Match[T]] = []
+        matches: list[TermMatch[T]] = []
         kept = (0, 0, 0)
         for start, back, inflection, index in sorted(found):
             if back < kept[1] or (start, back, inflection) == kept:  # one term may have several meanings
                 kept = (start, back, inflection)
-                matches.append(Match(start, -back, self._entries[index][1]))
+                matches.append(TermMatch(start, -back, self._entries[index][1]))
         return matches

@@ -1,4 +1,4 @@
-"""What an ad's text says of visa sponsorship."""
+"""Reads what an ad's text says of visa sponsorship."""
 
 import re
 
@@ -24,7 +24,7 @@ _ANSWER = _WORDS.regex(r"(?:[ a-z/]{0,35}[:?\n]|[ a-z]{0,25} [-–])\W{0,6}(?:({
 
 
 def find_visa_sponsorship(description: object, vocabulary_folder: str | None = None) -> Found[VisaSponsorship] | None:
-    """Whether the text offers or rules out sponsorship. Asking for a work permit does neither.
+    """Return whether the text offers or rules out sponsorship. Asking for a work permit does neither.
 
     >>> find_visa_sponsorship("We help you move, but cannot sponsor a visa.").value
     'not_offered'
@@ -42,7 +42,7 @@ def fill_visa_sponsorship(row: Row, ad: Ad) -> None:
 
 
 def _sponsorship(text: Scan) -> Found[VisaSponsorship] | None:
-    """A denial beats an offer, which is often part of the employer's standard text."""
+    """Return the text's statement. A denial beats an offer, which is often the employer's standard text."""
     offer = None
     for hit in text.hits("visa")[:_MOST_HITS]:
         found = _statement(text, hit)
@@ -88,7 +88,7 @@ def _statement(text: Scan, hit: Hit) -> Found[VisaSponsorship] | None:
 
 
 def _clause(text: str, hit: Hit, start: int, end: int) -> tuple[int, int]:
-    """The clause around a hit, in whole words. Where the punctuation is lost, only the nearest words."""
+    """Return the clause around a hit, in whole words. Where the punctuation is lost, only the nearest words."""
     for boundary in _CLAUSE_END.finditer(text, start, end):
         if boundary.start() >= hit.end:
             end = boundary.start()

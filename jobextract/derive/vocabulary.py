@@ -1,4 +1,4 @@
-"""All vocabulary, ours and the user's: word lists in one automaton, the words read beside a hit, and title rules."""
+"""Loads the built-in vocabulary and the user's: word lists, the words read beside a hit, and title rules."""
 
 import os
 from collections import defaultdict
@@ -52,7 +52,7 @@ class Vocabulary:
 
     @cached_property
     def cues(self) -> dict[str, Cues]:
-        """The tables of `nearby.toml`."""
+        """Return the tables of `nearby.toml`."""
         return read_cues(self._folder)
 
     @cached_property
@@ -61,11 +61,11 @@ class Vocabulary:
 
     @cached_property
     def words(self) -> frozenset[bytes]:
-        """Each folded word of any term."""
+        """Return each folded word of any term."""
         return frozenset(b"".join(self.by_key).split())
 
     def is_name(self, word: str) -> bool:
-        """Whether a capital letter would leave no doubt, as with "selenium"."""
+        """Return True if the word would surely be a skill with a capital letter, as "selenium" would."""
         return any(term.cased and not term.doubtful for term in self.by_key.get(b" %b " % fold_aligned(word), ()))
 
     def _add(self, kind: str, entries: list[Entry]) -> None:
@@ -102,7 +102,7 @@ class Vocabulary:
 
 
 def _folded(terms: list[str]) -> list[bytes]:
-    """Each term folded and stripped. One call for all is several times quicker than one each."""
+    """Fold and strip each term. One call for all is several times quicker than one each."""
     whole, end = fold_aligned("".join(terms)), 0
     return [whole[end : (end := end + length)].strip() for length in map(len, terms)]
 
@@ -133,7 +133,7 @@ def _stamps(folder: str) -> Iterator[tuple[str, int, int]]:
 
 
 def load_vocabulary(folder: str | None) -> Vocabulary:
-    """Built once a process, and again when a file in the user's folder changes."""
+    """Return the vocabulary. It is built once a process, and again when a file in the user's folder changes."""
     try:
         stamps = tuple(_stamps(folder)) if folder else ()
     except OSError as error:

@@ -1,4 +1,4 @@
-"""The format of vocabulary files, ours and the user's.
+"""Reads text files of named entries such as skills, the package's own and the user's.
 
 A file `<kind>.txt` or `<kind>/<any name>.txt` holds one entry a line:
 

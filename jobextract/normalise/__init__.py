@@ -1,4 +1,4 @@
-"""The shared helpers: plain functions that take a value as written and return it interpreted.
+"""Interprets values as ads write them. Each shared helper is a plain function.
 
 Each takes None, NaN and "" without raising, so it can be mapped over a pandas column.
 """

@@ -1,4 +1,4 @@
-"""From schema.org's JobPosting shape to a `Posting`. Any property may be text, an object or a list of either."""
+"""Converts a schema.org JobPosting to a `Posting`. Any property may be text, an object or a list of either."""
 
 import re
 from html import escape, unescape
@@ -75,7 +75,10 @@ def read_job_posting(ad: Fields) -> Posting:
 
 
 def _identity(posting: Posting, is_shared: bool) -> str:
-    """The address, never `identifier` alone: sites number alike, and some give all their ads the employer's id."""
+    """Return what the ad's id is made from.
+
+    `identifier` alone will not do: sites number alike, and some give all their ads the employer's id.
+    """
     address = address_key(canonical_url(posting.url) or "")
     if not is_shared:
         return address
@@ -105,12 +108,12 @@ def _description(ad: Fields) -> str | None:
 
 
 def _is_within(part: str, whole: str) -> bool:
-    """By its longest run of plain words, since the two may differ in their markup."""
+    """Return True if `whole` holds the longest run of plain words in `part`. Their markup may differ."""
     return max(NOT_PLAIN.split(part[:400]), key=len).strip()[:50] in whole
 
 
 def _as_html(words: str) -> str:
-    """Parts that are joined must agree in kind."""
+    """Return the text as HTML, so that it can be joined to other parts."""
     if MARKUP.search(words):
         return words
     if MARKUP.search(once := unescape(words)):
@@ -138,7 +141,7 @@ def _link(value: Any) -> str | None:
 
 
 def _website(employer: dict[str, Any], page_host: str) -> str | None:
-    """Not the employer's profile on the board itself, which is what most boards link to."""
+    """Return the employer's own site, and not its profile on the board, which most boards link to."""
     for link in texts(employer.get("url")) + texts(employer.get("sameAs")):
         is_profile = link.rstrip("/").count("/") > 2 and _host(link).split(".")[-2:] == page_host.split(".")[-2:]
         if _host(link) and not is_profile and not re.search(r"(linkedin|facebook|twitter|instagram)\.com", link):
@@ -154,12 +157,12 @@ def _host(url: str | None) -> str:
 
 
 def _market(url: str | None) -> str | None:
-    """The country of the site's domain, which also settles a dollar sign or the order of a date."""
+    """Return the country of the site's domain, which also settles a dollar sign or the order of a date."""
     return next((min(codes) for codes in gather(None, url, None, None)), None)
 
 
 def _read_subheadings(posting: Posting, phrases: list[str]) -> None:
-    """Under a title, "Leeds, UK" and "Full-time" need no label."""
+    """Fill in a missing place or type from unlabelled phrases under the title, such as "Leeds, UK"."""
     if not phrases:
         return
     from jobextract.normalise.employment import employment_types

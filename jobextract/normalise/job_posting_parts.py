@@ -1,4 +1,4 @@
-"""The values inside a JobPosting: texts, places and pay, in every form that pages give them."""
+"""Reads the values inside a JobPosting: texts, places and pay, in every form that pages give them."""
 
 import re
 from typing import Any
@@ -16,7 +16,8 @@ def first(value: Any) -> Any:
 
 
 def text(value: Any) -> str | None:
-    """
+    """Return a property's first text, or None if it is a placeholder.
+
     >>> text([{"@type": "Country", "name": "Peru"}]), text("UNAVAILABLE"), text(41)
     ('Peru', None, '41')
     """
@@ -72,7 +73,7 @@ def _degrees(value: Any) -> float | None:
 
 
 def place_among(phrases: list[str], country_hint: str | None) -> str | None:
-    """The first phrase that is a place and little else. Teams and firms are named after towns too."""
+    """Return the first phrase that is a place and little else. Teams and firms are named after towns too."""
     from jobextract.normalise.place import parse_location
 
     for phrase in phrases:
@@ -89,7 +90,7 @@ def place_among(phrases: list[str], country_hint: str | None) -> str | None:
 
 
 def pay(value: Any, currency: Any) -> str | Pay | None:
-    """The amount, unit and currency may each be on the outer object or the inner one."""
+    """Read a salary property. The amount, unit and currency may each be on the outer object or the inner one."""
     outer, sign = first(value), text(currency)
     if not isinstance(outer, dict):
         outer = {"value": outer}

@@ -1,4 +1,4 @@
-"""Running a source's normaliser, and the shared helpers after it, over extracted ads."""
+"""Runs a source's normaliser, and the shared helpers after it, over extracted ads."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -17,7 +17,7 @@ from jobextract.util.batches import batched
 
 
 class Draft(msgspec.Struct):
-    """An ad on its way to a row."""
+    """Holds an ad while the steps turn it into a row."""
 
     ad: Extracted
     fields: Fields

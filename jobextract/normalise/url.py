@@ -1,4 +1,4 @@
-"""One spelling for each web address, so that the same ad is recognised by it."""
+"""Gives one spelling for each web address, so that the same ad is recognised by it."""
 
 import re
 from urllib.parse import quote, urljoin
@@ -25,13 +25,13 @@ TRACKING = {site: set(names) for site, names in WORDS.table("sites").lists().ite
 
 
 def web_address(url: object, base: str | None = None) -> str | None:
-    """An absolute http(s) address with nothing taken off, or None for anything else."""
+    """Return an absolute http(s) address with nothing taken off, or None for anything else."""
     parts = _parts(url, base)
     return parts[0] if parts else None
 
 
 def canonical_url(url: object, base: str | None = None) -> str | None:
-    """An http(s) address without tracking parameters, session ids and anchors. An id in the query stays.
+    """Return an http(s) address without tracking parameters, session ids and anchors. An id in the query stays.
 
     >>> canonical_url("../view?utm_source=feed&id=7#apply", "HTTPS://Jobs.Example.com:443/en/list/")
     'https://jobs.example.com/en/view?id=7'
@@ -52,7 +52,7 @@ def canonical_url(url: object, base: str | None = None) -> str | None:
 
 
 def address_key(canonical: str) -> str:
-    """What the spellings of a canonical address share. Postings' ids hash it, so it must not change.
+    """Return what the spellings of a canonical address share. Postings' ids hash it, so it must not change.
 
     >>> address_key("https://www.example.com/jobs/7/")
     'example.com/jobs/7'

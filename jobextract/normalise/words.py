@@ -1,4 +1,4 @@
-"""What every helper needs before it reads words."""
+"""Converts cells to text, and caches the results of rules that read whole ads."""
 
 from collections.abc import Callable
 from functools import lru_cache, wraps
@@ -6,12 +6,12 @@ from typing import Any, TypeVar, cast
 
 Rule = TypeVar("Rule", bound=Callable[..., Any])
 
-REMEMBERED_TEXTS = 2048
-REMEMBERED_LENGTHS = range(200, 12_000)  # a shorter text is quick to read, and longer ones would fill the memory
+CACHED_TEXTS = 2048
+CACHED_LENGTHS = range(200, 12_000)  # a shorter text is quick to read, and longer ones would fill the memory
 
 
 def as_text(value: object) -> str:
-    """A cell as stripped text; None, NaN, NaT and pandas' NA are empty.
+    """Return a cell as stripped text. None, NaN, NaT and pandas' NA are empty.
 
     >>> as_text(float("nan")), as_text(" Leeds "), as_text(12.0)
     ('', 'Leeds', '12')
@@ -26,19 +26,19 @@ def as_text(value: object) -> str:
 
 
 def as_texts(value: object) -> list[str]:
-    """One label or several, as a list without empty ones."""
+    """Return one label or several, as a list without empty ones."""
     return [text for item in (value if isinstance(value, list | tuple) else [value]) if (text := as_text(item))]
 
 
-def remembered(rule: Rule) -> Rule:
-    """Keep a rule's results for recent texts, since ads come again: each night, and once for each of their towns.
+def cached_by_text(rule: Rule) -> Rule:
+    """Cache a rule's results for recent texts, since ads come again: each night, and once for each of their towns.
 
     The rule takes the text first, depends on its arguments alone, and returns something that nobody changes.
     """
-    cached = lru_cache(maxsize=REMEMBERED_TEXTS)(rule)
+    cached = lru_cache(maxsize=CACHED_TEXTS)(rule)
 
     @wraps(rule)
     def call(text: str, *others: object) -> object:
-        return (cached if len(text) in REMEMBERED_LENGTHS else rule)(text, *others)
+        return (cached if len(text) in CACHED_LENGTHS else rule)(text, *others)
 
     return cast(Rule, call)

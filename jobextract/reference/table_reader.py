@@ -13,7 +13,7 @@ from jobextract.formats.delimited import NO_ROW, Delimited, Line
 from jobextract.formats.detection import not_text
 from jobextract.formats.streams import Entry, as_text, encoding_of
 from jobextract.formats.typed_tables import sheets
-from jobextract.normalise.text.characters import mend
+from jobextract.normalise.text.characters import fix_text
 from jobextract.util import limits
 from jobextract.util.errors import BadInput, Dropped
 
@@ -59,7 +59,7 @@ def _rows(lines: Iterator[Line], header: list[Any], columns: Mapping[str, list[i
 
 
 def _text(cell: object) -> str:
-    return " ".join(mend(str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)).split())
+    return " ".join(fix_text(str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)).split())
 
 
 def _tables(data: bytes) -> Iterator[Table]:

@@ -42,7 +42,7 @@ class Row(Struct, kw_only=True):
     fetched_at: Doc[datetime | None, "When this version was first fetched or scraped, never when imported."] = None
 
     title: Doc[Text, "The title as written."] = None
-    title_clean: Doc[Text, "The title without gender marks, place, pay and shouting."] = None
+    title_clean: Doc[Text, "The title without gender marks, place, pay and words such as Urgent."] = None
     title_en: Doc[Text, "A model's English form of the title; only after `enrich`."] = None
     description: Doc[Text, "Plain text with paragraphs and list items; contact details removed."] = None
     description_html: Doc[Text, "Sanitised HTML for display; null if the source gave plain text."] = None

@@ -1,4 +1,4 @@
-"""Finding the ads in a web page. Every tier gives schema.org's JobPosting shape, in the page's own words.
+"""Finds the ads in a web page. Every tier gives schema.org's JobPosting shape, in the page's own words.
 
 Keys that start with an underscore are this package's additions; docs/pages.md lists them.
 """

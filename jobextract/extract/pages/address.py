@@ -1,4 +1,4 @@
-"""Which of a page's addresses is an ad's own. Its id rests on that, and pages get it wrong in many ways."""
+"""Decides which of a page's addresses is an ad's own. Its id rests on that, and pages get it wrong in many ways."""
 
 import re
 from collections import Counter
@@ -28,7 +28,7 @@ def set_addresses(page: Page, ads: list[Json]) -> None:
 
 
 def _is_own(url: str, page: Page, ad: Json) -> bool:
-    """Templates give all of a site's ads one canonical address. A true one has a number or a word of the title."""
+    """Return True if the address has a number or a word of the title. Templates give all ads one canonical address."""
     if not names_one_ad(url, page.fetched_url):
         return False
     if url == page.fetched_url:
@@ -42,7 +42,7 @@ def _is_own(url: str, page: Page, ad: Json) -> bool:
 
 
 def names_one_ad(url: str, fetched_url: str | None = None) -> bool:
-    """Whether `url` is more than a home page, a list, or a script that lacks the id in `fetched_url`.
+    """Return True if `url` is more than a home page, a list, or a script that lacks the id in `fetched_url`.
 
     >>> names_one_ad("https://example.com/jobs/baker"), names_one_ad("https://example.com/en/careers/")
     (True, False)

@@ -1,4 +1,4 @@
-"""The phrases that ads use, sought in one pass: first in a page's bytes, to dismiss it without a tree."""
+"""Finds the phrases that ads use. A page without them is dismissed by its bytes, before it is parsed."""
 
 from functools import cache
 
@@ -19,7 +19,7 @@ def _searcher() -> Phrases[str]:
 
 
 def cue_kinds(text: bytes) -> set[str]:
-    """Which lists of words/cues.toml have a phrase in `text`."""
+    """Return the names of the lists in words/cues.toml that have a phrase in `text`."""
     return _searcher().meanings_in(text.lower())
 
 

@@ -1,4 +1,4 @@
-"""The job object in a page's own data, recognised by the names of its keys."""
+"""Finds the job object in a page's own data, by the names of its keys."""
 
 import re
 from functools import cache, lru_cache
@@ -25,7 +25,7 @@ TEXT_CHARS = 200  # the least that an ad's text has; a teaser's is about as long
 
 
 def embedded_ad(page: Page) -> Json | None:
-    """The one ad that the page is about. Its data may hold others: a list, similar jobs."""
+    """Return the one ad that the page is about. Its data may hold others: a list, similar jobs."""
     if pattern("list_title").search(page.title.lower()) and not (page.url and re.search(r"\d{4}", page.url)):
         return None
     ads = [ad for value in page_data(page, JOB_WORD) for ad in _ads(value)]
@@ -45,7 +45,7 @@ def embedded_ad(page: Page) -> Json | None:
 
 
 def _is_empty_shell(page: Page) -> bool:
-    """Scripts have yet to draw the page, so its title cannot be expected to name the job."""
+    """Return True if scripts have yet to draw the page, so that its title need not name the job."""
     return sum(len(node.text()) for node in page.tree.css("p")) < 1000
 
 
@@ -74,7 +74,7 @@ def _names(part: str) -> list[str]:
 
 
 class _Object:
-    """An object whose values are asked for by what they mean."""
+    """Looks up an object's values by what they mean, whatever their keys are called."""
 
     def __init__(self, node: Json) -> None:
         self.values = {_plain_key(key): _in_one_language(value) for key, value in node.items() if value}
@@ -90,7 +90,7 @@ class _Object:
 
 
 def _in_one_language(value: Any) -> Any:
-    """The first translation in an object such as {"de": ..., "en": ...}."""
+    """Return the first translation in an object such as {"de": ..., "en": ...}."""
     if isinstance(value, dict) and all(LANGUAGE.fullmatch(key) for key in value):
         return next(filter(None, value.values()), None)
     return value

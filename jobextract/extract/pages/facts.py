@@ -1,10 +1,10 @@
-"""An ad's facts on the visible page: labelled ones, and those whose element or icon is named after them."""
+"""Finds an ad's facts on the visible page: labelled ones, and those whose element or icon is named after them."""
 
 import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from jobextract.extract.pages.lines import Box, Line
+from jobextract.extract.pages.lines import Element, Line
 from jobextract.extract.pages.words import kinds, page_words, pattern
 from jobextract.lexicon import squash
 from jobextract.schema import Json
@@ -16,7 +16,7 @@ BETWEEN_FACTS = re.compile(r"\s[|•·]\s")
 NAMED = ("jobLocation", "hiringOrganization", "baseSalary", "employmentType", "datePosted")
 NUMERIC = ("baseSalary", "datePosted", "validThrough", "_requisition")
 # An element named "salary" may be an empty one, before any sentence with a number.
-SUM = re.compile(r"[$€£¥₹]|\d[\d.,' ]+\d|\d ?(?:[kK万/]|[A-Z]{3}|zł|Kč|per\b|an hour)|[A-Z]{3} ?\d")
+AMOUNT = re.compile(r"[$€£¥₹]|\d[\d.,' ]+\d|\d ?(?:[kK万/]|[A-Z]{3}|zł|Kč|per\b|an hour)|[A-Z]{3} ?\d")
 NO_VALUE = {"", *page_words("patterns")["no_value"]}
 
 
@@ -30,7 +30,7 @@ def _label_kind(text: str) -> str | None:
 
 
 def labelled_facts(lines: list[Line]) -> Iterator[tuple[int, str, str]]:
-    """The line number, kind and value of each fact that has a label."""
+    """Yield the line number, kind and value of each fact that has a label."""
     for number, line in enumerate(lines):
         if kind := label_kind(line.text):
             found = [] if line.is_link else [(kind, value) for value in _values_after(lines, number, kind)]
@@ -42,7 +42,7 @@ def labelled_facts(lines: list[Line]) -> Iterator[tuple[int, str, str]]:
 
 
 def named_facts(lines: list[Line]) -> Json:
-    """The first value of each kind that stands in an element such as `<span class="job-location">`."""
+    """Return the first value of each kind that stands in an element such as `<span class="job-location">`."""
     facts: Json = {}
     for line in lines:
         for place, (text, names) in enumerate(line.pieces):
@@ -50,13 +50,13 @@ def named_facts(lines: list[Line]) -> Json:
                 if kind not in facts and pattern(kind).search(names) and not label_kind(COLON.split(text)[0]):
                     rest = line.pieces[place + 1 :]
                     whole = text if any(names for _, names in rest) else " ".join([text, *(text for text, _ in rest)])
-                    if (value := _checked(kind, whole)) and (kind != "baseSalary" or SUM.search(value)):
+                    if (value := _checked(kind, whole)) and (kind != "baseSalary" or AMOUNT.search(value)):
                         facts[kind] = value
     return facts
 
 
 def _within(line: Line) -> list[tuple[str, str]]:
-    """The facts of a line such as "Location: Leeds | Salary: £30,000", whose labels may be elements instead."""
+    """Return the facts of a line such as "Location: Leeds | Salary: £30,000", whose labels may be elements instead."""
     if len(line.text) > 3 * VALUE_CHARS:
         return []
     texts = [text for text, _ in line.pieces]
@@ -82,26 +82,31 @@ def _with_colons(text: str) -> list[tuple[str, str]]:
 
 
 def _values_after(lines: list[Line], number: int, kind: str) -> list[str]:
-    """What follows a label on a line of its own: the next line, a short list, or the cell below a column's head."""
-    cell = lines[number].box
+    """Return the value of a label on its own line: the next line, a short list, or the cell below."""
+    cell = lines[number].element
     row = cell.parent
-    if cell.tag == "th" and row and row.end - row.start > 1 and lines[row.end - 1].box.tag == "th":
+    if cell.tag == "th" and row and row.end - row.start > 1 and lines[row.end - 1].element.tag == "th":
         return _cell_below(lines, number, row)
     following = [line for line in lines[number + 1 : number + 3] if line.text not in (":", "：")]
     if not following or label_kind(first := following[0].text) or following[0].heading in (1, 2) or first[-1] in ":：":
         return []
     if _within(following[0]):
         return []  # a fact with a label of its own
-    if cell.tag in ("td", "th") and row and number + 1 >= row.end and following[0].box.tag == cell.tag:
+    if cell.tag in ("td", "th") and row and number + 1 >= row.end and following[0].element.tag == cell.tag:
         return []  # its own cell is empty
-    box = following[0].box
-    if box.tag == "li" and box.parent and box.parent.start == number + 1 and kind in ("jobLocation", "employmentType"):
-        return [line.text for line in lines[number + 1 : box.parent.end][:20]]
+    element = following[0].element
+    if (
+        element.tag == "li"
+        and element.parent
+        and element.parent.start == number + 1
+        and kind in ("jobLocation", "employmentType")
+    ):
+        return [line.text for line in lines[number + 1 : element.parent.end][:20]]
     return [first]
 
 
-def _cell_below(lines: list[Line], number: int, heads: Box) -> list[str]:
-    """In a table of one row. With more, it is a list of jobs."""
+def _cell_below(lines: list[Line], number: int, heads: Element) -> list[str]:
+    """Return the cell below a column's head, if the table has one row. With more, it is a list of jobs."""
     table = heads
     while table.tag != "table" and table.parent:
         table = table.parent

@@ -1,4 +1,4 @@
-"""The formats in which Next.js and Nuxt send a page's data."""
+"""Reads the formats in which Next.js and Nuxt send a page's data."""
 
 import json
 import re
@@ -12,7 +12,7 @@ NUXT_COPIES = 20  # times the payload's own size, since values refer to each oth
 
 
 def next_rows(stream: bytes) -> list[Any]:
-    """Next.js streams rows of JSON, and puts each long string in a row of its own that `"$id"` refers to."""
+    """Decode the rows of JSON that Next.js streams. A long string has a row of its own, which `"$id"` refers to."""
     texts, rows, at = {}, [], 0
     while found := NEXT_ROW.search(stream, at):
         if found[2]:
@@ -36,7 +36,7 @@ def next_rows(stream: bytes) -> list[Any]:
 
 
 def nuxt_value(flat: Any) -> Any:
-    """Nuxt sends one flat list, in which objects and lists hold the positions of their values.
+    """Decode Nuxt's flat list, in which objects and lists hold the positions of their values.
 
     >>> nuxt_value([["Reactive", 1], {"title": 2, "tags": 3}, "Baker", [2]])
     {'title': 'Baker', 'tags': ['Baker']}

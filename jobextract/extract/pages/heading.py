@@ -1,4 +1,4 @@
-"""The job's title and its employer's name, from a page's headings and its own title."""
+"""Finds the job's title and its employer's name in a page's headings and its own title."""
 
 import re
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ def is_a_title(text: str) -> bool:
 
 
 def title_line(page: Page, lines: list[Line], known: str) -> int | None:
-    """The number of the line that names the job. Page titles repeat it, so agreement with them counts most."""
+    """Return the number of the line that names the job. Page titles repeat it, so agreement with them counts most."""
     own_titles = [title for title in (known, page.meta("og:title"), page.title) if title]
     wholes = [squash(title) for title in own_titles]
     firsts = {squash(BETWEEN_PARTS.split(title)[0]) for title in own_titles}
@@ -58,7 +58,7 @@ def title_line(page: Page, lines: list[Line], known: str) -> int | None:
 
 
 def bare_title(page: Page, text: str) -> str:
-    """Without a label before it, or a reference number that the page's own summary leaves out."""
+    """Remove a label before the title, or a reference number that the page's own summary leaves out."""
     label = pattern("before_title").match(text.lower())
     text = text[label.end() :] if label else text
     stated = page.meta("og:title")
@@ -66,20 +66,20 @@ def bare_title(page: Page, text: str) -> str:
 
 
 def title_in_head(page: Page) -> str | None:
-    """For a page whose headings say only "Job details"."""
+    """Return the job's title from the page's own title, for a page whose headings say only "Job details"."""
     parts = (part for title in (page.meta("og:title"), page.title) for part in BETWEEN_PARTS.split(title))
     return next((part for part in parts if is_a_title(part) and pattern("title_mark").search(part.lower())), None)
 
 
 def places_in_head(page: Page, title: str) -> list[str]:
-    """What may be the place in a page title such as "Baker job in Leeds" or "Baker - Leeds, UK"."""
+    """Return what may be the place in a page title such as "Baker job in Leeds" or "Baker - Leeds, UK"."""
     parts = BETWEEN_PARTS.split(page.title.partition(title)[2]) if title else []
     phrases = (f" {part}".rpartition(" in ")[2].strip() for part in parts if "," in part or " in " in f" {part}")
     return [phrase for phrase in phrases if len(phrase) <= 60]
 
 
 def employer(page: Page, title: str, lines: list[Line], text: str) -> str | None:
-    """A board's name stands in the same places as an employer's, but an ad's text speaks only of the employer."""
+    """Return the employer's name. A board's name stands in the same places, but the ad's text does not use it."""
     in_text = text.casefold()
     for name, is_certain in islice(_names(page, title, lines), 40):
         if not 1 < len(name) <= 60 or (pattern("board_name").search(name.lower()) and not is_certain):
@@ -90,7 +90,7 @@ def employer(page: Page, title: str, lines: list[Line], text: str) -> str | None
 
 
 def _names(page: Page, title: str, lines: list[Line]) -> Iterator[tuple[str, bool]]:
-    """Each name that may be the employer's, and whether it needs no mention in the text."""
+    """Yield each name that may be the employer's, and whether it needs no mention in the text."""
     site = page.meta("og:site_name")
     parts = [site]
     for own_title in (page.meta("og:title"), page.title):
@@ -118,7 +118,7 @@ def _named_in(kind: str, texts: list[str]) -> list[str]:
 
 
 def _owner_in_address(url: str) -> str:
-    """A hosted careers site has its owner's name in the host or at the start of the path."""
+    """Return the parts of an address that may name a hosted site's owner: the host and the path's start."""
     parts = urlsplit(url.lower())
     owner = re.search(r"/compan(?:y|ies)/([^/]+)", parts.path) or re.match(r"/([^/]+)/.", parts.path)
     return squash(parts.netloc + (owner[1] if owner else ""))

@@ -1,4 +1,4 @@
-"""JobPostings in JSON-LD, found by searching the page's bytes."""
+"""Finds JobPostings in JSON-LD by searching the page's bytes."""
 
 import re
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ SCRIPT_END = re.compile(rb"</(?i:script)")
 
 
 def _job_blocks(page: Page) -> tuple[list[bytes], list[bytes]]:
-    """The JSON-LD blocks that name JobPosting, and the others."""
+    """Return the JSON-LD blocks that name JobPosting, and the others."""
     jobs: list[bytes] = []
     others: list[bytes] = []
     for block in _blocks(page):

@@ -1,4 +1,4 @@
-"""What a reader sees of a page, line by line, without its menus, banners and forms."""
+"""Lists what a reader sees of a page, line by line, without its menus, banners and forms."""
 
 import re
 from dataclasses import dataclass, field
@@ -9,15 +9,15 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from jobextract.extract.pages.words import pattern
 
 UNSEEN = ["head", "script", "style", "noscript", "template", "svg", "iframe", "select", "textarea", "video", "object"]
-FURNITURE_TAGS = {"nav", "footer", "dialog"}
-FURNITURE_ROLES = {"navigation", "contentinfo", "dialog", "alertdialog", "search", "menu"}
+BOILERPLATE_TAGS = {"nav", "footer", "dialog"}
+BOILERPLATE_ROLES = {"navigation", "contentinfo", "dialog", "alertdialog", "search", "menu"}
 HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 INLINE = {
     *("a", "span", "b", "strong", "i", "em", "u", "font", "small", "sup", "sub", "abbr", "time", "mark", "code"),
     *("img", "wbr", "label", "bdi", "cite", "q", "s", "ins", "big", "o:p", "meta", "input"),
 }
 NAMING_ATTRIBUTES = ("class", "id", "data-testid", "data-test", "data-automation", "data-automation-id", "data-qa")
-FURNITURE_DEPTH = 60  # judging an element costs a pass over all inside it
+BOILERPLATE_DEPTH = 60  # judging an element costs a pass over all inside it
 NAME_CHARS = 300
 CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 HIDDEN_STYLE = re.compile(r"display:\s*none")
@@ -26,19 +26,19 @@ INVISIBLE = re.compile(r"[\u200b-\u200d\ufeff](?:(?<=[\u200b\ufeff])|(?<!\S.)|(?
 
 
 @dataclass(slots=True)
-class Box:
-    """An element: the lines `start` to `end` lie in it."""
+class Element:
+    """Describes an element, which holds the lines `start` to `end`."""
 
     tag: str
     names: str  # its classes, id and test ids, in lower case
-    parent: "Box | None"
+    parent: "Element | None"
     start: int
     end: int = 0
 
 
 @dataclass(slots=True)
 class Line:
-    box: Box
+    element: Element
     text: str = ""
     pieces: list[tuple[str, str]] = field(default_factory=list)  # each run of text, with the names round or before it
     linked: int = 0  # characters in links and buttons
@@ -62,7 +62,7 @@ def _is_named(kind: str, names: str) -> bool:
 
 
 def _names(node: LexborNode, attributes: dict[str, str | None]) -> str:
-    """What the page's author calls an element, in lower case with a dash between words."""
+    """Return what the page's author calls an element, in lower case with a dash between words."""
     names = " ".join(filter(None, map(attributes.get, NAMING_ATTRIBUTES)))[:NAME_CHARS]
     if link := (attributes.get("href") or "")[:NAME_CHARS]:
         is_address = _is_named("map_link", link) and bool(re.search(r"[\d,]", node.text()))  # not "Show on map"
@@ -75,13 +75,13 @@ def _dashed(names: str) -> str:
     return names if names.islower() else CAMEL_HUMP.sub("-", names).lower()
 
 
-def _is_furniture(node: LexborNode, tag: str, attributes: dict[str, str | None], names: str) -> bool:
+def _is_boilerplate(node: LexborNode, tag: str, attributes: dict[str, str | None], names: str) -> bool:
     role = attributes.get("role") or ""
-    if tag in FURNITURE_TAGS or role in FURNITURE_ROLES or _is_named("furniture", names):
+    if tag in BOILERPLATE_TAGS or role in BOILERPLATE_ROLES or _is_named("boilerplate", names):
         return True
     if "hidden" in attributes or HIDDEN_STYLE.search(attributes.get("style") or ""):
         return not _is_named("folded", names + role)
-    if not _is_named("links_furniture", names) or node.css_first("h1"):
+    if not _is_named("links_boilerplate", names) or node.css_first("h1"):
         return False
     linked = sum(len(link.text(strip=True)) for link in node.css("a, button"))
     return linked > (0 if "footer" in names else 0.3 * len(node.text(strip=True)))
@@ -91,8 +91,8 @@ class _Reader:
     def __init__(self, body: LexborNode) -> None:
         self.lines: list[Line] = []
         self.size = len(body.text(strip=True))
-        self.box = Box("body", "", None, 0)
-        self.line = Line(self.box)
+        self.element = Element("body", "", None, 0)
+        self.line = Line(self.element)
         self.open: dict[str, int] = dict.fromkeys(("a", "button", "b", "strong", "li", *HEADINGS), 0)
         self.depth = 0
         self.names = ""  # of the elements opened since the last text
@@ -108,13 +108,13 @@ class _Reader:
                 stack.append(tag)
                 stack += [*node.iter(include_text=True)][::-1]
         self._end_line()
-        self.box.end = len(self.lines)
+        self.element.end = len(self.lines)
 
     def _enter(self, node: LexborNode, tag: str) -> bool:
         attributes = node.attributes
         names = _names(node, attributes) if attributes else ""
-        is_furniture = self.depth < FURNITURE_DEPTH and _is_furniture(node, tag, attributes, names)
-        if is_furniture and not self._holds_the_content(node, tag):
+        is_boilerplate = self.depth < BOILERPLATE_DEPTH and _is_boilerplate(node, tag, attributes, names)
+        if is_boilerplate and not self._holds_the_content(node, tag):
             return False
         self.depth += 1
         if tag == "input" and attributes.get("type") in ("submit", "button"):
@@ -122,7 +122,7 @@ class _Reader:
             self.line.linked += len(label)
         if tag not in INLINE:
             self._end_line()
-            self.box = Box(tag, names, self.box, len(self.lines))
+            self.element = Element(tag, names, self.element, len(self.lines))
         if tag in self.open:
             self.open[tag] += 1
         if names:
@@ -130,7 +130,7 @@ class _Reader:
         return True
 
     def _holds_the_content(self, node: LexborNode, tag: str) -> bool:
-        """Wrappers have names such as "has-menu", and some pages stay hidden until a script has run."""
+        """Return True for seeming boilerplate that wraps the content: "has-menu", or hidden until a script runs."""
         if tag in ("nav", "footer", "a", "li") and not node.css_first("main"):
             return False
         size = len(node.text(strip=True))
@@ -142,8 +142,8 @@ class _Reader:
         self.depth -= 1
         if tag not in INLINE:
             self._end_line()
-            self.box.end = len(self.lines)
-            self.box = self.box.parent or self.box
+            self.element.end = len(self.lines)
+            self.element = self.element.parent or self.element
         if tag in self.open:
             self.open[tag] -= 1
 
@@ -154,7 +154,7 @@ class _Reader:
                 line.pieces.append((" ", ""))
             return
         if not line.pieces:
-            line.box = self.box
+            line.element = self.element
             line.heading = next((level for level in range(1, 7) if is_open[f"h{level}"]), 0)
             line.listed = bool(is_open["li"])
         line.pieces.append((text, self.names))
@@ -172,4 +172,4 @@ class _Reader:
             line.pieces = [(" ".join(text.split()), names) for text, names in line.pieces if not text.isspace()]
             if line.text:
                 self.lines.append(line)
-            self.line = Line(self.box)
+            self.line = Line(self.element)

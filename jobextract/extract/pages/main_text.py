@@ -1,10 +1,10 @@
-"""The lines that are the ad's own text."""
+"""Finds the lines that are the ad's own text."""
 
 from collections.abc import Callable
 from html import escape
 
 from jobextract.extract.pages.cues import cue_kinds
-from jobextract.extract.pages.lines import Box, Line
+from jobextract.extract.pages.lines import Element, Line
 from jobextract.extract.pages.words import kinds, pattern
 from jobextract.lexicon import squash
 
@@ -13,7 +13,7 @@ SECTIONS = {"duties", "demands", "offer"}
 
 
 def section_kinds(line: Line) -> set[str]:
-    """What a line such as "Your tasks" heads."""
+    """Return the kinds of section that a line such as "Your tasks" heads."""
     if len(line.text) > 60 or line.is_link or (line.listed and not (line.heading or line.bold)):
         return set()
     return cue_kinds(line.text.encode()) & SECTIONS
@@ -27,7 +27,7 @@ def prose_weight(line: Line) -> int:
 
 
 def end_of_ad(lines: list[Line], start: int) -> int:
-    """The line where similar jobs begin, if text comes before it."""
+    """Return the line where similar jobs begin, if text comes before it."""
     weight = 0
     for number in range(start, len(lines)):
         line = lines[number]
@@ -43,7 +43,7 @@ def end_of_ad(lines: list[Line], start: int) -> int:
 
 
 def text_span(lines: list[Line], start: int, end: int) -> range:
-    """From the first sentence to the last, in the smallest element that holds most of the prose after `start`."""
+    """Return the lines from the first sentence to the last, in the smallest element with most prose after `start`."""
     totals, sections = [0], [0]
     for number, line in enumerate(lines):
         inside = start <= number < end
@@ -52,26 +52,28 @@ def text_span(lines: list[Line], start: int, end: int) -> range:
     if not totals[-1]:
         return range(0)
 
-    def holds_enough(box: Box) -> bool:
-        share = (totals[box.end] - totals[box.start]) / totals[-1]
-        has_all_sections = sections[box.end] - sections[box.start] == sections[-1]
-        is_named = bool(pattern("text_element").search(box.names))
+    def holds_enough(element: Element) -> bool:
+        share = (totals[element.end] - totals[element.start]) / totals[-1]
+        has_all_sections = sections[element.end] - sections[element.start] == sections[-1]
+        is_named = bool(pattern("text_element").search(element.names))
         return share >= (0.9 if not has_all_sections else 0.35 if is_named else 0.75)
 
     # An element with most of the prose holds its middle, so the candidates are that line's ancestors.
-    boxes = [_smallest(lines[_middle(totals, share)].box, holds_enough) for share in (0.5, 0.25)]
-    box = min(boxes, key=lambda box: box.end - box.start)
-    prose = [number for number in range(box.start, box.end) if totals[number + 1] > totals[number]]
+    elements = [_smallest(lines[_middle(totals, share)].element, holds_enough) for share in (0.5, 0.25)]
+    element = min(elements, key=lambda element: element.end - element.start)
+    prose = [number for number in range(element.start, element.end) if totals[number + 1] > totals[number]]
     for number in range(prose[0], prose[-1]):  # small print follows the buttons under an ad
-        is_late = sections[number] == sections[box.end] > 0 and totals[box.end] - totals[number] < 0.3 * totals[-1]
+        is_late = (
+            sections[number] == sections[element.end] > 0 and totals[element.end] - totals[number] < 0.3 * totals[-1]
+        )
         if is_late and lines[number].is_link and kinds("landmarks").get(squash(lines[number].text)):
             prose = [earlier for earlier in prose if earlier <= number]
             break
     first, last = prose[0], prose[-1]
-    heads = [number for number in range(max(box.start, start), first) if section_kinds(lines[number])]
-    if heads or (first > max(box.start, start) and (lines[first - 1].heading or lines[first - 1].bold)):
+    heads = [number for number in range(max(element.start, start), first) if section_kinds(lines[number])]
+    if heads or (first > max(element.start, start) and (lines[first - 1].heading or lines[first - 1].bold)):
         first = heads[0] if heads else first - 1
-    while last + 1 < min(box.end, end) and not lines[last + 1].is_link and _goes_on(lines[last], lines[last + 1]):
+    while last + 1 < min(element.end, end) and not lines[last + 1].is_link and _goes_on(lines[last], lines[last + 1]):
         last += 1
     return range(first, last + 1)
 
@@ -80,15 +82,15 @@ def _middle(totals: list[int], share: float) -> int:
     return next(number for number, total in enumerate(totals) if total > share * totals[-1]) - 1
 
 
-def _smallest(box: Box, is_enough: Callable[[Box], bool]) -> Box:
-    while box.parent and not is_enough(box):
-        box = box.parent
-    return box
+def _smallest(element: Element, is_enough: Callable[[Element], bool]) -> Element:
+    while element.parent and not is_enough(element):
+        element = element.parent
+    return element
 
 
 def _goes_on(line: Line, following: Line) -> bool:
-    """Short lines at the end are the ad's own if they stand beside its last sentence, or make up a list."""
-    beside = following.box is line.box or following.box.parent is line.box.parent or following.listed
+    """Return True if a short closing line is the ad's own: it stands beside the last sentence, or in a list."""
+    beside = following.element is line.element or following.element.parent is line.element.parent or following.listed
     return "©" not in following.text and (beside or bool(section_kinds(following) or section_kinds(line)))
 
 

@@ -1,4 +1,4 @@
-"""JobPostings in microdata."""
+"""Finds JobPostings in microdata."""
 
 from typing import Any
 
@@ -44,7 +44,7 @@ def _item(scope: LexborNode, by_id: dict[str | None, LexborNode], depth: int) ->
 
 
 def _whole(name: str, values: list[Any]) -> Any:
-    """A text that is marked up part by part, without the parts that lie within others."""
+    """Join a text that is marked up part by part, without the parts that lie within others."""
     if name not in PROSE:
         return values
     parts: list[str] = []

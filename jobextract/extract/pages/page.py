@@ -1,4 +1,4 @@
-"""A page as UTF-8 bytes. Whatever costs more than a byte search is worked out on first use."""
+"""Holds a page as UTF-8 bytes. Whatever costs more than a byte search is worked out on first use."""
 
 import re
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from jobextract.schema import Reply
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborHTMLParser
 
-TAG_BYTES = 2048  # how far from a word the ends of its tag are sought
+TAG_BYTES = 2048  # how far from a word the ends of its tag are searched for
 STRETCH_BYTES = 64 << 10  # searched at a time, since what stands in the head needs no more
 ATTRIBUTE = re.compile(r"""([\w:-]++)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+)))?""")
 TITLE = re.compile(rb"<title[^<>]*>([^<]{0,1000})", re.I)
@@ -28,7 +28,7 @@ def _searcher(word: bytes) -> Phrases[None]:
 
 
 def web_address(link: object, base: str | None = None) -> str | None:
-    """`link` as an absolute http(s) URL, if it is one or can be made one."""
+    """Return `link` as an absolute http(s) URL, if it is one or can be made one."""
     if not isinstance(link, str) or not (link := link.strip()):
         return None
     try:
@@ -55,7 +55,7 @@ class Page:
         return next(self.offsets(word), None) is not None
 
     def tags_with(self, word: bytes) -> Iterator[tuple[str, dict[str, str], int]]:
-        """The name, attributes and end of each start tag that holds `word`."""
+        """Yield the name, attributes and end of each start tag that holds `word`."""
         end = 0
         for at in self.offsets(word):
             start = self.body.rfind(b"<", max(end, at - TAG_BYTES), at) if at >= end else -1
@@ -79,7 +79,7 @@ class Page:
 
     @cached_property
     def url(self) -> str | None:
-        """Where the page came from, as far as anything says."""
+        """Return where the page came from, as far as anything says."""
         return self.fetched_url or self.canonical_url or web_address(self.meta("og:url"))
 
     @cached_property
@@ -89,13 +89,13 @@ class Page:
 
     @cached_property
     def tree(self) -> "LexborHTMLParser":
-        """Shared by the tiers. The last of them, the visible page, prunes it."""
+        """Return the parsed page. The tiers share it, and the last of them, the visible page, prunes it."""
         from selectolax.lexbor import LexborHTMLParser
 
         return LexborHTMLParser(self.body.decode(errors="replace"))
 
     def is_html(self) -> bool:
-        """By its first bytes, since servers mislabel: markup comes at once, or after a little stray output."""
+        """Return True if the page is HTML, going by its first bytes, since servers mislabel it."""
         start = self.body[:1024].lstrip(b"\xef\xbb\xbf \t\r\n")
         return not start or start.startswith(b"<") or "html" in self.content_type.lower() or b"<html" in start.lower()
 

@@ -1,4 +1,4 @@
-"""JobPostings in RDFa. extruct is slow to import and to run, so it gets only the ad's own element."""
+"""Finds JobPostings in RDFa. extruct is slow to import and to run, so it gets only the ad's own element."""
 
 from selectolax.lexbor import LexborNode
 
@@ -29,7 +29,7 @@ def rdfa_ads(page: Page) -> list[Json]:
 
 
 def _untyped_scope(page: Page) -> list[LexborNode]:
-    """The element round a JobPosting's properties, where the page forgot the type."""
+    """Return the element round a JobPosting's properties, where the page forgot the type."""
     node = page.tree.css_first('[property$="hiringOrganization"]')
     while node and (node := node.parent) and node.is_element_node:
         if "typeof" in node.attributes or node.tag == "body":
@@ -38,7 +38,7 @@ def _untyped_scope(page: Page) -> list[LexborNode]:
 
 
 def _in_plain_terms(scope: LexborNode, place: int) -> str:
-    """The element's markup, free of the prefixes declared above it. RDFa would also drop the text's own tags."""
+    """Return the element's markup without the prefixes declared above it. RDFa would also drop the text's own tags."""
     scope = scope.clone()
     for number, node in enumerate(scope.css("*")):
         attributes = node.attributes

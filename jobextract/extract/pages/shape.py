@@ -1,4 +1,4 @@
-"""One spelling of schema.org's JobPosting, whichever syntax it came in."""
+"""Brings schema.org's JobPosting to one spelling, whichever syntax it came in."""
 
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property, lru_cache
@@ -23,7 +23,7 @@ def _properties() -> dict[str, str]:
 
 @lru_cache(maxsize=1024)
 def term(name: str) -> str:
-    """A property or type without its vocabulary, in schema.org's own case.
+    """Return a property or type without its vocabulary, in schema.org's own case.
 
     >>> term("http://schema.org/joblocation"), term("schema:title")
     ('jobLocation', 'title')
@@ -39,7 +39,7 @@ def is_job_posting(node: Json) -> bool:
 
 
 def objects(value: Any, is_leaf: Callable[[Json], bool] | None = None) -> Iterator[tuple[str, Json]]:
-    """Every object in a value, in the order written, with the key that it stands under."""
+    """Yield every object in a value, in the order written, with the key that it stands under."""
     stack = [("", value, 0)]
     while stack:
         key, value, depth = stack.pop()
@@ -54,7 +54,7 @@ def objects(value: Any, is_leaf: Callable[[Json], bool] | None = None) -> Iterat
 
 
 def job_postings(values: list[Any]) -> list[Json]:
-    """The JobPostings in JSON-LD values, with plain keys and with references replaced by what they name."""
+    """Return the JobPostings in JSON-LD values, with plain keys and with references replaced by what they name."""
     graph = _Graph(values)
     return [graph.copy(node, 0) for _, node in objects(values, is_job_posting) if is_job_posting(node)]
 
@@ -99,7 +99,7 @@ class _Graph:
 
 
 def text_of(value: Any) -> str:
-    """A property's first text."""
+    """Return a property's first text."""
     while isinstance(value, list | dict) and value:
         value = value[0] if isinstance(value, list) else value.get("name")
     return value.strip() if isinstance(value, str) else ""
@@ -110,7 +110,7 @@ def title_of(ad: Json) -> str:
 
 
 def is_stated(value: Any) -> bool:
-    """Whether a property holds anything but types and empty values."""
+    """Return True if a property holds anything but types and empty values."""
     if isinstance(value, dict):
         return any(is_stated(item) for key, item in value.items() if not key.startswith("@"))
     if isinstance(value, list):

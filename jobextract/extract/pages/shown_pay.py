@@ -1,4 +1,4 @@
-"""Pay that a page shows beside complete markup. The tree is built only if a label and a sum stand together."""
+"""Finds pay that a page shows beside its markup. The page is parsed only if a label and an amount stand together."""
 
 import re
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from jobextract.lexicon import Phrases, squash
 from jobextract.schema import Json
 
 _SIGN = "(?:[$€£₹¥]|&(?:euro|pound);|USD|EUR|GBP|CHF|AUD|CAD|PLN|SEK|DKK|NOK|CZK|zł|kr\\b|Kč|円)"
-SUM = re.compile(rf"{_SIGN}(?:\s|&nbsp;)?\d|\d[kK万]?(?:\s|&nbsp;)?{_SIGN}")
+AMOUNT = re.compile(rf"{_SIGN}(?:\s|&nbsp;)?\d|\d[kK万]?(?:\s|&nbsp;)?{_SIGN}")
 FIGURES = re.compile(r"\D*\d+(?:\D{1,8}\d+)*")
 TAG = re.compile(r"<[^<>]*>?")
 LABEL_BYTES, VALUE_BYTES, VALUE_CHARS, MOST_LABELS = 80, 600, 80, 500
@@ -19,15 +19,15 @@ SIMD_WORDS = 64  # the library searches for up to this many words six times as f
 
 
 def add_shown_pay(page: Page, ad: Json) -> None:
-    if re.search("[1-9]", str(ad.get("baseSalary"))) or not (sums := list(_labelled_sums(page))):
+    if re.search("[1-9]", str(ad.get("baseSalary"))) or not (amounts := list(_labelled_amounts(page))):
         return
     described = squash(TAG.sub("", text_of(ad.get("description"))))
-    if all(squash(words) in described for words in sums):
+    if all(squash(words) in described for words in amounts):
         return
-    from jobextract.extract.pages.visible import Visible
+    from jobextract.extract.pages.visible import VisiblePage
 
-    shown = str(Visible(page, title_of(ad)).ad.get("baseSalary"))
-    if SUM.search(shown) and squash(shown) not in described:
+    shown = str(VisiblePage(page, title_of(ad)).ad.get("baseSalary"))
+    if AMOUNT.search(shown) and squash(shown) not in described:
         ad["baseSalary"] = shown
         ad.setdefault("_tiers", {})["baseSalary"] = "visible"
 
@@ -40,11 +40,11 @@ def _labels() -> list[Phrases[None]]:
     return [Phrases([(word, None) for word in group], long_texts=True) for group in groups]
 
 
-def _labelled_sums(page: Page) -> Iterator[str]:
-    """Each from its label to its last figure. The head, often the larger half of a page, shows nothing."""
+def _labelled_amounts(page: Page) -> Iterator[str]:
+    """Yield each labelled amount in the page's body, from its label to its last figure."""
     body = memoryview(page.body)[next(page.offsets(b"<body"), 0) :]
     for _, start, end in (found for group in _labels() for found in group.search(body)[:MOST_LABELS]):
         if bytes(body[max(0, start - LABEL_BYTES) : start]).rstrip().endswith(b">"):  # a label begins its element
             words = " ".join(TAG.sub(" ", str(body[end : end + VALUE_BYTES], errors="replace")).split())
-            if SUM.search(words, 0, VALUE_CHARS):
+            if AMOUNT.search(words, 0, VALUE_CHARS):
                 yield str(body[start:end], "utf-8") + FIGURES.findall(words[:VALUE_CHARS])[0]

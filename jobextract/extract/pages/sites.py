@@ -1,4 +1,4 @@
-"""Ads in the layouts that words/sites.toml describes."""
+"""Reads ads in the layouts that words/sites.toml describes."""
 
 from jobextract.extract.pages.page import Page
 from jobextract.extract.pages.words import page_words

@@ -1,4 +1,4 @@
-"""The tiers in order: schema.org markup, a known site's layout, embedded JSON, the visible page."""
+"""Tries each way to read an ad, or tier, in order: markup, a known site's layout, embedded JSON, the visible page."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,7 @@ from jobextract.extract.pages.json_ld import has_broken_block, json_ld_ads
 from jobextract.extract.pages.page import Page
 from jobextract.extract.pages.shape import is_stated, text_of, title_of
 from jobextract.extract.pages.shown_pay import add_shown_pay
-from jobextract.extract.pages.stubs import whole_ads
+from jobextract.extract.pages.teasers import whole_ads
 from jobextract.extract.pages.words import pattern
 from jobextract.schema import Json
 from jobextract.util.errors import Dropped, SetAside, Skip
@@ -16,7 +16,7 @@ SHORT_TEXT = 300  # a description below this may be the summary of a longer one 
 
 
 def find_ads(page: Page) -> list[Json]:
-    """The page's ads. Without any it raises `Skip`, or `SetAside` if the page seems to hold one."""
+    """Return the page's ads. Without any, raise `Skip`, or `SetAside` if the page seems to hold one."""
     if not page.is_html():
         raise Skip("not_html")
     ads = _marked_up_ads(page)
@@ -61,7 +61,7 @@ def _marked_up_ads(page: Page) -> list[Json]:
 
 
 def _is_complete(ad: Json) -> bool:
-    """JSON-LD with the essentials is taken as it is. For other markup the tree is already built."""
+    """Return True for JSON-LD with the essentials, which is taken as it is so that the page is never parsed."""
     return (
         ad["_tier"] == "json-ld"
         and bool(title_of(ad) and text_of(ad.get("hiringOrganization")))
@@ -73,7 +73,7 @@ def _is_complete(ad: Json) -> bool:
 def _complete(page: Page, ad: Json) -> None:
     """Fill what the ad lacks from the tiers below its own."""
     from jobextract.extract.pages.sites import site_ad
-    from jobextract.extract.pages.visible import Visible
+    from jobextract.extract.pages.visible import VisiblePage
 
     if ad["_tier"] == "json-ld":
         for tier, found in _attribute_markup(page):
@@ -81,7 +81,7 @@ def _complete(page: Page, ad: Json) -> None:
                 _fill(ad, found[0], tier)
     if ad["_tier"] != "site" and (known := site_ad(page)):
         _fill(ad, known, "site")
-    _fill(ad, Visible(page, title_of(ad)).ad, "visible")
+    _fill(ad, VisiblePage(page, title_of(ad)).ad, "visible")
 
 
 def _fill(ad: Json, lower: Json, tier: str) -> None:
@@ -115,16 +115,16 @@ def _unmarked_ad(page: Page) -> Json:
         raise _why_not(page)
     from jobextract.extract.pages.embedded import embedded_ad
     from jobextract.extract.pages.sites import site_ad
-    from jobextract.extract.pages.verdict import objection
-    from jobextract.extract.pages.visible import Visible
+    from jobextract.extract.pages.verdict import reason_to_drop
+    from jobextract.extract.pages.visible import VisiblePage
 
     for tier, find in (("site", site_ad), ("embedded", embedded_ad)):
         if ad := find(page):
             ad["_tier"] = tier
             _complete(page, ad)
             return ad
-    visible = Visible(page)
-    if dropped := objection(page, visible):
+    visible = VisiblePage(page)
+    if dropped := reason_to_drop(page, visible):
         raise _why_not(page, dropped)
     return visible.ad | {"_tier": "visible"}
 

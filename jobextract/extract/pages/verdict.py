@@ -1,4 +1,4 @@
-"""Whether a page without markup is an ad. Advice, careers pages and lists share most of an ad's words."""
+"""Decides whether a page without markup is an ad. Advice, careers pages and lists share most of an ad's words."""
 
 from collections import Counter
 from itertools import pairwise
@@ -7,7 +7,7 @@ from jobextract.extract.pages.address import names_one_ad
 from jobextract.extract.pages.cues import cue_kinds, has_job_address
 from jobextract.extract.pages.main_text import prose_weight, section_kinds
 from jobextract.extract.pages.page import Page
-from jobextract.extract.pages.visible import Visible
+from jobextract.extract.pages.visible import VisiblePage
 from jobextract.extract.pages.words import kinds, pattern
 from jobextract.lexicon import squash
 from jobextract.util.errors import Dropped, SetAside, Skip
@@ -15,7 +15,7 @@ from jobextract.util.errors import Dropped, SetAside, Skip
 ENOUGH = 6.0
 LEAST_PROSE = 150  # bytes
 NOTICE_CHARS = 1500  # a page with more text than this is not just a notice
-TELLING_FACTS = {
+JOB_FACTS = {
     "jobLocation",
     "baseSalary",
     "employmentType",
@@ -26,13 +26,13 @@ TELLING_FACTS = {
 }
 
 
-def objection(page: Page, visible: Visible) -> Dropped | None:
-    """Why the page gives no ad; None if it gives one."""
+def reason_to_drop(page: Page, visible: VisiblePage) -> Dropped | None:
+    """Return why the page gives no ad, or None if it gives one."""
     if notice := _notice(visible):
         return Skip(notice)
     if _is_a_list(page, visible):
         return Skip("listing")
-    if sum(map(prose_weight, visible.text_lines)) < LEAST_PROSE or evidence(page, visible) < ENOUGH:
+    if sum(map(prose_weight, visible.text_lines)) < LEAST_PROSE or ad_score(page, visible) < ENOUGH:
         return Skip("no_job_posting")
     if _holds_several(visible):
         return SetAside("unreadable_page", "The page seems to hold several ads, and nothing marks where each begins.")
@@ -41,8 +41,8 @@ def objection(page: Page, visible: Visible) -> Dropped | None:
     return None
 
 
-def evidence(page: Page, visible: Visible) -> float:
-    """Points for what only ads have together: duties and demands, terms, a way to apply, a job's title."""
+def ad_score(page: Page, visible: VisiblePage) -> float:
+    """Score what only ads have together: duties and demands, terms, a way to apply, a job's title."""
     title = visible.title.lower()
     url = (page.url or "").lower()
     lines = visible.lines[: visible.end]
@@ -54,7 +54,7 @@ def evidence(page: Page, visible: Visible) -> float:
         sum(1.5 if kind in sections else 0.75 * (kind in in_text) for kind in ("duties", "demands"))
         + 0.5 * len(in_text & {"offer", "terms"})
         + 1.0 * ("hiring" in in_text)
-        + min(len(facts & TELLING_FACTS), 3)
+        + min(len(facts & JOB_FACTS), 3)
         + 1.5 * can_apply
         + 1.5 * bool(pattern("title_mark").search(title))
         + 1.0 * has_job_address(page)
@@ -70,7 +70,7 @@ def _invites_to_apply(text: str) -> bool:
     return len(text) < 80 and (kinds("landmarks").get(squash(text)) == "apply" or "apply" in cue_kinds(text.encode()))
 
 
-def _notice(visible: Visible) -> str | None:
+def _notice(visible: VisiblePage) -> str | None:
     if len(visible.text) > NOTICE_CHARS:
         return None
     for line in visible.lines[:60]:
@@ -81,15 +81,15 @@ def _notice(visible: Visible) -> str | None:
     return None
 
 
-def _holds_several(visible: Visible) -> bool:
-    """The same headings for duties and demands come again, over other words."""
+def _holds_several(visible: VisiblePage) -> bool:
+    """Return True if the same headings for duties and demands come again, over other words."""
     sections = {(line.text, after.text): section_kinds(line) for line, after in pairwise(visible.text_lines)}
     uses = Counter((heading, kind) for (heading, _), found in sections.items() for kind in found)
     return {"duties", "demands"} <= {kind for (_, kind), count in uses.items() if count > 1}
 
 
-def _is_a_list(page: Page, visible: Visible) -> bool:
-    """A list repeats what an ad has once: a place, a date, a linked title."""
+def _is_a_list(page: Page, visible: VisiblePage) -> bool:
+    """Return True if the page repeats what an ad has once: a place, a date, a linked title."""
     values = Counter(kind for kind, _ in {(kind, value) for _, kind, value in visible.facts})
     if any(values[kind] > 3 for kind in ("datePosted", "validThrough", "_requisition", "hiringOrganization", "title")):
         return True

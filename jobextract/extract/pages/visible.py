@@ -1,4 +1,4 @@
-"""An ad as a reader finds it on the page: a heading, facts near it, and the main text."""
+"""Reads an ad as a visitor finds it on the page: a heading, facts near it, and the main text."""
 
 import re
 
@@ -14,8 +14,8 @@ NEAR = 12  # lines on either side of the title and the text in which the ad's fa
 TAG = re.compile("<[^<>]*>")
 
 
-class Visible:
-    """The best reading of a page as an ad. Whether it is one is for `verdict` to say."""
+class VisiblePage:
+    """Holds the best reading of a page as an ad. `verdict.py` decides whether it is one."""
 
     def __init__(self, page: Page, known_title: str = "") -> None:
         lines = self.lines = read_lines(page.tree)
@@ -50,7 +50,7 @@ class Visible:
 
 
 def extends(html: str, summary: str) -> bool:
-    """Whether `html` is the whole of the text that `summary` starts or stands in for."""
+    """Return True if `html` is the whole of the text that `summary` starts or stands in for."""
     whole, start = squash(TAG.sub("", html)), squash(TAG.sub("", summary))
     return len(whole) > 2 * len(start) + 200 and (start[:40] in whole or len(whole) > 1000)
 
@@ -60,7 +60,7 @@ def _is_crowded(facts: list[tuple[int, str, str]], kind: str) -> bool:
 
 
 def _by_kind(facts: list[tuple[int, str, str]]) -> Json:
-    """The first value of each kind. A place may have several under one label, and the type several labels."""
+    """Return the first value of each kind. A place may have several under one label, and the type several labels."""
     found: Json = {}
     first_line: dict[str, int] = {}
     for number, kind, value in facts:
@@ -78,7 +78,7 @@ def _by_kind(facts: list[tuple[int, str, str]]) -> Json:
 
 
 def _subheadings(lines: list[Line], title: str) -> list[str]:
-    """The short, unlabelled phrases under the title, among which the place and the hours often are."""
+    """Return the short, unlabelled phrases under the title, among which the place and the hours often are."""
     phrases: list[str] = []
     for line in lines:
         if len(line.text) > 120 or section_kinds(line):

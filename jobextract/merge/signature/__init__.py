@@ -1,4 +1,4 @@
-"""What matching needs to know of a posting. It is made once, beside the derived fields, and cached with them."""
+"""Makes a posting's signature: what matching needs to know of it. It is cached with the derived fields."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,7 @@ from jobextract.merge.signature.links import host_of, is_own_site, link_key
 from jobextract.merge.signature.text import text_signature
 from jobextract.merge.signature.title import title_words
 from jobextract.normalise.company import company_key
-from jobextract.normalise.words import remembered
+from jobextract.normalise.words import cached_by_text
 from jobextract.schema import Row
 from jobextract.schema.arrow import to_arrow
 
@@ -50,7 +50,7 @@ def sign(row: Row) -> Signature:
     )
 
 
-@remembered
+@cached_by_text
 def _has_word(text: str, word: str) -> bool:
     return word in lowered(text)
 

@@ -1,4 +1,4 @@
-"""Addresses, as far as they identify an ad or its publisher."""
+"""Reduces addresses to what identifies an ad or its publisher."""
 
 import re
 
@@ -10,7 +10,7 @@ APPLY_STEP = re.compile(r"/(?:apply|application)/?(?=\?|$)|/(?=\?|$)")
 
 
 def host_of(url: str | None) -> str | None:
-    """The site, which is the same for each of its countries.
+    """Return the site, which is the same for each of its countries.
 
     >>> host_of("https://nl.board.example/ad/1"), host_of("https://www.board.example/")
     ('board.example', 'board.example')
@@ -20,7 +20,7 @@ def host_of(url: str | None) -> str | None:
 
 
 def link_key(url: str | None) -> str | None:
-    """The same for an ad's page and its application form, in any language; None for a site's front page.
+    """Return one key for an ad's page and its application form, in any language. A site's front page has none.
 
     >>> link_key("http://www.firm.example/jobs/7/apply/"), link_key("https://firm.example/")
     ('firm.example/jobs/7', None)

@@ -1,4 +1,4 @@
-"""What an ad may leave unsaid, but what tells two vacancies apart where both say it: references, hours, terms."""
+"""Finds marks: references, hours and terms. An ad may omit one, but ads that state different ones are two vacancies."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -26,7 +26,7 @@ AS_ZEROS = str.maketrans("123456789", "0" * 9)
 
 
 def marks(row: Row, title_words: Collection[str], cleaned_away: Collection[str] = ()) -> str:
-    """Sorted "kind=value" words. A kind with two values ("full or part time") says nothing and is left out.
+    """Return sorted "kind=value" words. A kind with two values ("full or part time") is left out.
 
     A reference's kind is its pattern, so a board's own number is never held against the employer's.
 
@@ -57,5 +57,5 @@ def _references(row: Row) -> Iterator[str]:
 
 
 def _edges(text: str) -> tuple[str, str]:
-    """Of whole words, as half a number would be another number."""
+    """Return the text's start and end in whole words, as half a number would be another number."""
     return text[:EDGE_CHARS].rpartition(" ")[0], text[-EDGE_CHARS:].partition(" ")[2]

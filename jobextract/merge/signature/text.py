@@ -1,4 +1,4 @@
-"""A text as hashed runs of three words: a small sample to compare, and keys that bring like texts together."""
+"""Hashes a text's shingles (runs of three words) into a small sample to compare, and keys that group similar texts."""
 
 import re
 from functools import cache
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jobextract.lexicon import lowered
-from jobextract.normalise.words import remembered
+from jobextract.normalise.words import cached_by_text
 
 if TYPE_CHECKING:
     from datasketch import MinHash
@@ -28,9 +28,9 @@ SPACED = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in ran
 FIRST, SECOND, THIRD = np.uint32(0x9E3779B1), np.uint32(0x85EBCA6B), np.uint32(0xC2B2AE35)
 
 
-@remembered
+@cached_by_text
 def text_signature(text: str) -> tuple[int, bytes, list[int]]:
-    """The number of shingles, their sketch and the keys."""
+    """Return the number of shingles, their sketch and the keys."""
     hashes = shingles(text)
     sample = sketch(hashes)
     return len(hashes), sample.tobytes(), block_keys(hashes, sample)
@@ -44,13 +44,13 @@ def shingles(text: str | None) -> Hashes:
 
 
 def sketch(hashes: Hashes) -> Hashes:
-    """The lowest distinct hashes: a fair sample, and the same one of any two texts as far as it reaches."""
+    """Return the lowest distinct hashes: a fair sample, and the same one of any two texts as far as it reaches."""
     ordered = np.sort(hashes)[: 4 * SKETCH_SIZE]
     return np.concatenate((ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]))[:SKETCH_SIZE]
 
 
 def block_keys(hashes: Hashes, sample: Hashes) -> list[int]:
-    """Texts that share a key are worth comparing. A whole text's keys would never find its own first lines."""
+    """Return keys that similar texts share. Most are of the opening, so that a cut-off copy shares them too."""
     if len(sample) < LOWEST:
         return []
     minhash = _minhash()
@@ -69,7 +69,7 @@ def _minhash() -> "MinHash":
 
 
 def containment(first: Hashes, second: Hashes) -> tuple[float, float]:
-    """The share of the shorter text that is in the longer, and the reverse, from their sketches."""
+    """Return the share of the shorter text that is in the longer, and the reverse, from their sketches."""
     reach = min((sample[-1] for sample in (first, second) if len(sample) == SKETCH_SIZE), default=None)
     if reach is not None:
         first, second = first[: first.searchsorted(reach, "right")], second[: second.searchsorted(reach, "right")]

@@ -1,4 +1,4 @@
-"""A title as the words that say which job it is, and its level."""
+"""Reduces a title to the words that say which job it is, and its level."""
 
 import re
 from functools import lru_cache
@@ -20,7 +20,7 @@ OPTIONAL_LEVEL = re.compile(r"^\((junior|senior|jr|sr|lead|medior)\.?\)")
 
 
 def title_words(row: Row, employer_key: str | None) -> tuple[str, str, str]:
-    """The sorted words, the levels and the marks. A level that is optional ends in "?"."""
+    """Return the sorted words, the levels and the marks. A level that is optional ends in "?"."""
     places = " ".join(f"{place.city or ''} {place.region or ''}" for place in row.locations)
     title = row.title_clean or row.title or ""
     optional = OPTIONAL_LEVEL.match((row.title or "").lower()) is not None

@@ -1,4 +1,4 @@
-"""From what a source states to the table's columns: the shared helpers, applied in order."""
+"""Fills the table's columns from what a source states, by applying the shared helpers in order."""
 
 from msgspec.structs import replace
 

@@ -1,4 +1,4 @@
-"""Removing contact details from the columns that quote a source's field. This runs last, once the id is made."""
+"""Removes contact details from the columns that quote a source's field. This runs last, once the id is made."""
 
 from msgspec.structs import replace
 

@@ -1,4 +1,4 @@
-"""The posting date and the deadline."""
+"""Fills in the posting date and the deadline."""
 
 from datetime import date, timedelta
 

@@ -1,4 +1,4 @@
-"""The pay columns: from the source's field, else the title, else the text."""
+"""Fills the pay columns from the source's field, else the title, else the text."""
 
 import re
 
@@ -43,12 +43,12 @@ def fill(row: Row, posting: Posting) -> None:
 
 
 def _likely_country(row: Row) -> str | None:
-    """Only to settle a shared sign. It never fills the row's country."""
+    """Guess the country, only to resolve a shared currency sign. It never fills the row's country."""
     return "US" if US_PENSION.search(row.description or "") else LANGUAGE_COUNTRIES.get(row.language or "")
 
 
 def _completed(given: Salary, stated: Salary) -> Salary:
-    """The field's figures, with the currency or period that only the ad's words give them."""
+    """Return the field's figures, with the currency or period that only the ad's words give them."""
     timed = given if given.period else stated
     return replace(stated, currency=given.currency or stated.currency, period=timed.period, note=timed.note)
 
@@ -61,7 +61,7 @@ def _stated_in_ad(row: Row, country: str | None) -> tuple[Salary, str] | None:
 
 
 def _says_more(fuller: Salary, brief: Salary) -> bool:
-    """A title often quotes one end of the range that the text gives whole."""
+    """Return True if `brief` quotes only one end of the range in `fuller`, as titles often do."""
     return brief.min in (None, brief.max) and brief.max in (fuller.min, fuller.max) and brief.max is not None
 
 

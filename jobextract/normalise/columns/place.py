@@ -1,4 +1,4 @@
-"""The place and work-mode columns."""
+"""Fills the place and work-mode columns."""
 
 from msgspec.structs import replace
 

@@ -1,4 +1,4 @@
-"""The cleaned title, the employment types and a stated sponsorship."""
+"""Fills in the cleaned title, the employment types and a stated sponsorship."""
 
 from functools import lru_cache
 

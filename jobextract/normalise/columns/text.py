@@ -1,4 +1,4 @@
-"""The columns that hold the source's own words: title, description, employer and addresses."""
+"""Fills the columns that hold the source's own words: title, description, employer and addresses."""
 
 import re
 from functools import lru_cache
@@ -9,7 +9,7 @@ from jobextract.normalise.language import detect_language
 from jobextract.normalise.text import clean_line, text_and_html
 from jobextract.normalise.text.characters import encodable
 from jobextract.normalise.url import canonical_url, web_address
-from jobextract.normalise.words import as_text, as_texts, remembered
+from jobextract.normalise.words import as_text, as_texts, cached_by_text
 from jobextract.schema import Found, Posting, Row
 from jobextract.util import limits
 from jobextract.util.errors import SetAside
@@ -55,7 +55,7 @@ def fill_language(row: Row, posting: Posting) -> None:
 
 
 STEPS = (fill_lines, fill_description, fill_language)
-_language = remembered(detect_language)
+_language = cached_by_text(detect_language)
 
 
 def _line(value: object) -> str | None:
@@ -68,7 +68,7 @@ def _passage(value: str | None) -> str | None:
     return _cleaned(as_text(value))[0] if value else None
 
 
-@remembered
+@cached_by_text
 def _cleaned(markup: str) -> tuple[str | None, str | None]:
     if len(markup) > limits.TEXT_CHARS:
         raise SetAside("text_too_long", f"a text of {len(markup):,} characters; the limit is {limits.TEXT_CHARS:,}")

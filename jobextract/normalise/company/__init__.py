@@ -1,4 +1,4 @@
-"""Employers' names: as written but without a page's additions, and as the key by which two names are compared."""
+"""Cleans employers' names, and makes the key and id by which two names are compared."""
 
 import hashlib
 import re
@@ -42,7 +42,7 @@ SPELT_UMLAUT = re.compile(r"(?<=[aou])e(?=[a-z])")
 
 
 def clean_company(name: object) -> str | None:
-    """The name without glued ratings and page labels; None where it names nobody.
+    """Return the name without glued ratings and page labels, or None if it names nobody.
 
     >>> clean_company("Orrin & Vale Ltd\\n4.2"), clean_company("Confidential")
     ('Orrin & Vale Ltd', None)
@@ -51,7 +51,7 @@ def clean_company(name: object) -> str | None:
 
 
 def company_key(name: object) -> str | None:
-    """The name's words in lower case, without accents, punctuation, "&" and legal forms.
+    """Return the name's words in lower case, without accents, punctuation, "&" and legal forms.
 
     >>> company_key("Brûlé & Söhne GmbH & Co. KG")
     'brule sohne'
@@ -60,7 +60,7 @@ def company_key(name: object) -> str | None:
 
 
 def company_id(name: object) -> str | None:
-    """A short hash of the key, blind to spacing and to "ue" for "ü".
+    """Return a short hash of the key, which ignores spacing and "ue" for "ü".
 
     >>> company_id("Grün-Werk AG") == company_id("GRUENWERK")
     True
@@ -99,7 +99,7 @@ def _key(name: str) -> str:
 
 
 def _without_forms(words: list[str]) -> list[str]:
-    """The words between the legal forms. One always stays: "The Limited" is a name."""
+    """Return the words between the legal forms. One always stays: "The Limited" is a name."""
     before: list[str] = []
     while size := next((size for size in _sizes(words) if " ".join(words[:size]) in FIRST), 0):
         before, words = words[:size], words[size:]

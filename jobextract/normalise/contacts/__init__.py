@@ -1,4 +1,4 @@
-"""Removing contact details from text: e-mail addresses, phone numbers, personal links and the contact's name."""
+"""Removes contact details from text: e-mail addresses, phone numbers, personal links and the contact's name."""
 
 import re
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""Finding e-mail addresses, also those that are spelt out."""
+"""Finds e-mail addresses, also those that are spelt out."""
 
 import re
 from collections.abc import Callable, Iterator

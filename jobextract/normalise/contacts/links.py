@@ -1,4 +1,4 @@
-"""Finding links that lead to one person: a profile, a booking page or a chat."""
+"""Finds links that lead to one person: a profile, a booking page or a chat."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Finding the name of the person to contact: "call Alex Example on ...", or a name right before such a detail."""
+"""Finds the name of the person to contact: "call Alex Example on ...", or a name right before such a detail."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator

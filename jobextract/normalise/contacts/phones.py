@@ -1,4 +1,4 @@
-"""Finding phone numbers, and telling them from pay, dates and ids."""
+"""Finds phone numbers, and tells them from pay, dates and ids."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The last day to apply, where only the text states it."""
+"""Finds the last day to apply, where only the text states it."""
 
 import re
 from datetime import date
@@ -8,7 +8,7 @@ from itertools import islice
 from jobextract.lexicon import Phrases, lowered
 from jobextract.normalise.dates.values import moment_of
 from jobextract.normalise.dates.written import WORDS, Context, first_date
-from jobextract.normalise.words import as_text, remembered
+from jobextract.normalise.words import as_text, cached_by_text
 from jobextract.schema import Found
 
 CUES = WORDS.table("deadline")
@@ -26,7 +26,7 @@ def _cues() -> Phrases[str]:
     return Phrases(CUES.entries(), long_texts=True)
 
 
-@remembered
+@cached_by_text
 def _cues_before_digits(text: str) -> list[tuple[str, int, int]]:
     lower = lowered(text)
     cues = islice(_cues().find(lower), MOST_CUES)
@@ -34,7 +34,7 @@ def _cues_before_digits(text: str) -> list[tuple[str, int, int]]:
 
 
 def find_deadline(text: object, today: date | None = None, country: str | None = None) -> Found[date] | None:
-    """The stated deadline for applications. Start, interview and contract dates are none.
+    """Return the stated deadline for applications. Start, interview and contract dates do not count.
 
     >>> find_deadline("Starts 1 June 2026. Apply by 5pm on Friday 8 May 2026.")
     Found(value=datetime.date(2026, 5, 8), text='Apply by 5pm on Friday 8 May 2026', method='rule')

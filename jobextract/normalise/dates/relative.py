@@ -1,4 +1,4 @@
-"""Dates that count from the day of reading: "3 days ago", "gestern", "closes in 2 weeks"."""
+"""Reads dates that count from the day of reading: "3 days ago", "gestern", "closes in 2 weeks"."""
 
 import re
 from calendar import monthrange
@@ -31,7 +31,7 @@ def is_relative(lower: str) -> bool:
 
 
 def offset(lower: str, today: date, ahead: bool) -> timedelta | None:
-    """How far from now the words point; None if they name no single day."""
+    """Return how far from now the words point, or None if they name no single day."""
     found = list(_phrases().find(lower))
     meanings = {meaning for meaning, _, _ in found}
     for name, days in DAYS_OF.items():

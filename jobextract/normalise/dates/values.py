@@ -1,4 +1,4 @@
-"""A cell or field that holds one date."""
+"""Reads a cell or field that holds one date."""
 
 import re
 import unicodedata
@@ -31,7 +31,7 @@ UNTIL = WORDS.regex(" ?{to} ?")
 def parse_date(
     value: object, today: date | None = None, country: str | None = None, day_first: bool | None = None
 ) -> date | None:
-    """The day as written. Relative dates count from `today`; `day_first`, else `country`, settles 03/04.
+    """Return the day as written. Relative dates count from `today`; `day_first`, else `country`, settles 03/04.
 
     >>> parse_date("vor 2 Tagen", today=date(2026, 3, 1)), parse_date("03/04/2026")
     (datetime.date(2026, 2, 27), None)
@@ -42,7 +42,7 @@ def parse_date(
 def read_date(
     value: object, today: date | None, country: str | None, day_first: bool | None, *, ahead: bool
 ) -> date | None:
-    """As `parse_date`. With `ahead`, the value is a deadline: "5 days" and "3 May" lie after today."""
+    """Read a date as `parse_date` does. With `ahead` it is a deadline: "5 days" and "3 May" lie after today."""
     text = as_text(value)
     if not text or len(text) > LONGEST:
         return None
@@ -62,7 +62,7 @@ def read_date(
 
 
 def parse_datetime(value: object, day_first: bool | None = None) -> datetime | None:
-    """A scrape time, in UTC. A value without a zone is taken as UTC, and one without a time as midnight.
+    """Read a scrape time as UTC. A value without a zone is taken as UTC, and one without a time as midnight.
 
     >>> parse_datetime("5/16/2026 2:30 PM").isoformat()
     '2026-05-16T14:30:00+00:00'
@@ -80,7 +80,7 @@ def parse_datetime(value: object, day_first: bool | None = None) -> datetime | N
 
 
 def moment_of(today: object) -> datetime | None:
-    """`today` as callers give it: a date, a time, a pandas value or ISO text."""
+    """Convert `today` to a datetime. Callers pass a date, a time, a pandas value or ISO text."""
     moment = today if type(today) is datetime else _machine_time(as_text(today))
     return moment if moment and moment.year in YEARS else None
 
@@ -90,12 +90,12 @@ def _lower(text: str) -> str:
 
 
 def _is_august(lower: str) -> bool:
-    """Spanish, Italian and Portuguese shorten August to "ago"."""
+    """Return True if "ago" means August here, as it does in Spanish, Italian and Portuguese."""
     return re.search(r"\d(?: de)?[ /-]ago\b", lower) is not None
 
 
 def _machine_time(text: str) -> datetime | None:
-    """ISO 8601, a crawler's 14 digits, Unix time in any unit, or a spreadsheet's day number."""
+    """Read ISO 8601, a crawler's 14 digits, Unix time in any unit, or a spreadsheet's day number."""
     try:
         if ISO_DAY.match(text):
             return datetime.fromisoformat(text.removesuffix(" UTC"))

@@ -1,4 +1,4 @@
-"""Calendar dates, in figures or with a month's name."""
+"""Finds calendar dates, in figures or with a month's name."""
 
 import re
 from collections import defaultdict
@@ -44,7 +44,7 @@ FORMS = [
 
 
 class Context(NamedTuple):
-    """What settles a date that is not whole by itself."""
+    """Holds what is needed to complete a date that lacks its year or is ambiguous."""
 
     today: date | None = None
     country: str | None = None
@@ -59,7 +59,7 @@ class Written(NamedTuple):
 
 
 def first_date(lower: str, context: Context) -> Written | None:
-    """The first date in a lower-case text. One with a year goes before one without that overlaps it."""
+    """Return the first date in a lower-case text. One with a year goes before one without that overlaps it."""
     best: re.Match[str] | None = None
     for form in FORMS:
         match = form.search(lower)

@@ -1,4 +1,4 @@
-"""Employment types, from the source's label, the title and the text, in that order of trust."""
+"""Reads employment types from the source's label, the title and the text, in that order of trust."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple, cast
 
 from jobextract.lexicon import Phrases, lowered, read_words
-from jobextract.normalise.words import as_text, as_texts, remembered
+from jobextract.normalise.words import as_text, as_texts, cached_by_text
 from jobextract.schema import EmploymentType, Found
 from jobextract.util import limits
 
@@ -35,7 +35,7 @@ Mention = tuple[Term, str]
 
 
 def employment_types(label: object = None, title: object = None, text: object = None) -> list[Found[EmploymentType]]:
-    """Each stated type. The title adds what the label leaves open; the text is read only where the label gives none.
+    """Return each stated type. The title adds to the label; the text is read only where the label gives none.
 
     >>> [found.value for found in employment_types("Teilzeit", "Werkstudent Einkauf")]
     ['part_time', 'working_student']
@@ -88,7 +88,7 @@ def _in_label(label: str) -> tuple[str, ...]:
 
 
 def _workload(lower: str) -> list[str]:
-    """Swiss ads give hours as a share of a full week."""
+    """Return the types for hours that are given as a share of a full week, as in Swiss ads."""
     if "%" not in lower or REMOTE.search(lower) or not (share := WORKLOAD.search(lower)):
         return []
     return ["full_time"] * (share[2] == "100") + ["part_time"] * (int(share[1] or share[2]) < 90)
@@ -123,7 +123,7 @@ def _names_this_job(term: Term, word: str, before: str, after: str) -> bool:
     return opens or closes or word not in LISTS["at_title_edges"]
 
 
-@remembered
+@cached_by_text
 def _in_text(text: str) -> list[Mention]:
     return list(_stated(text))
 

@@ -1,4 +1,4 @@
-"""Where applicants for a remote job may live."""
+"""Finds where applicants for a remote job may live."""
 
 import re
 from functools import cache
@@ -19,7 +19,7 @@ NEGATION = WORDS.regex(r"\b{residence_denial}\b[^.\n]*$")
 
 
 def remote_countries(stated: object = None, text: object = None, location: object = None) -> list[Found[str]]:
-    """The countries that the employer's field names, else a place that is wider than a town, else the text.
+    """Return the countries that the employer's field names, else a place that is wider than a town, else the text.
 
     Ask only of a remote job. An empty list means that the ad does not say, or names a continent or "anywhere".
 
@@ -32,7 +32,7 @@ def remote_countries(stated: object = None, text: object = None, location: objec
 
 
 def _in_list(items: list[str], method: Method) -> list[Found[str]]:
-    """A list with a continent in it has no exact countries, and those beside it would mislead."""
+    """Return the countries in a list. With a continent in it there are none, as the rest would mislead."""
     if any(_continent().search(item[:LINE_CHARS]) for item in items):
         return []
     return [found for item in items for found in _named(item, method)]
@@ -40,7 +40,7 @@ def _in_list(items: list[str], method: Method) -> list[Found[str]]:
 
 @cache
 def _continent() -> re.Pattern[str]:
-    """Not one that only introduces its countries: "Europe (Spain or Italy)", "EMEA - Germany"."""
+    """Compile a search for a continent that does not merely introduce its countries, as "EMEA - Germany" does."""
     return PLACE_WORDS.regex(r"(?i)(?<!south )\b{continents}\b(?! ?(?:[(:–-]|time))")
 
 

@@ -1,4 +1,4 @@
-"""The work mode, from the most to the least trusted of what an ad offers."""
+"""Decides the work mode from the most trusted part of an ad that states one."""
 
 import re
 from collections import Counter
@@ -7,7 +7,7 @@ from typing import cast
 
 from jobextract.normalise.mode.rules import FIRM, PLAIN, WEAK, Cue, cue_of, without_look_alikes
 from jobextract.normalise.mode.tags import WORDS, codes, has_anchor, pattern, sentences, tagged
-from jobextract.normalise.words import as_text, as_texts, remembered
+from jobextract.normalise.words import as_text, as_texts, cached_by_text
 from jobextract.schema import Found, WorkMode
 from jobextract.util.limits import LINE_CHARS
 
@@ -46,7 +46,7 @@ IN_TITLE = pattern("""
 def work_mode(
     label: object = None, text: object = None, title: object = None, location: object = None, guess: object = None
 ) -> Found[WorkMode] | None:
-    """Where the work is done: by the employer's label, else the title or place, else the text, else a scraper's guess.
+    """Return the work mode by the employer's label, else the title or place, else the text, else a scraper's guess.
 
     >>> work_mode(text="Join our remote sensing lab. You are in the office two days a week.")
     Found(value='hybrid', text='You are in the office two days a week', method='rule')
@@ -65,13 +65,13 @@ def work_mode(
     return Found("remote", "remote flag", "structured") if flagged else None
 
 
-@remembered
+@cached_by_text
 def _cues(text: str) -> list[tuple[Cue, str]]:
     return [(cue, sentence) for sentence in sentences(text) if (cue := cue_of(tagged(sentence)))]
 
 
 def _named(tags: str) -> WorkMode | None:
-    """The one mode that a few words name."""
+    """Return the one mode that a few words name."""
     is_full = codes("FULLY") in tags
     if DENIED.search(tags):
         return "hybrid" if codes("HYBRID") in tags else None if is_full else "onsite"
@@ -112,7 +112,7 @@ def _in_title(title: str) -> WorkMode | None:
 
 
 def _weighed(cues: list[tuple[Cue, str]]) -> Found[WorkMode] | None:
-    """The mode with the firmest words. An ad at odds with itself has none."""
+    """Return the most firmly stated mode, or None if the ad contradicts itself."""
     strongest: dict[str, tuple[int, str]] = {}
     total: Counter[str] = Counter()
     for cue, sentence in cues:

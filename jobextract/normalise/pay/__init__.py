@@ -1,4 +1,4 @@
-"""Pay: from a source's fields, from a pay string and from running text. docs/pay.md gives the rules."""
+"""Reads pay from a source's fields, from a pay string and from running text. docs/pay.md gives the rules."""
 
 from jobextract.normalise.pay.annual import annualise
 from jobextract.normalise.pay.euros import to_eur

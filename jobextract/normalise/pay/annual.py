@@ -1,4 +1,4 @@
-"""A year's pay."""
+"""Converts pay to a yearly amount."""
 
 import math
 from numbers import Real

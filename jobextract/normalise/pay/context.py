@@ -48,7 +48,7 @@ class Context(NamedTuple):
 
 
 def context_of(tokens: Tokens, amount: Amount, wage_sized: bool) -> Context:
-    """A perk named nearby counts for less against an amount that is as large as a wage for its period."""
+    """Return what the amount is for. A perk named nearby counts for less if the amount is as large as a wage."""
     kinds = tokens.kinds
     before = amount.before
     offset = amount.start - len(before)

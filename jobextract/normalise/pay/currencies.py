@@ -1,4 +1,4 @@
-"""Which currency a sign means, and what pay is ordinary in it."""
+"""Tells which currency a sign means, and what pay is ordinary in it."""
 
 from datetime import date
 from functools import cache, lru_cache
@@ -22,7 +22,7 @@ class Currency(NamedTuple):
 
 
 class Market(NamedTuple):
-    """An ordinary year's pay in one currency. The two figures differ where the job's country has another."""
+    """Holds an ordinary year's pay in one currency. The two figures differ where the job's country has another."""
 
     low: float
     high: float
@@ -48,7 +48,7 @@ def currency_of(country: str | None) -> Currency | None:
 
 @cache
 def code_of(sign: str, country: str | None) -> str | None:
-    """The ISO code that a sign from the table, or a code, has in a country.
+    """Return the ISO code that a sign from the table, or a code, has in a country.
 
     >>> code_of("$", "NZ"), code_of("$", "VN"), code_of("$", None), code_of("kr", "DE")
     ('NZD', 'USD', None, None)
@@ -64,7 +64,7 @@ def code_of(sign: str, country: str | None) -> str | None:
 
 @lru_cache(maxsize=1024)
 def rare_code(text: str, country: str | None) -> str | None:
-    """The code of a currency that the table lacks, from its code or from a sign that price-parser knows.
+    """Return the code of a currency that the table lacks, from its code or from a sign that price-parser knows.
 
     >>> rare_code("GEL", None), rare_code("₼", "AZ"), rare_code("₼", None), rare_code("FTE", "AZ")
     ('GEL', 'AZN', None, None)
@@ -82,7 +82,7 @@ def rare_code(text: str, country: str | None) -> str | None:
 
 @cache
 def market(code: str | None, country: str | None) -> Market | None:
-    """What is ordinary in a currency, or without one in the country's own."""
+    """Return the ordinary pay in a currency, or without one in the country's own."""
     local = currency_of(country)
     currency = currencies().get(code) if code else local
     if not currency:

@@ -1,4 +1,4 @@
-"""Converting pay to euros at the European Central Bank's reference rates."""
+"""Converts pay to euros at the European Central Bank's reference rates."""
 
 import mmap
 from array import array
@@ -30,7 +30,7 @@ class Rate(NamedTuple):
 
 
 class Rates:
-    """The installed rates, followed by the later days of `newer`."""
+    """Holds the installed rates, followed by the later days of `newer`."""
 
     def __init__(self, newer: RatesByDay) -> None:
         self._newer = newer

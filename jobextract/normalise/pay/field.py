@@ -1,4 +1,4 @@
-"""Pay from a field that is meant to hold it: a string, a number, or parts."""
+"""Reads pay from a field that is meant to hold it: a string, a number, or parts."""
 
 import math
 import numbers
@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from jobextract.normalise.pay.context import context_of
 from jobextract.normalise.pay.currencies import Market, code_of, rare_code
 from jobextract.normalise.pay.grammar import Amount, find_amounts
-from jobextract.normalise.pay.plausible import Reading, fits, has_currency, is_wage_sized, market_of, settle
+from jobextract.normalise.pay.plausible import Reading, as_salary, fits, has_currency, is_wage_sized, market_of
 from jobextract.normalise.pay.tokens import Tokens, codes, pattern, tokenise
 from jobextract.normalise.words import as_text
 from jobextract.schema import Pay, Salary
@@ -32,7 +32,7 @@ def parse_salary(text: object, country: str | None = None) -> Salary | None:
 
 
 def read_field(value: object, country: str | None) -> Reading:
-    """As `parse_salary`, with the flag that says what was wrong."""
+    """Read pay as `parse_salary` does, and also return the flag that says what was wrong with it."""
     if isinstance(value, Pay):
         return _read_parts(value, country)
     if isinstance(value, str):
@@ -41,7 +41,7 @@ def read_field(value: object, country: str | None) -> Reading:
 
 
 def as_written(value: object) -> str:
-    """A pay field as one line of text.
+    """Return a pay field as one line of text.
 
     >>> as_written(Pay(min=20, max=24.5, currency="USD", period="HOUR"))
     '20 - 24.5 USD HOUR'
@@ -70,7 +70,7 @@ def _read_string(text: str, country: str | None) -> Reading:
     if not amount:
         return Reading()
     code = None if amount.sign else _rare_currency(tokens, amount, country)
-    return _mark_estimate(settle(amount, country, text, "structured", code), tokens)
+    return _mark_estimate(as_salary(amount, country, text, "structured", code), tokens)
 
 
 def _mark_estimate(reading: Reading, tokens: Tokens) -> Reading:
@@ -81,13 +81,13 @@ def _mark_estimate(reading: Reading, tokens: Tokens) -> Reading:
 
 
 def _is_french_verb(tokens: Tokens) -> bool:
-    """ "Le salaire est de ..." """
+    """Return True if "est" is the French verb, as in "Le salaire est de", and not short for "estimate"."""
     at = tokens.kinds.index(codes("ESTIMATE"))
     return tokens.words(at, at + 1) == "est" and tokens.kinds[at + 1 : at + 2] not in codes("CLOSE COLON")
 
 
 def _choose(tokens: Tokens, country: str | None) -> Amount | None:
-    """The first amount that is base pay, else the first that includes it."""
+    """Return the first amount that is base pay, else the first that includes it."""
     best, best_rank = None, RANKS["other"] * 2
     for amount in find_amounts(tokens):
         if not _is_money(tokens, amount, country):
@@ -111,7 +111,7 @@ def _is_whole_wage(amount: Amount, where: Market) -> bool:
 
 
 def _is_money(tokens: Tokens, amount: Amount, country: str | None) -> bool:
-    """A bare number among other words is more often a grade, a date or a count."""
+    """Return True if the amount is money. A bare number among other words is more often a grade or a count."""
     if has_currency(amount, country) or amount.has_magnitude:
         return True
     before, after, top = tokens.kinds[: amount.start], tokens.kinds[amount.end :], max(amount.figures)
@@ -160,7 +160,7 @@ def _label(label: object, kinds: str) -> str | None:
 
 
 def _period(label: str) -> str | None:
-    """Of halves and multiples of a unit, the table has only the fortnight.
+    """Read a period's label. Of halves and multiples of a unit, the table has only the fortnight.
 
     >>> [_period(label) for label in ("1 WEEK", "2 WEEK", "bi-week-salary", "6 MONTH", "semi-monthly")]
     ['week', 'fortnight', 'fortnight', 'other', 'other']
@@ -195,5 +195,5 @@ def _read_parts(pay: Pay, country: str | None) -> Reading:
     if amount.sign and code_of(amount.sign, None) and amount.sign.lower() not in ("¥", "rs", "元"):
         code = None
     amount.sign = amount.sign or stated
-    reading = settle(amount, country, as_written(pay), "structured", code)
+    reading = as_salary(amount, country, as_written(pay), "structured", code)
     return _mark_estimate(reading, tokenise(pay.value[:LINE_CHARS])) if isinstance(pay.value, str) else reading

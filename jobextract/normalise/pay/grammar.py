@@ -65,7 +65,7 @@ LOOK_BACK = 24  # tokens
 
 @dataclass(slots=True)
 class Amount:
-    """Figures as written, before anything is known of what they are for."""
+    """Holds figures as written, before anything is known of what they are for."""
 
     low: float | None
     high: float | None
@@ -90,7 +90,7 @@ class Amount:
 
 
 def read_number(written: str) -> float | None:
-    """A number in any grouping and decimal style; None for a date, a version or an id.
+    """Read a number in any grouping and decimal style. Return None for a date, a version or an id.
 
     >>> [read_number(n) for n in ("4,50,000", "2 150,50", "3.150,-", "98'000", "1.2.2025")]
     [450000.0, 2150.5, 3150.0, 98000.0, None]
@@ -112,7 +112,7 @@ def read_number(written: str) -> float | None:
 
 
 def find_amounts(tokens: Tokens) -> Iterator[Amount]:
-    """Every figure or range in the tokens, with "from X" and a later "up to Y" joined."""
+    """Yield every figure or range in the tokens, with "from X" and a later "up to Y" joined."""
     held = None
     at = 0
     while match := AMOUNT.search(tokens.kinds, at):
@@ -145,7 +145,7 @@ def is_count(tokens: Tokens, end: int) -> bool:
 
 
 def _sign_belongs_to_next(tokens: Tokens, match: re.Match[str]) -> bool:
-    """As in "G9 $124,000", but not in "1500€ 35h"."""
+    """Return True if the currency sign starts the next amount, as in "G9 $124,000" but not "1500€ 35h"."""
     if match[0][:-1] not in COUNTS or not tokens.kinds.startswith(codes("CURRENCY NUMBER"), match.end() - 1):
         return False
     at = match.end() - 2
@@ -153,7 +153,7 @@ def _sign_belongs_to_next(tokens: Tokens, match: re.Match[str]) -> bool:
 
 
 def _figure(tokens: Tokens, start: int, end: int) -> tuple[float | None, float]:
-    """The number and its magnitude."""
+    """Return the number and its magnitude."""
     kinds, values = tokens.kinds[start:end], tokens.values[start:end]
     at = kinds.index(codes("NUMBER"))
     number = read_number(values[at])
@@ -210,7 +210,7 @@ def _is_code(sign: str) -> bool:
 
 
 def _share_magnitude(low: float, low_scale: float, high: float, high_scale: float) -> tuple[float, float]:
-    """Both ends of "60-80k", "60k-80" and "60-80,000"."""
+    """Return a range's bounds with one magnitude for both, as in "60-80k", "60k-80" and "60-80,000"."""
     if low_scale == 1 and low <= high and high_scale > 1:
         low_scale = high_scale
     elif high_scale == 1 and low <= high < low * low_scale:
@@ -263,7 +263,7 @@ def _read_surroundings(tokens: Tokens, amount: Amount) -> None:
 
 
 def _is_open_ended(tokens: Tokens, amount: Amount) -> bool:
-    """ "$90k+" and "30万円～" leave the top open; "$90k + bonus" and "$90k+super" do not."""
+    """Return True if the top is left open, as in "$90k+" and "30万円～" but not "$90k + bonus"."""
     kinds = tokens.kinds + codes("NEWLINE NEWLINE")
     for at in (amount.end, amount.last):
         attached = kinds[at] != codes("NEWLINE") and tokens.starts[at] == tokens.ends[at - 1]
@@ -282,7 +282,7 @@ def _is_open_ended(tokens: Tokens, amount: Amount) -> bool:
 
 
 def _continues(tokens: Tokens, first: Amount, second: Amount) -> bool:
-    """ "Minimum €3,000 a month, maximum €4,750", or "between €2,900 in the first year and €3,700"."""
+    """Return True if two amounts are one range, as in "minimum €3,000 a month, maximum €4,750"."""
     between = tokens.kinds[first.end : second.start]
     if first.low is None or first.is_range or second.high is None or second.is_range or len(between) > 16:
         return False

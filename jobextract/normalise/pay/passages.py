@@ -1,4 +1,4 @@
-"""The few passages of a long text that can hold money, so that the grammar reads no others."""
+"""Finds the few passages of a long text that can hold money, so that the grammar reads no others."""
 
 import re
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ GAP = re.compile(r"(?<![\d.,]) (?!\d)|\n")
 
 
 def money_passages(text: str) -> Iterator[str]:
-    """Stretches of the text around each number that has a currency, a magnitude or a pay label. None overlap."""
+    """Yield the text around each number that has a currency, a magnitude or a pay label, without overlaps."""
     text = text.replace("\\", "")  # Markdown's escapes
     if "０" in text or "円" in text:
         text = text.translate(NARROW_DIGITS)
@@ -65,6 +65,6 @@ def _end_after(text: str, past: int) -> int:
 
 
 def _between_words(text: str, at: int) -> int:
-    """An offset at or soon after `at` that cuts no number in two."""
+    """Return an offset at or soon after `at` that cuts no number in two."""
     gap = GAP.search(text, at, at + 30) if at > 0 else None
     return gap.start() if gap else max(0, at)

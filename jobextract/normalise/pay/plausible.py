@@ -1,4 +1,4 @@
-"""From figures as written to a `Salary`: placeholders, impossible periods and periods left out."""
+"""Turns an amount into a `Salary`: drops placeholders and impossible periods, and infers a missing period."""
 
 from typing import NamedTuple, cast
 
@@ -40,7 +40,7 @@ def plausible_periods(figures: list[float], where: Market) -> list[Period]:
 
 
 def is_placeholder(amount: Amount, where: Market | None) -> bool:
-    """What people type to get past a form: 0, 1, 1 to 1,000,000, 0 to 999,999."""
+    """Return True for what people type to get past a form: 0, 1, 1 to 1,000,000, 0 to 999,999."""
     low, high = min(amount.figures), max(amount.figures)
     if high <= 1 or (set(f"{high:.0f}") == {"9"} and high > 99_999 and low < 1000) or high > 1e12:
         return True
@@ -49,7 +49,7 @@ def is_placeholder(amount: Amount, where: Market | None) -> bool:
     return high / low > WIDEST_RANGE
 
 
-def settle(amount: Amount, country: str | None, text: str, method: Method, code: str | None = None) -> Reading:
+def as_salary(amount: Amount, country: str | None, text: str, method: Method, code: str | None = None) -> Reading:
     code = code or (code_of(amount.sign, country) if amount.sign else None)
     where = market_of(amount, country, code)
     if is_placeholder(amount, where):
@@ -72,7 +72,7 @@ def settle(amount: Amount, country: str | None, text: str, method: Method, code:
 
 
 def read_as_decimals(amount: Amount, where: Market | None) -> None:
-    """In "$33.367 an hour" the dot groups no thousands."""
+    """Correct an amount such as "$33.367 an hour", whose dot does not group thousands."""
     if (
         where
         and amount.may_be_decimal
@@ -85,18 +85,18 @@ def read_as_decimals(amount: Amount, where: Market | None) -> None:
 
 
 def is_wage_sized(amount: Amount, where: Market | None) -> bool:
-    """Whether the amount states a period, and is a full wage for it."""
+    """Return True if the amount states a period, and is a full wage for it."""
     return bool(where and amount.period in PERIODS_A_YEAR and fits(amount.figures, amount.period, where, USUAL))
 
 
 def has_currency(amount: Amount, country: str | None) -> bool:
-    """A lone letter, such as the R of rand, is a currency only at home."""
+    """Return True if the amount has a currency. A lone letter, such as the R of rand, is one only at home."""
     sign = amount.sign or ""
     return bool(sign) and (len(sign) > 1 or not sign.isalpha() or bool(code_of(sign, country)))
 
 
 def market_of(amount: Amount, country: str | None, code: str | None = None) -> Market | None:
-    """Where a shared sign names no currency, a likely one still gives the scale."""
+    """Return the ordinary pay to judge the amount by. For a shared sign, a likely currency gives the scale."""
     if not code and amount.sign and has_currency(amount, country):
         code = code_of(amount.sign, country) or code_of(amount.sign, "US") or code_of(amount.sign, "SE")
         return market(code, country) if code else None

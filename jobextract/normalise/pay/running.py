@@ -1,4 +1,4 @@
-"""Pay stated in running text, among bonuses, budgets and revenues."""
+"""Finds pay stated in running text, among bonuses, budgets and revenues."""
 
 from msgspec.structs import replace
 
@@ -6,9 +6,9 @@ from jobextract.normalise.pay.context import Context, context_of
 from jobextract.normalise.pay.currencies import Market
 from jobextract.normalise.pay.grammar import Amount, find_amounts, is_count
 from jobextract.normalise.pay.passages import money_passages
-from jobextract.normalise.pay.plausible import fits, has_currency, is_wage_sized, market_of, read_as_decimals, settle
+from jobextract.normalise.pay.plausible import as_salary, fits, has_currency, is_wage_sized, market_of, read_as_decimals
 from jobextract.normalise.pay.tokens import Tokens, codes, pattern, tokenise
-from jobextract.normalise.words import as_text, remembered
+from jobextract.normalise.words import as_text, cached_by_text
 from jobextract.schema import Salary
 
 # By how surely the words say that an amount is pay: its score, and how far from ordinary a year's pay may then be.
@@ -26,7 +26,7 @@ HEADLINE_CHARS = 120  # a text this short is a title, where a bare amount is the
 
 
 def find_salary(text: object, country: str | None = None) -> Salary | None:
-    """The base pay that a title or an ad's text states, with the words that state it.
+    """Return the base pay that a title or an ad's text states, with the words that state it.
 
     >>> find_salary("A $2,000 signing bonus. The wage is $24 to $29 an hour, paid weekly.", "US").text
     'wage is $24 to $29 an hour'
@@ -34,7 +34,7 @@ def find_salary(text: object, country: str | None = None) -> Salary | None:
     return _best_salary(as_text(text), as_text(country).upper() or None)
 
 
-@remembered
+@cached_by_text
 def _best_salary(text: str, country: str | None) -> Salary | None:
     best, best_score = None, 0.0
     for passage in money_passages(text):
@@ -56,7 +56,7 @@ def _best_salary(text: str, country: str | None) -> Salary | None:
             alone = (len(text) <= HEADLINE_CHARS and text[-1] != ".") or _fills_its_line(tokens, amount)
             score = _score(amount, context, where, alone)
             if score and score + priced > best_score:
-                salary = settle(amount, country, tokens.words(context.first, amount.last), "rule").salary
+                salary = as_salary(amount, country, tokens.words(context.first, amount.last), "rule").salary
                 if salary:
                     by_board = "board" in tokens.values[max(0, context.first - 4) : amount.last + 4]
                     best, best_score = replace(salary, is_estimate=by_board), score + priced
@@ -69,7 +69,7 @@ def _could_be_money(tokens: Tokens, amount: Amount) -> bool:
 
 
 def _is_surely_pay(tokens: Tokens, amount: Amount, context: Context) -> bool:
-    """Without a currency the words must say so, and the figures must count nothing else: "20,000 customers"."""
+    """Return True if the words say that an amount without a currency is pay, and not "20,000 customers"."""
     word = codes("WORD")
     if tokens.kinds.startswith((word, codes("EXTRAS")), amount.end) and word in amount.before[-2:]:
         return False
@@ -91,7 +91,7 @@ def _fills_its_line(tokens: Tokens, amount: Amount) -> bool:
 
 
 def _score(amount: Amount, context: Context, where: Market | None, alone: bool) -> float:
-    """How surely the amount is the job's pay; 0 if it is not."""
+    """Return how surely the amount is the job's pay, or 0 if it is not."""
     labelled = context.purpose == "salary" and context.near
     if amount.period == "piece" and labelled and where and fits(amount.figures, "year", where, (0.4, 8)):
         amount.period = None  # "$70,000 per union scale"

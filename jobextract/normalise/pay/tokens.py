@@ -102,7 +102,7 @@ def tokenise(text: str) -> Tokens:
     True
     """
     phrases, lengths, _ = vocabulary()
-    matches = list(PIECE.finditer(_mended(text)))
+    matches = list(PIECE.finditer(_fixed(text)))
     pieces = [match[0] for match in matches]
     keys = [piece.lower() if piece != "’" else "'" for piece in pieces]
     parts: list[Part] = []
@@ -127,20 +127,20 @@ def tokenise(text: str) -> Tokens:
     return Tokens(text, "".join(kinds), values, starts, ends)
 
 
-def _mended(text: str) -> str:
-    """Two odd spellings made ordinary, with every offset kept."""
+def _fixed(text: str) -> str:
+    """Rewrite "12€50" and a dash that a wrong encoding lost, with every offset kept."""
     if "€" in text:
         text = CENTS_AFTER_SIGN.sub(r",\1€", text)
     return LOST_DASH.sub("-", text)
 
 
 def _is_unspaced(word: str) -> bool:
-    """Whether it ends in Thai, Japanese, Chinese or Korean script, whose words run together."""
+    """Return True if the word ends in Thai, Japanese, Chinese or Korean script, whose words run together."""
     return word[-1] >= "\u3040" or "\u0e01" <= word[-1] <= "\u0e4e"
 
 
 def _holds_together(matches: list[re.Match[str]], start: int, end: int) -> bool:
-    """In "$ a year" or "range is $5" the letters are no part of a sign such as A$."""
+    """Return True if the pieces form one phrase. In "$ a year" the letter is no part of a sign such as A$."""
     first, second = matches[start], matches[start + 1]
     return first.end() == second.start() or "$" not in (first[0], second[0]) or first[0].isupper()
 
@@ -168,7 +168,7 @@ def _read_piece(piece: str) -> tuple[Part, ...]:
 
 
 def _read_compound(word: str) -> Meaning:
-    """ "Jahresumsatz" is not pay, "Jahresgehalt" is pay for a year, and "Jahreszeit" is only a word."""
+    """Return the tokens of a compound: "Jahresgehalt" is pay for a year, but "Jahreszeit" is only a word."""
     meaning = tuple(token for stem, _, _ in vocabulary().stems.find(word, whole_words=False) for token in stem)
     kinds = [kind for kind, _ in meaning]
     if not_pay := [token for token in meaning if token[0] in codes("PERK BUSINESS")]:
@@ -189,7 +189,7 @@ def _read_unspaced(run: str) -> tuple[Part, ...]:
 
 @lru_cache(maxsize=1 << 14)
 def is_money_word(word: str, follows: bool) -> bool:
-    """Whether the word or sign before a number is a currency, or the one that follows it a currency or a magnitude."""
+    """Return True if the word before a number is a currency, or the one that `follows` it that or a magnitude."""
     parts = _read_piece(word)
     kind, value, _, _ = parts[0 if follows else -1]
     is_plain_million = kind == codes("MAGNITUDE") and float(value) >= 1e6 and len(parts) == 1  # mostly counts customers

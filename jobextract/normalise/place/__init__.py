@@ -1,4 +1,4 @@
-"""City, region, country and coordinates from a place as written: offline and worldwide."""
+"""Finds the city, region, country and coordinates of a place as written, offline and worldwide."""
 
 from jobextract.normalise.place.hints import country_code
 from jobextract.normalise.place.parse import parse_location, parse_locations

@@ -1,4 +1,4 @@
-"""What the gazetteer holds: towns, counties, regions and countries, and the ways in which a name belongs to one."""
+"""Defines what the gazetteer holds: towns, counties, regions and countries, and the kinds of name that they have."""
 
 import math
 from enum import IntEnum
@@ -15,8 +15,8 @@ REGION: Final = 2
 COUNTRY: Final = 3
 
 
-class Match(IntEnum):
-    """How a name belongs to an area."""
+class NameKind(IntEnum):
+    """Says how a name belongs to an area."""
 
     NAME = 0
     ALIAS = 1
@@ -50,7 +50,7 @@ class Area(msgspec.Struct, frozen=True, gc=False):
 
 
 def package_folder(name: str) -> Path:
-    """Where a package keeps its data, found without importing it."""
+    """Return the folder where a package keeps its data, without importing it."""
     spec = find_spec(name)
     if spec is None or spec.origin is None:
         raise ModuleNotFoundError(f"No module named {name!r}", name=name)

@@ -14,7 +14,7 @@ from typing import Any
 import msgspec
 
 from jobextract.lexicon import WordLists, read_words
-from jobextract.normalise.place.areas import COUNTRY, COUNTY, REGION, TOWN, Area, Match, package_folder
+from jobextract.normalise.place.areas import COUNTRY, COUNTY, REGION, TOWN, Area, NameKind, package_folder
 from jobextract.normalise.place.divisions import Names, country_names, division_names
 from jobextract.normalise.place.towns import town_names
 from jobextract.normalise.place.words import name_key
@@ -45,7 +45,9 @@ def write_index(path: Path) -> None:
             number = len(areas)
             if area.kind == TOWN and not english.isdisjoint(keys):  # "Rest" is Rasht only in Turkish
                 own_key = name_key(area.town or "")
-                keys = {k: m for k, m in keys.items() if k not in english or m == Match.NAME or own_key.startswith(k)}
+                keys = {
+                    k: m for k, m in keys.items() if k not in english or m == NameKind.NAME or own_key.startswith(k)
+                }
             yield from [(key, number, match) for key, match in keys.items() if key]
 
     with closing(sqlite3.connect(path)) as index, index:
@@ -61,7 +63,7 @@ def write_index(path: Path) -> None:
 
 
 def _ordinary_words(language: str, count: int) -> set[str]:
-    """The keys of a language's commonest words."""
+    """Return the keys of a language's commonest words."""
     from spellchecker import SpellChecker
 
     uses = SpellChecker(language=language).word_frequency.dictionary

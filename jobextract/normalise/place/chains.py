@@ -4,13 +4,13 @@ import math
 from dataclasses import dataclass
 from functools import lru_cache
 
-from jobextract.normalise.place.areas import COUNTRY, COUNTY, REGION, TOWN, Area, Match
+from jobextract.normalise.place.areas import COUNTRY, COUNTY, REGION, TOWN, Area, NameKind
 from jobextract.normalise.place.mentions import Mention
 from jobextract.normalise.place.words import CITY_REGIONS, CONVENTIONS
 
 STATE_CODE_COUNTRIES = CONVENTIONS["state_codes"]
 STATE_CODE_FACTOR = 40
-MATCH_FACTORS: dict[int, float] = {Match.NAME: 1, Match.CODE: 1, Match.ALIAS: 0.3, Match.UNLIKE: 0.002}
+MATCH_FACTORS: dict[int, float] = {NameKind.NAME: 1, NameKind.CODE: 1, NameKind.ALIAS: 0.3, NameKind.UNLIKE: 0.002}
 FOREIGN_FACTOR = 0.02
 ACCENT_FACTOR = 10
 NAME_BEARER = 30_000
@@ -30,19 +30,19 @@ class Chain:
 
 @lru_cache(maxsize=8192)
 def weigh(areas: tuple[Area, ...]) -> Readings:
-    """What a name may mean on its own. Of a town and the region named after it, the likelier one stays."""
+    """Return what a name may mean on its own. Of a town and the region named after it, the likelier one stays."""
     # Where a town of some size bears the name, it is hardly meant as another town's name in a foreign tongue.
-    taken = any(a.kind == TOWN and a.match == Match.NAME and a.population >= NAME_BEARER / 6 for a in areas)
-    readings = {a: _weight(a) * (FOREIGN_FACTOR if taken and a.match != Match.NAME and a.town else 1) for a in areas}
+    taken = any(a.kind == TOWN and a.match == NameKind.NAME and a.population >= NAME_BEARER / 6 for a in areas)
+    readings = {a: _weight(a) * (FOREIGN_FACTOR if taken and a.match != NameKind.NAME and a.town else 1) for a in areas}
     for wide in areas:
-        if wide.kind == TOWN or wide.match == Match.CODE:
+        if wide.kind == TOWN or wide.match == NameKind.CODE:
             continue
         for other in areas:
-            if other.match == Match.CODE:
+            if other.match == NameKind.CODE:
                 continue
-            if wide.contains(other) or (other.country == wide.country and _outshines(other, wide)):
+            if wide.contains(other) or (other.country == wide.country and _is_better_known(other, wide)):
                 readings.pop(wide if _stands_for(other, wide) else other, None)
-            elif wide.kind == COUNTRY and wide.match == Match.NAME and other.population < wide.population:
+            elif wide.kind == COUNTRY and wide.match == NameKind.NAME and other.population < wide.population:
                 readings.pop(other, None)
     return readings
 
@@ -52,9 +52,9 @@ def _weight(area: Area) -> float:
     return weight if area.kind == TOWN else weight * AREA_FACTOR
 
 
-def _outshines(town: Area, wide: Area) -> bool:
-    """Buenos Aires lies outside the province of its name, as do towns whose county is unknown."""
-    if town.match == Match.UNLIKE and wide.match == Match.NAME:
+def _is_better_known(town: Area, wide: Area) -> bool:
+    """Return True if a town is large enough to be meant in place of an area of its name that does not hold it."""
+    if town.match == NameKind.UNLIKE and wide.match == NameKind.NAME:
         return False
     return town.kind == TOWN and town.population >= (1_000_000 if wide.kind == REGION else NAME_BEARER)
 
@@ -65,15 +65,15 @@ def _stands_for(inner: Area, wide: Area) -> bool:
     share = inner.population / max(wide.population, 1)
     if wide.kind == COUNTRY:
         # A city state, or a capital whose name some language gives to the country: Brasília, Tunis.
-        is_capital = wide.match != Match.NAME and inner.population > 5 * LARGE_TOWN
-        return (share > 0.6 or is_capital) and inner.match == Match.NAME
+        is_capital = wide.match != NameKind.NAME and inner.population > 5 * LARGE_TOWN
+        return (share > 0.6 or is_capital) and inner.match == NameKind.NAME
     if wide.kind == COUNTY:
         return share > 0.02 or wide.region is None
-    return share > (0.08 if inner.match == Match.NAME or wide.match != Match.NAME else 0.25)
+    return share > (0.08 if inner.match == NameKind.NAME or wide.match != NameKind.NAME else 0.25)
 
 
 def names_town(readings: Readings, population: int = 0) -> bool:
-    """Whether the likeliest reading is a town, of at least this size."""
+    """Return True if the likeliest reading is a town, of at least this size."""
     best = max(readings, key=readings.__getitem__)
     return best.kind == TOWN and best.population >= population
 
@@ -117,7 +117,7 @@ def _join(chain: Chain, mention: Mention, own: Readings, following: list[Mention
         return {}  # "Utrecht, Amersfoort" is a list
     wider = [area for area in (first.areas if len(chain.mentions) == 1 else readings) if area.kind != TOWN]
     inside = {area: weight for area, weight in own.items() if any(wide.contains(area) for wide in wider)}
-    if not names_town(own) and any(area.kind == COUNTRY and area.match != Match.CODE for area in own):
+    if not names_town(own) and any(area.kind == COUNTRY and area.match != NameKind.CODE for area in own):
         return {}  # "United States, Mexico" names no town
     if len(mention.key) <= 3 and any(area.kind == REGION for area in inside):
         return {area: weight for area, weight in inside.items() if area.kind == REGION}
@@ -125,7 +125,7 @@ def _join(chain: Chain, mention: Mention, own: Readings, following: list[Mention
 
 
 def _near(readings: Readings, landmark: Readings) -> Readings:
-    """The readings near a landmark. With none, the town is unknown and only the landmark tells where it is."""
+    """Return the readings near a landmark. With none, the town is unknown and only the landmark tells where it is."""
     close = {a: w for a, w in readings.items() if any(_distance(a, b) < NEAR_KM or b.contains(a) for b in landmark)}
     if close or not names_town(landmark):
         return close
@@ -135,7 +135,7 @@ def _near(readings: Readings, landmark: Readings) -> Readings:
 
 
 def _whole_city(parts: Readings, own: Readings) -> Readings:
-    """What lies in a city that is a region of its own is a district: "Shibuya, Tokyo". New Delhi stays itself."""
+    """Return the city for a district of a city that is its own region: "Shibuya, Tokyo", but not New Delhi."""
     for city, weight in own.items():
         name = city.town if city.town in CITY_REGIONS else None
         if name and all(a.town and a.region == city.region and name not in a.town for a in parts):
@@ -144,21 +144,21 @@ def _whole_city(parts: Readings, own: Readings) -> Readings:
 
 
 def _qualified(readings: Readings, first: Mention, mention: Mention, own: Readings) -> Readings:
-    """The readings that lie in an area which `mention` names."""
+    """Return the readings that lie in an area which `mention` names."""
     wider = [area for area in mention.areas if area.kind != TOWN]
     if not wider:
         return {}
-    first_is_country = any(area.kind == COUNTRY and area.match == Match.NAME for area in first.areas)
-    both_are_countries = first_is_country and any(a.kind == COUNTRY and a.match == Match.NAME for a in wider)
+    first_is_country = any(area.kind == COUNTRY and area.match == NameKind.NAME for area in first.areas)
+    both_are_countries = first_is_country and any(a.kind == COUNTRY and a.match == NameKind.NAME for a in wider)
     joined: Readings = {}
     nearby: Readings = {}
     for wide in wider:
-        is_state_code = wide.kind == REGION and wide.match == Match.CODE and wide.country in STATE_CODE_COUNTRIES
+        is_state_code = wide.kind == REGION and wide.match == NameKind.CODE and wide.country in STATE_CODE_COUNTRIES
         for area, weight in readings.items():
             if area.country != wide.country:
                 continue
             if wide.contains(area):
-                if is_state_code and area.population >= LARGE_TOWN and area.match == Match.NAME and area.town:
+                if is_state_code and area.population >= LARGE_TOWN and area.match == NameKind.NAME and area.town:
                     return {area: weight}  # "Ontario, CA"
                 is_list = both_are_countries or (first_is_country and wide.kind == COUNTRY)  # "Canada, Mexico"
                 if not (is_list and area.kind == TOWN and area.population < 500_000):
@@ -175,7 +175,7 @@ def _qualified(readings: Readings, first: Mention, mention: Mention, own: Readin
 
 
 def _same_town(readings: Readings, own: Readings, mention: Mention, following: list[Mention]) -> Readings:
-    """A district beside its city ("Wola, Warszawa", "Berlin-Mitte") means the city."""
+    """Return the city where a district stands beside it: "Wola, Warszawa", "Berlin-Mitte"."""
     in_list = mention.link == "comma" and any(
         m.link != "near" and names_town(weigh(m.areas) or own, LARGE_TOWN) for m in following
     )

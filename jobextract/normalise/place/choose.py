@@ -1,11 +1,11 @@
-"""Settles what each chain of names means: by the rest of the string, then by hints, then by size, or not at all."""
+"""Decides what each chain of names means: by the rest of the string, then by hints, then by size, or not at all."""
 
 import re
 from collections.abc import Callable, Collection, Iterable
 from functools import lru_cache
 from typing import TypeVar
 
-from jobextract.normalise.place.areas import COUNTRY, REGION, TOWN, Area, Match
+from jobextract.normalise.place.areas import COUNTRY, REGION, TOWN, Area, NameKind
 from jobextract.normalise.place.chains import LARGE_TOWN, STATE_CODE_COUNTRIES, Chain, Readings, link_up, names_town
 from jobextract.normalise.place.gazetteer import countries, is_ordinary_word
 from jobextract.normalise.place.hints import Hints
@@ -15,9 +15,9 @@ from jobextract.schema import Place
 
 T = TypeVar("T")
 
-OVERWHELMING = 5  # times the weight of the next reading
-OVERWHELMING_IN_REGION = 2
-OVERWHELMING_CODE = 25  # DE alone is Germany; CA and IL could be either
+DECISIVE = 5  # times the weight of the next reading
+DECISIVE_IN_REGION = 2
+DECISIVE_CODE = 25  # DE alone is Germany; CA and IL could be either
 BEYOND_HINT = 60  # "London" on an American board is not the one in Kentucky
 BEYOND_LIST = 20  # the same for the countries of the other places in a list
 MOST_NEIGHBOURS = 20
@@ -35,7 +35,7 @@ def places_in(found: Scan, hints: Hints, text: str) -> list[Place]:
     trusted = [(chain, readings) for chain in chains if (readings := _trusted(chain, hints, postal))]
     if postal:
         hints = (postal, *hints)
-    if found.has_unknown and len(trusted) == 1 and not postal and _is_chance(*trusted[0], hints):
+    if found.has_unknown and len(trusted) == 1 and not postal and _is_coincidence(*trusted[0], hints):
         return []
     if len(trusted) == 1 and chains[-1].mentions[0].after_unknown and text.count(" ") > SENTENCE:
         trusted = [(chain, readings) for chain, readings in trusted if not _is_bare_code(chain)]  # "... with a tax ID"
@@ -56,7 +56,7 @@ def places_in(found: Scan, hints: Hints, text: str) -> list[Place]:
         if len(readings) > 1 and found.postcodes:
             readings = _in_postal_area(readings, found.postcodes[-1])
         words = text if len(trusted) == 1 else ", ".join(mention.text for mention in chain.mentions)
-        if place := settle(readings, hints, words):
+        if place := resolve(readings, hints, words):
             places.append(place)
     if not places and found.postcode_country:
         return [Place(country=found.postcode_country, text=text)]
@@ -96,14 +96,14 @@ def _without_misreadings(chains: list[Chain]) -> list[Chain]:
 
 
 def _are_unrelated_towns(first: Chain, second: Chain) -> bool:
-    """Two words that name towns in different countries are more likely just words: "Front Desk"."""
+    """Return True for two words that name towns in different countries, and so are just words: "Front Desk"."""
     areas = second.mentions[0].areas
     apart = {area.country for area in first.readings}.isdisjoint(area.country for area in areas)
     return apart and all(area.kind == TOWN for area in areas) and not names_town(first.readings, LARGE_TOWN)
 
 
 def _is_district_of(first: Chain, second: Chain) -> bool:
-    """After a street, "Oliwa, Gdańsk" is one address and no list."""
+    """Return True if the first place is a district of the second, as in "Oliwa, Gdańsk" after a street."""
     return (
         len(first.mentions) == 1
         and second.mentions[0].link == "comma"
@@ -117,7 +117,7 @@ def _inside(readings: Readings, wider: Collection[Area]) -> Readings:
 
 
 def _is_unknown_town_in(town: Chain, area: Chain, count: int) -> bool:
-    """Whether `area` says where `town` lies, though the gazetteer knows that name only elsewhere."""
+    """Return True if `area` says where `town` lies, though the gazetteer knows that name only elsewhere."""
     head = area.mentions[0]
     if len(town.mentions) > 1 or head.after_unknown or head.before_unknown:
         return False
@@ -126,7 +126,7 @@ def _is_unknown_town_in(town: Chain, area: Chain, count: int) -> bool:
     wider = [
         each for each in area.readings if each.kind != TOWN and (len(area.mentions) > 1 or _may_stand_alone(each, ()))
     ]
-    is_code = any(each.match == Match.CODE for each in head.areas) or (head.text.isupper() and len(head.key) == 3)
+    is_code = any(each.match == NameKind.CODE for each in head.areas) or (head.text.isupper() and len(head.key) == 3)
     if not wider or not (names_town(town.readings) or (is_code and len(town.mentions[0].key) > 3)):
         return False
     if not names_town(town.readings, LARGE_TOWN):
@@ -143,17 +143,20 @@ def _closes_with_region(chain: Chain) -> bool:
 
 
 def _is_stray_code(head: Mention, chain: Chain) -> bool:
-    return len(chain.mentions) == 1 and all(area.match == Match.CODE and area.kind != COUNTRY for area in head.areas)
+    return len(chain.mentions) == 1 and all(area.match == NameKind.CODE and area.kind != COUNTRY for area in head.areas)
 
 
 def _may_stand_alone(area: Area, hinted: Iterable[str]) -> bool:
-    if area.match != Match.CODE or area.kind == COUNTRY or area.country in STATE_CODE_COUNTRIES:
+    if area.match != NameKind.CODE or area.kind == COUNTRY or area.country in STATE_CODE_COUNTRIES:
         return True
     return area.country in hinted or (area.country in CONVENTIONS["county_codes"] and area.kind != REGION)
 
 
 def _trusted(chain: Chain, hints: Hints, postal: frozenset[str]) -> Readings:
-    """The readings that the words bear out. A name that nothing confirms needs more the less clearly it is written."""
+    """Return the readings that the words bear out.
+
+    A name that nothing confirms needs more the less clearly it is written.
+    """
     head = chain.mentions[0]
     if len(chain.mentions) > 1 and chain.mentions[1].link != "near":
         return _regions_of(chain.readings) if _is_part_of_a_name(head, chain.readings) else chain.readings
@@ -161,7 +164,7 @@ def _trusted(chain: Chain, hints: Hints, postal: frozenset[str]) -> Readings:
         return {}
     hinted = frozenset().union(*hints)
     loose = head.after_unknown or head.before_unknown
-    names_country = any(area.kind == COUNTRY and area.match == Match.NAME for area in head.areas)
+    names_country = any(area.kind == COUNTRY and area.match == NameKind.NAME for area in head.areas)
     postal_home = postal & hints[0] if hints else postal
     fits_postcode = bool(hints) and any(area.country in postal_home for area in chain.readings)
     trusted = {}
@@ -170,8 +173,8 @@ def _trusted(chain: Chain, hints: Hints, postal: frozenset[str]) -> Readings:
         if area.kind == COUNTRY and head.key in keys_of("state_codes"):
             good = at_home and area.country in hints[0] and len(hints[0]) == 1
         elif area.kind != TOWN:
-            closes_phrase = not head.before_unknown and area.kind == REGION and area.match != Match.ALIAS
-            clear = area.match == Match.NAME and area.population >= LARGE_TOWN and not head.text.islower()
+            closes_phrase = not head.before_unknown and area.kind == REGION and area.match != NameKind.ALIAS
+            clear = area.match == NameKind.NAME and area.population >= LARGE_TOWN and not head.text.islower()
             good = _may_stand_alone(area, hinted) and (not loose or clear or closes_phrase)
         elif names_country and area.population < 5 * LARGE_TOWN:
             good = at_home and area.population >= LARGE_TOWN
@@ -180,18 +183,18 @@ def _trusted(chain: Chain, hints: Hints, postal: frozenset[str]) -> Readings:
         elif _is_something_else(head, area, hinted, postal):
             good = False
         elif loose:
-            size = LARGE_TOWN if area.match == Match.NAME else 4 * LARGE_TOWN
-            leads = at_home and not head.after_unknown and area.match == Match.NAME
+            size = LARGE_TOWN if area.match == NameKind.NAME else 4 * LARGE_TOWN
+            leads = at_home and not head.after_unknown and area.match == NameKind.NAME
             leads &= not head.hyphenated or area.population >= VILLAGE  # Etten-Leur is not in Etten
             good = (area.population >= size or leads) and not head.text.islower() and len(head.key) > 2
         else:
-            plain = area.match == Match.NAME or (
-                area.match == Match.ALIAS and (len(head.key) > 6 or not head.key.isascii())
+            plain = area.match == NameKind.NAME or (
+                area.match == NameKind.ALIAS and (len(head.key) > 6 or not head.key.isascii())
             )
             good = (
                 at_home
                 or plain
-                or bool(postal and area.match == Match.ALIAS)
+                or bool(postal and area.match == NameKind.ALIAS)
                 or (area.population >= SMALL_TOWN and len(head.key) > 3)
             )
         if good:
@@ -200,9 +203,9 @@ def _trusted(chain: Chain, hints: Hints, postal: frozenset[str]) -> Readings:
 
 
 def _is_part_of_a_name(head: Mention, readings: Readings) -> bool:
-    """Whether the words around a small town's name make it another's: "Fort Gordon", "St Julien Vocance"."""
+    """Return True if the words around a small town's name make it another's: "Fort Gordon", "St Julien Vocance"."""
     if head.closes_after not in keys_of("name_starts") and not (
-        head.before_unknown and all(area.match != Match.NAME for area in readings)
+        head.before_unknown and all(area.match != NameKind.NAME for area in readings)
     ):
         return False
     return all(area.kind == TOWN and area.population < SMALL_TOWN for area in readings)
@@ -220,26 +223,26 @@ def _is_something_else(name: Mention, town: Area, hinted: frozenset[str], postal
 
 
 def _is_only_a_word(name: Mention, town: Area, at_home: bool, by_postcode: bool) -> bool:
-    """Thousands of villages are called Research, Talent or Büro. One needs a postcode, a hint or some size."""
-    well_known = SMALL_TOWN if town.match == Match.NAME else LARGE_TOWN
+    """Return True for a village called Research, Talent or Büro that has no postcode, hint or size to confirm it."""
+    well_known = SMALL_TOWN if town.match == NameKind.NAME else LARGE_TOWN
     if town.population >= well_known or " " in name.text or not is_ordinary_word(name.key):
         return False
     if name.after_unknown or name.before_unknown:
         return True
     if by_postcode or town.country in CONVENTIONS["town_with_state"]:
         return not by_postcode
-    return town.population < HAMLET if at_home else town.match != Match.NAME or town.population < VILLAGE
+    return town.population < HAMLET if at_home else town.match != NameKind.NAME or town.population < VILLAGE
 
 
 def _is_noun(name: Mention, town: Area) -> bool:
-    """Whether the word before makes an office or a building of it: "Office of the Secretary", "District Hall"."""
-    if town.match == Match.NAME:
+    """Return True if the word before makes it an office or a building: "Office of the Secretary", "District Hall"."""
+    if town.match == NameKind.NAME:
         return name.closes_after == "the" and town.population < SMALL_TOWN
     return name.closes_after in keys_of("before_nouns") and town.population < LARGE_TOWN
 
 
 def _is_namesake(town: Area, hinted: frozenset[str]) -> bool:
-    """A village abroad, or a small town overseas, more likely shares its name with a place that the gazetteer lacks."""
+    """Return True for a small place abroad, which more likely shares its name with one that the gazetteer lacks."""
     if not VILLAGE <= town.population < LARGE_TOWN / 2:
         return town.population < VILLAGE
     known = countries()
@@ -247,16 +250,16 @@ def _is_namesake(town: Area, hinted: frozenset[str]) -> bool:
 
 
 def _is_outlier(chain: Chain, readings: Readings, others: set[str]) -> bool:
-    """A village, in a list of places that all lie in other countries, is something else."""
+    """Return True for a village in a list of places that all lie in other countries."""
     if len(chain.mentions) > 1 or any(area.country in others for area in readings):
         return False
-    if all(area.match != Match.NAME and area.kind == TOWN and area.population < LARGE_TOWN for area in readings):
+    if all(area.match != NameKind.NAME and area.kind == TOWN and area.population < LARGE_TOWN for area in readings):
         return True
     return bool(others) and max(readings.values()) < SMALL_TOWN / 2
 
 
-def _is_chance(chain: Chain, readings: Readings, hints: Hints) -> bool:
-    """Among unknown words, an acronym or a village's name that nothing confirms is a coincidence."""
+def _is_coincidence(chain: Chain, readings: Readings, hints: Hints) -> bool:
+    """Return True for an unconfirmed acronym or village name among unknown words, which is a coincidence."""
     if len(chain.mentions) > 1 or any(area.country in hint for hint in hints for area in readings):
         return False
     size = LARGE_TOWN if chain.mentions[0].text.isupper() else SMALL_TOWN / 2
@@ -307,12 +310,12 @@ def _prefer(readings: Readings, wanted: Callable[[Area], bool], unless: float = 
 
 
 def _contenders(readings: Readings) -> list[Area]:
-    """The likeliest reading, then those that it does not overwhelm."""
+    """Return the likeliest reading, then those that it does not decisively outweigh."""
     if len(readings) == 1:
         return list(readings)
     best = max(readings, key=readings.__getitem__)
     top = readings[best]
-    margin = OVERWHELMING_CODE if best.match == Match.CODE and best.kind == COUNTRY else OVERWHELMING
+    margin = DECISIVE_CODE if best.match == NameKind.CODE and best.kind == COUNTRY else DECISIVE
     rivals = [
         area
         for area, weight in readings.items()
@@ -320,7 +323,7 @@ def _contenders(readings: Readings) -> list[Area]:
         and area is not best
         and (best.kind == TOWN or area.kind != TOWN or area.population >= LARGE_TOWN or weight * 2 > top)
         and best.kilometres_to(area.latitude, area.longitude) > 10
-        and ((area.country, area.region) != (best.country, best.region) or weight * OVERWHELMING_IN_REGION > top)
+        and ((area.country, area.region) != (best.country, best.region) or weight * DECISIVE_IN_REGION > top)
     ]
     return [best, *rivals]
 
@@ -330,8 +333,8 @@ def _shared(values: Iterable[T]) -> T | None:
     return distinct.pop() if len(distinct) == 1 else None
 
 
-def settle(readings: Readings, hints: Hints, text: str) -> Place | None:
-    """The place, or as much of it as all the contenders share."""
+def resolve(readings: Readings, hints: Hints, text: str) -> Place | None:
+    """Return the place, or as much of it as all the contenders share."""
     for hint in hints:
         if len(readings) > 1:
             readings = _prefer(readings, lambda area: area.country in hint)  # noqa: B023
@@ -339,7 +342,7 @@ def settle(readings: Readings, hints: Hints, text: str) -> Place | None:
     if len(areas) == 1:
         area = areas[0]
         return Place(area.town, area.region, area.country, area.latitude, area.longitude, text)
-    named = [area for area in areas if area.match == Match.NAME and area.town]
+    named = [area for area in areas if area.match == NameKind.NAME and area.town]
     town = _shared(area.town for area in (named if areas[0] in named and all(a.town for a in areas) else areas))
     country = _shared(area.country for area in areas)
     region = _shared(area.region for area in areas) if country else None

@@ -1,4 +1,4 @@
-"""The local names, translations and codes of countries, regions and counties, for the gazetteer's index."""
+"""Collects the local names, translations and codes of countries, regions and counties, for the gazetteer's index."""
 
 import gettext
 import re
@@ -10,10 +10,10 @@ import msgspec
 from rapidfuzz import fuzz, process
 
 from jobextract.lexicon import WordLists, split_list
-from jobextract.normalise.place.areas import COUNTY, REGION, Area, Match, package_folder
+from jobextract.normalise.place.areas import COUNTY, REGION, Area, NameKind, package_folder
 from jobextract.normalise.place.words import CONVENTIONS, IS_UNSPACED, name_key
 
-Names = dict[str, int]  # key to Match
+Names = dict[str, int]  # key to NameKind
 
 TITLES = re.compile(
     r"(?i)^(?:(?:metropolitan |royal |city and )?(?:state|city|county|borough|district|province|provincia|provincie"
@@ -36,15 +36,17 @@ def _standard(part: str) -> list[dict[str, str]]:
 
 
 def _keys(names: Iterable[str]) -> list[str]:
-    """The keys of these names, with and without titles such as "Province of"."""
+    """Return the keys of these names, with and without titles such as "Province of"."""
     plain = dict.fromkeys(REMARK.sub("", name) for name in dict.fromkeys(names))
     return [name_key(form) for name in plain for form in dict.fromkeys((name, TITLES.sub("", name)))]
 
 
 def _own(written: str) -> Names:
-    """In names.toml, two capitals are a code: it counts only where it is written or placed as one."""
+    """Return the keys of a list in names.toml. Two capitals are a code, which counts only where it stands as one."""
     names = split_list(written)
-    return {name_key(name): int(Match.CODE if len(name) <= 2 and name.isupper() else Match.NAME) for name in names}
+    return {
+        name_key(name): int(NameKind.CODE if len(name) <= 2 and name.isupper() else NameKind.NAME) for name in names
+    }
 
 
 def country_names(countries: dict[str, Any], own: WordLists) -> dict[str, Names]:
@@ -59,24 +61,24 @@ def country_names(countries: dict[str, Any], own: WordLists) -> dict[str, Names]
         english = [country["name"], foreign[0] if foreign else ""]
         english += [entry.get(form, "") for form in ("name", "official_name", "common_name")]
         found[code] = (
-            dict.fromkeys(map(name_key, foreign), Match.ALIAS.value)
-            | dict.fromkeys(map(name_key, english), Match.NAME.value)
-            | dict.fromkeys((code.lower(), country["iso3"].lower()), Match.CODE.value)
+            dict.fromkeys(map(name_key, foreign), NameKind.ALIAS.value)
+            | dict.fromkeys(map(name_key, english), NameKind.NAME.value)
+            | dict.fromkeys((code.lower(), country["iso3"].lower()), NameKind.CODE.value)
             | _own(own.data["countries"].get(code, ""))
         )
     return found
 
 
 def division_names(areas: list[Area], own: WordLists) -> Iterator[tuple[Area, Names]]:
-    """GeoNames' regions and counties, each with the names and code of the ISO division that it resembles."""
+    """Yield GeoNames' regions and counties, each with the names and code of the ISO division that it resembles."""
     names: dict[Area, Names] = {}
     by_key: defaultdict[tuple[str, int], dict[str, Area]] = defaultdict(dict)
     for area in areas:
         name = area.county or area.region or ""
         if area.kind == COUNTY and area.country in own["whole_county_names"]:
-            names[area] = {name_key(name): Match.NAME.value}
+            names[area] = {name_key(name): NameKind.NAME.value}
             continue
-        names[area] = dict.fromkeys(_keys([name]), Match.NAME.value)
+        names[area] = dict.fromkeys(_keys([name]), NameKind.NAME.value)
         names[area] |= _own(own.data["divisions"].get(area.country, {}).get(name, ""))
         by_key[area.country, area.kind] |= dict.fromkeys(names[area], area)
 
@@ -91,16 +93,16 @@ def division_names(areas: list[Area], own: WordLists) -> Iterator[tuple[Area, Na
         keys = local + _keys(language.gettext(entry["name"]) for language in translations)
         kind = COUNTY if "parent" in entry and country in with_counties else REGION
         if match := _resembling(keys, by_key[country, kind], in_standard[country]):
-            known = dict.fromkeys(keys, Match.ALIAS.value) | dict.fromkeys(local, Match.NAME.value)
+            known = dict.fromkeys(keys, NameKind.ALIAS.value) | dict.fromkeys(local, NameKind.NAME.value)
             is_used = code.isalpha() and len(code) > 1 and country not in own["unused_region_codes"]
             if is_used or (kind == COUNTY and country in CONVENTIONS["county_codes"]):
-                known[code.lower()] = Match.CODE.value
+                known[code.lower()] = NameKind.CODE.value
             for suffix in suffixes.get(country, ()):
-                known |= {key + suffix: Match.NAME.value for key in keys if IS_UNSPACED(key)}
+                known |= {key + suffix: NameKind.NAME.value for key in keys if IS_UNSPACED(key)}
             names[match] = known | names[match]
         elif "parent" not in entry and country not in with_counties:  # merged, split or spelt beyond recognition
             area = Area(COUNTY, country, None, entry["name"], None, own.data["unmatched_population"], None, None)
-            names[area] = dict.fromkeys(local, Match.NAME.value)
+            names[area] = dict.fromkeys(local, NameKind.NAME.value)
     yield from names.items()
 
     for country in own.data["districts"]:

@@ -1,4 +1,4 @@
-"""Names to towns, counties, regions and countries, from an index that is built once a machine and mapped."""
+"""Looks up towns, counties, regions and countries by name, in an index that is built once on each machine."""
 
 import os
 import sqlite3
@@ -44,7 +44,7 @@ def index_file() -> Path:
 
 @lru_cache(maxsize=64)
 def _connection(process: int, thread: int) -> sqlite3.Connection:
-    """SQLite's connections must not cross a fork, nor serve two threads at once."""
+    """Open the index for one process and thread. SQLite's connections must not be shared between them."""
     connection = sqlite3.connect(f"{index_file().absolute().as_uri()}?immutable=1", uri=True, check_same_thread=False)
     connection.execute("PRAGMA mmap_size = 268435456")
     return connection

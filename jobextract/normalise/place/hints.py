@@ -1,4 +1,4 @@
-"""What an ad and its source say about the country, apart from the place itself."""
+"""Collects what an ad and its source say about the country, apart from the place itself."""
 
 import re
 from functools import lru_cache
@@ -17,7 +17,7 @@ LANGUAGE_COUNTRIES = WORDS.table("languages").lists()
 
 
 def country_code(name: object) -> str | None:
-    """The ISO alpha-2 code of a country's name, in any common language, or of its code.
+    """Return the ISO alpha-2 code of a country's name, in any common language, or of its code.
 
     >>> country_code("Deutschland"), country_code("uk"), country_code("NLD"), country_code("Europe")
     ('DE', 'GB', 'NL', None)
@@ -58,7 +58,7 @@ def _countries_of(currency: str) -> list[str]:
 
 
 def _host_country(host: str) -> str | None:
-    """From a country's domain, or from a board's national host such as uk.example.com."""
+    """Return the country of a domain, or of a board's national host such as uk.example.com."""
     labels = host.split(".")
     if len(labels[-1]) == 2:
         return None if labels[-1] in keys_of("generic_domains") else country_code(labels[-1])

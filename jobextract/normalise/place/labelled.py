@@ -1,4 +1,4 @@
-"""The place that an ad's text states under a label, such as "Location: Leeds"."""
+"""Finds the place that an ad's text states under a label, such as "Location: Leeds"."""
 
 import re
 from functools import cache
@@ -16,7 +16,8 @@ def _labelled_line() -> re.Pattern[str]:
 
 
 def labelled_places(text: str) -> list[str]:
-    """
+    """Return the first few lines that have a label for the place, without the label.
+
     >>> labelled_places("Baker wanted\\nLocation: Leeds\\nHours: early")
     ['Leeds']
     """

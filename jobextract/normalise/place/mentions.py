@@ -6,7 +6,7 @@ import unicodedata
 from dataclasses import dataclass
 from typing import Literal
 
-from jobextract.normalise.place.areas import COUNTRY, COUNTY, TOWN, Area, Match
+from jobextract.normalise.place.areas import COUNTRY, COUNTY, TOWN, Area, NameKind
 from jobextract.normalise.place.gazetteer import areas_named
 from jobextract.normalise.place.words import CONVENTIONS, IS_UNSPACED, WORD, common_keys, keys_of, word_key, word_roles
 
@@ -87,7 +87,7 @@ def scan(text: str) -> Scan:
 
 
 def _is_city_district(mention: Mention, street: str) -> bool:
-    """Words before a small number are a street, unless they are a city or its region: "Dublin 2, Ireland"."""
+    """Return True if the words before a small number are a city and not a street: "Dublin 2, Ireland"."""
     if mention.text.startswith(f"{street} "):  # the number is part of the name: "Lyon 03"
         return True
     return (
@@ -96,7 +96,7 @@ def _is_city_district(mention: Mention, street: str) -> bool:
 
 
 def _scan_part(part: str, link: Link, found: Scan) -> bool:
-    """Add the names between two commas, longest first. False once the text turns to what is excluded."""
+    """Add the names between two commas, longest first. Return False once the text turns to what is excluded."""
     pieces = WORD_SPLIT.split(part)
     gaps, words = pieces[::2], pieces[1::2]
     keys = list(map(word_key, words))
@@ -148,7 +148,7 @@ def _scan_part(part: str, link: Link, found: Scan) -> bool:
 
 
 def _is_sector(key: str) -> bool:
-    """Whether a word only numbers or letters a part of town: "Aarau 1", "Aalborg Ø"."""
+    """Return True if a word only numbers or letters a part of town: "Aarau 1", "Aalborg Ø"."""
     return key.isdigit() or len(key) == 1
 
 
@@ -161,7 +161,7 @@ def _ends_street(key: str, start: int, touching: Mention | None, unknown: bool) 
 
 
 def _is_code(words: list[str], end: int, gaps: list[str], link: Link, mentions: list[Mention]) -> bool:
-    """Whether a short word such as OR, IN or "tx" is written where a code would be."""
+    """Return True if a short word such as OR, IN or "tx" is written where a code would be."""
     ends_phrase = end == len(gaps) - 1 or gaps[end] != " "
     follows_name = bool(mentions) and (link == "comma" or end > len(words))
     return ends_phrase and (words[0].isupper() or (follows_name and end == len(gaps) - 1))
@@ -184,4 +184,4 @@ def _areas(
     alone = end - start == len(words) and len(key) == 2
     if words[start].isupper() or alone or _is_code(words[start:end], end, gaps, link, mentions):
         return areas
-    return tuple(area for area in areas if area.match != Match.CODE)
+    return tuple(area for area in areas if area.match != NameKind.CODE)

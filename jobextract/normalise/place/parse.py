@@ -1,4 +1,4 @@
-"""Places from text, from addresses in parts, and from lists of either."""
+"""Reads places from text, from addresses in parts, and from lists of either."""
 
 import math
 import re
@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from msgspec.structs import replace
 
 from jobextract.normalise.place.areas import REGION, TOWN
-from jobextract.normalise.place.choose import places_in, settle
+from jobextract.normalise.place.choose import places_in, resolve
 from jobextract.normalise.place.gazetteer import areas_named, countries
 from jobextract.normalise.place.hints import Hints, country_code, gather
 from jobextract.normalise.place.mentions import scan
@@ -32,7 +32,7 @@ POSTCODE_AND_TOWN = re.compile(r"(?:^|, )(\d{4,5}) ([A-ZÀ-Ý][^\d, ]+(?: [^\d, 
 def parse_locations(
     value: object, country: object = None, *, url: object = None, currency: object = None, language: object = None
 ) -> list[Place]:
-    """Every place in a text, an `Address` or a list of them, in order.
+    """Return every place in a text, an `Address` or a list of them, in order.
 
     `country` (the board's market), `url`, `currency` and `language` only settle names that several places share.
 
@@ -54,7 +54,7 @@ def parse_locations(
 def parse_location(
     value: object, country: object = None, *, url: object = None, currency: object = None, language: object = None
 ) -> Place | None:
-    """The first of `parse_locations`.
+    """Return the first of `parse_locations`.
 
     >>> place = parse_location("Fremantle WA 6160")
     >>> place.city, place.region, place.country
@@ -65,7 +65,7 @@ def parse_location(
 
 
 def items_of(value: object) -> list[str | Address]:
-    """One place or several, as a list without empty ones."""
+    """Return one place or several, as a list without empty ones."""
     if isinstance(value, str):
         return [text] if (text := value.strip()) else []
     several = isinstance(value, Iterable) and not isinstance(value, bytes | dict)
@@ -96,7 +96,7 @@ def _from_text(text: str, hints: Hints) -> tuple[Place, ...]:
 
 
 def _village_after_postcode(text: str, hinted: frozenset[str]) -> Place | None:
-    """ "3073 Gümligen" on a Swiss board is a town that the gazetteer lacks, since the postcode has the Swiss form."""
+    """Return a town that the gazetteer lacks, if it follows a postcode of the hinted country: "3073 Gümligen"."""
     if len(hinted) > 1 or not (last := POSTCODE_AND_TOWN.search(text)):
         return None
     [code] = hinted
@@ -106,7 +106,7 @@ def _village_after_postcode(text: str, hinted: frozenset[str]) -> Place | None:
 
 
 def _from_address(address: Address, hints: Hints) -> list[Place]:
-    """The parts are known for what they are, so a country is firm and a town that the gazetteer lacks is kept."""
+    """Read an address whose parts are labelled. Its country is trusted, and an unknown town is kept."""
     text, point = written(address), _point(address)
     city, region, postcode = as_text(address.city), as_text(address.region), as_text(address.postcode)
     country = country_code(address.country)
@@ -141,7 +141,7 @@ def _from_address(address: Address, hints: Hints) -> list[Place]:
 
 
 def _is_only_region(name: str, place: Place) -> bool:
-    """A region field that says "Utrecht" means the province, but one that says "Berlin" or "Leeds" gives the city."""
+    """Return True if a region field means no city: "Utrecht" is the province, but "Berlin" gives the city."""
     named = any(a.kind == REGION and a.region == place.region for a in areas_named(name_key(name[:LINE_CHARS])))
     return named and place.city not in CITY_REGIONS
 
@@ -158,7 +158,7 @@ def _point(address: Address) -> tuple[float, float] | None:
 def _town_near(name: str, point: tuple[float, float]) -> Place | None:
     towns = [area for area in areas_named(name_key(name[:LINE_CHARS])) if area.kind == TOWN]
     near = {town: float(town.population + 1) for town in towns if town.kilometres_to(*point) < SAME_TOWN_KM}
-    return settle(near, (), name) if near else None
+    return resolve(near, (), name) if near else None
 
 
 @cache
@@ -167,7 +167,7 @@ def _no_names() -> frozenset[str]:
 
 
 def _is_town_name(name: str, places: list[Place]) -> bool:
-    """Whether an address's town field holds a plain name, and not a region, a country or "Various locations"."""
+    """Return True if an address's town field holds a plain name, and not a region, a country or "Various locations"."""
     words = WORD.findall(name[:LINE_CHARS])
     if not 1 <= len(words) <= 4 or len(name) < 4 or not all(c.isalpha() or c in " -'’." for c in name):
         return False

@@ -1,4 +1,4 @@
-"""The towns of the gazetteer's index, each with its region, its county and all its names."""
+"""Collects the towns of the gazetteer's index, each with its region, its county and all its names."""
 
 import gzip
 import re
@@ -9,7 +9,7 @@ import msgspec
 from rapidfuzz.fuzz import ratio
 
 from jobextract.lexicon import WordLists, split_list
-from jobextract.normalise.place.areas import TOWN, Area, Match, package_folder
+from jobextract.normalise.place.areas import TOWN, Area, NameKind, package_folder
 from jobextract.normalise.place.divisions import Names
 from jobextract.normalise.place.words import name_key
 
@@ -23,7 +23,7 @@ END_OF_LATIN = "\u0250"
 WELL_KNOWN = 15_000  # people; smaller towns' names in foreign scripts are most of the data, and no ad uses them
 CITY = 150_000
 CITY_RADIUS_KM = 15
-NAME, ALIAS, UNLIKE = Match.NAME.value, Match.ALIAS.value, Match.UNLIKE.value
+NAME, ALIAS, UNLIKE = NameKind.NAME.value, NameKind.ALIAS.value, NameKind.UNLIKE.value
 
 
 class Town(msgspec.Struct, gc=False):
@@ -88,7 +88,7 @@ def town_names(own: WordLists) -> Iterator[tuple[Area, Names]]:
 def _regions(
     towns: Iterable[Town], at: dict[tuple[float, float], Division], renamed: dict[str, str]
 ) -> dict[tuple[str, str], str]:
-    """A region's code takes the name under which most of its people live."""
+    """Return the name of each region's code: the one under which most of its people live."""
     votes: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for town in towns:
         division = at.get((town.latitude, town.longitude))
@@ -132,7 +132,7 @@ def _resembles(key: str, own: str) -> bool:
 
 
 def _city_of(town: Town, area: Area, cities: dict[tuple[str, str], Town]) -> Town | None:
-    """The city that a district such as Berlin-Mitte or Lyon 03 is named after."""
+    """Return the city that a district such as Berlin-Mitte or Lyon 03 is named after."""
     for name in (town.name, *town.alternatenames):
         if (first := FIRST_WORD(name)) and (city := cities.get((town.countrycode, first[0]))):
             inside = city.admin1code == town.admin1code and city.population > 2 * town.population

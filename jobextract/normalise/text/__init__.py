@@ -1,22 +1,22 @@
-"""HTML, Markdown and damaged text as clean plain text."""
+"""Converts HTML, Markdown and damaged text to clean plain text."""
 
-from jobextract.normalise.text.characters import decode_entities, decode_escapes, mend
-from jobextract.normalise.text.layout import laid_out, with_lost_breaks
+from jobextract.normalise.text.characters import decode_entities, decode_escapes, fix_text
+from jobextract.normalise.text.layout import with_lost_breaks, with_plain_layout
 from jobextract.normalise.text.markup import is_html, sanitised, text_of, unescaped
 from jobextract.normalise.words import as_text
 
 
 def text_and_html(markup: object) -> tuple[str, str | None]:
-    """The plain text, and the sanitised HTML if there was any."""
+    """Return the plain text, and the sanitised HTML if there was any."""
     source = unescaped(decode_escapes(as_text(markup)))
     if is_html(source):
         clean = sanitised(source)
-        return laid_out(text_of(clean)), clean
-    return laid_out(with_lost_breaks(mend(decode_entities(source)))), None
+        return with_plain_layout(text_of(clean)), clean
+    return with_plain_layout(with_lost_breaks(fix_text(decode_entities(source)))), None
 
 
 def html_to_text(markup: object) -> str | None:
-    """HTML (escaped or not), Markdown or plain text as plain text with paragraphs and list items.
+    """Convert HTML (escaped or not), Markdown or plain text to plain text with paragraphs and list items.
 
     >>> html_to_text("<h2>You bring</h2><ul><li>A licence</li><li>Calm &amp; care</li></ul>")
     'You bring\\n\\n- A licence\\n- Calm & care'
@@ -25,7 +25,7 @@ def html_to_text(markup: object) -> str | None:
 
 
 def clean_line(value: object) -> str | None:
-    """A title, name or label on one line, without tags, entities or mojibake.
+    """Return a title, name or label on one line, without tags, entities or mojibake.
 
     >>> clean_line(" <b>Sales &amp;amp; Service</b>\\n Lead ")
     'Sales & Service Lead'
@@ -36,4 +36,4 @@ def clean_line(value: object) -> str | None:
     text = decode_entities(decode_escapes(text))
     if is_html(text):
         text = text_of(sanitised(text))
-    return " ".join(mend(text).split()) or None
+    return " ".join(fix_text(text).split()) or None

@@ -1,4 +1,4 @@
-"""Characters that were damaged on the way: mojibake, leftover escapes and invisible marks."""
+"""Fixes characters that were damaged on the way: mojibake, leftover escapes and invisible marks."""
 
 import html
 import re
@@ -20,24 +20,24 @@ LOST_SPACE = re.compile(r"(?<![A-Z])Â ")  # a no-break space whose second byte 
 PIECE = re.compile(r"[^\n<>]{1,400}[^\n<> ]{0,100}")
 
 
-def mend(text: str) -> str:
+def fix_text(text: str) -> str:
     """Undo mojibake, drop invisible characters and compose accents.
 
-    >>> mend("GeschÃ¤fts\u00adfÃ¼hrung")
+    >>> fix_text("GeschÃ¤fts\u00adfÃ¼hrung")
     'Geschäftsführung'
     """
-    if not (rare := unusual(text)):
+    if not (rare := non_ascii(text)):
         return text
     if (MOJIBAKE.search(rare) or "Ã" in rare or "Â" in rare) and MOJIBAKE.search(text):
         text = PIECE.sub(_recode, text)
-        rare = unusual(text)
+        rare = non_ascii(text)
     if INVISIBLE.search(rare):
         text = INVISIBLE.sub(_visible, text.replace("\r\n", "\n"))
     return unicodedata.normalize("NFC", text)
 
 
-def unusual(text: str) -> str:
-    """The few characters outside plain ASCII. Searching these is far cheaper than searching the text."""
+def non_ascii(text: str) -> str:
+    """Return the few characters outside plain ASCII. Searching these is far cheaper than searching the text."""
     return text.encode(errors="surrogatepass").translate(None, PLAIN).decode(errors="surrogatepass")
 
 
@@ -73,5 +73,5 @@ def decode_escapes(text: str) -> str:
 
 
 def encodable(text: str) -> str:
-    """Without the lone surrogates that JSON can hold and UTF-8 cannot."""
+    """Remove the lone surrogates that JSON can hold and UTF-8 cannot."""
     return text if text.isascii() else text.encode(errors="ignore").decode()

@@ -1,10 +1,10 @@
-"""Plain text and Markdown, brought to one layout: blank lines between paragraphs, "- " before list items."""
+"""Brings plain text and Markdown to one layout: blank lines between paragraphs, "- " before list items."""
 
 import re
 from collections.abc import Callable
 from operator import itemgetter
 
-from jobextract.normalise.text.characters import unusual
+from jobextract.normalise.text.characters import non_ascii
 
 BULLETS = "•·▪▫■□●○◦‣⁃∙⦁►▶▸➢➤➔→✓✔✅☑❖◆◇・\uf0a7\uf0b7\uf0d8\uf0fc\uf076"
 BULLET = re.compile(rf"\n(?:- )?(?:[{BULLETS}]\ufe0f?[ \n]*|[*+–—] |[-*](?=[^\W\d_])|-\n+|- (?=- ))(?:- )?")
@@ -39,8 +39,8 @@ GLUED_SENTENCE = re.compile(
 )
 
 
-def laid_out(text: str) -> str:
-    for space in set(ODD_SPACE.findall(unusual(text))):
+def with_plain_layout(text: str) -> str:
+    for space in set(ODD_SPACE.findall(non_ascii(text))):
         text = text.replace(space, " ")
     text = _squeezed(f"\n{text}\n")
     before = text
@@ -55,8 +55,8 @@ def with_lost_breaks(text: str) -> str:
     """Restore the breaks that a scraper dropped, where they show several times."""
     if text.count("\n") < 3 and text.count("•") >= 3:
         text = text.replace("•", "\n•")
-    mended, count = GLUED_SENTENCE.subn("\\1\n", text)
-    return mended if count >= 2 else text
+    fixed, count = GLUED_SENTENCE.subn("\\1\n", text)
+    return fixed if count >= 2 else text
 
 
 def _squeezed(text: str) -> str:

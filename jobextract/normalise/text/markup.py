@@ -1,4 +1,4 @@
-"""HTML, parsed once: the sanitiser's output is so regular that the plain text is read off it."""
+"""Sanitises HTML, and reads the plain text off the sanitiser's regular output, so that it is parsed only once."""
 
 import html
 import re
@@ -7,7 +7,7 @@ from itertools import repeat
 
 import nh3
 
-from jobextract.normalise.text.characters import encodable, mend
+from jobextract.normalise.text.characters import encodable, fix_text
 
 # While white space is collapsed, control characters stand for the breaks that tags make.
 LINE, PARAGRAPH, BREAK, ITEM, ITEM_END = "\x01\x02\x03\x04\x05"
@@ -53,7 +53,7 @@ BATCH = re.compile(r"(?:[^<]*+<?){1,2500}+(?:(?<=<)[^<]*+)?")
 
 
 def unescaped(text: str) -> str:
-    """HTML that was escaped as a whole, as HTML again. An ad that merely mentions &lt;div&gt; is left alone."""
+    """Unescape HTML that was escaped as a whole. An ad that merely mentions &lt;div&gt; is left alone."""
     for _ in range(3):
         if "&" not in text or not ESCAPED_TAG.search(text):
             break
@@ -82,7 +82,7 @@ def _cleaner() -> nh3.Cleaner:
 
 
 def sanitised(markup: str) -> str:
-    """Only structure, emphasis and web links: no scripts, styles, images, or mailto and tel links."""
+    """Keep only structure, emphasis and web links: no scripts, styles, images, or mailto and tel links."""
     markup = ESCAPED_ENTITY.sub("&", encodable(markup)) if "&" in markup else encodable(markup)
     if "[" in markup:
         markup = markup.replace("<![CDATA[", "").removesuffix("]]>")
@@ -91,11 +91,11 @@ def sanitised(markup: str) -> str:
         markup = markup if wrapped else markup.replace("\n", "<br>")
     pieces = BATCH.findall(markup) if len(markup) > 20_000 else [markup]
     clean = "".join(map(_cleaner().clean, pieces))
-    return mend(clean.replace("&nbsp;", "\xa0") if "&" in clean else clean).strip()
+    return fix_text(clean.replace("&nbsp;", "\xa0") if "&" in clean else clean).strip()
 
 
 def text_of(clean: str) -> str:
-    """The text of sanitised HTML, with its breaks."""
+    """Return the text of sanitised HTML, with its breaks."""
     if "\n" in clean:
         clean = PREFORMATTED.sub(lambda block: block[0].replace("\n", "<br>"), clean)
     parts = clean.replace(">", "<").split("<")  # the sanitiser has escaped all but the tags' own
@@ -115,5 +115,5 @@ def _separator(marks: str) -> str:
 
 
 def paragraphs(text: str) -> str:
-    """Plain text as HTML."""
+    """Convert plain text to HTML."""
     return "".join(f"<p>{part}</p>" for part in html.escape(text, quote=False).split("\n\n")).replace("\n", "<br>")

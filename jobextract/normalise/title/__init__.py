@@ -1,4 +1,4 @@
-"""A title reduced to the job's name, so that titles can be counted and compared."""
+"""Reduces a title to the job's name, so that titles can be counted and compared."""
 
 import re
 from collections.abc import Iterable
@@ -11,7 +11,7 @@ from jobextract.normalise.words import as_text
 from jobextract.schema import Place
 from jobextract.util import limits
 
-OPENING_SHOUT = WORDS.regex(r"\A{opening_shouts}(?: for)? (?!{after_urgent})", re.I)
+OPENING_ATTENTION = WORDS.regex(r"\A{opening_attention}(?: for)? (?!{after_urgent})", re.I)
 DECORATION = re.compile("[!¡]+|\\*{2,}|\\+{3,}|\\${2,}|[\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff\ufe0f\u200d]+")
 WORKLOAD = re.compile(
     r"(?<![\w.])(?:\d\d ?%? ?(?:[–-]|bis|à|to) ?)?(?:100|[1-9][05]) ?%(?= *(?:$|[,()/|–-]|remot))", re.I
@@ -23,7 +23,7 @@ EDGES = " -–—|/,:;·•~*_"
 
 
 def clean_title(title: object, places: Iterable[Place | str] = ()) -> str | None:
-    """The title without gender marks, pay, shouting, and the ad's own `places`.
+    """Return the title without gender marks, pay, words such as "Urgent", and the ad's own `places`.
 
     >>> clean_title("URGENT!! LAGERIST:IN (m/w/d) - Kassel | 17 €/Std.", ["Kassel"])
     'Lagerist'
@@ -50,4 +50,4 @@ def clean_title(title: object, places: Iterable[Place | str] = ()) -> str | None
         name = "" if is_state or (len(parts) > 1 and noise.is_all(part)) else noise.without_tail(part)
         kept += (parts[index - 1] if kept and name else "") + name
         shortened = bool(kept) and name != part
-    return recased(OPENING_SHOUT.sub("", kept.strip(EDGES)).replace(" ,", ",")) or written
+    return recased(OPENING_ATTENTION.sub("", kept.strip(EDGES)).replace(" ,", ",")) or written

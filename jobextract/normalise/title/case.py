@@ -1,4 +1,4 @@
-"""Titles in capitals, recased with their acronyms kept."""
+"""Converts titles in capitals to title case, and keeps their acronyms."""
 
 import re
 

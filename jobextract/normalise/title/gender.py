@@ -1,4 +1,4 @@
-"""Gender marks: (m/w/d), H/F, and the endings that make one word of two."""
+"""Removes gender marks: (m/w/d), H/F, and the endings that make one word of two."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""The parts of a title that are not the job's name: its place, its pay, and calls for attention."""
+"""Recognises the parts of a title that are not the job's name: its place, its pay, and calls for attention."""
 
 import math
 import re
@@ -16,7 +16,7 @@ PAY_WORDS, MODES, PLACE_WORDS, SMALL_WORDS, OPENERS = (
     set(WORDS[name]) for name in ("pay_words", "modes", "place_words", "small_words", "tail_openers")
 )
 PAY = WORDS.pattern("pay", re.I)
-SHOUT = WORDS.regex(r"\W*{shouts}\W*", re.I)
+ATTENTION = WORDS.regex(r"\W*{attention}\W*", re.I)
 MODE_PHRASE = re.compile(r"\b(?:on.site|from home|home.(?:office|based))\b")
 NOT_PAY = WORDS.regex(r"\d ?{millions}\b", re.I)
 WORD = re.compile(r"[^\W\d_]+")
@@ -39,7 +39,7 @@ class Noise:
         self._names = sorted(names - NOT_PLACES - {""}, key=lambda name: (-len(name), name))
 
     def is_all(self, part: str) -> bool:
-        """Whether a part that stands between separators or in brackets can go."""
+        """Return True if a part that stands between separators or in brackets can go."""
         if not WORD.search(part):
             return not re.search(r"\d", part) or PAY.search(part) is not None
         return (
@@ -72,10 +72,10 @@ class Noise:
         words = set(rest.split())
         if not (others := words - MODES - PLACE_WORDS) and (rest != whole or words & MODES):
             return True
-        return (others <= PAY_WORDS and PAY.search(part) is not None) or SHOUT.fullmatch(part) is not None
+        return (others <= PAY_WORDS and PAY.search(part) is not None) or ATTENTION.fullmatch(part) is not None
 
     def _is_near(self, part: str) -> bool:
-        """The ad's place under another name, its country, or a town nearby."""
+        """Return True if the part is the ad's place under another name, its country, or a town nearby."""
         if not self._places or part.count(" ") > 2 or len(part) < 4:
             return False
         found = scan(part)

@@ -1,4 +1,4 @@
-"""Telling whole ads from the teasers of a list, and from one ad marked up twice."""
+"""Tells whole ads from the teasers of a list, and from one ad marked up twice."""
 
 import re
 from statistics import median
@@ -31,7 +31,7 @@ def whole_ads(page: Page, ads: list[Json]) -> list[Json]:
 
 
 def _distinct(ads: list[Json]) -> list[Json]:
-    """Two plug-ins often mark up one ad. The copies agree on all that both state."""
+    """Merge the ads that agree on all that both state. Two plug-ins often mark up one ad."""
     by_title: dict[str, list[Json]] = {}
     kept = []
     for ad in ads:
@@ -74,12 +74,12 @@ def _is_an_ads_page(page: Page) -> bool:
 
 
 def _stands_for_the_page(ad: Json) -> bool:
-    """A careers page that calls itself a JobPosting, to please search engines."""
+    """Return True for a careers page that calls itself a JobPosting, to please search engines."""
     return not ad.get("datePosted") and bool(pattern("careers_title").match(title_of(ad).lower()))
 
 
 def _points_elsewhere(page: Page, ad: Json) -> bool:
-    """The only entry of a list."""
+    """Return True if the ad is only the single entry of a list."""
     text = text_of(ad.get("description"))
     is_teaser = not text or (len(text) < TEASER_CHARS and CUT_SHORT.search(text))
     return bool(is_teaser) and _links_away(page, ad) and not _is_an_ads_page(page)

@@ -1,4 +1,4 @@
-"""Where a skill's name is the employer's trade or one of its departments, and nothing asked of the applicant."""
+"""Recognises a skill's name that is the employer's trade or department, and so is not asked of the applicant."""
 
 import re
 
@@ -7,7 +7,7 @@ from jobextract.derive.vocabulary import Hit
 from jobextract.lexicon import read_words
 from jobextract.normalise.company import CLOSING_FORMS
 
-_WORDS = read_words(__file__, "rule_words.toml").table("employer_talk")
+_WORDS = read_words(__file__, "rule_words.toml").table("employer_context")
 _UNIT_FOLLOWS = _WORDS.regex(
     r"(?: (?:&|and) [A-Z]\w+| [A-Z]\w+)?[ -]"
     rf"(?i:{{unit_after}}|teams(?<!agile teams)(?<!scrum teams)|{'|'.join(sorted(CLOSING_FORMS))})\b"
@@ -18,8 +18,8 @@ _OWNER = _WORDS.regex(r"\b(?:{owner}|\w+['’]s) (?:\w+ ){0,2}$", re.I)
 _SHORTEST_NAME = 4
 
 
-class EmployerTalk:
-    """Call it on a text's hits in order; it reads each sentence once."""
+class EmployerContext:
+    """Tells whether a hit is about the employer. Call it on a text's hits in order: it reads each sentence once."""
 
     def __init__(self, text: Scan, company: str) -> None:
         self._text = text
@@ -50,7 +50,7 @@ class EmployerTalk:
 
 
 def _names_a_unit(text: str, hit: Hit) -> bool:
-    """As in "our Data Science team" and "the Bureau of Statistics"."""
+    """Return True if the hit is in a unit's name: "our Data Science team", "the Bureau of Statistics"."""
     low = max(0, hit.start - 40)
     if _UNIT_FOLLOWS.match(text, hit.end):
         return bool(_OWNER.search(text, low, hit.start))
