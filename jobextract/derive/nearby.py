@@ -15,9 +15,7 @@ class Cues:
     """Holds one table of `nearby.toml`. Call it on a few words to get the names of the lists that they match."""
 
     def __init__(self, lists: Mapping[str, list[str]]) -> None:
-        entries = [
-            (_pattern(form), name) for name, terms in lists.items() for term in terms for form in spellings(term)
-        ]
+        entries = [(_pattern(term), name) for name, terms in lists.items() for term in spellings(terms)]
         self._lists_in = Phrases(entries, overlapping=True).meanings_in
 
     def __call__(self, words: str) -> set[str]:

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import count
 from typing import Generic, NamedTuple, TypeVar
 
-from jobextract.lexicon import Phrases, fold, read_words, split_list
+from jobextract.lexicon import Phrases, fold, read_words
 
 T = TypeVar("T")
 
@@ -42,7 +42,7 @@ def fold_title(title: str) -> str:
 def split_terms(written: str) -> list[str]:
     """Return a comma-separated list as folded terms, which keep their stars."""
     spaced = " ".join(_plain(written).replace("-", " ").replace("/", " ").replace("&", " ").replace("'", " ").split())
-    return [term for term in split_list(spaced) if term.strip("* ")]
+    return [term for term in map(str.strip, spaced.split(",")) if term.strip("* ")]
 
 
 class TermMatch(NamedTuple, Generic[T]):

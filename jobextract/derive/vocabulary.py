@@ -70,7 +70,7 @@ class Vocabulary:
 
     def _add(self, kind: str, entries: list[Entry]) -> None:
         groups, by_key = self.groups[kind], self.by_key
-        terms = [[form for marked in entry.terms for form in spellings(marked)] for entry in entries]
+        terms = [spellings(entry.terms) for entry in entries]
         keys = iter(_folded([marked for forms in terms for marked in forms]))
         for entry, forms in zip(entries, terms, strict=True):
             value = entry.value

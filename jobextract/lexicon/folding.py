@@ -13,7 +13,8 @@ from jobextract.util.batches import ADS_AT_A_TIME
 
 # Unicode does not decompose these into a letter and an accent.
 PLAIN_LETTERS = {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th", "ß": "ss"}
-_PLAIN = str.maketrans(PLAIN_LETTERS | dict.fromkeys(map(chr, range(0x300, 0x370)), ""))
+_ACCENTS, _SPECIAL = re.compile("[\u0300-\u036f]"), re.compile(f"[{''.join(PLAIN_LETTERS)}]")
+_TWO_SPELLINGS = re.compile("[ßæœ]|ss").search
 _NOT_LETTERS = re.compile(r"[\W_]+")
 
 
@@ -23,7 +24,10 @@ def fold(text: str) -> str:
     >>> fold("Łódź, Tromsø, Straße")
     'lodz, tromso, strasse'
     """
-    return text.lower() if text.isascii() else unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN)
+    if text.isascii():
+        return text.lower()
+    text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return text if text.isascii() else _SPECIAL.sub(lambda letter: PLAIN_LETTERS[letter[0]], text)
 
 
 _ACCENTED = "àáâãäåæçèéêëìíîïñòóôõöøùúûüýąćęłńśźżœčěřšžőűăşğ"
@@ -37,7 +41,7 @@ _ALIGNED = "".join(c if c == "ß" else fold(c)[0] if c.isalnum() else " " for c 
 def fold_aligned(text: str) -> bytes:
     """Fold each character to one byte, so that offsets hold. All but Latin letters and digits becomes a space.
 
-    One byte cannot hold the "ss" of "ß", so search for all of a term's `spellings`.
+    One byte cannot hold the "ss" of "ß", so search for all of the terms' `spellings`.
 
     >>> fold_aligned("Node.js-Développeur, Łódź")
     b'node js developpeur  lodz'
@@ -45,15 +49,19 @@ def fold_aligned(text: str) -> bytes:
     return codecs.charmap_encode(text, "replace", _ENCODING)[0].translate(_ALIGNED)
 
 
-def spellings(term: str) -> list[str]:
-    """Return the term and its spellings that `fold` makes equal to it but `fold_aligned` does not.
+def spellings(terms: list[str]) -> list[str]:
+    """Return the terms, then their spellings that `fold` makes equal to them but `fold_aligned` does not.
 
-    >>> spellings("Straße"), spellings("Strasse"), spellings("Sass")
-    (['Straße', 'Strasse'], ['Strasse', 'Straße'], ['Sass'])
+    A short word keeps its "ss", since it could become another word ("saß").
+
+    >>> spellings(["Straße", "Grösse", "Sass"])
+    ['Straße', 'Grösse', 'Sass', 'Strasse', 'Größe']
     """
-    if term.isascii() or (other := term.replace("ß", "ss").replace("æ", "ae").replace("œ", "oe")) == term:
-        other = term.replace("ss", "ß") if len(term) > 5 else term  # a short word may become another: "saß"
-    return [term] if other == term else [term, other]
+    if not _TWO_SPELLINGS("".join(terms)):
+        return terms
+    spelt_out = [term.replace("ß", "ss").replace("æ", "ae").replace("œ", "oe") for term in terms if not term.isascii()]
+    sharp = [term.replace("ss", "ß") for term in terms if len(term) > 5]
+    return list(dict.fromkeys([*terms, *spelt_out, *sharp]))
 
 
 @lru_cache(maxsize=3 * ADS_AT_A_TIME)

@@ -24,7 +24,7 @@ class Phrases(Generic[T]):
         self, entries: Iterable[tuple[str | bytes, T]], *, overlapping: bool = False, long_texts: bool = False
     ) -> None:
         pairs = list(entries)
-        self._phrases, self.meanings = [pair[0] for pair in pairs], [pair[1] for pair in pairs]
+        self._phrases, self.meanings = [phrase for phrase, _ in pairs], [meaning for _, meaning in pairs]
         self._overlapping = overlapping
         fastest = Implementation.DFA if len(pairs) <= _LARGEST_DFA else Implementation.ContiguousNFA
         self._search = BytesAhoCorasick(
@@ -50,10 +50,13 @@ class Phrases(Generic[T]):
         """
         data = text.encode(errors="replace")
         is_ascii, end, read_to = len(data) == len(text), 0, 0
-        for index, _, byte_end in self._search(data, self._overlapping):
-            end = byte_end if is_ascii else end + len(data[read_to:byte_end].decode())
-            read_to, phrase = byte_end, str(self._phrases[index])
-            start = end - len(phrase.strip("*"))
+        for index, byte_start, byte_end in self._search(data, self._overlapping):
+            if is_ascii:
+                start, end = byte_start, byte_end
+            else:  # matches come in the order of their ends
+                end, read_to = end + len(data[read_to:byte_end].decode()), byte_end
+                start = end - len(data[byte_start:byte_end].decode())
+            phrase = self._phrases[index]
             if not whole_words:
                 yield self.meanings[index], start, end
             elif (phrase[0] == "*" or not _IN_WORD(text, start)) and (phrase[-1] == "*" or not _IN_WORD(text, end)):

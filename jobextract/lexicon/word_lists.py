@@ -1,11 +1,11 @@
 """Reads TOML word files, the package's own and the user's.
 
-    denial = "no, not, kein*"         a list: commas between its entries, or a TOML array. "*" stands for any letters
+    denial = 'no, not, kein*'         a list: commas between its entries, or a TOML array. "*" stands for any letters
     [offers]                          lists may be grouped in tables
     [patterns]                        regular expressions, for what no list can say. Line breaks in them are ignored
     denied = '\\b{denial} \\w+'         "{denial}" stands for any entry of that list
 
-Write long lists between single quotes, which TOML reads many times faster than double ones.
+Write lists between single quotes, which TOML reads many times faster than double ones.
 """
 
 import json
@@ -64,7 +64,7 @@ class WordLists:
     def _expand(self, placeholder: re.Match[str]) -> str:
         if pattern := self.data.get("patterns", {}).get(placeholder[1]):
             return "(?:{})".format(_PLACEHOLDER.sub(self._expand, pattern.replace("\n", "")))
-        return "(?:{})".format("|".join(map(re.escape, self[placeholder[1]])).replace(r"\*", r"\w*"))
+        return "(?:{})".format(re.escape(",".join(self[placeholder[1]])).replace(",", "|").replace(r"\*", r"\w*"))
 
 
 @cache
