@@ -7,7 +7,7 @@ from jobextract.cli.options import current_workspace, filter_options, given
 
 @click.command()
 @click.argument("file")
-@click.option("--table", default="jobs", show_default=True, help="jobs, postings or companies.")
+@click.option("--table", default="jobs", show_default=True, help="jobs, postings, companies or changes.")
 @filter_options
 @click.option("--columns", multiple=True, metavar="NAMES", help="Only these columns: title,company,city.")
 @click.option("--light", is_flag=True, help="Leave out the description, evidence and other long text.")

@@ -101,11 +101,11 @@ def load_table(
     if table not in TABLES:
         raise UsageError(f"There is no table {table!r}. The tables are: {', '.join(TABLES)}.")
     database = open_tables(store)
-    rows = database.view(table)
+    rows = database.table(table)
     kept = column_list(kept_columns(rows.columns, columns, light))
     with filter_errors():
         if table in ROWS_OF_CHOSEN_JOBS:
-            jobs = facts(database.view("jobs"))
+            jobs = facts(database.table("jobs"))
             if filters := read_filters(store, jobs, {**typed, "where": None}):
                 jobs.filter(condition(filters)).create_view("chosen")
                 rows = rows.filter(ROWS_OF_CHOSEN_JOBS[table])

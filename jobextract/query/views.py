@@ -5,10 +5,12 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
+from jobextract.schema.arrow import arrow_schema, as_dicts
+from jobextract.schema.row import TABLES
 from jobextract.workspace.database import connect, parquet
 from jobextract.workspace.finding import require_workspace
 from jobextract.workspace.store import Store
-from jobextract.workspace.tables import require_tables
+from jobextract.workspace.tables import Tables, require_tables
 
 BATCH = 2048  # rows
 
@@ -18,14 +20,20 @@ def open_tables(store: Store) -> DuckDBPyConnection:
     require_workspace(store)
     tables = require_tables(store)
     database = connect(store)
-    for name in tables.sizes:
-        database.execute(f"CREATE VIEW {name} AS FROM {parquet(store, [tables.path(name)])}")
+    for name in TABLES:
+        create_view(database, store, tables, name)
     return database
+
+
+def create_view(database: DuckDBPyConnection, store: Store, tables: Tables, name: str) -> None:
+    """Create the view of one table. A table that an earlier release did not write is empty until the next merge."""
+    if name in tables.sizes:
+        database.execute(f"CREATE VIEW {name} AS FROM {parquet(store, [tables.path(name)])}")
+    else:
+        database.from_arrow(arrow_schema(TABLES[name]).empty_table()).create(name)
 
 
 def records(rows: DuckDBPyRelation) -> Iterator[dict[str, Any]]:
     """Yield each row as a dict, a batch at a time."""
-    from jobextract.schema.arrow import as_dicts
-
     for batch in rows.to_arrow_reader(BATCH):
         yield from as_dicts(batch)

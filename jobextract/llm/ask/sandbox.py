@@ -17,6 +17,7 @@ from duckdb import DuckDBPyConnection
 from jobextract.llm.ask.limits import Limits
 from jobextract.llm.ask.query import INVALID, REFUSED, TOO_SLOW, Request
 from jobextract.query.sql import cause_of, plain
+from jobextract.schema.arrow import arrow_schema
 from jobextract.schema.row import TABLES
 from jobextract.util.errors import JobextractError
 from jobextract.util.limits import MIB
@@ -46,7 +47,9 @@ def locked_database(store: Store, limits: Limits) -> DuckDBPyConnection:
         }
     )
     tables = require_tables(store)
-    for name in TABLES:
+    for name in TABLES.keys() - tables.sizes.keys():  # written by an earlier release
+        database.register(name, arrow_schema(TABLES[name]).empty_table())
+    for name in tables.sizes:
         path = f"{store.root}/{tables.path(name)}"
         database.register(name, ds.dataset([path], format="parquet", filesystem=None if store.is_local else store.fs))
     database.execute("""

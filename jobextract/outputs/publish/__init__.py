@@ -54,7 +54,7 @@ def publish(
             targets = [ledger.prepare(table) for table in tables]
             for target in targets:
                 fetch_published(duck, postgres, target, scratch)
-            if not replace and (loss := lost_history(duck)):
+            if not replace and (loss := lost_history(duck, store)):
                 raise JobextractError(
                     f"Publishing {store} would destroy history in schema {ledger.schema}: {loss}. Nothing "
                     "was changed. Check -w, restore the workspace's latest backup, or choose another --schema. "

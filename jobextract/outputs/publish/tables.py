@@ -27,6 +27,7 @@ SIGHTING = [
     "closed_at",
     "status",
     "live",
+    "updated_at",
     "fetched_at",
     "fetched_from",
     "raw_file",
@@ -88,6 +89,7 @@ def define_tables(
         table("companies", COMPANIES, "company_id"),
         table("skill_trends", "FROM trends", "time_window role country skill"),
         table("company_signals", "FROM signals SEMI JOIN chosen_jobs USING (company_id)", "company_id time_window"),
+        table("changes", "FROM changes", "sequence", "job_id"),  # whatever the filters, so it has no gaps
     ]
 
 

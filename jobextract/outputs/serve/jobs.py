@@ -55,12 +55,13 @@ def find_jobs(snapshot: Snapshot, params: JobsParams) -> tuple[list[Job], JobsMe
         total_count=len(found),
         next_cursor=f"{merge}{query}{page[-1]:x}" if len(rest) > len(page) else None,
         facets=facets,
+        last_sequence=snapshot.last_sequence,
         currency=filters.get("currency") if "salary_min" in filters else None,
     )
 
 
-def find_job(snapshot: Snapshot, id: str) -> Job | None:
-    """Return the job with this id, or None. A posting's id also finds it, and so does that of a job merged into it."""
+def find_job(snapshot: Snapshot, id: str) -> Job:
+    """Return the job with this id. A posting's id also finds it, and so does that of a job merged into it."""
     with snapshot.cursor() as database:
         for (position,) in database.sql(f"SELECT position FROM ids WHERE id = {literals([id])}").fetchall():
             [job] = _rows(database, [position])
@@ -68,7 +69,9 @@ def find_job(snapshot: Snapshot, id: str) -> Job | None:
             [texts] = records(database.sql(f"SELECT {long_texts} FROM jobs WHERE position = {position}"))
             job |= texts
             return {name: job[name] for name in SERVED_COLUMNS}
-    return None
+        if database.sql(f"FROM former_jobs WHERE job_id = {literals([id])}").fetchall():
+            raise ApiError("removed", "This job was removed. Delete your copy of it.", "id")
+    raise ApiError("not_found", "No job or posting has this id.", "id")
 
 
 def _numbers(facts: DuckDBPyRelation) -> Rows:

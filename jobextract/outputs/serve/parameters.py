@@ -53,6 +53,11 @@ class JobsParams(FilterParams):
     cursor: str = Field("", max_length=200, description="`meta.next_cursor` of the page before, with the same filters.")
 
 
+class ChangesParams(QueryParams):
+    cursor: int = Field(0, ge=0, description="The last `sequence` that you have applied. 0 starts at the beginning.")
+    page_size: int = Field(200, ge=1, le=5000, description="Changes in a page.")
+
+
 class TrendsParams(FilterParams):
     window: Window = Field("30d", description="The days that end at the newest ad.")
     limit: int = Field(50, ge=1, le=5000, description="Skills in the reply.")

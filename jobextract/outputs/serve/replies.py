@@ -18,7 +18,7 @@ from jobextract.analysis.statistics import Verdict
 from jobextract.outputs.serve.facets import FacetCount
 from jobextract.outputs.serve.snapshot import LISTED_COLUMNS, SERVED_COLUMNS
 from jobextract.query.spelling import FilterError
-from jobextract.schema.row import JobRow
+from jobextract.schema.row import ChangeRow, JobRow
 from jobextract.util.errors import JobextractError
 from jobextract.util.progress import log
 
@@ -33,6 +33,7 @@ STATUSES = {
     "not_found": 404,
     "method_not_allowed": 405,
     "cursor_expired": 410,
+    "removed": 410,
     "rate_limited": 429,
     "internal_error": 500,
     "unavailable": 503,
@@ -61,6 +62,12 @@ class JobsMeta(Meta, kw_only=True):
     next_cursor: str | None
     facets: dict[str, list[FacetCount]]
     currency: str | None  # of `salary_min`
+    last_sequence: int  # these jobs reflect every change up to this one
+
+
+class ChangesMeta(Meta, kw_only=True):
+    next_cursor: int | None  # null on the last page
+    last_sequence: int  # of the whole log
 
 
 class JobMeta(Meta, kw_only=True):
@@ -86,6 +93,7 @@ _REPLY: Any = Reply
 _SHAPES = {
     "Jobs": _REPLY[list[_columns("ListedJob", LISTED_COLUMNS)], JobsMeta],  # type: ignore[misc]
     "Job": _REPLY[_columns("WholeJob", SERVED_COLUMNS), JobMeta],
+    "Changes": _REPLY[list[ChangeRow], ChangesMeta],
     "Trends": _REPLY[list[SkillTrend], TrendsMeta],
     "Signals": _REPLY[CompanySignals, Meta],
     "Benchmark": _REPLY[SalaryBenchmark, Meta],

@@ -7,9 +7,10 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 from jobextract.analysis.company_signals import company_signals
 from jobextract.analysis.salary_benchmark import salary_benchmark
 from jobextract.outputs.serve.jobs import find_job, find_jobs
-from jobextract.outputs.serve.parameters import FilterParams, JobsParams, SignalsParams, TrendsParams
-from jobextract.outputs.serve.replies import ApiError, JobMeta, Meta, TrendsMeta, answer, responses
+from jobextract.outputs.serve.parameters import ChangesParams, FilterParams, JobsParams, SignalsParams, TrendsParams
+from jobextract.outputs.serve.replies import ApiError, ChangesMeta, JobMeta, Meta, TrendsMeta, answer, responses
 from jobextract.outputs.serve.snapshot import Snapshot
+from jobextract.query.views import records
 
 router = APIRouter(prefix="/v1", generate_unique_id_function=lambda route: route.name)
 
@@ -32,9 +33,20 @@ def list_jobs(params: Annotated[JobsParams, Query()], snapshot: Current) -> Resp
 def get_job(id: str, snapshot: Current) -> Response:
     """Get one job with its text and evidence. The id of a posting, or of a job merged into it, finds it too."""
     job = find_job(snapshot, id)
-    if job is None:
-        raise ApiError("not_found", "No job or posting has this id.", "id")
     return answer(job, JobMeta(as_of=snapshot.tables.as_of, resolved_from=id if id != job["id"] else None))
+
+
+@router.get("/changes", responses=responses("Changes"))
+def list_changes(params: Annotated[ChangesParams, Query()], snapshot: Current) -> Response:
+    """List the changes to jobs that follow the cursor, oldest first. To sync, fetch each job that they name."""
+    last, end = snapshot.last_sequence, params.cursor + params.page_size
+    if params.cursor > last:
+        message = f"The log ends at {last}, so the workspace was replaced. Drop your copy, and start again from 0."
+        raise ApiError("cursor_expired", message, "cursor")
+    with snapshot.cursor() as database:
+        rows = list(records(database.sql(f"FROM changes WHERE sequence > {params.cursor} AND sequence <= {end}")))
+    meta = ChangesMeta(as_of=snapshot.tables.as_of, next_cursor=end if end < last else None, last_sequence=last)
+    return answer(rows, meta)
 
 
 @router.get("/skills/trends", responses=responses("Trends"))

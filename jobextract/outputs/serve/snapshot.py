@@ -23,6 +23,7 @@ from jobextract.query.facts import facts
 from jobextract.query.filters import FILTERS, Filters
 from jobextract.query.selection import LONG_TEXT, condition, with_currency
 from jobextract.query.spelling import Speller, Unmatched
+from jobextract.query.views import create_view
 from jobextract.schema.row import JobRow
 from jobextract.util.errors import JobextractError
 from jobextract.util.progress import log
@@ -56,6 +57,7 @@ class Snapshot:
     - `packed.listed`: the rest, compressed in memory, to be fetched by `position`.
     - `facts`: what filters and statistics read, in the order of `newness` (0 is the newest job).
     - `ids`: the `position` behind the id of every job and posting.
+    - `changes`: the published log. `former_jobs`: the ids that it names as merged or removed.
     - `words`, after `ensure_word_index()`: see words.py.
     """
 
@@ -75,6 +77,9 @@ class Snapshot:
         kept = ", ".join([newness, "position::INTEGER AS position", *_FACTS])
         facts(database.view("jobs")).select(kept).order("newness").create("facts")
         database.execute("CREATE TABLE ids AS SELECT unnest(posting_ids) AS id, position FROM packed.listed ORDER BY 1")
+        create_view(database, store, self.tables, "changes")
+        database.execute("CREATE TABLE former_jobs AS SELECT job_id FROM changes WHERE change IN ('merged', 'removed')")
+        self.last_sequence = self.tables.rows.get("changes", 0)
         self.positions = np.asarray(database.sql("SELECT position FROM facts").fetchnumpy()["position"])
         self.facets = {name: Facet(database.table("facts"), name) for name in FACETS}
         self.timeline = Timeline(database.table("facts"))
@@ -149,16 +154,30 @@ class Snapshots:
 
     def current(self) -> Snapshot:
         tables = self._published()
-        if tables is not None and tables != self._snapshot.tables:
-            with self._lock:
-                is_due = tables != self._tried or time.monotonic() > self._began + _RETRY
-                if self._loader is None or (is_due and not self._loader.is_alive()):
-                    self._tried, self._began = tables, time.monotonic()
-                    self._loader = Thread(target=self._load, daemon=True)
-                    self._loader.start()
-            is_deleted = int(tables.folder) > int(self._snapshot.tables.folder) + 1  # only the merge before is kept
-            self._loader.join(None if is_deleted else self._began + _LOAD_WAIT - time.monotonic())
+        if tables is None or tables == self._snapshot.tables:
+            return self._snapshot
+        loader = self._loader_for(tables)
+        loader.join(self._began + _LOAD_WAIT - time.monotonic())
+        if self._is_deleted():
+            loader.join()
+            self._loader_for(tables).join()  # the first may have been loading an earlier merge
+            if self._is_deleted():
+                raise JobextractError("The new tables cannot be loaded, and those before them were deleted.")
         return self._snapshot
+
+    def _is_deleted(self) -> bool:
+        """Return True if the snapshot's files are gone. `remove` deletes them, so its jobs must not be shown."""
+        return not self._store.exists(self._snapshot.tables.path("jobs"))
+
+    def _loader_for(self, tables: Tables) -> Thread:
+        """Start loading these tables, unless a load is under way or they were tried lately. Return the thread."""
+        with self._lock:
+            is_due = tables != self._tried or time.monotonic() > self._began + _RETRY
+            if self._loader is None or (is_due and tables != self._snapshot.tables and not self._loader.is_alive()):
+                self._tried, self._began = tables, time.monotonic()
+                self._loader = Thread(target=self._load, daemon=True)
+                self._loader.start()
+            return self._loader
 
     def _published(self) -> Tables | None:
         """Return the latest merge's tables. While a bucket is unreachable, return the last that were seen."""

@@ -1,5 +1,7 @@
 """Writes the dashboard to a folder."""
 
+import re
+import shutil
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,6 +14,7 @@ from jobextract.util.errors import JobextractError, UsageError
 from jobextract.util.open_files import when_released
 from jobextract.workspace.store import Store, is_address
 
+_SCRATCH = ".jobextract-site-"
 _OUR_MARK = b'<meta name="generator" content="jobextract">'
 
 
@@ -27,7 +30,7 @@ def write_site(store: Store, folder: Path, filters: Filters) -> int:
     vl_convert(), outlines()  # a missing extra is told before anything is written
     with filter_errors():
         site = Site(load_table(store, "jobs", filters))
-    if not site.size:
+    if not site.size and not _shows_removed_jobs(store, folder):
         raise JobextractError(
             f"{store} has no jobs{' that pass the filters' * any(filters.values())}, so nothing was written."
         )
@@ -40,10 +43,20 @@ def write_site(store: Store, folder: Path, filters: Filters) -> int:
     return site.size
 
 
+def _shows_removed_jobs(store: Store, folder: Path) -> bool:
+    """Return True if the folder's dashboard lists a job that has left the workspace, so even an empty one is better."""
+    listing = folder / "listing.js"
+    ids = re.search(rb'\\"id\\":\[(.*?)\]', listing.read_bytes()) if listing.is_file() else None
+    shown = set(re.findall(r"\w+", ids[1].decode())) if ids else set()
+    return bool(shown and shown - {id for (id,) in load_table(store, "postings", {}, "id").fetchall()})
+
+
 def _write_all(site: Site, folder: Path) -> None:
     """Write every file to a scratch folder first and then move them in, since they refer to each other."""
     folder.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=folder, prefix=".jobextract-") as scratch:
+    for left in folder.glob(f"{_SCRATCH}*"):  # by a run that was killed; it may hold ads that were removed since
+        shutil.rmtree(left)
+    with TemporaryDirectory(dir=folder, prefix=_SCRATCH) as scratch:
         drafts: dict[Path, Path] = {}
         for path, content in site.files():
             target, draft = folder / path, Path(scratch, str(len(drafts)))

@@ -14,7 +14,7 @@ from tests.support.market import company_signals_table
 
 pytestmark = pytest.mark.slow
 
-TABLES = ["jobs", "job_ids", "job_skills", "companies", "skill_trends", "company_signals"]
+TABLES = ["jobs", "job_ids", "job_skills", "companies", "skill_trends", "company_signals", "changes"]
 
 
 def changes(counts):
@@ -103,6 +103,35 @@ def test_a_bookmarked_job_may_leave_the_filter(workspace, night, db):
     assert db.column(bookmarked) == ["1", "2"]
 
 
+def test_only_new_changes_are_sent(workspace, night, db):
+    night([job(1), job(2)])
+    workspace.publish(db.url, live=True)
+    versions = db("SELECT xmin, ctid FROM changes ORDER BY sequence")
+    night([job(2, name="Planner 99"), job(3)])
+    assert changes(workspace.publish(db.url, live=True)["changes"]) == {"added": 3}
+    assert db("SELECT xmin, ctid FROM changes ORDER BY sequence LIMIT 2") == versions
+    assert by_key(db.records("changes"), "sequence") == by_key(rows(workspace, "changes"), "sequence")
+
+
+@pytest.mark.parametrize("filters", [{}, {"country": "GB", "light": True}])
+def test_a_removed_job_leaves_every_table_but_keeps_its_id(workspace, night, db, filters):
+    night([job(1, name="Glassblower", body=f"{prose(1)} You know Kubernetes."), job(2)])
+    workspace.publish(db.url)
+    db("CREATE TABLE bookmarks (job text REFERENCES job_ids); INSERT INTO bookmarks SELECT id FROM jobs")
+
+    def everything():
+        return str([db.records(table) for table in TABLES])
+
+    workspace.remove(*db.column("SELECT id FROM jobs WHERE source_id = '1'"))
+    workspace.publish(db.url, **filters)
+    assert "Quennell" in everything() and "Glassblower" not in everything() and "Kubernetes" not in everything()
+    workspace.remove(company="Quennell Cycles")  # the only employer
+    workspace.publish(db.url, **filters)
+    assert "quennell" not in everything().lower()
+    assert db.column("SELECT job_id FROM bookmarks JOIN job_ids ON id = job") == [None, None]
+    assert db.column("SELECT change FROM changes ORDER BY sequence") == ["new", "new", "removed", "removed"]
+
+
 def test_filters_reach_every_table(sample, db):
     sample.publish(db.url)
     sample.publish(db.url, country="DE", live=True)
@@ -118,7 +147,7 @@ def test_filters_reach_every_table(sample, db):
 
 
 def test_a_filter_that_keeps_nothing_and_one_that_is_wrong(sample, db):
-    assert {counts["rows"] for counts in sample.publish(db.url, where="false").values()} == {0}
+    assert [table for table, counts in sample.publish(db.url, where="false").items() if counts["rows"]] == ["changes"]
     total = sample.publish(db.url)["jobs"]["rows"]
     for where in ("titel = 'x'", "title::INT > 0"):
         with pytest.raises(UsageError, match="The filter does not fit"):

@@ -29,7 +29,7 @@ def described(api):
 def test_no_request_gives_a_server_error(described, checks, mode):
     statuses = set()
     operations = [found.ok() for found in described.get_all_operations()]
-    assert len(operations) == 5
+    assert len(operations) == 6
     for operation in operations:
 
         @settings(max_examples=60, phases=[Phase.generate])

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from jobextract import JobextractError
 from jobextract.outputs.site import Site
 from jobextract.util import limits
 from tests.support.market import invented_jobs, job, table_of
@@ -145,3 +146,20 @@ def test_the_feed_lists_offered_jobs_newest_first_as_text():
     assert links[:2] == ["https://example.com/?a=1&b=2", "index.html#/jobs?job=job00001"]
     assert entries[0].findtext("rights", None, ATOM) == "By Acme"
     assert feed.findtext("updated", None, ATOM) == "2026-02-01T00:00:00Z"
+
+
+@pytest.mark.slow
+def test_removed_jobs_leave_the_folder_even_if_none_is_left(ads, workspace, tmp_path):
+    def everything():
+        return b"".join(path.read_bytes() for path in out.rglob("*") if path.is_file())
+
+    out = tmp_path / "out"
+    workspace.site(out, country="NO")
+    (out / ".jobextract-site-killed").mkdir()
+    (out / ".jobextract-site-killed/7").write_text("Gardener 0")
+    with pytest.raises(JobextractError, match="nothing was written"):
+        workspace.site(out, country="JP")
+    assert b"Plot 0." in everything()
+    workspace.remove(company="Orchard 0")
+    assert workspace.site(out, country="NO") == 0
+    assert not re.search(rb"Plot 0|Gardener 0|Orchard 0", everything())
