@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from jobextract.llm.enrich.copies import LEAST_SHARED, family_of, sample_of, text_of
+from jobextract.llm.enrich.copies import MIN_SHARED, family_of, sample_of, text_of
 from jobextract.merge.signature.text import containment
 from jobextract.schema import Row
 from jobextract.workspace.answers import Answer, Kind, answer_files
@@ -20,7 +20,7 @@ def erase_answers(store: Store, versions: list[Row]) -> None:
             return False
         alike = [sample for family, sample in samples if answer.family in (family, "")]
         text = sample_of(answer.text) if alike else None
-        return text is None or all(containment(text, sample)[0] < LEAST_SHARED for sample in alike)
+        return text is None or all(containment(text, sample)[0] < MIN_SHARED for sample in alike)
 
     for path in (path for kind in get_args(Kind) for path in answer_files(store, kind)):
         lines = (store.read(path) or b"").splitlines(keepends=True)
