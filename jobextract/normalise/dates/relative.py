@@ -23,7 +23,7 @@ PLURAL_ENDINGS, ONE_MONTH = tuple(WORDS["plural_endings"]), tuple(WORDS["one_mon
 
 @cache
 def _phrases() -> Phrases[str]:
-    return Phrases(dict(WORDS.table("counts").entries() + WORDS.table("relative").entries()).items(), long_texts=True)
+    return Phrases(dict(WORDS.table("counts").entries() + WORDS.table("relative").entries()).items())
 
 
 def is_relative(lower: str) -> bool:

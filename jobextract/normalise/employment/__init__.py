@@ -72,7 +72,7 @@ def _terms(*groups: str) -> Phrases[Term]:
     for hours in ("full", "part"):  # here "contract" is only the paper
         for phrase in (f"{hours}-time contract", f"{hours} time contract", f"{hours}time contract"):
             terms[phrase] = Term([f"{hours}_time"], "plain")
-    return Phrases(terms.items(), long_texts=True)
+    return Phrases(terms.items(), long_texts="labels" not in groups)
 
 
 @lru_cache(maxsize=4096)
