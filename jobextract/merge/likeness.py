@@ -14,56 +14,9 @@ from jobextract.merge.signature.title import WORDS
 
 NEIGHBOUR_KM = 10  # two boards may name a suburb and its town
 KM_A_DEGREE = 111
-COMMON_NAME_WORDS = frozenset(
-    [
-        "the",
-        "and",
-        "of",
-        "for",
-        "de",
-        "het",
-        "der",
-        "van",
-        "group",
-        "holding",
-        "international",
-        "global",
-        "national",
-        "services",
-        "solutions",
-        "systems",
-        "consulting",
-        "recruitment",
-        "university",
-        "universiteit",
-        "universitat",
-        "bank",
-        "city",
-        "council",
-        "department",
-        "technology",
-        "technologies",
-        "company",
-    ]
-)
+COMMON_NAME_WORDS = frozenset(WORDS["common_name_words"])
 OTHER_JOBS = frozenset(WORDS["other_jobs"])
-NO_DISTRICT = frozenset(
-    [
-        "area",
-        "greater",
-        "metro",
-        "metropolitan",
-        "region",
-        "city",
-        "of",
-        "centre",
-        "center",
-        "remote",
-        "hybrid",
-        "office",
-        "hq",
-    ]
-)
+NO_DISTRICT = frozenset(WORDS["no_district"])
 PLACE_WORD = re.compile(r"\w+")
 
 

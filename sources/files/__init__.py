@@ -1,4 +1,4 @@
-"""A user's own files. `reading` turns them into records, and `normalise` maps a table's columns."""
+"""Reads a user's own files. `reading` turns them into records, and `normalise` maps a table's columns."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -30,13 +30,13 @@ class Files(PageSource):
 
     @cached_property
     def import_options(self) -> Json:
-        """What is saved with each file: this call's options, and the encoding, which reading needs."""
+        """Return what is saved with each file: this call's options, and the encoding, which reading needs."""
         options = {name: value for name, value in self.overrides.items() if name in MAPPING_OPTIONS}
         options["encoding"] = getattr(self.settings, "encoding", None)
         return {name: value for name, value in options.items() if value is not None and value != {}}
 
     def pieces(self, paths: Sequence[str]) -> Iterator[Piece | BadInput]:
-        """The files to read where they are, for `parse`."""
+        """Yield the files to read where they are, for `parse`."""
         for file in find_files(paths):
             yield file if isinstance(file, BadInput) else self._piece(file)
 
@@ -58,7 +58,10 @@ class Files(PageSource):
         return Importer(raw, self.import_options).run(find_files(targets))
 
     def split(self, whole: Piece) -> list[Piece]:
-        """A table stays whole: reading it is cheap, and its rows are normalised in parts, side by side."""
+        """Split a file into pieces.
+
+        A table stays whole: it is cheap to read, and its rows are normalised in batches.
+        """
         from jobextract.formats.warc import PIECE_BYTES, split_warc
 
         return split_warc(whole) if whole.size > PIECE_BYTES and is_warc(whole) else [whole]

@@ -1,4 +1,4 @@
-"""Reading one cell: markers for nothing, and values nested in it."""
+"""Reads one cell: recognises markers such as "N/A", and decodes nested values."""
 
 import ast
 import re
@@ -28,7 +28,7 @@ NESTED_START = re.compile(r"""[\[{]\s*(?:['"]|[\]}]$)|\[\s*\{""")
 
 
 def content(cell: Any) -> Any:
-    """Stripped text, a number, a flag, a list or a dict; None where the cell says nothing.
+    """Return a cell as stripped text, a number, a flag, a list or a dict, or None if it says nothing.
 
     >>> content(" N/A "), content("{'nom': 'Four & Fils'}"), content("[Remote] Baker"), content(-1)
     (None, {'nom': 'Four & Fils'}, '[Remote] Baker', None)
@@ -47,7 +47,7 @@ def content(cell: Any) -> Any:
 
 
 def _unboxed(cell: list[Any] | dict[str, Any]) -> Any:
-    """Databases and content systems put a plain value in an object that only gives its type.
+    """Unwrap a value that a database or content system put in an object which only gives its type.
 
     >>> _unboxed({"$date": {"$numberLong": "17"}}), _unboxed({"id": "a", "type": "number", "number": 4})
     ('17', 4)
@@ -78,7 +78,7 @@ def _is_marker(text: str) -> bool:
 
 @lru_cache(maxsize=64)
 def _nested(text: str) -> Any:
-    """JSON, or a Python value as `str` prints it."""
+    """Decode JSON, or a Python value as `str` prints it."""
     try:
         if re.match(r'[\[{\s]*"', text):
             return decode_json(text)
@@ -93,7 +93,7 @@ def _nested(text: str) -> Any:
 
 
 def at_path(value: Any, path: list[str]) -> Any:
-    """What lies under these keys. A list on the way gives a list, with None for each item that has nothing."""
+    """Return what lies under these keys. A list on the way gives a list, with None for each item that has nothing."""
     for depth, key in enumerate(path):
         if isinstance(value, list):
             found = [at_path(item, path[depth:]) if isinstance(item, dict) else None for item in value]
@@ -105,7 +105,7 @@ def at_path(value: Any, path: list[str]) -> Any:
 
 
 def flat_texts(value: Any) -> list[str]:
-    """Every text and number in a value, in order."""
+    """Return every text and number in a value, in order."""
     if type(value) is str:
         return [value]
     texts, stack = [], [value]

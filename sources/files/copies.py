@@ -1,11 +1,11 @@
-"""Telling a copy that was interrupted from a whole one whose manifest is lost, which may be the only one left."""
+"""Tells an interrupted copy from a whole one whose manifest is lost, which may be the only one left."""
 
 from jobextract.source import Json
 from jobextract.workspace.raw import MANIFEST, MANIFEST_DRAFT, RawFile, RawStore
 
 
 class Copies(RawStore):
-    """The draft of a copy's manifest stands from before its first byte until it is sealed."""
+    """Stores imported files. An empty draft of the manifest marks a copy as unfinished until it is sealed."""
 
     def new_name(self, suffix: str) -> str:
         name = super().new_name(suffix)
@@ -25,8 +25,8 @@ class Copies(RawStore):
             else:
                 self.discard(name)
 
-    def settle_orphans(self) -> list[str]:
-        """A line for each file without a manifest. One whose bytes have been imported again gives way."""
+    def check_orphans(self) -> list[str]:
+        """Return a message for each file without a manifest. One whose bytes were imported again is deleted."""
         problems = []
         for name in self.unsealed():
             sha256 = self.sha256(name)

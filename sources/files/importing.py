@@ -1,4 +1,4 @@
-"""Copying a user's files into the raw store, as they are."""
+"""Copies a user's files into the raw store, as they are."""
 
 import hashlib
 import os
@@ -48,7 +48,7 @@ class Importer:
                 advance(1)
         packed = (file.name for pack in self._packs.values() for file in pack.writer.files)
         self.report.raw_files = sorted({*self.report.raw_files, *packed})
-        self.report.problems += self.raw.settle_orphans()
+        self.report.problems += self.raw.check_orphans()
         return self.report
 
     def _try(self, path: Path, count: int) -> str | None:
@@ -76,7 +76,7 @@ class Importer:
         return None
 
     def _options(self, before: RawFile | None, is_same: bool) -> Json:
-        """What was said of a path holds for its later copies too, except for the time of the scrape."""
+        """Return a file's options. Those of its earlier imports still hold, except for the time of the scrape."""
         kept = {
             key: value for key, value in (before.options if before else {}).items() if is_same or key != "fetched_at"
         }
@@ -109,7 +109,7 @@ class Importer:
 
 
 class _Pack:
-    """WARC files of small files that share their options. The manifest of each lists what it holds."""
+    """Packs small files that share their options into WARC files. The manifest of each lists what it holds."""
 
     def __init__(self, raw: RawStore, options: Json) -> None:
         from jobextract.download.writer import WarcWriter

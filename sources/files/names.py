@@ -1,4 +1,4 @@
-"""What a column's name says that it holds. Reading needs this to find the header; normalising, to map the columns."""
+"""Tells from a column's name what it holds. This is used to find the header, and to map the columns."""
 
 import itertools
 import re
@@ -10,7 +10,7 @@ from jobextract.lexicon import fold, read_words
 
 NAMES = read_words(__file__, "names.toml")
 STRONG, WEAK, DOUBTFUL = 0, 1, 2
-INEXACT = 1000  # added to the rank of a name that needed mending
+INEXACT = 1000  # added to the rank of a name that matched only after a correction
 FAR = 3 * INEXACT  # added to that of a name under an unknown key
 LONGEST_NAME = 80
 SHORTEST_MISSPELT = 7
@@ -32,7 +32,8 @@ class Meaning(NamedTuple):
 
 
 def words_of(name: str) -> list[str]:
-    """
+    """Split a column's name into folded words.
+
     >>> words_of("est_minSalary (€)"), words_of("Fecha publicación")
     (['est', 'min', 'salary', 'eur'], ['fecha', 'publicacion'])
     """
@@ -87,7 +88,7 @@ def _shortened(name: str) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def meanings(name: str) -> tuple[Meaning, ...]:
-    """What a column of this name may hold, likeliest first.
+    """Return what a column of this name may hold, likeliest first.
 
     >>> meanings("Job_Titles")[0].field, meanings("posDate")[0].field, meanings("searchTitle")
     ('title', 'posted', ())
@@ -111,7 +112,7 @@ def meanings(name: str) -> tuple[Meaning, ...]:
 
 
 def _by_parts(name: str) -> tuple[Meaning, ...]:
-    """People add a remark in brackets, or give two names: "Town (county)", "Firma / Company", "PLZ / Ort"."""
+    """Read a name with a remark in brackets, or two names: "Town (county)", "Firma / Company", "PLZ / Ort"."""
     name = name[:LONGEST_NAME]
     parts = [part for part in re.split(r" [/|] |\n", re.sub(r"[(（][^()]*[)）]", "", name)) if part.strip()]
     if parts == [name] or has_cue(name, "other") or is_personal(name):
@@ -173,7 +174,7 @@ def _experience(words: list[str]) -> tuple[Meaning, ...]:
 
 
 def path_meanings(path: Sequence[str]) -> tuple[Meaning, ...]:
-    """As `meanings`, for a value within nested cells, or a column that was flattened to `company.name`."""
+    """Return the `meanings` of a value in nested cells, or of a column that was flattened to `company.name`."""
     if len(path) > 1 and path[-1] in ("@type", "__typename"):
         return ()
     if len(path) == 1 and ((written := meanings(path[0])) or " / " in path[0]):
@@ -219,12 +220,12 @@ def has_cue(name: str, kind: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def is_aside(name: str) -> bool:
-    """About a person, the search, another ad, or what the table's keeper made of this one."""
+    """Return True for a column about a person, the search or another ad, or with the user's own notes."""
     return is_personal(name) or has_cue(name, "other") or not word_list("words", "aside").isdisjoint(words_of(name))
 
 
 def hints_at(name: str, field: str) -> bool:
-    """Whether a part of the name is a cue for the field, or one of its names in any language.
+    """Return True if a part of the name is a cue for the field, or one of its names in any language.
 
     >>> hints_at("lib_contrat", "employment_type"), hints_at("Ciudad destino", "location")
     (True, True)
@@ -243,7 +244,7 @@ def _fields_within(name: str) -> frozenset[str]:
 
 
 def mentions_title(name: str) -> bool:
-    """Within a longer name: "internship_title", "Puesto ofertado"."""
+    """Return True if a longer name has a word for the title: "internship_title", "Puesto ofertado"."""
     return has_cue(name, "title") or any(names_title(word) for word in words_of(name) if len(word) > 4)
 
 

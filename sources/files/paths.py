@@ -1,4 +1,4 @@
-"""From the paths that a user types to the files that they mean."""
+"""Expands the paths that a user types to the files that they mean."""
 
 import glob
 import os
@@ -21,7 +21,7 @@ PAGE_BY_CONTENT = re.compile(r"^[^.]*$|\.(?:php|aspx?|jsp|cfm|do)\b|[?@=]", re.I
 
 
 def find_files(targets: Iterable[str]) -> Iterator[Path | BadInput]:
-    """Files in the order given; those of a folder or a pattern in the order of their names."""
+    """Yield the files in the order given, and those of a folder or a pattern in the order of their names."""
     for target in targets:
         path = Path(os.path.expanduser(target))  # noqa: PTH111 - pathlib raises on an unknown ~name
         if os.path.lexists(path):
@@ -46,12 +46,12 @@ def _why_missing(path: Path) -> str:
 
 
 def origin_of(path: Path) -> str:
-    """A file's name need not be valid Unicode or one line, but what is saved and said of it must be."""
+    """Return a file's path as valid Unicode on one line, which its name need not be."""
     return str(path).encode(errors="backslashreplace").decode().replace("\n", "\\n")
 
 
 def is_wanted(name: str) -> bool:
-    """Whether a file that the user did not name is one to read."""
+    """Return True if a file that the user did not name is one to read."""
     steps = name.split("/")
     hidden = any(step.startswith((".", "~$", "__MACOSX")) and step not in (".", "..") for step in steps)
     return not hidden and bool(KNOWN_SUFFIX.search(name))
@@ -67,7 +67,7 @@ def _matched(match: Path, pattern: Path) -> Iterator[Path | BadInput]:
 
 
 def _named(path: Path) -> Path | BadInput:
-    """Opening a pipe may wait for ever, and a file is read more than once."""
+    """Check a file that the user named. A pipe is refused: opening it may block, and files are read more than once."""
     if os.path.exists(path) and not path.is_file():  # noqa: PTH110 - pathlib raises where access is denied
         return BadInput("unreadable_file", f"{path}: it is a pipe or a device. Save its content to a file first.")
     return path
@@ -105,6 +105,6 @@ def _is_input(file: Path) -> bool:
 
 
 def _holds_page_parts(name: str, siblings: set[str]) -> bool:
-    """A browser saves a page's frames and images in a folder beside it."""
+    """Return True for the folder in which a browser saves a page's frames and images."""
     page = re.sub(r"[_-](?:files|Dateien|fichiers|bestanden|archivos|pliki)$", "", name)
     return page != name and not siblings.isdisjoint([f"{page}.html", f"{page}.htm"])

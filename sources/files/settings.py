@@ -1,4 +1,4 @@
-"""What a user can say about files."""
+"""Defines what a user can say about files."""
 
 import codecs
 from datetime import datetime

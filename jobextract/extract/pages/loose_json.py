@@ -1,4 +1,4 @@
-"""JSON as pages really hold it: hand-written, templated without escaping, or a JavaScript literal."""
+"""Reads JSON as pages really hold it: hand-written, templated without escaping, or a JavaScript literal."""
 
 import json
 import re
@@ -37,7 +37,7 @@ def mend_escapes(text: str) -> str:
 
 
 def js_value(text: str) -> Any:
-    """The object or array that `text` starts with, whatever follows it; None if there is none."""
+    """Return the object or array that `text` starts with, whatever follows it; None if there is none."""
     try:
         try:
             return DECODER.raw_decode(mend_escapes(text))[0]
@@ -93,7 +93,7 @@ def _escape_quotes(text: str) -> str:
 
 
 def json_values(block: bytes) -> list[Any]:
-    """The values in a script element that should hold one."""
+    """Return the values in a script element that should hold one."""
     try:
         return [msgspec.json.decode(block)]
     except (ValueError, RecursionError):

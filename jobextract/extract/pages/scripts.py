@@ -1,4 +1,4 @@
-"""The data that a page holds for its own scripts."""
+"""Finds the data that a page holds for its own scripts."""
 
 import re
 from collections.abc import Iterator
@@ -23,7 +23,7 @@ DATA_ATTRIBUTE = re.compile(r"\s*[\[{].{200}", re.S)
 
 
 def script_object(reply: Reply, name: str) -> Any:
-    """The object that a script assigns to `name`, or that the script with this id holds; else None.
+    """Return the object that a script assigns to `name`, or that the script with this id holds; else None.
 
     >>> script_object(Reply(url="", body=b"<script>window.STATE = {job: {pay: undefined, id: 7}};"), "STATE")
     {'job': {'pay': None, 'id': 7}}
@@ -39,7 +39,7 @@ def script_object(reply: Reply, name: str) -> Any:
 
 
 def page_data(page: Page, wanted: re.Pattern[str]) -> Iterator[Any]:
-    """The values in those scripts, data attributes and hidden elements whose lower-case text matches `wanted`."""
+    """Yield the values in those scripts, data attributes and hidden elements whose lower-case text matches `wanted`."""
     stream = []
     for node in page.tree.css("script:not([src]), code[id][style], textarea[id]"):
         text = node.text()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from jobextract.lexicon import read_words
 
-WORDS = {name: "|".join(words) for name, words in read_words(__file__).lists().items()}
+WORDS = read_words(__file__)
 
 NUMBER = re.compile(r"[0-9０-９](?:[ \xa0./()\-‐‑–－]{0,3}+[0-9０-９]){6,}+")
 # The same as a quick test on UTF-8: digits, and the last bytes of wide ones, become 0, and separators go.
@@ -28,8 +28,8 @@ NATIONAL = re.compile(
 )
 IN_THREES = re.compile(r"[5-9]\d\d([ -])\d{3}\1\d{3}")  # Spain, Portugal and Poland, unless it is an amount
 ZIP_CODE = re.compile(r"\b(?:ct|ma|me|nh|nj|pr|ri|vt|zip:?) 0\d{4}-\d{4}\Z")
-CUE = re.compile(rf"\b(?:({WORDS['phone']}|[tmp](?= ?[:.] ?$))|{WORDS['other']})(?![^\W\d])|({WORDS['phone_signs']})")
-UNIT = re.compile(rf"[,.]\d\d?\b(?![ .-]?\d)| ?(?:[€$£%円元₫]|(?:{WORDS['units']})\b)", re.I)
+CUE = WORDS.regex(r"\b(?:({phone}|[tmp](?= ?[:.] ?$))|{other})(?![^\W\d])|({phone_signs})")
+UNIT = WORDS.regex(r"[,.]\d\d?\b(?![ .-]?\d)| ?(?:[€$£%円元₫]|{units}\b)", re.I)
 DECIMAL = re.compile(r"(?:0|[1-9]\d{0,2})\.\d{5,}")
 HEXADECIMAL = re.compile(r"-?[a-f]{1,6}[\d-][\da-f-]")
 IN_ADDRESS = re.compile(r"(?:://|www\.)\S*$")

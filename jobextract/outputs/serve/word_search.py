@@ -4,6 +4,7 @@ import numpy as np
 from duckdb import DuckDBPyConnection
 from numpy.typing import NDArray
 
+from jobextract.lexicon.folding import PLAIN_LETTERS
 from jobextract.query.selection import literals
 
 _BATCH = 1 << 15  # jobs indexed at a time; within one, two bytes tell a job
@@ -20,11 +21,11 @@ _WEIGHTS = {
 _WORDS = r"""CREATE OR REPLACE MACRO words_of(text) AS [
     CASE WHEN length(word) > 3 AND suffix(word, 's') AND NOT suffix(word, 'ss') THEN word[:-2] ELSE word END
     FOR word IN regexp_extract_all(
-        lower(text).strip_accents().replace('ß', 'ss')
+        lower(text).strip_accents()$plain_letters
             .regexp_replace('[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]', ' \0 ', 'g'),
         '\b(?:c\+\+|[cf]#)|[\pL\pN]+'
     )
-]"""
+]""".replace("$plain_letters", "".join(f".replace{pair}" for pair in PLAIN_LETTERS.items()))
 
 
 def index_words(database: DuckDBPyConnection, jobs: int) -> None:

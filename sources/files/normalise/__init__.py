@@ -1,4 +1,4 @@
-"""Mapping a table's columns. Reading never imports this, so an edit here leaves the extracted rows alone."""
+"""Maps a table's columns. Reading never imports this, so an edit here leaves the extracted rows alone."""
 
 import msgspec
 

@@ -1,4 +1,4 @@
-"""Which column holds which field: by the user's word, else by its name, else by its values."""
+"""Decides which column holds which field: by the user's choice, else by its name, else by its values."""
 
 import re
 from collections import defaultdict
@@ -31,7 +31,10 @@ Choices = dict[str, list[Choice]]
 
 
 def choose_columns(profile: Profile, chosen: dict[str, str], required: dict[str, str]) -> Choices:
-    """`chosen` is the user's word, by field; a column of `required` must exist. Raises if there is no title."""
+    """Return each field's columns, or raise if there is no title.
+
+    `chosen` has the user's choices by field, and those in `required` must exist.
+    """
     fixed = dict(_chosen(profile, chosen, required))
     taken = [choice.column for choices in fixed.values() for choice in choices]
     named: Choices = defaultdict(list)
@@ -110,19 +113,19 @@ def _meanings(column: Column, profile: Profile) -> Iterator[Meaning]:
 
 
 def _is_part_of_ad(column: Column, profile: Profile) -> bool:
-    """Under an unknown key, a date may be that of a licence or an account, unless the title is there too."""
+    """Return True if the column's parent key is one for dates or also holds the title. Else it may be a licence."""
     above = _parent(column)
     beside = (other.name[len(above) :] for other in profile.columns if _parent(other) == above)
     return has_cue(above, "dates") or any(map(names_title, beside))
 
 
 def _parent(column: Column) -> str:
-    """Also of a column that was flattened to `licence/expiry`."""
+    """Return the path above a column, also for one that was flattened to `licence/expiry`."""
     return re.sub(r"(?:[./]|__)(?:(?![./]|__).)*$", "", column.name[:200])
 
 
 def _pay_by_keys(column: Column, profile: Profile) -> tuple[Meaning, ...]:
-    """An object of a currency and a range is pay, if its name has a word for pay or is that of the contract."""
+    """Find pay in an object of a currency and a range, if it is named after pay or the contract."""
     above = column.path[:-1]
     if not above or is_aside(".".join(above)):
         return ()
@@ -134,12 +137,12 @@ def _pay_by_keys(column: Column, profile: Profile) -> tuple[Meaning, ...]:
 
 
 def _repeats(found: list[Choice], titles: list[Choice]) -> bool:
-    """Whether a scraper took the title for another field too."""
+    """Return True if a scraper took the title for another field too."""
     return bool(found and titles) and found[0].column.distinct > 1 and found[0].column.values == titles[0].column.values
 
 
 def _is_bare(column: Column, profile: Profile) -> bool:
-    """`name` is the title in a table that has a column for the employer."""
+    """Return True for a column called just `name` in a table with an employer column, where it is the title."""
     return (
         column.name.lower() == "name"
         and not profile.is_among_others
@@ -148,7 +151,7 @@ def _is_bare(column: Column, profile: Profile) -> bool:
 
 
 def _is_prose(column: Column) -> bool:
-    """Sentences, where a list of skills has a word or three between its commas."""
+    """Return True if the column holds sentences. A list of skills has a word or three between its commas."""
     is_long = column.length > 200 and not column.in_list
     return is_long and shapes.share(column, lambda value: re.search(r"(?:[^\s,;|]+ ){5}", value)) > 0.6
 
@@ -159,7 +162,7 @@ def _is_level(value: str) -> bool:
 
 
 def _best(field: str, found: list[Choice], rows: int) -> list[Choice]:
-    """Those of the best tier that has values, best first."""
+    """Return the choices of the best tier that has values, best first."""
     tier = min((choice.meaning.tier for choice in found if choice.column.filled), default=STRONG)
     if field == "location" and sum(c.column.filled for c in found if c.meaning.tier == STRONG) < rows / 2:
         return sorted(found, key=lambda choice: choice.meaning[1:3])
@@ -189,7 +192,7 @@ def _first_filled(choices: list[Choice]) -> Choice | None:
 
 
 def _links_to_ads(profile: Profile, choices: Choices) -> list[Choice]:
-    """Under any name, addresses with a job's number are the ads'."""
+    """Recognise a column of ads' addresses, whatever its name, by the job numbers in them."""
     used = [choice.column for found in choices.values() for choice in found]
     return [
         Choice(column, Meaning("url", DOUBTFUL))
@@ -200,7 +203,7 @@ def _links_to_ads(profile: Profile, choices: Choices) -> list[Choice]:
 
 
 def _drop_shared_links(choices: Choices, fixed: Choices) -> None:
-    """A link that many different ads share is that of a search or a site. One to apply by may be an ad's only one."""
+    """Drop a link column that many ads share, as a search's or site's. A link to apply by may be an ad's only one."""
     titles = max((choice.column.distinct for choice in choices.get("title", [])), default=0)
     if "url" not in fixed:
         links = choices.get("url") or [choice for choice in choices.get("apply_url", []) if choice.column.filled]

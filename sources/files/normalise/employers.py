@@ -1,4 +1,4 @@
-"""Scrapers that read by position put a neighbouring fact in the employer's column where an ad names none."""
+"""Recognises a neighbouring fact that a scraper put in the employer's column because the ad names none."""
 
 import re
 from functools import lru_cache
@@ -13,7 +13,7 @@ LONGEST = 40
 
 @lru_cache(maxsize=4096)
 def is_no_employer(value: str) -> bool:
-    """Whether it is only an address, an employment type, a workload or a date."""
+    """Return True if the value is only an address, an employment type, a workload or a date."""
     if value.startswith(("http://", "https://")):
         return True
     if len(value) > LONGEST:

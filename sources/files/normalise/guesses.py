@@ -1,4 +1,4 @@
-"""Fields that no column is named after, found by a part of a name and by the values."""
+"""Guesses the fields that no column is named after, by a part of a name and by the values."""
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -54,7 +54,10 @@ NEVER_BY_SCORE = {"employment_type", "work_mode", *DATES}
 
 
 def guesses(free: list[Column], found: Collection[str], names_help: bool) -> Iterator[tuple[str, Column]]:
-    """Where most names are known, another column is something else, unless its name hints or its values are plain."""
+    """Yield each guessed field and its column.
+
+    Where most names are known, a guess needs a hint or unmistakable values.
+    """
     free = [column for column in free if not is_aside(column.name)]
     for field, guess in GUESSES.items():
         if field in found and field != "employment_type":  # hours and contract often have a column each
@@ -70,12 +73,12 @@ def guesses(free: list[Column], found: Collection[str], names_help: bool) -> Ite
 
 
 def _is_day(column: Column) -> bool:
-    """A long number may be an id."""
+    """Return True unless the column holds bare numbers, which may be ids."""
     return share(column, str.isdecimal) < 0.3
 
 
 def _may_be(field: str, column: Column, found: Collection[str]) -> bool:
-    """The employer's address, page and story are not the ad's, and a town is not guessed twice."""
+    """Return True if the column's name allows the field. The employer's address, page and story are not the ad's."""
     name = column.name
     if field in DATES:
         if re.search(r"\w(?:[./]|__)\w", name):  # under another key, such as a licence
@@ -98,6 +101,6 @@ def _likeliest(field: str, columns: Iterable[Column], found: Collection[str]) ->
 
 
 def _titled(columns: list[Column]) -> Column | None:
-    """As "internship_title", over values that name no occupation."""
+    """Return the one column named like "internship_title", even if its values name no occupation."""
     cued = [c for c in columns if mentions_title(c.name) and shapes.fits(c, Meaning("title", DOUBTFUL))]
     return cued[0] if len(cued) == 1 else None

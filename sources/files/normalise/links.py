@@ -1,4 +1,4 @@
-"""Whether a row's address is its ad's own, or that of a careers page or a search, which other ads share."""
+"""Decides whether a row's address is its ad's own, or that of a careers page or a search, which other ads share."""
 
 import re
 from urllib.parse import unquote
@@ -15,7 +15,7 @@ AD_NUMBER = re.compile(r"(?:\b(?:jobs?|view|vacancy|ad)/|[?&](?:jk|jl|gh_jid|job
 
 
 def link_key(posting: Posting, is_taken: bool) -> str | None:
-    """The address, spelt as for a page. To one that may be shared, the id, title, firm and place are added.
+    """Return the address, spelt as for a page. If it may be shared, the id, title, firm and place are added.
 
     `is_taken` says that an earlier row of the table has this address and another title or employer.
     """
@@ -32,6 +32,6 @@ def link_key(posting: Posting, is_taken: bool) -> str | None:
 
 
 def _has_title(address: str, title: str) -> bool:
-    """In its last step; a search has the title in its query."""
+    """Return True if the address's last step has a word of the title. A search has it in the query."""
     slug = unquote(address.partition("?")[0].rpartition("/")[2]).lower()
     return any(word in slug for word in re.findall(r"\w{4,}", title.lower()))

@@ -1,4 +1,4 @@
-"""A row's pay, from one column or several, and whether it is a board's estimate."""
+"""Reads a row's pay, from one column or several, and whether it is a board's estimate."""
 
 import re
 from typing import Any
@@ -90,7 +90,7 @@ def _in_units(value: Any, unit: str) -> str | None:
 
 
 def _first(value: Any) -> Any:
-    """Of several offers, as for two kinds of contract, every part comes from the first."""
+    """Return the first of several offers, as for two kinds of contract, so that all parts come from one."""
     return value[0] if isinstance(value, list) else value
 
 
@@ -108,7 +108,7 @@ def _pay(low: Any, high: Any, single: Any, currency: str | None, period: str | N
 
 
 def _looks_estimated(figures: list[Choice], choices: Choices, profile: Profile) -> bool:
-    """Boards guess a figure for every ad. Employers leave pay out of many, and repeat it in the text of others."""
+    """Return True if nearly every ad has pay that its text does not state, as when a board guesses it."""
     if not figures or profile.rows < FEWEST_ROWS or choices.keys() & {"salary_is_estimate", "salary_source"}:
         return False
     fullest = max(figures, key=lambda choice: choice.column.filled)

@@ -1,4 +1,4 @@
-"""A row's places, from one column or from their parts."""
+"""Reads a row's places, from one column or from their parts."""
 
 from collections import Counter
 from itertools import zip_longest
@@ -66,7 +66,7 @@ def _degrees(value: Any, most: int) -> float | None:
 
 
 def table_country(choices: Choices) -> str | None:
-    """The one country that nearly all of a table's plain places are in. It settles the names that are not plain."""
+    """Return the country that nearly all of a table's unambiguous places are in. It resolves the others."""
     for field in ("market", "country", "location", "city"):
         for column, _ in choices.get(field, [])[:1]:
             found = Counter(place.country for value in column.values if (place := parse_location(value)))

@@ -1,4 +1,4 @@
-"""Getting a field's value out of a row."""
+"""Gets a field's value out of a row."""
 
 from typing import Any
 
@@ -25,7 +25,7 @@ class RowReader:
         return cells
 
     def value(self, cells: Cells, field: str) -> Any:
-        """From the first of the field's columns that is filled."""
+        """Return the value of the first of the field's columns that is filled."""
         for name in self.names.get(field, ()):
             if name in cells:
                 return cells[name]
@@ -38,7 +38,7 @@ class RowReader:
         return None
 
     def texts(self, cells: Cells, field: str) -> list[str]:
-        """From all of the field's columns."""
+        """Return the texts in all of the field's columns."""
         return [text for name in self.names.get(field, ()) if name in cells for text in flat_texts(cells[name])]
 
     def flag(self, cells: Cells, field: str) -> bool | None:

@@ -1,4 +1,4 @@
-"""What a column's values look like, which confirms a name or stands in for one."""
+"""Tests what a column's values look like, which confirms a name or stands in for one."""
 
 import re
 from collections.abc import Callable
@@ -42,7 +42,7 @@ def is_flag(column: Column) -> bool:
 
 
 def is_share(column: Column) -> bool:
-    """How much of the work is remote, in per cent or in a word."""
+    """Return True if the column says how much of the work is remote, in per cent or in a word."""
     return share(column, lambda value: value.lower() in SHARES or value.lower() in FLAGS) == 1
 
 
@@ -55,7 +55,7 @@ def is_words(column: Column) -> bool:
 
 
 def is_counter(column: Column) -> bool:
-    """A row number, as pandas and R write one."""
+    """Return True for a column of row numbers, as pandas and R write one."""
     is_unnamed = re.fullmatch(r"column \d+|unnamed.*|\w*index|#|no\.?|nr\.?|row|x", column.name, re.I)
     return bool(is_unnamed) and column.distinct == column.filled and share(column, NUMBER.fullmatch) == 1
 
@@ -88,7 +88,7 @@ def is_sentence(value: str) -> bool:
 
 @cache
 def _types() -> frozenset[str]:
-    """Only the words that can mean nothing else: a firm may be called Stage or Interim."""
+    """Return the words for employment types that can mean nothing else. A firm may be called Stage or Interim."""
     return frozenset(TYPE_NOISE.sub("", phrase) for phrase, _ in WORDS.table("plain").entries())
 
 
@@ -109,7 +109,7 @@ def mode_of(value: str) -> str | None:
 
 
 def are_modes(column: Column) -> bool:
-    """Remote alone may be a place or a board's name, and Office a trade."""
+    """Return True for a column of work modes. "Remote" alone may be a place or a board's name, and "Office" a trade."""
     if not share(column, MODE_WORD.search):  # spares most columns the rules
         return False
     modes = {mode_of(value) for value in column.values}
@@ -117,7 +117,7 @@ def are_modes(column: Column) -> bool:
 
 
 def fits(column: Column, meaning: Meaning) -> bool:
-    """Whether the values allow what the name suggests."""
+    """Return True if the values allow what the name suggests."""
     field, is_strong = meaning.field, meaning.tier == STRONG
     if not column.values:
         return is_strong

@@ -1,4 +1,4 @@
-"""From a table's rows to postings."""
+"""Converts a table's rows to postings."""
 
 import os
 import re
@@ -12,7 +12,7 @@ from jobextract.schema import Posting
 from jobextract.source import Json
 from jobextract.util.errors import Skip
 
-from ..cells import flat_texts
+from ..cells import VALUES, flat_texts
 from ..names import DOUBTFUL, is_personal
 from ..reading.profile import Profile
 from . import shapes, times
@@ -32,13 +32,13 @@ TEXT_FIELDS = (
 HOURS = {"F": "full-time", "P": "part-time", "FT": "full-time", "PT": "part-time", "CT": "contract", "FL": "freelance"}
 GLUED = re.compile(r"(?<=[a-z]{3})(?=[A-Z][a-z])(?!Time|Term)")
 LEVELS = {"EN": "entry level", "MI": "mid level", "SE": "senior", "EX": "executive"}
-TOTAL = re.compile(r"(?:grand |sub)?totals?|sum|summe|gesamt|totaal|totale|razem|итого|合計|合计|\(\d+ rows\)", re.I)
+TOTAL = VALUES.regex(r"(?:grand |sub)?totals?|{totals}|\(\d+ rows\)", re.I)
 
 _parse_datetime = lru_cache(maxsize=64)(parse_datetime)
 
 
 class Table:
-    """All that is decided once for a table. `options` are the user's, from the config and from the import."""
+    """Holds all that is decided once for a table. `options` are the user's, from the config and from the import."""
 
     def __init__(self, profile: Profile, options: Json, path: str) -> None:
         chosen = options.get("column", {})
@@ -114,7 +114,7 @@ class Table:
         return _parse_datetime(written, self._is_day_first(written)) if written else None
 
     def _identity(self, posting: Posting, cells: Cells, id_is_taken: bool) -> str:
-        """Without an address of its own: the id, which holds within this file; else the cells."""
+        """Return what the row's id is made from if it has no address: its id within this file, else its cells."""
         if posting.source_id and not id_is_taken:  # a later copy may number other ads alike
             return f"{self.scope}\n{posting.source_id}\n{posting.title}\n{posting.company}"
         left_out = self.not_of_the_ad
@@ -150,7 +150,7 @@ class Table:
 
 @lru_cache(maxsize=256)
 def _type_label(label: str) -> str:
-    """Scrapers run a page's badges together: "Full timeWork from home"."""
+    """Return the employment type's label, with the badges that a scraper ran together set apart: "Full timeRemote"."""
     return GLUED.sub(", ", label) if " " in label else HOURS.get(label, label)
 
 

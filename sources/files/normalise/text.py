@@ -1,4 +1,4 @@
-"""One text from the columns that it was split over."""
+"""Joins an ad's text from the columns that it was split over."""
 
 import re
 from html import escape
@@ -53,7 +53,7 @@ def _has_own_heading(values: list[str]) -> bool:
 
 
 def _as_text(value: Any) -> str:
-    """Lists, and items between bars, become list items."""
+    """Return a value as text. Lists, and items between bars, become list items."""
     if type(value) is str:
         is_barred = value.count(" | ") > 1 and "\n" not in value and len(value) < 400 * value.count(" | ")
         return _as_text(value.split(" | ")) if is_barred and not MARKUP.search(value) else value

@@ -1,4 +1,4 @@
-"""When a table's ads were scraped, and how it writes dates."""
+"""Works out when a table's ads were scraped, and how it writes dates."""
 
 import re
 from datetime import UTC, datetime
@@ -15,7 +15,7 @@ WITH_MONTH_NAME = re.compile(
 
 
 def date_in_name(path: str, part: str | None = None) -> datetime | None:
-    """The one whole date in a file's name, else in that of the archive that holds it.
+    """Return the one whole date in a file's name, else in that of the archive that holds it.
 
     >>> date_in_name("jobs_20260204_214211.csv").day, date_in_name("ads Oct_25_2019.csv").month
     (4, 10)
@@ -44,11 +44,11 @@ def _day(year: str, month: str, day: str) -> datetime | None:
 
 
 def separator(value: object) -> str | None:
-    """Of a date such as 03/04/2026."""
+    """Return the separator of a date such as 03/04/2026."""
     return found[2] if isinstance(value, str) and (found := NUMERIC_DATE.match(value)) else None
 
 
 def days_ago(count: str | None) -> str | None:
-    """Boards stop counting at 30, and scrapers drop the plus."""
+    """Word a count as "3 days ago". 30 becomes "30+", since boards stop counting there and scrapers drop the plus."""
     days = (count or "").removesuffix(".0")
     return f"{days}{'+' * (days == '30')} days ago" if days.isdecimal() else count

@@ -1,4 +1,4 @@
-"""From a file of any supported kind to records: a page, a WARC record or a table row each."""
+"""Turns a file of any supported kind into records: one for each page, WARC record or table row."""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -68,7 +68,7 @@ def _page(entry: Entry) -> Records:
 
 
 def _mhtml(entry: Entry) -> Records:
-    """A browser's "single file" page."""
+    """Read a page that a browser saved as a "single file"."""
     from email import message_from_bytes
 
     parts = (part for part in message_from_bytes(_whole(entry)).walk() if part.get_content_type() == "text/html")
@@ -79,7 +79,7 @@ def _mhtml(entry: Entry) -> Records:
 
 
 def _saved_page(entry: Entry, url: str, body: bytes, content_type: str) -> Reply:
-    """The user's date is on the record itself, so that a model's reading of the page has it too."""
+    """Make the record of a saved page. It carries the user's date, so that a model's reading has it too."""
     reply = Reply(url=url, body=body, content_type=content_type)
     reply.context = {"options": entry.options} if entry.options else None
     if written := entry.options.get("fetched_at"):

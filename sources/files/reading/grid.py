@@ -1,4 +1,4 @@
-"""From lists of cells to rows with named cells: finding the header among titles and notes, or that there is none."""
+"""Turns lists of cells into rows with named cells. It finds the header among titles and notes, if there is one."""
 
 import re
 from collections import Counter
@@ -22,7 +22,10 @@ VALUE = re.compile(r"\d\d|://")
 
 
 class Grid:
-    """Can be read several times, as `lines` must. `width` is a sheet's, where a cell beyond the header is a note."""
+    """Holds a table's header and rows.
+
+    `lines` must be readable several times. `width` is a sheet's, where a cell beyond the header is a note.
+    """
 
     def __init__(self, lines: Iterable[Line], chosen: Collection[str] = (), width: int = 0) -> None:
         self.lines = lines
@@ -77,7 +80,7 @@ def _is_footer(cells: list[Any]) -> bool:
 
 
 def _texts(cells: list[Any]) -> list[str]:
-    """Without the empty ones at the end."""
+    """Return a row's cells as texts, without the empty ones at the end."""
     texts = [str(cell).strip().strip("\ufeff") for cell in cells]
     while texts and not texts[-1]:
         texts.pop()
@@ -94,7 +97,7 @@ def _is_blank(cells: list[Any]) -> bool:
 
 
 def _named_header(rows: list[list[str]], chosen: set[str]) -> int | None:
-    """The row that names the most fields. One name is enough only in the first row of full width."""
+    """Return the row that names the most fields. One name is enough only in the first row of full width."""
 
     def known(cells: list[str]) -> int:
         labels = [cell for cell in cells if 0 < len(cell) <= LONGEST_LABEL and not VALUE.search(cell)]
@@ -132,7 +135,7 @@ def _looks_like_header(cells: list[str], below: list[list[str]], is_named: bool 
 
 
 def _heads_links(cells: list[str], below: list[list[str]]) -> bool:
-    """Whether it has a word, and no address, above a column of addresses."""
+    """Return True if it has a word, and no address, above a column of addresses."""
     if len(below) < 2 or any("://" in cell or len(cell) > LONGEST_LABEL or names_occupation(cell) for cell in cells):
         return False
     words = (at for at, cell in enumerate(cells) if re.fullmatch(r"[\w -]+", cell) and content(cell))
@@ -140,7 +143,7 @@ def _heads_links(cells: list[str], below: list[list[str]]) -> bool:
 
 
 def _names(header: list[str], rows: list[list[str]], width: int) -> list[str]:
-    """A distinct name for each column: `column 3` for one that has none."""
+    """Return a distinct name for each column: `column 3` for one that has none."""
     if not width and header and header[0] and _start_with_row_numbers(rows, len(header) + 1):
         header = ["", *header]
     lengths = sorted(map(len, rows))
@@ -154,5 +157,5 @@ def _names(header: list[str], rows: list[list[str]], width: int) -> list[str]:
 
 
 def _start_with_row_numbers(rows: list[list[str]], width: int) -> bool:
-    """R's `write.table` gives them no place in the header."""
+    """Return True if the rows start with numbers that the header has no place for, as R writes them."""
     return len(rows) > 1 and all(len(row) == width and row[0] == str(n) for n, row in enumerate(rows, 1))

@@ -1,4 +1,4 @@
-"""JSON in any arrangement: lines, an array, a saved API reply, a pandas frame."""
+"""Reads rows from JSON in any arrangement: lines, an array, a saved API reply, a pandas frame."""
 
 import json
 import re
@@ -38,7 +38,7 @@ class JsonRows:
 
 
 def lists_of_cells(file: BinaryIO, encoding: str) -> list[tuple[int, list[Any]]] | None:
-    """A table written as an array of arrays, which is read whole. None for any other JSON."""
+    """Read a table that is written as an array of arrays. Return None for any other JSON."""
     with as_text(file, encoding) as text, suppress(BadInput, ValueError, RecursionError):
         if re.match(r'\s*\[\s*\[\s*"', start := text.read(64)):
             rows = decode_json(start + text.read(limits.RECORD_BYTES))
@@ -48,7 +48,7 @@ def lists_of_cells(file: BinaryIO, encoding: str) -> list[tuple[int, list[Any]]]
 
 
 class _Values:
-    """The outermost objects, one in memory at a time. After a broken one it goes on with the next."""
+    """Yields the outermost objects, one in memory at a time. After a broken one it goes on with the next."""
 
     def __init__(self, blocks: Iterator[str]) -> None:
         self.blocks = blocks
@@ -109,7 +109,7 @@ class _Values:
 
     def _pass_over(self, cause: str) -> BadInput:
         """Go to the next object that is indented as this one."""
-        problem = BadInput("bad_json", f"the value at line {self._line()} {cause}. Mend it or save the file again.")
+        problem = BadInput("bad_json", f"the value at line {self._line()} {cause}. Fix it or save the file again.")
         before = self.buffer[self.buffer.rfind("\n", 0, self.at) + 1 : self.at]
         start = "\n" + (before if before.isspace() else "") + "{"
         while (found := self.buffer.find(start, self.at)) < 0:
@@ -138,7 +138,7 @@ class _Values:
 
 
 def _rows_in(value: Json, depth: int) -> list[Json] | None:
-    """The ads that an object wraps; None if it may be an ad itself."""
+    """Return the ads that an object wraps, or None if it may be an ad itself."""
     title = _title_key(tuple(value))
     if title and isinstance(value[title], str | None) and not isinstance(value.get("jobs"), list):
         return None
@@ -168,7 +168,7 @@ def _is_wrapper(key: str) -> bool:
 
 
 def _joined(groups: dict[str, list[Json]]) -> list[Json]:
-    """The longest list and those laid out like it: ads may be grouped by employer, town or page."""
+    """Return the longest list and those laid out like it: ads may be grouped by employer, town or page."""
     if not groups:
         return []
     titled = {key: rows for key, rows in groups.items() if _is_titled(rows[0]) and not has_cue(key, "beside")}
@@ -184,12 +184,12 @@ def _inner_rows(item: Json, depth: int) -> list[Json]:
 
 
 def _is_titled(row: Json) -> bool:
-    """An employer's `jobs` may be a count."""
+    """Return True if the object has a title. An employer's `jobs` may be only a count."""
     return bool(_title_key(tuple(key for key, cell in row.items() if not isinstance(cell, int | float))))
 
 
 def _are_keyed_ads(value: Json, children: list[Json]) -> bool:
-    """Whether the object holds ads under their ids: many that are alike, or any that repeat their keys."""
+    """Return True if the object holds ads under their ids: many that are alike, or any that repeat their keys."""
     if len(children) <= len(value) / 2:
         return False
     if not all(isinstance(each.get(_title_key(tuple(each))), str) for each in children):
@@ -199,7 +199,7 @@ def _are_keyed_ads(value: Json, children: list[Json]) -> bool:
 
 
 def _frame_rows(value: Json, title: str) -> list[Json] | None:
-    """pandas writes a table by columns, or as names and lists of cells. In Google Sheets, the names are a row."""
+    """Return the rows of a table that pandas or Google Sheets wrote by columns, or as names and lists of cells."""
     names, cells = value.get("columns"), value.get("data", value.get("rows"))
     if "majorDimension" in value and isinstance(grid := value.get("values"), list) and grid:
         names, cells = grid[0], grid[1:]

@@ -1,4 +1,4 @@
-"""A Markdown table, as lists of open jobs are kept in a README."""
+"""Reads a Markdown table, as lists of open jobs are kept in a README."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -25,7 +25,7 @@ class MarkdownTable(Delimited):
 
 
 def is_markdown(sample: str) -> bool:
-    """A table within a quoted cell of a CSV is part of an ad's text."""
+    """Return True if the text is a Markdown table, and not a CSV with such a table in a quoted cell."""
     for rule in RULE.finditer(sample) if "\n|" in sample else ():
         before = sample[: rule.start()]
         if any(map(names_title, before.rstrip().rpartition("\n")[2].split("|"))):
@@ -34,7 +34,7 @@ def is_markdown(sample: str) -> bool:
 
 
 def table_lines(lines: Iterable[str]) -> Iterator[Line]:
-    """The rows of the tables that name a title, in the columns of the first, without the prose between them."""
+    """Yield the rows of the tables that name a title, in the columns of the first, without the prose between them."""
     first: list[str] = []
     header: list[str] = []
     row: dict[str, str] = {}
@@ -54,7 +54,7 @@ def table_lines(lines: Iterable[str]) -> Iterator[Line]:
 
 
 def _row(cells: Iterable[tuple[str, str, str]], above: dict[str, str]) -> dict[str, str]:
-    """A link stands for its cell in a column of links. That of the title gets a column of its own."""
+    """Return a row's cells. A link stands for its cell in a column of links, and the title's gets its own column."""
     row = {}
     for name, written, text in cells:
         link = (found[1] or found[2]) if (found := LINK.search(written)) else ""

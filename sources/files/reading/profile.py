@@ -1,4 +1,4 @@
-"""A small description of a table, made from its first rows and passed along with every row."""
+"""Makes a small description of a table, made from its first rows and passed along with every row."""
 
 import re
 from collections import Counter
@@ -57,7 +57,7 @@ class Profile(Struct, omit_defaults=True):
 
 
 def profile_of(table: Iterable[Json | Dropped]) -> Profile:
-    """Reads the first rows; and the rest, only as far as it takes to tell days from months."""
+    """Describe a table by its first rows. The rest is read only as far as it takes to tell days from months."""
     rows = (row for row in until_damage(table) if isinstance(row, dict))
     columns: dict[tuple[str, ...], Column] = {}
     values: dict[tuple[str, ...], list[str]] = {}
@@ -97,7 +97,7 @@ def _sample(row: Json, columns: dict[tuple[str, ...], Column], values: dict[tupl
 
 
 def _is_quoted(digits: str, prose: str) -> bool:
-    """In any grouping, or in thousands."""
+    """Return True if the row's text states its pay figure, in any grouping or in thousands."""
     if len(digits) < 4:
         return digits in prose
     at = prose.find(thousands := digits[:-3])
@@ -120,7 +120,7 @@ def _leaves(row: Json, above: tuple[str, ...], in_list: bool) -> Iterator[tuple[
 
 
 class _Orders:
-    """Which of day and month comes first, as shown by numbers over 12."""
+    """Learns which of day and month comes first, as shown by numbers over 12."""
 
     def __init__(self) -> None:
         self.columns: set[str] = set()

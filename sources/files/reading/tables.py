@@ -1,4 +1,4 @@
-"""A table's rows as records."""
+"""Turns a table's rows into records."""
 
 from collections.abc import Iterable, Iterator
 
@@ -64,7 +64,7 @@ def _feed_rows(entry: Entry) -> list[Json]:
 
 
 def _sheet_records(grids: dict[str, Grid], entry: Entry) -> Iterator[Reply | Dropped]:
-    """The sheets that name a title, and are no summary of another; else the largest."""
+    """Yield the records of the sheets that name a title and are no summary of another, else of the largest."""
     chosen = entry.options.get("column", {}).get("title")
     titled = {name: grid for name, grid in grids.items() if chosen in grid.names or any(map(names_title, grid.names))}
     widest = max((len(grid.header) for grid in titled.values()), default=0)
@@ -114,7 +114,7 @@ def _records(table: Iterable[Json | Dropped], entry: Entry) -> Iterator[Reply | 
 
 
 def _marked_up(row: Json, entry: Entry) -> Iterator[Reply]:
-    """schema.org's JobPosting objects have a normaliser of their own."""
+    """Hand rows that are schema.org JobPosting objects to that shape's own normaliser."""
     from jobextract.extract.pages.shape import job_postings
 
     for ad in job_postings([row]):

@@ -12,7 +12,7 @@ JOBS = [
     job(4, title="Analyst", company="Data Engineers United"),
     job(5, title="C++ Developer (m/f/d)", city="Düsseldorf", description="An der Hauptstraße."),
     job(6, title="C# Developer", skills=["Node.js"]),
-    job(7, title="C Developer"),
+    job(7, title="C Developer", city="Łódź", company="Tromsø Fisk"),
     job(8, title="高级软件工程师"),
     job(9, title=None, description="Untitled but findable."),
 ]
@@ -38,6 +38,7 @@ def api(tmp_path_factory, without_keys):
         ("c developer", [7]),
         ("node.js", [6]),
         ("dusseldorf hauptstrasse", [5]),
+        ("lodz tromso", [7]),
         ("fork lift daily", [1]),
         ("软件", [8]),
         ("findable", [9]),

@@ -39,10 +39,14 @@ function joined(parts, separator = " · ") {
   return parts.filter(Boolean).join(separator);
 }
 
-/** For searching: without case and accents. */
+// The same as in lexicon/folding.py.
+const PLAIN_LETTERS = { ł: "l", ø: "o", đ: "d", ð: "d", ı: "i", æ: "ae", œ: "oe", þ: "th", ß: "ss" };
+
+/** Return the text without case and accents, for searching. */
 function folded(text) {
   return text
     .normalize("NFKD")
     .replace(/[\u0300-\u036f]/g, "")
-    .toLowerCase();
+    .toLowerCase()
+    .replace(/[łøđðıæœþß]/g, (letter) => PLAIN_LETTERS[letter]);
 }
