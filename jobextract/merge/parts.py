@@ -25,7 +25,9 @@ def _part(columns: str, grade: str | None = None, better: str = "0", tie: str = 
 
 
 PARTS = (
-    _part("source source_id board url url_raw fetched_from fetched_at raw_file raw_position", "url IS NOT NULL"),
+    _part(
+        "source dataset source_id board url url_raw fetched_from fetched_at raw_file raw_position", "url IS NOT NULL"
+    ),
     _part("title title_clean title_en", tie="names_employer", words="several_roles"),
     _part("role other_role is_tech", "(role IS NOT NULL)::INT + (other_role IS NOT NULL OR role IS NOT NULL)::INT"),
     _part(
@@ -39,7 +41,7 @@ PARTS = (
     ),
     _part("company company_id", better="NOT list_contains(flags, 'agency')", tie="names_employer", words="agency"),
     _part(
-        "location_raw city region country latitude longitude locations",
+        "location_raw city region region_code country latitude longitude locations",
         "location_raw IS NOT NULL OR country IS NOT NULL",
         better="(city IS NOT NULL)::INT * 4 + (region IS NOT NULL)::INT * 2 + (country IS NOT NULL)::INT",
         words="location place",

@@ -32,6 +32,7 @@ class Row(Struct, kw_only=True):
 
     id: Doc[str, "Stable id. A job has that of its first-imported posting."] = ""
     source: Doc[str, "The source that gave the ad."] = ""
+    dataset: Doc[Text, "The collection that the ad belongs to: for a table see `--dataset`, else the source."] = None
     source_id: Doc[Text, "The source's own id for the ad."] = None
     board: Doc[Text, "The board within the source, where ids hold only within one."] = None
     requisition_id: Doc[Text, "The employer's own reference for the vacancy."] = None
@@ -69,6 +70,7 @@ class Row(Struct, kw_only=True):
     location_raw: Doc[Text, "The place as written."] = None
     city: Doc[Text, "The first place's city, by its English name."] = None
     region: Doc[Text, "The first place's state, province or region."] = None
+    region_code: Doc[Text, "That region's code, ISO 3166-2: `DE-BY`."] = None
     country: Doc[Text, "The first place's country, ISO 3166-1 alpha-2."] = None
     latitude: Doc[Number, "Of the first place."] = None
     longitude: Doc[Number, "Of the first place."] = None
