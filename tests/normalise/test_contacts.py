@@ -129,6 +129,19 @@ def test_parts_of_an_address_are_cleaned(tmp_path):
     assert "7946" not in repr(row)
 
 
+@pytest.mark.parametrize(
+    ("pay", "left"),
+    [
+        ("0491 570 156", "[removed]"),
+        ("612 345 678", "612 345 678"),
+        ("Txt Jo La'Berg 0491 570 156", "Txt [removed] [removed]"),
+    ],
+)
+def test_a_number_in_the_pay_field(ads_file, pay, left):
+    [row] = parse(ads_file([{"title": "Baker", "salary": pay}]), workers=1)
+    assert row["salary_raw"] == left
+
+
 def test_no_column_of_any_table_holds_a_contact(workspace, ads_file):
     contact = " - contact Anna Berg on 020 7946 0123, anna@corp.com or linkedin.com/in/annaberg"
     stated = {

@@ -7,8 +7,6 @@ from jobextract.normalise.contacts import REMOVED, field_without_contacts
 from jobextract.normalise.contacts.links import public_address
 from jobextract.schema import Posting, Row
 
-PAY_LABEL = "salary: "  # so that a bare number is no phone number
-
 
 def remove_contacts_from(row: Row, posting: Posting) -> None:
     for column in ("url", "url_raw", "apply_url", "company_website", "company_logo"):
@@ -19,8 +17,13 @@ def remove_contacts_from(row: Row, posting: Posting) -> None:
     for column in ("source_id", "requisition_id"):
         if has_email(getattr(row, column) or ""):
             setattr(row, column, None)
-    row.salary_raw = row.salary_raw and field_without_contacts(row.salary_raw, PAY_LABEL)
+    row.salary_raw = row.salary_raw and _pay_without_contacts(row.salary_raw)
     for at, entry in enumerate(row.evidence):
-        text = field_without_contacts(entry.text, PAY_LABEL if entry.field.startswith("salary") else "")
+        text = (_pay_without_contacts if entry.field.startswith("salary") else field_without_contacts)(entry.text)
         if text != entry.text:
             row.evidence[at] = replace(entry, text=text)
+
+
+def _pay_without_contacts(text: str) -> str:
+    """Clean a pay field, in which a bare number is an amount unless it begins with a zero."""
+    return field_without_contacts(text, "" if text.lstrip("(").startswith("0") else "salary: ")

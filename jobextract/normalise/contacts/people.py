@@ -13,7 +13,7 @@ _UPPER = "".join(filter(str.isupper, map(chr, range(0x180))))
 _LOWER = "".join(filter(str.islower, map(chr, range(0x180)))) + "șț"
 # A word ends before a capital, since scrapers glue lines together: "Alex ExampleRecruiter".
 TOKEN = re.compile(
-    rf"\[removed\]|(?:Ma?c|De|[OD]['’])?[{_UPPER}][{_LOWER}]+(?:-[{_UPPER}][{_LOWER}]+)*|[{_UPPER}]\.(?= )"
+    rf"\[removed\]|(?:Ma?c|De|[A-Z][a-z]?['’])?[{_UPPER}][{_LOWER}]+(?:-[{_UPPER}][{_LOWER}]+)*|[{_UPPER}]\.(?= )"
     rf"|[{_UPPER}]+(?![{_LOWER}])|[\w-][{_LOWER}\d-]*|[^\w \xa0]"
 )
 
