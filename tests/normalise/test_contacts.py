@@ -177,5 +177,5 @@ def test_no_column_of_any_table_holds_a_contact(workspace, ads_file):
 
 def test_a_page_that_is_gone_is_matched_by_its_cleaned_address():
     reply = Reply(url="https://example.com/job?id=7&to=anna@corp.com", body=b"", status=404, role="ad")
-    [gone] = sightings(Board(), reply)
+    [gone] = sightings(Board(), reply, listed=[], holds_ad=False, raw_file=None)
     assert gone.url == "https://example.com/job?id=7"
