@@ -8,7 +8,6 @@ import gzip
 import io
 import json
 import os
-import resource
 import shutil
 import subprocess
 import sys
@@ -23,6 +22,7 @@ from jobextract.util.limits import MIB
 from tests.support.ads import distinct_ads
 from tests.support.server import Answer, Server
 
+resource = pytest.importorskip("resource")
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="the caps are Linux's")]
 
 CPU_SECONDS = 60

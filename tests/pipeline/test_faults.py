@@ -60,7 +60,7 @@ def pool_of(process):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGINT], ids=["kill", "ctrl_c"])
+@pytest.mark.parametrize("blow", [getattr(signal, "SIGKILL", None), signal.SIGINT], ids=["kill", "ctrl_c"])
 def test_a_run_that_is_stopped_in_each_stage_in_turn(job, folder, blow, seed):
     chance, struck = random.Random(seed), 0
     for stage in STAGES:

@@ -9,6 +9,8 @@ import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import pytest
+
 from jobextract import Workspace
 from tests.support.ads import distinct_ads, prose, rows
 from tests.support.server import Answer, Server
@@ -26,6 +28,8 @@ def command_line(workspace, *arguments):
 @contextmanager
 def started(line, **options):
     """In a process group of its own, which is gone afterwards."""
+    if sys.platform == "win32":
+        pytest.skip("no process groups")
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job would pass on "ignore"
     options = {"stderr": subprocess.PIPE, "text": True} | options
     with subprocess.Popen(line, start_new_session=True, **options) as process:

@@ -2,7 +2,6 @@
 
 import os
 import re
-import resource
 import signal
 import subprocess
 import sys
@@ -205,6 +204,7 @@ def test_three_nights(workspace):
 
         # And one on which nothing has changed.
         def cost():
+            resource = pytest.importorskip("resource")
             usage = resource.getrusage(resource.RUSAGE_CHILDREN)
             size = sum(path.stat().st_size for path in root.rglob("*") if path.is_file())
             return size, usage.ru_utime + usage.ru_stime, time.monotonic()

@@ -109,6 +109,7 @@ def test_many_small_pages_share_a_shard(tmp_path, workspace):
     assert (len(rows), rows[7]) == (30, (str(tmp_path / "pages/07.html"), "Senior Glazier", None))
 
 
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="no named pipes in folders")
 def test_a_pipe_is_refused_and_not_waited_for(tmp_path):
     os.mkfifo(tmp_path / "ads.csv")
     with pytest.raises(jobextract.JobextractError, match="pipe or a device"):
