@@ -3,6 +3,7 @@
 Normalising knows only the installed rates, so that a new day's rates leave every shard as it is.
 """
 
+from datetime import date
 from functools import cached_property
 
 import pyarrow as pa
@@ -41,7 +42,7 @@ class EuroJoin:
 
     @cached_property
     def rates(self) -> Rates:
-        newer = {}
+        newer: dict[date, dict[str, float]] = {}
         for copy in kept_copies(self.store, RATES):
             from jobextract.reference.rates import read_rates
 
