@@ -12,7 +12,7 @@ import msgspec
 from jobextract.download.failures import Interrupted
 from jobextract.download.history import History
 from jobextract.download.rereading import Schedule
-from jobextract.download.writer import Place, WarcWriter, member, seal_interrupted
+from jobextract.download.writer import RecordLocation, WarcWriter, member, seal_interrupted
 from jobextract.schema.reply import ListingSummary, Reply
 from jobextract.workspace.raw import DownloadReport, RawFile, RawStore
 from jobextract.workspace.removals import read_removals
@@ -52,7 +52,7 @@ class Archive:
                 raise Interrupted
             yield
 
-    def write(self, member: bytes, fetched: bool = True) -> Place:
+    def write(self, member: bytes, fetched: bool = True) -> RecordLocation:
         with self.saving():
             place = self._writer.write_member(member)
             self.report.fetched += fetched

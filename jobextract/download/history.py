@@ -14,7 +14,7 @@ import msgspec
 from msgspec.structs import replace
 
 from jobextract.download.secrets import MARK
-from jobextract.download.writer import SUFFIX, Place
+from jobextract.download.writer import SUFFIX, RecordLocation
 from jobextract.formats.warc.records import Record, records
 from jobextract.formats.warc.replies import http_message, note_of, record_time, to_reply
 from jobextract.formats.warc.stream import whole_members
@@ -35,7 +35,7 @@ class Page(msgspec.Struct, array_like=True):
     """The saved reply to one request for a listing's page."""
 
     digest: str
-    place: Place
+    place: RecordLocation
     conditions: dict[str, str]  # the headers that make the request conditional
 
 
@@ -163,10 +163,10 @@ class History:
         start = 0
         for end, content in whole_members(self.raw.store.read(self.raw.path(name)) or b""):
             if isinstance(record := next(records([content]), None), Record):
-                self._learn(record, Place(name, start, end - start))
+                self._learn(record, RecordLocation(name, start, end - start))
             start = end
 
-    def _learn(self, record: Record, place: Place) -> None:
+    def _learn(self, record: Record, place: RecordLocation) -> None:
         note = note_of(record)
         if note.erased and place.file <= self._restored_through:
             return  # so that what was erased is downloaded again

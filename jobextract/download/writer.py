@@ -19,7 +19,7 @@ from jobextract.workspace.raw import RawFile, RawStore
 SUFFIX = ".warc.gz"
 
 
-class Place(NamedTuple):
+class RecordLocation(NamedTuple):
     """Where a record's gzip member lies."""
 
     file: str
@@ -52,11 +52,11 @@ class WarcWriter:
     def __exit__(self, *error: object) -> None:
         self.seal()
 
-    def write_resource(self, reply: Reply) -> Place:
+    def write_resource(self, reply: Reply) -> RecordLocation:
         """Save what came without HTTP, such as a saved page whose `url` is its path. `fetched_at` may be None."""
         return self.write_member(member(reply))
 
-    def write_member(self, data: bytes) -> Place:
+    def write_member(self, data: bytes) -> RecordLocation:
         """Save one gzipped record as it is."""
         with self._lock:
             if self._offset >= self.file_bytes:
@@ -73,7 +73,7 @@ class WarcWriter:
                 raise
             self._offset += len(data)
             self.size += len(data)
-            return Place(self._name, self._offset - len(data), len(data))
+            return RecordLocation(self._name, self._offset - len(data), len(data))
 
     def seal(self) -> None:
         """Finish the open file, if any. The next record begins a new one."""

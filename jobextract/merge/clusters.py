@@ -11,7 +11,7 @@ from jobextract.merge import likeness
 from jobextract.merge.ads import Ad, Profile
 from jobextract.merge.likeness import Like
 from jobextract.merge.matching import (
-    Match,
+    PairMatch,
     days_apart,
     link,
     one_template,
@@ -22,8 +22,8 @@ from jobextract.merge.matching import (
     vetoed,
 )
 
-BY_THE_USER = Match(9, "the same, as corrections.toml says", linked=True)
-EDITED_REPOST = Match(9, "its repost, edited since", linked=True)
+BY_THE_USER = PairMatch(9, "the same, as corrections.toml says", linked=True)
+EDITED_REPOST = PairMatch(9, "its repost, edited since", linked=True)
 MOST_PROFILES = 200  # it bounds the cost of a veto; a job with so many spellings and sites takes no new one
 
 Key = TypeVar("Key")
@@ -86,8 +86,8 @@ class Clustering:
         for first, second in pairs:
             self._try_to_join(first, second, EDITED_REPOST)
 
-    def _matches(self, pairs: Iterable[tuple[int, int]]) -> Iterator[tuple[int, int, Match]]:
-        shared: dict[Match, Match] = {}  # one object for each distinct match, as there may be millions
+    def _matches(self, pairs: Iterable[tuple[int, int]]) -> Iterator[tuple[int, int, PairMatch]]:
+        shared: dict[PairMatch, PairMatch] = {}  # one object for each distinct match, as there may be millions
         for one, other in pairs:
             first, second = self.ads[one], self.ads[other]
             if same_role(first.profile, second.profile) == Like.NO:
@@ -100,7 +100,7 @@ class Clustering:
             elif match or (recent and (match := same_ad(first, second) or same_facts(first, second))):
                 yield one, other, shared.setdefault(match, match)
 
-    def _try_to_join(self, first: int, second: int, match: Match) -> None:
+    def _try_to_join(self, first: int, second: int, match: PairMatch) -> None:
         low, high = sorted((self.jobs.find(first), self.jobs.find(second)))
         one, other = self._apart.get(low, {}), self._apart.get(high, {})
         if any(other.get(number, place) != place for number, place in one.items()):

@@ -24,7 +24,7 @@ REFERENCE_DAYS = 30
 TRANSLATION_DAYS = 14  # an ad's languages are published together
 
 
-class Match(Struct, frozen=True, gc=False):
+class PairMatch(Struct, frozen=True, gc=False):
     score: float
     reason: str
     linked: bool = False  # by an address or number, which outweighs dates and texts
@@ -88,18 +88,18 @@ def days_apart(first: Ad, second: Ad) -> int | None:
     return max(0, first.start - second.end, second.start - first.end)
 
 
-def link(first: Ad, second: Ad) -> Match | None:
+def link(first: Ad, second: Ad) -> PairMatch | None:
     one, other = first.profile, second.profile
     if first.link and first.link == second.link:
-        return Match(4, "the same address", linked=True)
+        return PairMatch(4, "the same address", linked=True)
     if one.requisition and one.requisition == other.requisition and likeness.employers(one.employer, other.employer):
-        return Match(3.5, "the same employer and requisition id", linked=True)
+        return PairMatch(3.5, "the same employer and requisition id", linked=True)
     if one.marks and likeness.references(one) & likeness.references(other) and _one_reference(first, second):
-        return Match(3.2, "the same employer and reference", linked=True)
+        return PairMatch(3.2, "the same employer and reference", linked=True)
     if any(ad.apply_link and ad.apply_link == page.link for ad, page in ((first, second), (second, first))):
-        return Match(3.5, "one's apply address is the other's page", linked=True)
+        return PairMatch(3.5, "one's apply address is the other's page", linked=True)
     if first.apply_link and first.apply_link == second.apply_link:  # may be one form for all of an employer's jobs
-        return Match(3, "the same apply address")
+        return PairMatch(3, "the same apply address")
     return None
 
 
@@ -110,7 +110,7 @@ def _one_reference(first: Ad, second: Ad) -> bool:
     return recent and one.host != other.host and bool(likeness.employers(one.employer, other.employer))
 
 
-def same_ad(first: Ad, second: Ad) -> Match | None:
+def same_ad(first: Ad, second: Ad) -> PairMatch | None:
     """By title, employer and text, leaving place and date aside."""
     one, other = first.profile, second.profile
     role, employer = same_role(one, other), likeness.employers(one.employer, other.employer)
@@ -134,10 +134,10 @@ def same_ad(first: Ad, second: Ad) -> Match | None:
         return None
     title = "the same title" if role == Like.SAME else "a like title"
     name = ("another or no employer's name", "a like employer's name", "the same employer")[employer]
-    return Match(role + (employer + shared + reverse) / 5, f"{title}, {name} and {shared:.0%} of the text")
+    return PairMatch(role + (employer + shared + reverse) / 5, f"{title}, {name} and {shared:.0%} of the text")
 
 
-def same_facts(first: Ad, second: Ad) -> Match | None:
+def same_facts(first: Ad, second: Ad) -> PairMatch | None:
     """By employer, title, place and date, where the texts cannot be compared."""
     one, other = first.profile, second.profile
     employer = likeness.employers(one.employer, other.employer)
@@ -148,7 +148,9 @@ def same_facts(first: Ad, second: Ad) -> Match | None:
         return None
     if _translated(first, second):
         together = (days or 0) <= TRANSLATION_DAYS
-        return Match(0.9, "the same employer, title and place, in two languages") if together else None
+        return PairMatch(0.9, "the same employer, title and place, in two languages") if together else None
     if days is None and one.host and one.host == other.host:  # two addresses on one site, and nothing else to go by
         return None
-    return Match(0.5 + employer / 10 - (days or 0) / 1000, "the same employer, title and place, at about the same time")
+    return PairMatch(
+        0.5 + employer / 10 - (days or 0) / 1000, "the same employer, title and place, at about the same time"
+    )

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from jobextract.pipeline.cache_keys import core_key, key_of
-from jobextract.pipeline.shard_index import Shelf
+from jobextract.pipeline.shard_index import ShardIndex
 from jobextract.pipeline.shards import DamagedShard, Shard, finish, read_files, write_file
 from jobextract.pipeline.stages import ROWS
 from jobextract.util.accounts import Accounts, Ledger
@@ -24,8 +24,8 @@ class Bundler:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.damaged: list[DamagedShard] = []
-        self._shelf = Shelf(store, SOURCE)
-        self._have = self._shelf.finished(STAGE)
+        self._index = ShardIndex(store, SOURCE)
+        self._have = self._index.finished(STAGE)
         self._used: list[Shard] = []
 
     def bundled(self, shards: Sequence[Shard], name: str) -> list[Shard]:
@@ -35,7 +35,7 @@ class Bundler:
         return [self._bundle(group, name) if len(group) > 1 else group[0] for group in _groups(shards, name)]
 
     def remove_superseded(self) -> None:
-        self._shelf.remove_superseded(STAGE, self._used)
+        self._index.remove_superseded(STAGE, self._used)
 
     def _bundle(self, group: list[Shard], name: str) -> Shard:
         key = key_of(core_key("merge"), name, [shard.key for shard in group])

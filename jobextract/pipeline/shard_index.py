@@ -12,7 +12,7 @@ from jobextract.workspace.store import Store
 INDEXES = "index"
 
 
-class Shelf:
+class ShardIndex:
     def __init__(self, store: Store, source: str) -> None:
         self.store, self.source = store, source
         self._index = f"{folder(INDEXES, source)}/shards.json.gz"

@@ -7,7 +7,7 @@ import msgspec
 
 from jobextract.extract.stage import split
 from jobextract.pipeline.cache_keys import core_key, key_of, source_key
-from jobextract.pipeline.shard_index import Shelf
+from jobextract.pipeline.shard_index import ShardIndex
 from jobextract.pipeline.shards import STAGES, DamagedShard, Shard, discard_damaged
 from jobextract.pipeline.stages import Task, run_task
 from jobextract.pipeline.thinning import thin, thinned_keys
@@ -44,11 +44,11 @@ def update(store: Store, source: Source, last_stage: str, workers: Workers | Non
 
 def last_made(store: Store, source: str) -> dict[str, StageState]:
     """What is left of the source's last whole pass, whatever its code."""
-    shelf, raw = Shelf(store, source), RawStore(store, source)
+    index, raw = ShardIndex(store, source), RawStore(store, source)
     names = set(store.names(raw.path("")))
     states = {}
-    for stage, shards in shelf.last_pass.items():
-        have = shelf.finished(stage)
+    for stage, shards in index.last_pass.items():
+        have = index.finished(stage)
         wanted = [shard for shard in shards if shard.raw_file + MANIFEST in names]
         states[stage] = StageState(shards=[shard for shard in wanted if shard.key in have])
     return states
@@ -57,7 +57,7 @@ def last_made(store: Store, source: str) -> dict[str, StageState]:
 def unread_files(store: Store, source: str, states: dict[str, StageState]) -> int:
     """How many of its raw files lack shards, so that some of their ads cannot be merged."""
     left = {shard.key for state in states.values() for shard in state.shards}
-    last_pass = [shard for shards in Shelf(store, source).last_pass.values() for shard in shards]
+    last_pass = [shard for shards in ShardIndex(store, source).last_pass.values() for shard in shards]
     lacking = {shard.raw_file for shard in last_pass if shard.key not in left and shard.stage != "normalise"}
     read = {shard.raw_file for shard in last_pass} - lacking
     return len(RawStore(store, source).manifests().keys() - read)
@@ -67,7 +67,7 @@ class _Pass:
     def __init__(self, store: Store, source: Source, workers: Workers | None) -> None:
         self.store, self.source, self.workers = store, source, workers
         self.raw = RawStore(store, source.name)
-        self.shelf = Shelf(store, source.name)
+        self.index = ShardIndex(store, source.name)
         self.made: dict[str, Shard] = {}
         self.damaged: list[DamagedShard] = []
         self.present: set[str] = set()  # raw files, sound or not
@@ -85,20 +85,20 @@ class _Pass:
         if self.workers:
             if stages == STAGES:
                 self._tell_of_lost_files()
-                self.shelf.record_pass({stage: state.shards for stage, state in by_stage.items()})
+                self.index.record_pass({stage: state.shards for stage, state in by_stage.items()})
             for stage, state in by_stage.items():
-                self.shelf.remove_superseded(stage, state.shards)
+                self.index.remove_superseded(stage, state.shards)
         return by_stage
 
     def _tell_of_lost_files(self) -> None:
         """Once, since users may delete raw files on purpose."""
-        if lost := sorted({shard.raw_file for shard in self.shelf.last_pass["extract"]} - self.present):
+        if lost := sorted({shard.raw_file for shard in self.index.last_pass["extract"]} - self.present):
             place = self.store.url(self.raw.path(""))
             log.warning("%s no longer has %s, whose ads leave the tables. %s", place, some(lost), IF_NOT_MEANT)
 
     def _extract(self) -> StageState:
         code = key_of(core_key("extract"), source_key(self.source, "extract"))
-        have = self.shelf.finished("extract")
+        have = self.index.finished("extract")
         files, faults = self._raw_files()
         self.present = {*files, *faults}
         pieces = [task for file in files.values() for task in self._pieces(file, code)]
@@ -106,7 +106,7 @@ class _Pass:
         while True:
             tasks = [task for task in pieces if task.shard.raw_file not in faults]
             # What was read of a file before it was damaged may be the only copy left.
-            last = self.shelf.last_pass["extract"]
+            last = self.index.last_pass["extract"]
             kept = [shard for shard in last if shard.raw_file in faults and shard.code == code and shard.key in have]
             keys = thinned_keys(sorted([*(task.shard for task in tasks), *kept], key=attrgetter("raw_file")))
             ready = have | {key: have[thinned] for key, thinned in keys.items() if thinned in have}
@@ -138,13 +138,13 @@ class _Pass:
         for before, shard in zip(state.shards, thinned, strict=True):
             if shard is not before:
                 self.made[shard.key] = shard
-                self.shelf.add(shard)
+                self.index.add(shard)
         state.shards, state.made = thinned, [shard for shard in thinned if shard.key in self.made]
 
     def _raw_files(self) -> tuple[dict[str, RawFile], dict[str, str]]:
         """By name: those that look sound, and what is wrong with each of the others."""
         manifests, sizes = self.raw.manifests(), self.store.sizes(self.raw.path(""))
-        once_sealed = {shard.raw_file: None for shard in self.shelf.last_pass["extract"] if shard.raw_file in sizes}
+        once_sealed = {shard.raw_file: None for shard in self.index.last_pass["extract"] if shard.raw_file in sizes}
         files, faults = {}, {}
         for name, file in (once_sealed | manifests).items():
             if file is None:
@@ -192,7 +192,7 @@ class _Pass:
                 tasks.append(
                     Task(store=self.store, source=source, shard=shard, input=(earlier, part), vocabulary=vocabulary)
                 )
-        return self._make(stage, tasks, self.shelf.finished(stage))
+        return self._make(stage, tasks, self.index.finished(stage))
 
     def _make(self, stage: str, tasks: list[Task], have: dict[str, Shard]) -> StageState:
         missing = [task for task in tasks if task.shard.key not in have]
@@ -203,7 +203,7 @@ class _Pass:
                         self.damaged.append(outcome)
                     else:
                         have[outcome.key] = self.made[outcome.key] = outcome
-                        self.shelf.add(outcome)
+                        self.index.add(outcome)
                     advance(1)
         shards = [have[task.shard.key] for task in tasks if task.shard.key in have]
         made = [shard for shard in shards if shard.key in self.made]

@@ -26,7 +26,7 @@ METHODS = ("name", "alias", "group", "trade_name", "known_name", "translation", 
 LEGAL_PREFIXES = dict(NAME_WORDS.table("legal_prefixes").entries())
 METHOD_OF = {LEGAL: "name", TRADE: "trade_name", INITIALS: "initials"}
 
-Match = tuple[Sponsor, str]  # with its method
+SponsorHit = tuple[Sponsor, str]  # with its method
 
 
 @cache
@@ -43,7 +43,7 @@ class Matcher:
         self.known = known_names(country)
         self.order_matters = country in LISTS["fixed_word_order"]
 
-    def matches(self, company: str, aliases: Sequence[str] = ()) -> list[Match]:
+    def matches(self, company: str, aliases: Sequence[str] = ()) -> list[SponsorHit]:
         """Return the employer's entries, best first. `aliases`, its other names from the user, beat any inference."""
         found = self._of_text(company)
         others = [match for alias in aliases for match in self._of_text(alias)]
@@ -55,7 +55,7 @@ class Matcher:
             best.setdefault(sponsor, method)
         return list(best.items())[:MAX_MATCHES]
 
-    def _of_text(self, text: str) -> list[Match]:
+    def _of_text(self, text: str) -> list[SponsorHit]:
         legal, *trade = legal_and_trade_names(text)
         if found := self._of_name(legal):
             return found
@@ -75,7 +75,7 @@ class Matcher:
             return [match for match in self._of_name(first, infer=False) if match[1] == "initials"]
         return []
 
-    def _of_name(self, text: str, infer: bool = True) -> list[Match]:
+    def _of_name(self, text: str, infer: bool = True) -> list[SponsorHit]:
         if not (name := read_name(text)):
             return []
         equal = self._forms(self.index.by_key.get(name.key, ()))
@@ -103,7 +103,9 @@ class Matcher:
             return [(self._sponsor(form), self._method(name, form, "brand")) for _, form, _ in brand]
         return self._by_initials(name, text)
 
-    def _with_larger(self, name: Name, forms: list[Form], continuing: list[Scored], found: list[Match]) -> list[Match]:
+    def _with_larger(
+        self, name: Name, forms: list[Form], continuing: list[Scored], found: list[SponsorHit]
+    ) -> list[SponsorHit]:
         """Put larger firms of the same brand first, so that its owner precedes a franchisee or a small namesake."""
         largest = max((self.brands.standing(form) for form in forms), default=None)
         larger = [form for _, form, _ in continuing if largest is not None and self.brands.standing(form) > largest]
@@ -123,7 +125,7 @@ class Matcher:
             return False
         return bool(family.crowd) and not self.brands.standing(form) and self.brands.strength(name.words) < 2
 
-    def _known(self, name: Name) -> list[Match]:
+    def _known(self, name: Name) -> list[SponsorHit]:
         forms: list[Form] = []
         for legal in filter(None, map(read_name, self.known.get("".join(name.core), ()))):
             forms += self._forms(self.index.by_key.get(legal.key, ()))
@@ -137,7 +139,7 @@ class Matcher:
             return []
         return self._forms(self.index.by_word_set.get(word_set(name), ()))
 
-    def _by_initials(self, name: Name, text: str) -> list[Match]:
+    def _by_initials(self, name: Name, text: str) -> list[SponsorHit]:
         """Match by initials. Three letters often fit by chance, so they match only a university, if no firm does."""
         letters = "".join(name.core)
         if len(name.core) > 1 or len(letters) < 3 or sum(map(str.isupper, text.split()[0])) < 2:
@@ -178,7 +180,7 @@ class Matcher:
         return self.index.sponsors[form.sponsor]
 
 
-def _as(method: str, matches: list[Match]) -> list[Match]:
+def _as(method: str, matches: list[SponsorHit]) -> list[SponsorHit]:
     return [(sponsor, method) for sponsor, _ in matches]
 
 

@@ -13,7 +13,7 @@ import msgspec
 from jobextract.workspace.store import Store, decoded
 
 Kind = Literal["ads", "pages"]
-Place = tuple[str, int]  # a file, and where a line begins in it
+AnswerLocation = tuple[str, int]  # a file, and where a line begins in it
 SUFFIX = ".jsonl"
 
 
@@ -42,7 +42,7 @@ def answer_files(store: Store, kind: Kind) -> list[str]:
     return [f"answers/{kind}/{name}" for name in store.names(f"answers/{kind}") if name.endswith(SUFFIX)]
 
 
-def headings(store: Store, kind: Kind) -> Iterator[tuple[Heading, Place]]:
+def headings(store: Store, kind: Kind) -> Iterator[tuple[Heading, AnswerLocation]]:
     for path in answer_files(store, kind):
         with store.open(path) as file:
             offset = 0
@@ -52,7 +52,7 @@ def headings(store: Store, kind: Kind) -> Iterator[tuple[Heading, Place]]:
                 offset += len(line)
 
 
-def answer_at(store: Store, place: Place) -> Answer | None:
+def answer_at(store: Store, place: AnswerLocation) -> Answer | None:
     with store.open(place[0]) as file:
         file.seek(place[1])
         return decoded(file.readline(), Answer)

@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 from jobextract.merge.signature.text import Hashes, containment, shingles, sketch
 from jobextract.schema import Row
-from jobextract.workspace.answers import Answer, Place, answer_at, headings
+from jobextract.workspace.answers import Answer, AnswerLocation, answer_at, headings
 from jobextract.workspace.store import Store
 
 T = TypeVar("T")
@@ -54,15 +54,15 @@ class SavedAnswers:
 
     def __init__(self, store: Store, only: tuple[str, str] | None = None) -> None:
         self.store = store
-        self._exact: dict[str, Place] = {}
-        self._unread: dict[str, dict[str, Place]] = defaultdict(dict)  # by family and key, until a text needs them
-        self._near: NearCopies[Place] = NearCopies()
+        self._exact: dict[str, AnswerLocation] = {}
+        self._unread: dict[str, dict[str, AnswerLocation]] = defaultdict(dict)  # by family and key, until needed
+        self._near: NearCopies[AnswerLocation] = NearCopies()
         for heading, place in headings(store, "ads"):
             if not heading.error and only in (None, (heading.prompt, heading.model)):
                 self._exact[heading.key] = self._unread[heading.family][heading.key] = place
         self._families = set(self._unread)
 
-    def find(self, family: str, text: str) -> Place | None:
+    def find(self, family: str, text: str) -> AnswerLocation | None:
         if place := self._exact.get(text_key(text)):
             return place
         if family not in self._families:
@@ -72,5 +72,5 @@ class SavedAnswers:
                 self._near.add(family, sample_of(answer.text), place)
         return self._near.find(family, sample_of(text))
 
-    def read(self, place: Place) -> Answer | None:
+    def read(self, place: AnswerLocation) -> Answer | None:
         return answer_at(self.store, place)
