@@ -55,6 +55,12 @@ PARTS = (
     ),
     _part("work_mode remote_countries"),
     _part("employment_types", "len(employment_types) > 0"),
+    _part(
+        "hours_per_week_min hours_per_week_max",
+        "coalesce(hours_per_week_min, hours_per_week_max) IS NOT NULL",
+        words="hours",
+    ),
+    _part("licences", "len(licences) > 0"),
     _part("posted_at", better="DATE '2100-01-01' - posted_at", words="posted"),  # a job dates from its first ad
     _part("expires_at", better="expires_at - DATE '1970-01-01'", words="expires deadline"),
     _part("seniority seniority_raw", "(seniority IS NOT NULL)::INT * 2 + (seniority_raw IS NOT NULL)::INT"),

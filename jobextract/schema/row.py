@@ -90,6 +90,8 @@ class Row(Struct, kw_only=True):
     salary_is_estimate: Doc[bool | None, "The figures are a board's guess; null without figures."] = None
 
     employment_types: Doc[list[EmploymentType], "The stated kinds of engagement."] = []
+    hours_per_week_min: Doc[Number, 'As stated. One figure fills both bounds, "from" only this one.'] = None
+    hours_per_week_max: Doc[Number, 'As stated. "Up to" fills only this one.'] = None
 
     role: Doc[Text, "The job's family, from a fixed list."] = None
     other_role: Doc[Text, "The cleaned title, where no family fits."] = None
@@ -104,6 +106,7 @@ class Row(Struct, kw_only=True):
     languages: Doc[list[LanguageNeed], "The languages asked for, with their CEFR level."] = []
     languages_required: Doc[list[str], "The codes of the required ones."] = []
     languages_raw: Doc[Text, "The source's own field for languages."] = None
+    licences: Doc[list[str], "The licences, professional registrations and clearances asked for."] = []
     skills: Doc[list[str], "Every skill that the ad names."] = []
     skills_optional: Doc[list[str], "The nice-to-have ones among them."] = []
     skills_raw: Doc[Text, "The source's own field for skills."] = None
