@@ -5,7 +5,6 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
-from jobextract.schema.arrow import arrow_schema, as_dicts
 from jobextract.schema.row import TABLES
 from jobextract.workspace.database import connect, parquet
 from jobextract.workspace.finding import require_workspace
@@ -30,10 +29,14 @@ def create_view(database: DuckDBPyConnection, store: Store, tables: Tables, name
     if name in tables.sizes:
         database.execute(f"CREATE VIEW {name} AS FROM {parquet(store, [tables.path(name)])}")
     else:
+        from jobextract.schema.arrow import arrow_schema  # `status` starts faster without Arrow
+
         database.from_arrow(arrow_schema(TABLES[name]).empty_table()).create(name)
 
 
 def records(rows: DuckDBPyRelation) -> Iterator[dict[str, Any]]:
     """Yield each row as a dict, a batch at a time."""
+    from jobextract.schema.arrow import as_dicts
+
     for batch in rows.to_arrow_reader(BATCH):
         yield from as_dicts(batch)
