@@ -31,6 +31,12 @@ PARTS = (
     _part("title title_clean title_en", tie="names_employer", words="several_roles"),
     _part("role other_role is_tech", "(role IS NOT NULL)::INT + (other_role IS NOT NULL OR role IS NOT NULL)::INT"),
     _part(
+        "isco_code isco_name esco_code soc_code occupation_confidence occupation_raw",
+        "coalesce(isco_code, soc_code, occupation_raw) IS NOT NULL",
+        better="coalesce(occupation_confidence = 1, false)::INT * 5 + coalesce(len(isco_code), 0)",
+        words="occupation",
+    ),
+    _part(
         "description description_html language description_quality summary tasks skills skills_optional skills_raw "
         "soft_skills soft_skill_categories benefits benefit_categories",
         "CASE WHEN text_shingles = 0 THEN 0 WHEN description_quality IN ('wall', 'missing') THEN 1 "

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 T = TypeVar("T")
 
-Method = Literal["structured", "rule", "inferred", "model"]
+Method = Literal["structured", "rule", "inferred", "classifier", "model"]
 Period = Literal["hour", "day", "week", "fortnight", "month", "year"]
 WorkMode = Literal["onsite", "hybrid", "remote"]
 Status = Literal["open", "closed", "expired", "unknown"]
