@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, settings
 from jobextract import Workspace
 from jobextract.cli import main
 from tests.support.board import night  # noqa: F401
+from tests.support.employers import world  # noqa: F401
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)

@@ -85,7 +85,7 @@ from jobextract.workspace.raw import RawFile
 _OF_THE_WIRE = ("content-encoding", "transfer-encoding", "content-length", "connection", "keep-alive")
 
 
-class Asking(Options, total=False):
+class RecorderOptions(Options, total=False):
     context: Json | None
     about: Callable[[Reply], Json]
     expect: Callable[[Reply], object]
@@ -109,19 +109,19 @@ class Recorder:
         self._pages: list[str] = []
         self._seen: set[object] = set()
         self._failed = False
-        self._is_not_found = False  # a listing answered 404 or 410
+        self._has_listing = self._is_not_found = False  # whether a listing answered 200; and 404 or 410
         self._past = PastListings(source, archive.history, self.target)
         self._details = Details(source, self.target, archive, self._past, self._save_ad)
         self.missing = self._details.failures  # the source id of each ad whose detail failed, and the cause
 
-    def get(self, url: str, role: Role = "listing", **options: Unpack[Asking]) -> Response:
+    def get(self, url: str, role: Role = "listing", **options: Unpack[RecorderOptions]) -> Response:
         return self._request("GET", url, role, options)
 
-    def post(self, url: str, role: Role = "listing", **options: Unpack[Asking]) -> Response:
+    def post(self, url: str, role: Role = "listing", **options: Unpack[RecorderOptions]) -> Response:
         return self._request("POST", url, role, options)
 
     def detail(
-        self, url: str, source_id: str | int | None = None, version: Any = None, **options: Unpack[Asking]
+        self, url: str, source_id: str | int | None = None, version: Any = None, **options: Unpack[RecorderOptions]
     ) -> Response | None:
         """Fetch one ad if it is new, has another `version` or is due to be read again. Else, or on failure, give None.
 
@@ -178,7 +178,7 @@ class Recorder:
         pages, failed = list(dict.fromkeys(self._pages)), failed or self._failed
         summary: ListingSummary | None = ListingSummary(False, pages) if pages else None
         verdict = ""
-        if not pages and self._is_not_found:
+        if self._is_not_found and not self._has_listing:
             summary, verdict = self._past.judge_404()
         elif pages and self.whole and not failed and self.partial_because is None:
             summary, verdict = self._past.judge(pages, self._details.listed)
@@ -186,10 +186,10 @@ class Recorder:
             self._archive.write_summary(self.target, summary, failed or bool(self.missing))
         return verdict
 
-    def _request(self, method: str, url: str, role: Role, asking: Asking, is_detail: bool = False) -> Response:
-        context, expect = asking.pop("context", None), asking.pop("expect", None)
-        about = asking.pop("about", None)
-        options: Options = asking
+    def _request(self, method: str, url: str, role: Role, given: RecorderOptions, is_detail: bool = False) -> Response:
+        context, expect = given.pop("context", None), given.pop("expect", None)
+        about = given.pop("about", None)
+        options: Options = given
         key = digest_of([role, url, *(options.get(part) for part in ("params", "json", "data"))])
         try:
             response = self._fetch(method, url, options, self._saved.get(key) if method == "GET" else None)
@@ -208,6 +208,7 @@ class Recorder:
         elif not is_detail:
             self._save_ad(response)
         if role == "listing":
+            self._has_listing |= response.status == 200
             self._details.listed.update(map(str, ids))
             self._notice_repeat(response, ids)
         return response

@@ -18,7 +18,7 @@ from jobextract.util.progress import log, progress_bar
 from jobextract.util.wording import some
 from jobextract.workspace.raw import DownloadReport, RawStore
 
-SIDE_BY_SIDE = 8  # targets; each host still gets one request at a time
+PARALLEL_TARGETS = 8  # each host still gets one request at a time
 
 
 def download_targets(
@@ -27,7 +27,7 @@ def download_targets(
     """Call `source.download` for each target. Only a full disk or Ctrl-C ends it early, and what arrived is kept."""
     targets = list(dict.fromkeys(targets))
     one_host = source.vendor or (source.default_base_url and "{" not in source.default_base_url)
-    workers = 1 if one_host else max(1, min(SIDE_BY_SIDE, len(targets)))
+    workers = 1 if one_host else max(1, min(PARALLEL_TARGETS, len(targets)))
     problems: dict[str, list[str]] = {target: [] for target in targets}
     stopped: dict[str, list[str]] = defaultdict(list)
 

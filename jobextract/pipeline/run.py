@@ -179,7 +179,8 @@ class Run:
                     )
 
     def merge(self) -> None:
-        names, seen = raw_sources(self.store), set[str]()
+        """Bring every source's stages up to date, and then the tables."""
+        names, seen, self.report.tables = raw_sources(self.store), set[str](), None
         while not self.report.tables:
             for name in names:
                 self._update_for_merge(name)
