@@ -6,7 +6,7 @@ skills (`entry_files.py`).
 
 from jobextract.lexicon.folding import fold, fold_aligned, lowered, spellings, squash
 from jobextract.lexicon.grammar import Grammar
-from jobextract.lexicon.phrases import Phrases
+from jobextract.lexicon.phrases import Phrases, is_unspaced
 from jobextract.lexicon.word_lists import WordLists, read_user_words, read_words, split_list
 
 __all__ = [
@@ -15,6 +15,7 @@ __all__ = [
     "WordLists",
     "fold",
     "fold_aligned",
+    "is_unspaced",
     "lowered",
     "read_user_words",
     "read_words",

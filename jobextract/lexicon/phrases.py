@@ -14,6 +14,11 @@ _ENDING = re.compile(f"{_LETTER}{{1,30}}").match
 _LARGEST_DFA = 5000  # phrases; with more, building the fastest automaton takes longer than it saves
 
 
+def is_unspaced(character: str) -> bool:
+    """Return True for a letter of Thai, Japanese, Chinese or Korean, which put no spaces around a phrase."""
+    return character >= "\u3005" or "\u0e01" <= character <= "\u0e5b"
+
+
 class Phrases(Generic[T]):
     """A set of phrases, each with a meaning. Of phrases that overlap, the leftmost and then the longest matches.
 

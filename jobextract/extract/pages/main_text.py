@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from html import escape
 
-from jobextract.extract.pages.cues import cue_kinds
 from jobextract.extract.pages.lines import Element, Line
-from jobextract.extract.pages.words import kinds, pattern
+from jobextract.extract.pages.words import cue_kinds, kinds, pattern
 from jobextract.lexicon import squash
 
 SENTENCE_BYTES = 60  # in UTF-8, so that a Chinese sentence weighs about as much as an English one

@@ -8,7 +8,7 @@ from jobextract.extract.pages.page import Page
 from jobextract.extract.pages.shape import is_stated, text_of, title_of
 from jobextract.extract.pages.shown_pay import add_shown_pay
 from jobextract.extract.pages.teasers import whole_ads
-from jobextract.extract.pages.words import pattern
+from jobextract.extract.pages.words import may_be_an_ad, pattern
 from jobextract.schema import Json
 from jobextract.util.errors import Dropped, SetAside, Skip
 
@@ -109,8 +109,6 @@ def _is_better(key: str, value: object, ad: Json, tier: str) -> bool:
 
 
 def _unmarked_ad(page: Page) -> Json:
-    from jobextract.extract.pages.cues import may_be_an_ad
-
     if not may_be_an_ad(page):
         raise _why_not(page)
     from jobextract.extract.pages.embedded import embedded_ad

@@ -4,11 +4,10 @@ from collections import Counter
 from itertools import pairwise
 
 from jobextract.extract.pages.address import names_one_ad
-from jobextract.extract.pages.cues import cue_kinds, has_job_address
 from jobextract.extract.pages.main_text import prose_weight, section_kinds
 from jobextract.extract.pages.page import Page
 from jobextract.extract.pages.visible import VisiblePage
-from jobextract.extract.pages.words import kinds, pattern
+from jobextract.extract.pages.words import cue_kinds, has_job_address, kinds, pattern
 from jobextract.lexicon import squash
 from jobextract.util.errors import Dropped, SetAside, Skip
 

@@ -1,17 +1,21 @@
 """Fills the place and work-mode columns."""
 
+import re
+from functools import cache
+
 from msgspec.structs import replace
 
 from jobextract.normalise.contacts import field_without_contacts
 from jobextract.normalise.mode import remote_countries, work_mode
 from jobextract.normalise.place import parse_locations
-from jobextract.normalise.place.labelled import labelled_places
 from jobextract.normalise.place.parse import items_of, written
+from jobextract.normalise.place.words import WORDS
 from jobextract.normalise.words import as_text, as_texts
 from jobextract.schema import Address, Evidence, Method, Pay, Place, Posting, Row
 from jobextract.util.limits import LINE_CHARS
 
 CURRENCY_SIGNS = {"£": "GBP", "€": "EUR", "₹": "INR", "zł": "PLN", "CHF": "CHF"}
+MOST_LABELLED_LINES = 3
 
 
 def fill_place(row: Row, posting: Posting) -> None:
@@ -73,3 +77,19 @@ def _currency(salary: str | Pay | None) -> str | None:
         return salary.currency
     text = as_text(salary)
     return next((code for sign, code in CURRENCY_SIGNS.items() if sign in text), None)
+
+
+@cache
+def _labelled_line() -> re.Pattern[str]:
+    return WORDS.regex(
+        r"(?i)\n[^\w\n]{0,6}(?:{labels}(?:\(s\))?[ *]{0,3}[:：】\n]|📍)[\s*]{0,6}([^\n]{2,120})(?![^\n])"
+    )
+
+
+def labelled_places(text: str) -> list[str]:
+    """Return the first few lines that have a label for the place, without the label.
+
+    >>> labelled_places("Baker wanted\\nLocation: Leeds\\nHours: early")
+    ['Leeds']
+    """
+    return [line.strip() for line in _labelled_line().findall("\n" + text)[:MOST_LABELLED_LINES]]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from jobextract.lexicon import Grammar, Phrases, lowered, read_words
+from jobextract.lexicon import Grammar, Phrases, is_unspaced, lowered, read_words
 
 REACH = 130  # characters read on each side of an anchor
 MOST_SENTENCES = 60
@@ -15,7 +15,6 @@ SENTENCE_END = re.compile(
     r"[\n!?;•。]|\.(?<!\b[a-z]\.)(?<!min\.)(?<!mind\.)(?<!max\.)(?![\da-z])|(?<=[a-z]{3})(?=[A-Z](?!ffice|ite))"
 )
 TOKEN = re.compile(r"\d+|[^\W\d_]+|[%/,:|()\[\]+&]|(?<= )[-–—]|[–—]")
-UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7a3]")
 MARKS = dict.fromkeys(",&+", "COMMA") | {":": "COLON"} | dict.fromkeys("|()[]-–—", "BREAK")
 TAGS = Grammar(
     [*WORDS.data["tags"], *MARKS.values(), "PERCENT", "WORD"],
@@ -30,7 +29,7 @@ codes, pattern = TAGS.codes, TAGS.pattern
 
 def _spaced(phrase: str) -> bytes:
     """Give each word spaces of its own, so that neighbours do not compete for the one between them."""
-    if UNSPACED.match(phrase):
+    if is_unspaced(phrase[0]):
         return phrase.replace(" ", "  ").encode()
     return f" {phrase.replace(' ', '  ')} ".replace(" *", "").replace("* ", "").encode()
 

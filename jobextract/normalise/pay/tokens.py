@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from jobextract.lexicon import Grammar, Phrases, read_words
+from jobextract.lexicon import Grammar, Phrases, is_unspaced, read_words
 from jobextract.normalise.pay.currencies import currencies
 
 LISTS = read_words(__file__).table("tokens")
@@ -84,7 +84,7 @@ def vocabulary() -> Vocabulary:
     lengths: dict[tuple[str, ...], int] = {}
     stems = {}
     for phrase, meaning in listed_phrases():
-        if phrase[0] == "*" or _is_unspaced(phrase):
+        if phrase[0] == "*" or is_unspaced(phrase[-1]):
             phrase = phrase.lstrip("*")
             stems[phrase] = meaning
         pieces = (phrase,) if phrase.isalpha() else tuple(PIECE.findall(phrase))
@@ -134,11 +134,6 @@ def _fixed(text: str) -> str:
     return LOST_DASH.sub("-", text)
 
 
-def _is_unspaced(word: str) -> bool:
-    """Return True if the word ends in Thai, Japanese, Chinese or Korean script, whose words run together."""
-    return word[-1] >= "\u3040" or "\u0e01" <= word[-1] <= "\u0e4e"
-
-
 def _holds_together(matches: list[re.Match[str]], start: int, end: int) -> bool:
     """Return True if the pieces form one phrase. In "$ a year" the letter is no part of a sign such as A$."""
     first, second = matches[start], matches[start + 1]
@@ -156,7 +151,7 @@ def _read_piece(piece: str) -> tuple[Part, ...]:
     phrases = vocabulary().phrases
     word = unicodedata.normalize("NFC", piece).lower()
     meaning = phrases.get((piece,)) or phrases.get((word,))
-    if not meaning and piece[0].isalpha() and _is_unspaced(piece):
+    if not meaning and piece[0].isalpha() and is_unspaced(piece[-1]):
         return _read_unspaced(piece)
     if not meaning and (glue := GLUED.search(piece)) and len(piece) < 60:  # "hourBenefits": a lost line break
         cut = glue.start()

@@ -9,9 +9,9 @@ from typing import Any
 import msgspec
 from rapidfuzz import fuzz, process
 
-from jobextract.lexicon import WordLists, split_list
+from jobextract.lexicon import WordLists, is_unspaced, split_list
 from jobextract.normalise.place.areas import COUNTY, REGION, Area, NameKind, package_folder
-from jobextract.normalise.place.words import CONVENTIONS, IS_UNSPACED, name_key
+from jobextract.normalise.place.words import CONVENTIONS, name_key
 
 Names = dict[str, int]  # key to NameKind
 
@@ -98,7 +98,7 @@ def division_names(areas: list[Area], own: WordLists) -> Iterator[tuple[Area, Na
             if is_used or (kind == COUNTY and country in CONVENTIONS["county_codes"]):
                 known[code.lower()] = NameKind.CODE.value
             for suffix in suffixes.get(country, ()):
-                known |= {key + suffix: NameKind.NAME.value for key in keys if IS_UNSPACED(key)}
+                known |= {key + suffix: NameKind.NAME.value for key in keys if is_unspaced(key[:1])}
             names[match] = known | names[match]
         elif "parent" not in entry and country not in with_counties:  # merged, split or spelt beyond recognition
             area = Area(COUNTY, country, None, entry["name"], None, own.data["unmatched_population"], None, None)

@@ -6,16 +6,16 @@ import unicodedata
 from dataclasses import dataclass
 from typing import Literal
 
+from jobextract.lexicon import is_unspaced
 from jobextract.normalise.place.areas import COUNTRY, COUNTY, TOWN, Area, NameKind
 from jobextract.normalise.place.gazetteer import areas_named
-from jobextract.normalise.place.words import CONVENTIONS, IS_UNSPACED, WORD, common_keys, keys_of, word_key, word_roles
+from jobextract.normalise.place.words import CONVENTIONS, WORD, common_keys, keys_of, word_key, word_roles
 
 # How a name hangs on the one before: in one phrase, by a comma or bracket, as the next of a list, as a landmark.
 Link = Literal["space", "comma", "list", "near"]
 
 LONGEST_NAME = 8  # words
 PARTS = re.compile(r"([,;|\n•·、])")
-WORD_SPLIT = re.compile(f"({WORD.pattern})")
 POSTCODE = re.compile(
     r"\b(?:(?P<GB>[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2})|(?P<CA>[A-Z]\d[A-Z] ?\d[A-Z]\d)"
     r"|\d{4} ?[A-Z]{2}(?=,? [A-Z'][a-z])|\d{3,5}-\d{3,4}|\d\d-\d{3}|\d{3} \d\d|(?:[A-Z]-)?\d{4,6})\b"
@@ -97,7 +97,7 @@ def _is_city_district(mention: Mention, street: str) -> bool:
 
 def _scan_part(part: str, link: Link, found: Scan) -> bool:
     """Add the names between two commas, longest first. Return False once the text turns to what is excluded."""
-    pieces = WORD_SPLIT.split(part)
+    pieces = WORD.split(part)
     gaps, words = pieces[::2], pieces[1::2]
     keys = list(map(word_key, words))
     roles, mentions = word_roles(), found.mentions
@@ -139,7 +139,7 @@ def _scan_part(part: str, link: Link, found: Scan) -> bool:
                 link = "near" if role == "near" else "list"
             unknown, touching = False, None
         else:
-            if touching and not IS_UNSPACED(words[start]) and not (end == len(words) and _is_sector(key)):
+            if touching and not is_unspaced(words[start][0]) and not (end == len(words) and _is_sector(key)):
                 touching.before_unknown, touching.hyphenated = True, gaps[start] == "-"
             found.has_unknown |= not _is_sector(key)
             unknown, touching = True, None

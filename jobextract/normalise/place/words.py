@@ -9,9 +9,8 @@ from jobextract.normalise.company import CLOSING_FORMS
 # Scripts without spaces between words are read a character at a time.
 UNSPACED = "\u0e01-\u0e5b\u3005-\u3007\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3"
 WORD = re.compile(
-    rf"[{UNSPACED}]|(?:[^\W_{UNSPACED}]+|[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0970-\u0dff])+"
+    rf"([{UNSPACED}]|(?:[^\W_{UNSPACED}]+|[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0970-\u0dff])+)"
 )
-IS_UNSPACED = re.compile(f"[{UNSPACED}]").match
 WORDS = read_words(__file__)
 SHORT = dict(WORDS.table("abbreviations").entries())
 CITY_REGIONS = frozenset(WORDS["city_regions"])

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterable
 
 from jobextract.normalise.text import clean_line
-from jobextract.normalise.title.case import recased
 from jobextract.normalise.title.gender import without_gender
-from jobextract.normalise.title.noise import WORDS, Noise
+from jobextract.normalise.title.noise import SMALL_WORDS, WORD, WORDS, Noise
 from jobextract.normalise.words import as_text
 from jobextract.schema import Place
 from jobextract.util import limits
@@ -20,6 +19,8 @@ BRACKETS = re.compile(r"([(\[【（])([^()\[\]【】（）]*)([)\]】）])")
 SEPARATOR = re.compile(r"( [-–—|/·•~]+ ?|[-–—] | ?[|–—] ?(?!\d)|[,:;] )")
 STATE = re.compile("[A-Z]{2}")
 EDGES = " -–—|/,:;·•~*_"
+ACRONYMS, SHORT_WORDS = set(WORDS["acronyms"]), set(WORDS["short_words"])
+CAPITALS = re.compile(r"[A-ZÀ-Þ]{6}")
 
 
 def clean_title(title: object, places: Iterable[Place | str] = ()) -> str | None:
@@ -50,4 +51,23 @@ def clean_title(title: object, places: Iterable[Place | str] = ()) -> str | None
         name = "" if is_state or (len(parts) > 1 and noise.is_all(part)) else noise.without_tail(part)
         kept += (parts[index - 1] if kept and name else "") + name
         shortened = bool(kept) and name != part
-    return recased(OPENING_ATTENTION.sub("", kept.strip(EDGES)).replace(" ,", ",")) or written
+    return _recased(OPENING_ATTENTION.sub("", kept.strip(EDGES)).replace(" ,", ",")) or written
+
+
+def _recased(title: str) -> str:
+    """Convert a title in capitals to title case, and keep its acronyms."""
+    if title.isupper() and (re.search("[A-Z]{4}", title) or not title.isascii()):
+        title = WORD.sub(_in_title_case, title)
+        return title[0].upper() + title[1:]
+    if CAPITALS.search(title):
+        return WORD.sub(lambda word: _in_title_case(word) if word[0].isupper() else word[0], title)
+    return title
+
+
+def _in_title_case(match: re.Match[str]) -> str:
+    word, lower = match[0], match[0].lower()
+    before, after = match.string[match.start() - 1 : match.start()], match.string[match.end() : match.end() + 1]
+    if (lower in SMALL_WORDS and before == after == " " and lower != "i") or (before in ("'", "’") and len(word) == 1):
+        return lower
+    is_short = word.isascii() and (len(word) <= 3 or not re.search("[AEIOUY]", word)) and lower not in SHORT_WORDS
+    return word if lower in ACRONYMS or before == "." or is_short else word.capitalize()

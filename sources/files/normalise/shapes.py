@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from datetime import UTC, datetime
-from functools import cache
+from functools import cache, lru_cache
 
 from jobextract.normalise.company import has_legal_form
 from jobextract.normalise.employment import WORDS, employment_types
@@ -31,6 +31,8 @@ TYPE_NOISE = re.compile("[-_* ]")
 ANY_DAY = datetime(2030, 1, 1, tzinfo=UTC)  # only to see whether a value is a date at all
 PROSE_CHARS = 120
 DATES = ("expires", "fetched_at", "posted")
+WORKLOAD = re.compile(r"(?:\d\d ?%? ?[–-] ?)?\d{2,3} ?%")
+DATE_SHAPE = VALUES.regex(r".*\b20\d\d\b.*|\d\d?[./-]\d\d?[./-]\d\d|.* {ago_after}|{ago_before} .*")
 
 
 def share(column: Column, test: Callable[[str], object]) -> float:
@@ -162,3 +164,16 @@ def _is_status(column: Column) -> bool:
 
 def title_score(column: Column) -> float:
     return share(column, names_occupation) if column.length < PROSE_CHARS and is_words(column) else 0
+
+
+@lru_cache(maxsize=4096)
+def is_no_employer(value: str) -> bool:
+    """Return True for an address, type, workload or date, which scrapers put in place of a missing employer."""
+    if value.startswith(("http://", "https://")):
+        return True
+    if len(value) > 40:
+        return False
+    lower = value.lower()
+    if is_only_type(lower) or WORKLOAD.fullmatch(lower):
+        return True
+    return has_digit(lower) and bool(DATE_SHAPE.fullmatch(lower)) and is_date(value)

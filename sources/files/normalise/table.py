@@ -17,11 +17,11 @@ from ..names import DOUBTFUL, is_personal
 from ..reading.profile import Profile
 from . import shapes, times
 from .columns import JOINED, Choices, choose_columns
-from .employers import is_no_employer
 from .links import link_key
 from .pay import PayReader
 from .places import places, table_country
 from .reader import Cells, RowReader
+from .shapes import is_no_employer
 from .text import TextReader
 
 TEXT_FIELDS = (
