@@ -52,7 +52,9 @@ def context_of(tokens: Tokens, amount: Amount, wage_sized: bool) -> Context:
     kinds = tokens.kinds
     before = amount.before
     offset = amount.start - len(before)
-    salary, perk, business, on_target, word, newline, colon = codes("SALARY PERK BUSINESS ON_TARGET WORD NEWLINE COLON")
+    salary, perk, business, on_target, word, newline, colon = list(
+        codes("SALARY PERK BUSINESS ON_TARGET WORD NEWLINE COLON")
+    )
     lead = CUE_BEFORE.search(before.replace(business, perk))
     cue, gap = (before[lead.start()], lead["gap"] or "") if lead else ("", "")
     near = bool(lead) and gap.count(word) + gap.count(codes("NUMBER")) <= NEAR

@@ -171,7 +171,7 @@ def _figure(tokens: Tokens, start: int, end: int) -> tuple[float | None, float]:
 
 def _read_figures(tokens: Tokens, match: re.Match[str]) -> Amount | None:
     kinds, (start, end) = tokens.kinds, match.span("low")
-    currency, implied = codes("CURRENCY IMPLIED_CURRENCY")
+    currency, implied = list(codes("CURRENCY IMPLIED_CURRENCY"))
     low, low_scale = _figure(tokens, start, end)
     before = ASIDE.sub(lambda aside: codes("ASIDE") * len(aside[0]), kinds[max(0, start - LOOK_BACK) : start])
     if low is None or (
@@ -223,7 +223,7 @@ def _share_magnitude(low: float, low_scale: float, high: float, high_scale: floa
 
 
 def _is_range(match: re.Match[str], before: str, low: float, high: float) -> bool:
-    number, currency = codes("NUMBER CURRENCY")
+    number, currency = list(codes("NUMBER CURRENCY"))
     first, joint, second = match.group("low", "joint", "high")
     if joint == codes("PER"):
         return low < high <= low * 2
