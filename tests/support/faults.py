@@ -105,6 +105,8 @@ class SourceFaults:
             assert statuses == {1: "open", 2: "closed", 3: "open"}
             self.serve(server, [])
             visit()
+            assert visit.statuses() == statuses
+            visit()
             assert set(visit.statuses().values()) == {"closed"}
         else:
             assert "closed" not in statuses.values()
@@ -114,8 +116,9 @@ class SourceFaults:
         visit()
         self.serve(server, [])
         report = visit()
-        assert (report.problems, report.partial) == ([], [])
-        assert visit.wholes() == [self.lists_all] * 2
+        assert (len(report.problems), len(report.held), report.partial) == (self.lists_all, self.lists_all, [])
+        assert visit().problems == []
+        assert visit.wholes() == [self.lists_all, False, self.lists_all]
 
     def test_unknown_board(self, server, visit):
         if self.unknown is None:

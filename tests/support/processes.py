@@ -18,7 +18,7 @@ from tests.support.server import Answer, Server
 PATIENCE = 600
 BOARDS = ("alder", "birch", "cedar", "damson")
 # Two runs differ in when they downloaded, and in how that was cut into files.
-OF_THE_RUN = ("fetched_at", "first_seen", "last_seen", "raw_file", "raw_position")
+OF_THE_RUN = ("fetched_at", "updated_at", "first_seen", "last_seen", "raw_file", "raw_position")
 
 
 def command_line(workspace, *arguments):

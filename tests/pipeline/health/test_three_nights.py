@@ -121,7 +121,7 @@ def test_three_nights(workspace):
             server.on("/*", lambda request, system=system: market.answer(system, request))
             server.on("/robots.txt", Answer(status=404))
             base = server.url + "/{target}" * (system in ("bamboohr", "recruitee"))
-            config += f"[sources.{system}]\nbase_url = '{base}'\ndelay = 0\nretries = 1\n"
+            config += f"[sources.{system}]\nbase_url = '{base}'\ndelay = 0\nretries = 1\nreread_days = 0\n"
             config += f"targets = {[f'b{n}' for n in range(BOARDS)]}\n"
         workspace.store.write("jobextract.toml", config.encode())
         environment = os.environ | {
@@ -181,24 +181,24 @@ def test_three_nights(workspace):
         assert workspace.status()["runs"][0]["outcome"] == "unfinished" and not having("closed")
 
         status, digest = night()
-        assert status == 1 and digest.startswith("Run had failures: 199 new, 206 closed"), logs[-1]
+        assert status == 1 and digest.startswith("Run had failures: 199 new, 200 closed"), logs[-1]
         for news in (
             "bamboohr: 2 failed (b10, b7).",
             "greenhouse: 1 failed (b7).",
-            "lever: 1 failed (b7); 1 emptied (b5).",
+            "lever: 1 failed (b7); 1 shrank, not yet closed (b5).",
             "recruitee: 1 failed (b7).",
             "smartrecruiters: 1 cut short (b7).",
             "UTC was killed, or ran out of disk.",
         ):
             assert news in digest
-        assert having("closed") == removed | emptied
-        assert having("open") == market.offered() - unfetched | unseen
+        assert having("closed") == removed
+        assert having("open") == market.offered() - unfetched | unseen | emptied
         assert len(saved) > 20 and not saved & set(servers["bamboohr"].paths)
 
         # The third: all is mended.
         faults.clear()
         status, digest = night()
-        assert (status, digest[:23]) == (0, "Run ok: 6 new, 5 closed") and digest.endswith(" s).")
+        assert (status, digest[:24]) == (0, "Run ok: 6 new, 11 closed") and digest.endswith("1 emptied (b5).")
         assert (having("closed"), having("open")) == (removed | emptied | unseen, market.offered())
         assert len(workspace.load("postings").filter("description IS NULL")) == 0
 
