@@ -22,6 +22,7 @@ class NetworkKeywords(TypedDict, total=False):
     timeout: float
     retries: int
     backoff: float
+    reread_days: int
     contact: str
 
 
