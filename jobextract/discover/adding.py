@@ -35,7 +35,7 @@ def add(
     dry_run: bool = False,
     **crawl: Any,
 ) -> Json:
-    """Returns `added` and `already`, each a list of `source`, `target` and `address`, and `problems`."""
+    """Follow the addresses. Return `added`, `already` (each of `source`, `target`, `address`) and `problems`."""
     if not addresses and not discover:
         raise UsageError("Give a careers address, a file of them, or --discover SOURCE.")
     if not discover and (crawl or limit):

@@ -58,13 +58,13 @@ class _Snapshot(msgspec.Struct, forbid_unknown_fields=True):
 
 
 def conditions(headers: dict[str, str], body: bytes = b"") -> dict[str, str]:
-    """None if a secret was blanked, as the saved body could not stand in for the real one."""
+    """Return the headers for a conditional request, or none if a secret was blanked in the saved body."""
     return {} if MARK.encode() in body else {ask: headers[name] for name, ask in VALIDATORS.items() if name in headers}
 
 
 class History:
     def __init__(self, raw: RawStore) -> None:
-        """Reads only; `save` writes."""
+        """Load the history without writing anything."""
         self.raw = raw
         self._restored_through = read_removals(raw.store).restored_through
         self._new_ads: dict[bytes, bytes] = {}
@@ -133,7 +133,7 @@ class History:
                     self._known.pages[target] = named
 
     def read(self, page: Page) -> Reply | None:
-        """None if the record cannot be had."""
+        """Return a saved page, or None if its record is gone or damaged."""
         try:
             with self.raw.store.open(self.raw.path(page.place.file)) as file:
                 file.seek(page.place.offset)
@@ -144,7 +144,7 @@ class History:
         return reply if isinstance(reply, Reply) and reply.digest == page.digest else None
 
     def cover(self, name: str) -> None:
-        """All in this sealed raw file has been added."""
+        """Note that all records of this sealed raw file have been added."""
         with self._lock:
             self._known.covered.add(name)
 
@@ -209,7 +209,7 @@ def digest_of(value: Any, body: bytes = b"") -> str:
 
 
 def payload_digest(record: Record) -> str:
-    """As a crawl's index gives it: SHA-1 in base 32. An ARC record does not state it."""
+    """Return a record's SHA-1 in base 32, as a crawl's index gives it. An ARC record does not state it."""
     if stated := record.headers.get(b"warc-payload-digest"):
         return stated.rpartition(b":")[2].decode("latin-1")
     return b32encode(sha1(http_message(record.block)[2], usedforsecurity=False).digest()).decode()
@@ -220,5 +220,5 @@ def _hash(text: str) -> bytes:
 
 
 def _offset(entries: bytes, key_hash: bytes) -> int:
-    """Where the key's entry is, or belongs."""
+    """Return the offset at which the key's entry is, or belongs."""
     return ENTRY * bisect_left(range(0, len(entries), ENTRY), key_hash, key=lambda at: entries[at : at + HASH])

@@ -152,18 +152,18 @@ class Recorder:
         return save_file(self.transport, self._archive, url, suffix, file_options, options)
 
     def partial(self, reason: str) -> None:
-        """The listing lacks ads, as when the service caps it. The user is told, and nothing is closed."""
+        """Report that the listing lacks ads, as when the service caps it. The user is told, and nothing is closed."""
         self.partial_because = self._secrets.text(reason)
 
     def restart(self) -> None:
-        """The next pages are another listing of this target, and may repeat the earlier ones."""
+        """Begin another listing of this target, whose pages may repeat the earlier ones."""
         self._seen.clear()
 
     def keep_secret(self, value: str) -> None:
         self._secrets.add(value)
 
     def offered(self) -> int | None:
-        """The ads that the target offers, new or not. None if the source does not tell, or a request failed."""
+        """Count the ads that the target offers, or return None if the source does not tell or a request failed."""
         tells = self._pages and self.source.lists_ids()
         count = len(self._details.listed or self._details.asked_for)
         return count if (tells or count) and not self._failed else None

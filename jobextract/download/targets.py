@@ -77,7 +77,7 @@ def unfollow(raw: RawStore, targets: Sequence[str]) -> None:
 
 
 def named_addresses(source: Downloader, targets: Sequence[str]) -> Iterator[str]:
-    """The targets and the `*_url` settings: what the user typed may be a private address."""
+    """Yield the targets and the `*_url` settings. Since the user typed them, they may be private addresses."""
     urls = [value for name, value in msgspec.structs.asdict(source.settings).items() if name.endswith("_url") and value]
     for target in targets:
         yield target

@@ -93,7 +93,7 @@ def member(
     version: str | None = None,
     erased: bool = False,
 ) -> bytes:
-    """A reply as one gzipped record: a `response` if it has HTTP `headers`, else a `resource`."""
+    """Encode a reply as one gzipped record: a `response` if it has HTTP `headers`, else a `resource`."""
     from http.client import responses
 
     from warcio.statusandheaders import StatusAndHeaders

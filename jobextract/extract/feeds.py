@@ -23,7 +23,7 @@ _CDATA_OR_REFERENCE = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?:#?\w{1,32};)?"
 
 
 class Feed(msgspec.Struct):
-    """Each item has `id`, `url`, `title`, `content` and `published` where stated, and its other parts as they came."""
+    """A feed's items. Each has `id`, `url`, `title`, `content` and `published` where stated, and its other parts."""
 
     title: str | None
     items: list[Json]
@@ -31,7 +31,7 @@ class Feed(msgspec.Struct):
 
 
 def read_xml(body: bytes, root: str) -> Json:
-    """A document with this root element as plain values. Attributes are left out; a repeated element is a list.
+    """Read a document with this root as plain values. Attributes are left out; a repeated element is a list.
 
     >>> read_xml(b"<jobs><job><id>1</id></job><job><id>2</id><pay/></job></jobs>", "jobs")
     {'job': [{'id': '1'}, {'id': '2', 'pay': None}]}
@@ -43,12 +43,12 @@ def read_xml(body: bytes, root: str) -> Json:
 
 
 def as_list(value: Any) -> list[Any]:
-    """For an element that may come once, several times or not at all."""
+    """Return as a list an element that may come once, several times or not at all."""
     return value if isinstance(value, list) else [] if value is None else [value]
 
 
 def read_feed(body: bytes) -> Feed:
-    """RSS 1 or 2, Atom or JSON Feed.
+    """Read an RSS 1, RSS 2, Atom or JSON feed.
 
     >>> read_feed(b"<rss><channel><item><guid>7</guid><title>Cook</title><type>Casual</type></item></channel></rss>")
     Feed(title=None, items=[{'title': 'Cook', 'type': 'Casual', 'id': '7'}], next_url=None)
@@ -70,7 +70,7 @@ def read_feed(body: bytes) -> Feed:
 
 
 def read_ads(body: bytes) -> list[Json]:
-    """The items of an RSS or Atom feed, or the `<job>` elements of a feed made for job boards.
+    """Read the items of an RSS or Atom feed, or the `<job>` elements of a feed made for job boards.
 
     >>> read_ads(b"<source><publisher>Orrin</publisher><job><title>Cook</title></job></source>")
     [{'title': 'Cook'}]

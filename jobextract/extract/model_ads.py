@@ -12,7 +12,7 @@ SHORTEST_TEXT = 40
 
 
 def verified_ads(answer: Json, text: str) -> tuple[list[dict[str, str]], Counter[tuple[str, str]]]:
-    """Each ad in the page's own words, and what was dropped, by field and reason."""
+    """Return each ad in the page's own words, and counts of what was dropped by field and reason."""
     page, dropped = Quotable(text), Counter[tuple[str, str]]()
     given = answer.get("ads")
     placed: dict[tuple[int, int], tuple[str, Json]] = {}
@@ -45,7 +45,7 @@ def verified_ads(answer: Json, text: str) -> tuple[list[dict[str, str]], Counter
 
 
 def _description(page: Quotable, ad: Json, title: str, taken: int) -> tuple[int, int] | None:
-    """Ads on one page often begin alike, so each is sought after the one before, and after its title."""
+    """Find an ad's text after its title and after the ad before it, since ads on one page often begin alike."""
     heading = page.find(title, taken)
     for start in (heading[0] if heading else taken, taken, 0):
         first = page.find(ad.get("first_words"), start)

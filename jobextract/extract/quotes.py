@@ -18,7 +18,7 @@ _UNSPACED = "\u0e00"  # the scripts from Thai on need no space between words
 
 
 class Quotable:
-    """Case, spacing and the shapes of dashes and quotation marks may differ; the words must be whole.
+    """A text in which to find quotations of whole words, whatever their case, spacing, dashes and quotation marks.
 
     >>> ad = Quotable("You’ll write  JavaScript and C++.")
     >>> ad.quote("you'll write javascript."), ad.quote("Java"), ad.quote("C")
@@ -44,7 +44,7 @@ class Quotable:
         return None
 
     def quote(self, quote: object, start: int = 0, end: int | None = None) -> str | None:
-        """The text's own form of the quotation."""
+        """Return the text's own form of a quotation."""
         span = self.find(quote, start, end)
         return self.words(span) if span else None
 
@@ -52,7 +52,7 @@ class Quotable:
         return self.text[span[0] : span[1]].replace("\n", " ")
 
     def sentence(self, span: Span) -> Span:
-        """The span, widened to whole sentences."""
+        """Widen a span to whole sentences."""
         low = max(0, span[0] - _REACH)
         starts = [found.end() for found in _SENTENCE_END.finditer(self.text, low, span[0])]
         end = _SENTENCE_END.search(self.text, span[1], span[1] + _REACH)
@@ -66,7 +66,7 @@ class Quotable:
 
 
 def json_object(content: str) -> Json | None:
-    """The object in a reply, also within a code fence or after the model's thoughts. A broken one is not mended.
+    """Return the JSON object in a reply, also within a code fence or after the model's thoughts; None if broken.
 
     >>> json_object('Here it is: ```json {"role": null} ```'), json_object('{"role": {"value": "sales"}, "tasks": [')
     ({'role': None}, None)

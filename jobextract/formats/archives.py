@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import BinaryIO, Generic, TypeVar
 
-from jobextract.formats.detection import PAGE_NAME, WAY_OUT, format_of
+from jobextract.formats.detection import FORMAT_HINT, PAGE_NAME, format_of
 from jobextract.formats.streams import Entry, decompressed, random_access, unpacked
 from jobextract.util import limits
 from jobextract.util.errors import BadInput, Dropped, Skip
@@ -118,4 +118,4 @@ def _within(archive: Entry, file: BinaryIO, name: str, size: int, is_among_other
 
 
 def _no_members() -> BadInput:
-    return BadInput("unknown_format", f"it is an archive or a document without pages or tables. {WAY_OUT}")
+    return BadInput("unknown_format", f"it is an archive or a document without pages or tables. {FORMAT_HINT}")

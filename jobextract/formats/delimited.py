@@ -24,7 +24,7 @@ NO_ROW = re.compile(r"```\w*|sep=.?|\x1a")
 
 
 class EmptyRows(list[Any]):
-    """No cells, in the place of a run of rows that have none."""
+    """A marker that stands for a run of rows without cells."""
 
     def __init__(self, rows: int) -> None:
         self.rows = rows

@@ -31,7 +31,7 @@ OTHER_FORMATS = {
     b"bplist": "a Safari web archive",
     b"version https://git-lfs": "a Git LFS pointer, not the data",
 }
-WAY_OUT = "Give HTML, WARC, CSV, Excel, JSON or Parquet files, plain, gzipped or zipped."
+FORMAT_HINT = "Give HTML, WARC, CSV, Excel, JSON or Parquet files, plain, gzipped or zipped."
 PAGE_NAME = re.compile(r"\.[sx]?html?(?:\.\w{2,3})?$", re.I)
 MARKS = b"\0\xff\xfe\xef\xbb\xbf"  # without these, the ASCII of any Unicode encoding reads alike
 PREAMBLE = re.compile(rb"(?:\s|(?:```|//|#)[^\r\n]*)*+")
@@ -42,7 +42,7 @@ CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19]")
 
 
 def format_of(file: BinaryIO, name: str) -> str:
-    """One of `SIGNATURES`' kinds, or tar, warc, mhtml, html, xml, json or delimited."""
+    """Return the file's format: one of `SIGNATURES`' kinds, or tar, warc, mhtml, html, xml, json or delimited."""
     file.seek(0)
     head = read_some(file, HEAD_BYTES)
     with suppress(BadInput):
@@ -50,7 +50,7 @@ def format_of(file: BinaryIO, name: str) -> str:
     if kind := next((kind for start, kind in SIGNATURES.items() if head.startswith(start)), None):
         return kind
     if other := next((other for start, other in OTHER_FORMATS.items() if head.startswith(start)), None):
-        raise BadInput("unknown_format", f"it is {other}. {WAY_OUT}")
+        raise BadInput("unknown_format", f"it is {other}. {FORMAT_HINT}")
     if head[257:262] == b"ustar":
         return "tar"
     text = head.translate(None, MARKS).strip()
@@ -79,4 +79,4 @@ def _text_format(text: bytes, name: str) -> str:
 
 
 def not_text() -> BadInput:
-    return BadInput("unknown_format", f"it is a binary file of an unknown kind. {WAY_OUT}")
+    return BadInput("unknown_format", f"it is a binary file of an unknown kind. {FORMAT_HINT}")

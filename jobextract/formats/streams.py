@@ -81,7 +81,7 @@ def decompressed(file: BinaryIO, kind: str, packed_size: int) -> BinaryIO:
 
 @contextmanager
 def random_access(file: BinaryIO) -> Iterator[BinaryIO]:
-    """For formats that are read from the end: seeking within a compressed stream starts it over."""
+    """Provide a file that seeks cheaply, for formats read from the end. A compressed stream would start over."""
     file.seek(0)
     if not isinstance(getattr(file, "raw", None), Unpacked):
         yield file
@@ -95,13 +95,13 @@ def random_access(file: BinaryIO) -> Iterator[BinaryIO]:
 
 
 def until_damage(items: Iterable[T]) -> Iterator[T]:
-    """For a look ahead. The pass that reads the records reports the damage, in its place."""
+    """Look ahead as far as any damage. The pass that reads the records reports the damage in its place."""
     with suppress(BadInput):
         yield from items
 
 
 def encoding_of(file: BinaryIO) -> str | None:
-    """None for what is no text. The sample is the file's start and its first stretch that is not ASCII."""
+    """Detect the encoding from the file's start and its first non-ASCII stretch, or return None if it is no text."""
     from chardet import EncodingEra, detect
 
     file.seek(0)
@@ -113,19 +113,19 @@ def encoding_of(file: BinaryIO) -> str | None:
 
 
 def _block(file: BinaryIO) -> Iterator[bytes]:
-    """It ends with a line where it can, so that no character is cut in two."""
+    """Read a block that ends with a line where it can, so that no character is cut in two."""
     yield read_some(file, BLOCK_BYTES)
     yield file.readline(BLOCK_BYTES)
 
 
 def read_some(file: BinaryIO, size: int) -> bytes:
-    """Unlike `read`, this gives what comes before any damage."""
+    """Read like `read`, but return what comes before any damage."""
     return cast(bytes, getattr(file, "read1", file.read)(size))
 
 
 @contextmanager
 def as_text(file: BinaryIO, encoding: str) -> Iterator[TextIO]:
-    """From the first character. The file stays open."""
+    """Wrap the file as text from its first character, leaving it open afterwards."""
     file.seek(0)
     text = io.TextIOWrapper(file, encoding, errors="replace", newline=None)
     try:
@@ -136,7 +136,7 @@ def as_text(file: BinaryIO, encoding: str) -> Iterator[TextIO]:
 
 
 def text_blocks(file: BinaryIO, encoding: str) -> Iterator[str]:
-    """As `as_text`, in blocks. Unlike its `read`, this gives what comes before any damage."""
+    """Yield the file's text in blocks, including what comes before any damage."""
     file.seek(0)
     decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)("replace"), translate=True)
     while block := read_some(file, BLOCK_BYTES):

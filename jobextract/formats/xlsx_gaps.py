@@ -26,7 +26,7 @@ CELL = re.compile(rb"([A-Z]{1,3})(\d{1,7})")
 
 @contextmanager
 def without_gaps(file: BinaryIO) -> Iterator[BinaryIO]:
-    """The workbook itself or, if a sheet is mostly empty, a copy without that sheet's empty rows and columns."""
+    """Provide the workbook or, if a sheet is mostly empty, a copy without that sheet's empty rows and columns."""
     with ZipFile(file) as book:
         sheets = (part for part in book.infolist() if part.filename.startswith("xl/worksheets/"))
         sparse = {part: used for part in sheets if _is_sparse(*(used := _used(book, part)))}
@@ -47,7 +47,7 @@ def without_gaps(file: BinaryIO) -> Iterator[BinaryIO]:
 
 
 def _used(book: ZipFile, part: ZipInfo) -> Used:
-    """From the cells themselves: many writers state no size for a sheet, or a wrong one."""
+    """Find the used columns and rows from the cells, since many writers state no size for a sheet or a wrong one."""
     columns, rows = set[bytes](), set[bytes]()
     for block in _blocks(book, part):
         cells = FILLED_CELL.findall(block)
@@ -69,7 +69,7 @@ def _closed(book: ZipFile, part: ZipInfo, columns: list[int], rows: list[int]) -
 
 
 def _blocks(book: ZipFile, part: ZipInfo) -> Iterator[bytes]:
-    """None ends within a tag."""
+    """Yield a sheet's XML in blocks that never end within a tag."""
     rest = b""
     with book.open(part) as content:
         while block := content.read(MIB):

@@ -22,7 +22,7 @@ MOST_BUCKETS = 200  # each is an open file
 
 
 def assemble(database: DuckDBPyConnection, scratch: Path, threads: Executor) -> Iterator[list[pa.Table]]:
-    """Batches of `postings` and of `jobs`, in the order of import."""
+    """Yield batches of `postings` and of `jobs`, in the order of import."""
     posting_facts = database.sql(
         "SELECT id, job_id, merge_reason, first_seen, last_seen, closed_at, status, live, job_number, is_reposted, "
         "(status IN ('open', 'unknown'))::INT + (status = 'open')::INT AS standing, "
@@ -43,7 +43,7 @@ def assemble(database: DuckDBPyConnection, scratch: Path, threads: Executor) -> 
 
 
 def _wide_query(bucket_size: int) -> str:
-    """A job's versions all get one bucket."""
+    """Return the query for the needed versions' columns. All of a job's versions get the same bucket."""
     columns = ", ".join(f"rows.{column}" for part in PARTS for column in part.columns)
     scores = {
         name: ", ".join(f"coalesce(({getattr(part, name)})::INT, 0)" for part in PARTS)
@@ -63,7 +63,7 @@ def _wide_query(bucket_size: int) -> str:
 
 
 class Versions:
-    """A bucket's rows in the order of `place`. Texts are dear to copy, so a column is sorted only as it is taken."""
+    """A bucket's rows in the order of `place`. Copying texts is slow, so a column is sorted only when taken."""
 
     def __init__(self, rows: pa.Table) -> None:
         self._rows, self._order = rows, rows["place"].to_numpy().argsort()
@@ -74,7 +74,7 @@ class Versions:
 
 
 def _winners(versions: Versions, posting_of: Numbers, postings: pa.Table, job_of: Numbers) -> tuple[Numbers, Numbers]:
-    """The version that gives each part: to each posting, and to each job."""
+    """Choose the version that gives each part, for each posting and for each job."""
     grade, better, tie = (
         pc.list_flatten(versions.ordered(name)).to_numpy().reshape(-1, len(PARTS)).T
         for name in ("grade", "better", "tie")
@@ -109,7 +109,7 @@ def _most(owner: Numbers, values: Numbers, among: Numbers) -> Numbers:
 
 
 def _best(owner: Numbers, merits: Sequence[Numbers]) -> Numbers:
-    """For each owner, its item with the highest merits, taken in turn; the first of equals."""
+    """Return each owner's item with the highest merits, compared in turn. Of equals it takes the first."""
     order: Numbers = np.lexsort([*(-merit.astype(np.int64) for merit in reversed(merits)), owner])
     return order[np.flatnonzero(np.diff(owner, prepend=-1))]
 
@@ -128,7 +128,7 @@ class Notes:
         self.part = np.array(list(map(part_of, names.dictionary.to_pylist())), np.int64)[names.indices.to_numpy()]
 
     def structured(self) -> Numbers:
-        """By part and row, whether the source gave the value in a field of its own."""
+        """Return, by part and row, whether the source gave the value in a field of its own."""
         found = np.zeros((len(PARTS), self.row_count), np.int64)
         marked = pc.equal(self.items.field("method"), "structured").to_numpy(zero_copy_only=False)
         found[self.part[marked], self.row[marked]] = 1
@@ -140,7 +140,7 @@ class Notes:
         return found
 
     def of_winners(self, winners: Numbers, owner_of: Numbers) -> tuple[pa.Array, Numbers]:
-        """The items that stand in the row which gave their part, and their owners."""
+        """Return the items that stand in the row which gave their part, and their owners."""
         owners = owner_of[self.row]
         kept = winners[self.part, owners] == self.row
         return self.items.filter(kept), owners[kept]
@@ -160,7 +160,7 @@ def _table(versions: Versions, record: type, winners: Numbers, owner_of: Numbers
 
 
 def _lists(size: int, *groups: tuple[pa.Array, Numbers]) -> pa.ListArray:
-    """A list for each owner. Each group is in its owners' order."""
+    """Build a list of items for each owner. Each group must be in its owners' order."""
     items = pa.concat_arrays([items for items, _ in groups])
     owners = np.concatenate([owners for _, owners in groups])
     offsets = np.concatenate(([0], np.bincount(owners, minlength=size).cumsum())).astype(np.int32)

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 
 def in_buckets(batches: pa.RecordBatchReader, folder: Path) -> Iterator[pa.Table]:
-    """The rows of each `bucket` in turn, from 0. All but the first pass through a file in `folder`."""
+    """Yield the rows of each `bucket` in turn, from 0. All but the first pass through a file in `folder`."""
     options = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
     first: list[pa.RecordBatch] = []
     writers: dict[int, pa.RecordBatchStreamWriter] = {}

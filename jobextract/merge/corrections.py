@@ -28,7 +28,7 @@ class Corrections(Struct, kw_only=True, forbid_unknown_fields=True):
         return {key: kept for name, first in self._names() if (key := company_id(name)) and (kept := company_id(first))}
 
     def _names(self) -> list[tuple[str, str]]:
-        """Each name with the first of its list, or of an earlier list that shares a name with it."""
+        """Pair each name with the first of its list, or of an earlier list that shares a name with it."""
         kept: dict[str | None, str] = {}
         for names in self.employers:
             firsts = [kept[key] for key in map(company_key, names) if key in kept] or names
@@ -42,7 +42,7 @@ def read_corrections(store: Store) -> Corrections:
 
 
 def posting_numbers(database: DuckDBPyConnection, lists: Sequence[Sequence[str]]) -> list[list[list[int]]]:
-    """For each entry of each list, the postings that have it as their id or address."""
+    """Return, for each entry of each list, the postings that have it as their id or address."""
     names = {entry: canonical_url(entry) or entry.strip() for entries in lists for entry in entries}
     if not names:
         return []
@@ -52,7 +52,7 @@ def posting_numbers(database: DuckDBPyConnection, lists: Sequence[Sequence[str]]
     found = dict(database.execute(query, [list(names.values())]).fetchall())
     for entry, name in names.items():
         if name not in found:
-            log.warning("%s names %s, which is no posting's id or address. Mend or remove it.", CORRECTIONS, entry)
+            log.warning("%s names %s, which is no posting's id or address. Fix or remove it.", CORRECTIONS, entry)
     return [[found.get(names[entry], []) for entry in entries] for entries in lists]
 
 

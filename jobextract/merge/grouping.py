@@ -138,7 +138,7 @@ def _numbered(keys: list[Any]) -> Numbers:
 
 
 def _orders(ads: list[Ad]) -> list[Numbers]:
-    """By title, then town; and by town, then title, which brings a longer form of a title beside it."""
+    """Rank the ads by title and town, and by town and title, which puts a longer form of a title beside it."""
     title = _ranks([f"{ad.profile.title} {ad.profile.level}" for ad in ads])
     town = _ranks([(ad.profile.places and ad.profile.places[0].city) or "" for ad in ads])
     employer = _ranks([ad.profile.employer or "" for ad in ads])

@@ -37,7 +37,7 @@ TABLE_RULES = {
 
 
 def broken_row_rules(columns: Mapping[str, pa.ChunkedArray]) -> Iterator[tuple[pa.Array, Numbers]]:
-    """Each flag, repeated, and the rows that get it."""
+    """Yield each flag, repeated, with the rows that get it."""
     for flag, (low, high) in ROW_RULES.items():
         rows = np.flatnonzero(pc.greater(columns[low], columns[high]).fill_null(False).to_numpy())
         yield pa.array([flag] * len(rows), pa.string()), rows

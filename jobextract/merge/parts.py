@@ -88,6 +88,6 @@ PART_OF = {name: number for number, part in enumerate(PARTS) for name in (*part.
 
 
 def part_of(name: str) -> int:
-    """The part that an evidence field or a flag is about, else the first."""
+    """Return the number of the part that an evidence field or a flag is about, else 0."""
     words = name.split("_")
     return next((PART_OF[key] for key in (name, "_".join(words[:2]), *words) if key in PART_OF), 0)

@@ -29,7 +29,7 @@ class Bundler:
         self._used: list[Shard] = []
 
     def bundled(self, shards: Sequence[Shard], name: str) -> list[Shard]:
-        """Shards whose files of this name hold the same rows."""
+        """Return fewer shards whose files of this name hold the same rows."""
         if len(shards) < FULL_SHARDS:
             return list(shards)
         return [self._bundle(group, name) if len(group) > 1 else group[0] for group in _groups(shards, name)]
@@ -66,7 +66,7 @@ class Bundler:
 
 
 def _groups(shards: Sequence[Shard], name: str) -> Iterator[list[Shard]]:
-    """The latest shards stay single until they fill a bundle."""
+    """Group neighbouring small shards. The latest stay single until they fill a bundle."""
     group: list[Shard] = []
     records = 0
     for shard in shards:

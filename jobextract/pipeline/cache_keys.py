@@ -47,14 +47,14 @@ def core_key(stage: str) -> str:
 
 
 def source_key(source: Source, stage: str) -> str:
-    """Of the source's own code and that of the sources which it builds on."""
+    """Hash the source's own code and that of the sources which it builds on."""
     classes = {base for kind in (type(source), *source.delegates()) for base in kind.__mro__}
     homes = {_home(kind.__module__) for kind in classes if issubclass(kind, Source)}
     return key_of(sorted(_home_key(home, stage) for home in homes if home))
 
 
 def _home(module: str) -> Path | None:
-    """The package or lone module of a source; None for the core's base classes."""
+    """Return the package or lone module of a source, or None for the core's base classes."""
     if module.startswith("jobextract.") and not module.startswith("jobextract.sources."):
         return None
     top = ".".join(module.split(".")[: 3 if module.startswith("jobextract.") else 1])
@@ -72,7 +72,7 @@ def _home_key(home: Path, stage: str) -> str:
 
 
 def _without_normaliser(file: Path) -> bytes:
-    """So that an edit to a `normalise` method leaves the extracted shards alone."""
+    """Return a file without its `normalise` methods, so that editing one leaves the extracted shards alone."""
     code = file.read_bytes()
     if file.suffix != ".py" or b"def normalise(" not in code:
         return code

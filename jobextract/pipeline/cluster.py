@@ -37,7 +37,7 @@ class Terms(Struct, frozen=True):
 
 
 class Cluster(Workers):
-    """Only the holder of the workspace's lock may enter one."""
+    """The workers of a Dask scheduler. Only the holder of the workspace's lock may use them."""
 
     def __init__(self, address: str, store: Store) -> None:
         super().__init__()
@@ -77,7 +77,7 @@ class Cluster(Workers):
             self.store.remove(TOKEN)
 
     def _check_workers(self) -> None:
-        """Before any download. Each task checks again, for the workers that join later."""
+        """Check the workers' code before any download. Each task checks again, for the workers that join later."""
         answers = self._client.run(_check, self._terms, on_error="return")
         for address, error in answers.items():
             if error is not None:
@@ -120,7 +120,7 @@ class Cluster(Workers):
 
 
 def _connect(distributed: Any, address: str) -> Any:
-    """Dask's own timeout ends when the port opens, and it would wait for ever for another service's greeting."""
+    """Connect with a timeout of our own. Dask's ends when the port opens, so another service would hang it."""
 
     class Client(distributed.Client):  # type: ignore[misc]
         def start(self, **options: Any) -> None:
@@ -138,7 +138,7 @@ def _never(record: logging.LogRecord) -> bool:
 
 
 def _code() -> str:
-    """Keys hash the coordinator's code, so a shard that other code made would pass for current."""
+    """Hash this machine's code. A worker's must equal the coordinator's, or its shards would pass for current."""
     return key_of([core_key(stage) for stage in STAGES])
 
 
@@ -159,7 +159,7 @@ def _check(terms: Terms) -> None:
 
 
 def _call(call: bytes, terms: Terms) -> tuple[bool, Any]:
-    """A failure is returned, so that the cluster's own can be told from it."""
+    """Run a task and return its failure, so that it can be told from a failure of the cluster."""
     import pickle
 
     try:

@@ -41,7 +41,7 @@ class Config:
         return checked(self.values.get(name, {}), kind, f"{self.store.url(FILE)}, [{name}]")
 
     def source(self, name: str) -> Source:
-        """The source as the stages after download use it: with its settings, without secrets."""
+        """Return the source as the stages after download use it: with its settings, without secrets."""
         kind = source_class(name)
         return kind(
             checked(self.sources.get(name, {}), kind.settings_type, f"{self.store.url(FILE)}, [sources.{name}]")

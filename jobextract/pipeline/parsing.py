@@ -66,7 +66,7 @@ def as_json_lines(rows: list[Row]) -> bytes:
 def parse_batches(
     paths: Iterable[StrPath], options: Json, workers: int | None, encode: Callable[[list[Row]], T], total: Ledger
 ) -> Iterator[T]:
-    """Each batch of rows as `encode` returns it. `total` gets the accounts and the problems."""
+    """Yield each batch of rows as `encode` returns it. `total` gets the accounts and the problems."""
     kind = source_class("files")
     source = kind(checked(options, kind.settings_type, "parse"), options)
     pieces = cast(_LocalFiles, source).pieces([os.fspath(path) for path in paths])
@@ -104,7 +104,7 @@ def _batches(source: Source, files: Iterable[Piece | BadInput], total: Ledger) -
 
 
 def _extracted(source: Source, piece: Piece, ledger: Ledger) -> Iterator[Extracted]:
-    """The piece's ads. They leave the accounts here, to enter them again when they are normalised."""
+    """Yield the piece's ads. They leave the accounts here, to enter them again when they are normalised."""
     try:
         for ad in extract_piece(source, piece, ledger):
             ledger.accounts.records -= 1

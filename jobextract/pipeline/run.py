@@ -62,7 +62,7 @@ def downloader(config: Config, name: str, targets: Sequence[str], settings: Json
 
 
 def configured_downloads(config: Config, settings: Json) -> tuple[list[Download], dict[str, str]]:
-    """The sources in jobextract.toml that can be set up, and why each of the others cannot."""
+    """Return the sources in jobextract.toml that can be set up, and why each of the others cannot."""
     downloads, unusable = [], {}
     for name in config.sources:
         try:
@@ -73,7 +73,7 @@ def configured_downloads(config: Config, settings: Json) -> tuple[list[Download]
 
 
 def problem_of(name: str, error: BaseException) -> str:
-    """A source's failure as one line. A failure of the machine is raised again."""
+    """Describe a source's failure in one line. A failure of the machine is raised again."""
     if was_interrupted() or isinstance(error, MemoryError) or getattr(error, "errno", None) in OF_THE_DISK:
         raise error
     if isinstance(error, JobextractError):
@@ -85,7 +85,7 @@ def problem_of(name: str, error: BaseException) -> str:
 
 
 def _require_raw(store: Store) -> None:
-    """A disk that is not mounted must not pass for a workspace without ads."""
+    """Refuse to run without `raw/`, so that an unmounted disk does not pass for a workspace without ads."""
     if (tables := published(store)) and tables.versions and not store.names("raw"):
         raise JobextractError(
             f"{store.url('raw')} is missing or empty, though the tables hold ads from it. Mount or restore it; "

@@ -82,7 +82,7 @@ def next_number(store: Store) -> int:
 
 
 def recent_records(store: Store, count: int) -> list[RunRecord]:
-    """The newest first. One that cannot be read is passed over."""
+    """Return the latest records, newest first. One that cannot be read is passed over."""
     names = [name for name in store.names(FOLDER) if _RECORD.fullmatch(name)][-count:]
     return [record for name in reversed(names) if (record := store.read_json(f"{FOLDER}/{name}", RunRecord))]
 

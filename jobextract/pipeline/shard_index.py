@@ -20,7 +20,7 @@ class ShardIndex:
         self._known = {shard.key: shard for shards in self.last_pass.values() for shard in shards}
 
     def finished(self, stage: str) -> dict[str, Shard]:
-        """Every whole shard in a stage's folder, by key."""
+        """Return every whole shard in a stage's folder, by key."""
         home = folder(stage, self.source)
         names = set(self.store.names(home))
         keys = {name.partition(".")[0] for name in names if name.endswith(MANIFEST)}
@@ -47,7 +47,7 @@ class ShardIndex:
 
 
 def remove_other_sources(store: Store, sources: Collection[str]) -> list[str]:
-    """Of sources whose raw data the user has deleted. Returns their names."""
+    """Delete the cache of sources whose raw data the user has deleted, and return their names."""
     removed = set()
     for kind in (*STAGES, INDEXES):
         for name in set(store.names(f"cache/{kind}")).difference(sources):

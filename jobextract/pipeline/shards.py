@@ -58,7 +58,7 @@ class DamagedShard(JobextractError):
 
 
 def discard_damaged(store: Store, errors: Iterable[DamagedShard], seen: set[str]) -> None:
-    """So that the next pass makes them again. It gives up on a file that is damaged a second time."""
+    """Delete damaged shards so that the next pass makes them again. Raise if one is damaged a second time."""
     for error in errors:
         if error.url in seen:
             raise MachineError(f"{error.url} is damaged again, just after it was written. Check the disk.")
@@ -106,13 +106,13 @@ def write_manifest(store: Store, shard: Shard) -> None:
 
 
 def _put(store: Store, path: str, content: bytes) -> None:
-    """Without waiting for the disk: half a file fails its checksum."""
+    """Write a file without waiting for the disk, since half a file fails its checksum."""
     with store.open(path, "wb") as file:
         file.write(content)
 
 
 def packed(value: object) -> bytes:
-    """As gzipped JSON, for the checksum."""
+    """Encode a value as JSON and gzip it, which adds a checksum."""
     return zlib_ng.compress(msgspec.json.encode(value), 1, GZIP)
 
 

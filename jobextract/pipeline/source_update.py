@@ -43,7 +43,7 @@ def update(store: Store, source: Source, last_stage: str, workers: Workers | Non
 
 
 def last_made(store: Store, source: str) -> dict[str, StageState]:
-    """What is left of the source's last whole pass, whatever its code."""
+    """Return what is left of the source's last whole pass, whatever code made it."""
     index, raw = ShardIndex(store, source), RawStore(store, source)
     names = set(store.names(raw.path("")))
     states = {}
@@ -55,7 +55,7 @@ def last_made(store: Store, source: str) -> dict[str, StageState]:
 
 
 def unread_files(store: Store, source: str, states: dict[str, StageState]) -> int:
-    """How many of its raw files lack shards, so that some of their ads cannot be merged."""
+    """Count the source's raw files that lack shards, so that some of their ads cannot be merged."""
     left = {shard.key for state in states.values() for shard in state.shards}
     last_pass = [shard for shards in ShardIndex(store, source).last_pass.values() for shard in shards]
     lacking = {shard.raw_file for shard in last_pass if shard.key not in left and shard.stage != "normalise"}
@@ -91,7 +91,7 @@ class _Pass:
         return by_stage
 
     def _tell_of_lost_files(self) -> None:
-        """Once, since users may delete raw files on purpose."""
+        """Warn of raw files that are gone, but only once, since users may delete them on purpose."""
         if lost := sorted({shard.raw_file for shard in self.index.last_pass["extract"]} - self.present):
             place = self.store.url(self.raw.path(""))
             log.warning("%s no longer has %s, whose ads leave the tables. %s", place, some(lost), IF_NOT_MEANT)
@@ -142,7 +142,7 @@ class _Pass:
         state.shards, state.made = thinned, [shard for shard in thinned if shard.key in self.made]
 
     def _raw_files(self) -> tuple[dict[str, RawFile], dict[str, str]]:
-        """By name: those that look sound, and what is wrong with each of the others."""
+        """Return by name the raw files that look sound, and what is wrong with each of the others."""
         manifests, sizes = self.raw.manifests(), self.store.sizes(self.raw.path(""))
         once_sealed = {shard.raw_file: None for shard in self.index.last_pass["extract"] if shard.raw_file in sizes}
         files, faults = {}, {}

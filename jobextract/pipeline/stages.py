@@ -37,7 +37,7 @@ class Task(msgspec.Struct, kw_only=True):
 
 
 def run_task(task: Task) -> Shard | DamagedShard:
-    """A damaged input is returned, not raised, so that one pass finds them all."""
+    """Make one shard. A damaged input is returned, not raised, so that one pass finds them all."""
     ledger = Ledger(accounts=Accounts())
     try:
         if isinstance(task.input, Piece):
@@ -70,7 +70,7 @@ def write_ads(store: Store, shard: Shard, ads: Iterable[Extracted]) -> None:
 
 
 def _parts(ads: Iterable[Extracted]) -> Iterator[bytes]:
-    """JSON Lines of bounded size. A line repeats the context before it unless it has its own."""
+    """Yield the ads as JSON Lines of bounded size. A line inherits the context before it unless it has its own."""
     encoder, lines, count, context = msgspec.json.Encoder(), bytearray(), 0, None
     for ad in ads:
         context, ad.context = ad.context, None if ad.context is context else ad.context or {}

@@ -32,7 +32,7 @@ def missed_floors(source: Source, normalised: Accounts) -> list[Json]:
 
 
 def _look(store: Store, config: Config, name: str) -> tuple[dict[str, StageState], list[str]]:
-    """A source's shards, and its fault if it cannot be loaded."""
+    """Return a source's shards, and its fault if it cannot be loaded."""
     try:
         return update(store, config.source(name), "derive", None), []
     except Exception as error:

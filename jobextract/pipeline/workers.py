@@ -25,7 +25,7 @@ NO_LEAK_BELOW = {"LOKY_MAX_MEMORY_LEAK_SIZE": "2e9"}  # else loky takes our libr
 
 
 class Workers:
-    """`count` processes, this one among them. By default small work stays here, and the rest gets one a core."""
+    """A pool of `count` processes, this one included. By default small work stays here; the rest uses every core."""
 
     def __init__(self, count: int | None = None) -> None:
         self.count = count
@@ -39,7 +39,7 @@ class Workers:
         self._stop(at_once=error_type is not None)
 
     def map(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
-        """Results in the tasks' order. A task may run again if its worker dies.
+        """Yield the results in the tasks' order. A task may run again if its worker dies.
 
         Only a few tasks are taken ahead, so memory stays flat.
         """
@@ -100,7 +100,7 @@ class Workers:
                 self._stop()
 
     def _submit(self, function: Callable[[Task], Result], task: Task) -> Future[Result]:
-        """A worker that starts here inherits the blocked signal, so Ctrl-C prints no traceback of its imports."""
+        """Submit a task with Ctrl-C blocked. A worker that starts here inherits that, and so prints no traceback."""
         with _ctrl_c_deferred():
             future: Future[Result] = self._pool.submit(function, task)
         return future

@@ -48,7 +48,7 @@ def arrow_schema(record: type) -> pa.Schema:
 
 
 def to_arrow(records: Sequence[S], record: type[S], ready: Mapping[str, pa.ChunkedArray] = {}) -> pa.Table:
-    """The `ready` columns are taken as they are."""
+    """Convert records to a table. The `ready` columns are taken as they are."""
     schema = arrow_schema(record)
     columns = [ready[field.name] if field.name in ready else _column(records, field) for field in schema]
     return pa.Table.from_arrays(columns, schema=schema)
@@ -71,7 +71,7 @@ def as_dicts(table: pa.Table | pa.RecordBatch) -> list[dict[str, Any]]:
 
 
 def as_list(column: pa.Array | pa.ChunkedArray) -> list[Any]:
-    """Maps become dicts. Asking Arrow for that is ten times as slow, so only a column that holds maps does."""
+    """Convert a column to Python values. Maps become dicts, which is ten times as slow and so done only for them."""
     values: list[Any] = column.to_pylist(maps_as_pydicts="lossy" if "map<" in str(column.type) else None)
     return values
 
@@ -102,7 +102,7 @@ def from_parquet(content: bytes) -> pa.Table:
 
 
 def filled_counts(table: pa.Table) -> dict[str, int]:
-    """For each column, the rows in which it is neither null nor an empty list."""
+    """Count for each column the rows in which it is neither null nor an empty list."""
     counts = {}
     for name, column in zip(table.column_names, table.combine_chunks().columns, strict=True):
         if pa.types.is_list(column.type) or pa.types.is_map(column.type):

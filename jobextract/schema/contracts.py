@@ -27,7 +27,7 @@ class Extractor(Protocol):
 
 
 class Downloader(Extractor, Protocol):
-    """It includes the extractor, which checks the shape of each reply as it arrives."""
+    """What a download needs of a source. That includes the extractor, which checks each reply as it arrives."""
 
     default_base_url: ClassVar[str]
     default_delay: ClassVar[float]

@@ -25,7 +25,7 @@ class Extracted(Struct, kw_only=True, omit_defaults=True):
 
 
 def value_at(value: Any, path: str) -> Any:
-    """What a dotted path leads to; None where any step is missing.
+    """Return the value at a dotted path, or None where any step is missing.
 
     >>> value_at({"offices": [{"name": "Leeds"}]}, "offices.0.name"), value_at({"offices": None}, "offices.0")
     ('Leeds', None)
@@ -55,7 +55,7 @@ class Fields:
         self._read: set[str] = set()
 
     def get(self, path: str) -> Any:
-        """The value of a key, or of a dotted path such as `offices.0.name`; None where any step is missing."""
+        """Return the value of a key or a dotted path such as `offices.0.name`, or None where any step is missing."""
         if path in self.data:
             self._read.add(path)
             return self.data[path]
@@ -65,7 +65,7 @@ class Fields:
         return value_at(self.data, path)
 
     def require(self, path: str) -> Any:
-        """As `get`, but a record without the value is set aside as `missing_<path>`."""
+        """Return a value like `get`, but set a record without it aside as `missing_<path>`."""
         value = self.get(path)
         if value is None or value == "":
             raise SetAside(f"missing_{path}")

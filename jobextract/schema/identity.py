@@ -6,7 +6,7 @@ from jobextract.schema.contracts import Extractor
 
 
 def posting_id(source: str, board: str | None, key: str | int) -> str:
-    """`key` is the first that exists of the source's own id, the canonical URL and the record's content.
+    """Return a posting's id. `key` is the source's own id, else the canonical URL, else the record's content.
 
     >>> posting_id("greenhouse", "acme", 41) == posting_id("greenhouse", "acme", "41")
     True

@@ -21,7 +21,7 @@ class Piece(Struct, frozen=True, kw_only=True):
     end: int | None = None
 
     def open(self) -> BinaryIO:
-        """The whole file, seekable, at its first byte."""
+        """Open the whole file, seekable, at its first byte."""
         if "://" not in self.location:
             return Path(self.location).open("rb")
         import fsspec

@@ -32,7 +32,7 @@ class Reply(msgspec.Struct, kw_only=True):
         return decode_json(self.body)
 
     def encoding(self) -> str:
-        """The WHATWG name of the encoding in which a browser would read the body."""
+        """Return the WHATWG name of the encoding in which a browser would read the body."""
         from frostwork import detect_encoding
         from w3lib.encoding import http_content_type_encoding
 

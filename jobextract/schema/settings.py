@@ -38,10 +38,10 @@ class NetworkSettings(Settings, kw_only=True):
 
 
 def checked(values: Any, kind: type[T], where: str) -> T:
-    """What the user wrote as `kind`, or an error that lists what is allowed."""
+    """Convert what the user wrote to `kind`, or raise an error that lists what is allowed."""
     try:
         return msgspec.convert(values, kind, strict=False)
     except msgspec.ValidationError as error:
         known = ", ".join(getattr(kind, "__struct_fields__", ()))
-        way_out = f"The settings are: {known}." if known else "See docs/configuration.md."
-        raise UsageError(f"{where}: {str(error).replace('$.', '')}. {way_out}") from error
+        hint = f"The settings are: {known}." if known else "See docs/configuration.md."
+        raise UsageError(f"{where}: {str(error).replace('$.', '')}. {hint}") from error

@@ -19,7 +19,7 @@ def batched(items: Iterable[T], size: int = ADS_AT_A_TIME) -> Iterator[list[T]]:
 
 
 def read_ahead(items: Iterable[T], size_of: Callable[[T], int]) -> Iterator[T]:
-    """The same items, made a batch at a time, for the same reason."""
+    """Yield the same items, but make them a batch at a time, which is faster than one by one."""
     batch: list[T] = []
     size = 0
     for item in items:

@@ -14,7 +14,7 @@ from jobextract.util.errors import MachineError
 
 
 def built_file(name: str, inputs: Iterable[Path], build: Callable[[Path], None]) -> Path:
-    """The file that `build` writes, made again when it is damaged or one of `inputs` (its code and data) changes."""
+    """Return the file that `build` writes, made again when it is damaged or one of `inputs` (code and data) changes."""
     from platformdirs import user_cache_path
 
     stamps = [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in inputs]

@@ -5,7 +5,7 @@ import sys
 
 
 class JobextractError(Exception):
-    """A failure whose message is one line: what it concerns, the cause and the way out. Exit status 1."""
+    """A failure whose message is one line: what it concerns, the cause and what to do. Exit status 1."""
 
 
 class UsageError(JobextractError):
@@ -43,12 +43,12 @@ class SetAside(Dropped):
 class BadInput(SetAside):
     """As `SetAside`, and the user must hear of it: `detail` is printed and the run ends with status 1.
 
-    `detail` gives the cause and the way out; the runner puts the file's name before it.
+    `detail` gives the cause and what to do; the runner puts the file's name before it.
     """
 
 
 def explain(error: OSError) -> str:
-    """The system's complaint as one line with a way out."""
+    """Describe a system error in one line, with a hint."""
     place = f"{error.filename}: " if error.filename else ""
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
         where = "" if place else " where you write, and in the temporary folder (TMPDIR),"

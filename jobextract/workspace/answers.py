@@ -38,7 +38,7 @@ class Answer(Heading, kw_only=True):
 
 
 def answer_files(store: Store, kind: Kind) -> list[str]:
-    """Oldest first."""
+    """Return the paths of the files of answers, oldest first."""
     return [f"answers/{kind}/{name}" for name in store.names(f"answers/{kind}") if name.endswith(SUFFIX)]
 
 
@@ -59,7 +59,7 @@ def answer_at(store: Store, place: AnswerLocation) -> Answer | None:
 
 
 class AnswerWriter:
-    """For the holder of the workspace's lock. Threads may share one."""
+    """A writer of answers, for the holder of the workspace's lock. Threads may share one."""
 
     def __init__(self, store: Store, kind: Kind) -> None:
         self.store, self.folder = store, f"answers/{kind}"

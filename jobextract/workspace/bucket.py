@@ -88,7 +88,7 @@ class Bucket(Store):
             self.fs.put_file(local_file, self._at(path))
 
     def sync(self, path: str) -> None:
-        """An object is durable once it is there."""
+        """Do nothing, since an object is durable once it is there."""
 
     def remove(self, path: str) -> None:
         with self.asking():  # `rm` would read brackets in the path as a pattern

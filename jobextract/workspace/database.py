@@ -24,6 +24,6 @@ def quoted(text: str) -> str:
 
 
 def parquet(store: Store, paths: Iterable[str]) -> str:
-    """SQL that reads exactly these files, whatever characters the workspace's folder has in its name."""
+    """Return SQL that reads exactly these files, whatever characters the workspace's folder has in its name."""
     urls = (re.sub(r"[*?\[]", r"[\g<0>]", store.url(path)) for path in paths)
     return f"read_parquet([{', '.join(map(quoted, urls))}], hive_partitioning = false)"

@@ -52,7 +52,7 @@ def require_workspace(store: Store) -> None:
 
 
 def _workspace_near(place: str) -> Path | None:
-    """One that holds the place, as after `cd data`, or the default one of a folder that does."""
+    """Find a workspace that holds this folder, as after `cd data`, or the default one of a folder that does."""
     folders = [] if "://" in place else [Path(place), *Path(place).parents[:3]]
     candidates = (each for folder in folders for each in (folder, folder / "data"))
     return next((folder for folder in candidates if os.access(folder / MARKER, os.R_OK)), None)

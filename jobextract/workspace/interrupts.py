@@ -11,13 +11,13 @@ _pressed = threading.Event()
 
 
 def was_interrupted() -> bool:
-    """Within `interruptible`."""
+    """Return True if Ctrl-C was pressed inside `interruptible`."""
     return _pressed.is_set()
 
 
 @contextmanager
 def interruptible() -> Iterator[None]:
-    """Whatever error follows Ctrl-C leaves here as a KeyboardInterrupt. A program's own handler is left alone."""
+    """Turn whatever error follows Ctrl-C into a KeyboardInterrupt. A program's own handler is left alone."""
     in_main = threading.current_thread() is threading.main_thread()
     if not in_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
         yield
@@ -25,7 +25,7 @@ def interruptible() -> Iterator[None]:
     usual_hook = sys.unraisablehook
 
     def press_again(lost: "sys.UnraisableHookArgs") -> None:
-        """Python drops an exception that lands in a finaliser, and would run on."""
+        """Repeat the interrupt, since Python drops an exception that lands in a finaliser."""
         if lost.exc_type is KeyboardInterrupt:
             threading.Timer(0.01, _thread.interrupt_main).start()
         else:

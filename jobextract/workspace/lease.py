@@ -79,7 +79,7 @@ class Lease:
                 self._renew()
 
     def _check(self) -> None:
-        """A process that was stalled must not write beside the one that took over."""
+        """Raise if the lease is lost, so that a stalled process does not write beside the one that took over."""
         if not 0 <= time.time() - self._renewed_at < LAPSE_SECONDS / 2:
             self._renew()
 
@@ -97,7 +97,7 @@ class Lease:
                 )
 
     def _fresh(self) -> str:
-        """Each write must change the ETag."""
+        """Return new content for the lease, since each write must change the ETag."""
         return secrets.token_hex(16)
 
     def _put(self, content: str, **condition: str) -> bool:
@@ -108,7 +108,7 @@ class Lease:
         return bool(done)
 
     def _ask(self, method: str, **arguments: Any) -> dict[str, Any] | None:
-        """None if the object is absent or the condition fails."""
+        """Make a request, and return None if the object is absent or the condition fails."""
         with suppress(FileNotFoundError), self._store.asking():
             try:
                 return dict(self._store.fs.call_s3(method, Bucket=self._bucket, Key=self._key, **arguments))

@@ -29,7 +29,7 @@ class Marker(Struct):
 
 
 def check_format(store: Store) -> bool:
-    """Whether there is a workspace here; an error if it is one that cannot be used."""
+    """Return True if there is a workspace here. Raise if it is one that cannot be used."""
     if (content := store.read(MARKER)) is None:
         return False
     marker = decoded(content, Marker)
@@ -44,7 +44,7 @@ def check_format(store: Store) -> bool:
 
 @contextmanager
 def writing(store: Store) -> Iterator[None]:
-    """Be the workspace's one writer."""
+    """Hold the writer's lock, and create the workspace or raise its format version."""
     # Superseded files in these folders get deleted, so they must not be the user's own.
     taken = [] if check_format(store) else [name for name in OWN_FOLDERS if store.names(name)]
     if taken and not check_format(store):  # else another run has just begun the workspace

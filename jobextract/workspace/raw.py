@@ -42,7 +42,7 @@ class DownloadReport(Struct, kw_only=True):
     unchanged: int = 0  # those that the workspace had already
     size: int = 0  # bytes saved
     raw_files: list[str] = []  # every raw file that holds what was asked for, new or not
-    problems: list[str] = []  # a line for each target that failed: its name, the cause and the way out
+    problems: list[str] = []  # a line for each target that failed: its name, the cause and what to do
     failed: list[str] = []  # the names of those targets
     partial: list[str] = []  # a line for each target whose listing the service cut short; no failure
     listed: dict[str, int] = {}  # by target that was listed to its end: the ads that it offers, new or not
@@ -66,11 +66,11 @@ class RawStore:
         return f"{self._folder}/{self.source}/{name}"
 
     def files(self) -> list[RawFile]:
-        """Those whose manifest can be read; a run tells of the others."""
+        """Return the raw files whose manifest can be read. A run reports the others."""
         return [file for file in self.manifests().values() if file]
 
     def manifests(self) -> dict[str, RawFile | None]:
-        """By the file's name; None for a damaged one."""
+        """Return the manifests by their file's name, with None for a damaged one."""
         listed = self.store.names(self.path(""))
         names = [name.removesuffix(MANIFEST) for name in listed if name.endswith(MANIFEST) and _is_numbered(name)]
         contents = self.store.read_all([self.path(name + MANIFEST) for name in names])
@@ -100,7 +100,7 @@ class RawStore:
         )
 
     def unsealed(self) -> list[str]:
-        """What an interrupted download left: seal each as far as it is whole, or discard it."""
+        """Return the files that an interrupted download left. Seal each as far as it is whole, or discard it."""
         names = set(self.store.names(self.path("")))
         return sorted(
             name for name in names if _is_numbered(name) and MANIFEST not in name and name + MANIFEST not in names
@@ -154,7 +154,7 @@ class RawStore:
 
 class _BucketPiece(Piece, frozen=True):
     def open(self) -> BinaryIO:
-        """Through the store, whose failures are never set aside as a record's own."""
+        """Open the file through the store, whose failures are never set aside as a record's own."""
         folder, _, name = self.location.rpartition("/")
         return store_at(folder).open(name)
 

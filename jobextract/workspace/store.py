@@ -36,7 +36,7 @@ class Store:
         return self.url("").rstrip("/")
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A worker gets the address alone: no credentials, connection or lease."""
+        """Pickle the address alone, so that a worker gets no credentials, connection or lease."""
         return type(self), (str(self),)
 
     @cached_property
@@ -46,7 +46,7 @@ class Store:
         return fsspec.filesystem("file")
 
     def url(self, path: str) -> str:
-        """What other libraries open: a local path, or an fsspec URL."""
+        """Return what other libraries can open: a local path, or an fsspec URL."""
         return self._at(path)
 
     def exists(self, path: str) -> bool:
@@ -58,17 +58,17 @@ class Store:
         return None
 
     def etag(self, path: str) -> str | None:
-        """What an object store changes with an object's content. A folder has nothing of the kind."""
+        """Return the tag that an object store changes with an object's content, or None in a folder."""
         return None
 
     def names(self, folder: str) -> list[str]:
-        """The sorted names in a folder; none if it is absent."""
+        """Return the sorted names in a folder, or none if it is absent."""
         with suppress(FileNotFoundError):
             return sorted(os.listdir(self._at(folder)))  # noqa: PTH208
         return []
 
     def sizes(self, folder: str) -> dict[str, int]:
-        """Of the files in a folder, by name."""
+        """Return the sizes of the files in a folder, by name."""
         found = {}
         with suppress(FileNotFoundError), os.scandir(self._at(folder)) as entries:
             for entry in entries:
@@ -97,11 +97,11 @@ class Store:
         return None
 
     def read_all(self, paths: Sequence[str]) -> list[bytes | None]:
-        """Many small files."""
+        """Read many small files."""
         return [self.read(path) for path in paths]
 
     def read_json(self, path: str, kind: type[T]) -> T | None:
-        """None if the file is absent or was not written whole."""
+        """Decode a file, or return None if it is absent or was not written whole."""
         return decoded(self.read(path), kind)
 
     def write(self, path: str, data: bytes) -> None:

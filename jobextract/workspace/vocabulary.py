@@ -11,7 +11,7 @@ FOLDER = "vocabulary"
 
 
 def vocabulary_files(store: Store, within: str = "") -> dict[str, bytes]:
-    """Their contents, by path within the folder."""
+    """Return the contents of the user's vocabulary files, by path within the folder."""
     found: dict[str, bytes] = {}
     files = store.sizes(f"{FOLDER}/{within}")
     for name in store.names(f"{FOLDER}/{within}"):
@@ -23,7 +23,7 @@ def vocabulary_files(store: Store, within: str = "") -> dict[str, bytes]:
 
 
 def vocabulary_folder(store: Store, files: dict[str, bytes] | None = None) -> str | None:
-    """A folder on this machine that holds them. `files` spare a bucket's from being read again."""
+    """Return a local folder with the user's vocabulary. Pass `files` to avoid reading a bucket again."""
     if store.is_local:
         return store.url(FOLDER) if store.exists(FOLDER) else None
     files = vocabulary_files(store) if files is None else files

@@ -42,7 +42,7 @@ class Careers(PageSource):
             store.write_json(path, memory)
 
     def read(self, piece: Piece) -> Iterable[Reply | Dropped]:
-        """A page that says that its ad is gone reads as if it had answered 410."""
+        """Read the replies, treating a page that says that its ad is gone as if it had answered 410."""
         from .listings import is_withdrawn
 
         for reply in super().read(piece):

@@ -35,7 +35,7 @@ class Listing(msgspec.Struct):
 
 
 def read_listing(reply: Reply) -> Listing:
-    """Raises for broken XML, so that a sitemap that is cut off closes nothing."""
+    """Read a sitemap, feed or list page. Broken XML raises, so that a cut-off sitemap closes nothing."""
     context = reply.context or {}
     site = Site(context.get("start") or reply.url, context.get("mirrored"))
     body = reply.body
@@ -53,7 +53,7 @@ def read_listing(reply: Reply) -> Listing:
 
 
 def is_withdrawn(reply: Reply) -> bool:
-    """Whether the page of an ad that has left the lists says, with status 200, that it is gone or leads to a list."""
+    """Return True if an unlisted ad's page says, with status 200, that the ad is gone, or leads to a list."""
     context = reply.context or {}
     if not context.get("unlisted") or reply.status != 200:
         return False

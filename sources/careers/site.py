@@ -20,7 +20,7 @@ class Site:
     """The start page's host and its subdomains. Below a path such as /acme, which may be one tenant's, only that."""
 
     def __init__(self, start: str, mirrored: str | None = None) -> None:
-        """`mirrored` is the site's real host if `start` is on a mirror. Links to it stay on the mirror."""
+        """Take the start page and, if it is on a mirror, the site's real host. Links to that stay on the mirror."""
         self.mirrored = mirrored
         self.start = urlsplit(start)
         self.host = self.start.netloc.lower().removeprefix("www.")
@@ -29,7 +29,7 @@ class Site:
         self.fence = tenant[0] if tenant and not WORDS["job"].search(tenant[0]) else ""
 
     def own(self, link: object, base: str) -> str | None:
-        """The link's full address, if it is on the site."""
+        """Return the link's full address, if it is on the site."""
         if not (url := web_address(link, base)):
             return None
         parts = urlsplit(url)._replace(fragment="")
@@ -39,7 +39,7 @@ class Site:
         return parts.geturl() if host.endswith(f".{self.host}") else None
 
     def is_further_page(self, url: str, base: str) -> bool:
-        """A page number counts on a list's address only: links to ads often carry it along."""
+        """Return True for a list's address with a page number. Links to ads often carry one along too."""
         path = urlsplit(url).path
         is_a_list = WORDS["paging"].search(path) or path == urlsplit(base).path or self.is_list(url)
         return bool(is_a_list and WORDS["paging"].search(url))
@@ -63,7 +63,7 @@ class Site:
         return bool(WORDS["job"].search(path) or below_start or on_job_host) and self.is_inside(url)
 
     def is_inside(self, url: str) -> bool:
-        """An employer's /about/careers may list ads at /jobs/1, but a tenant's /acme never those at /other/jobs/1."""
+        """Return True for this employer's address. /about/careers may list /jobs/1, but /acme not /other/jobs/1."""
         steps = urlsplit(url).path
         return f"{steps}/".startswith(f"{self.fence}/") or bool(
             WORDS["job"].search(steps.lstrip("/").partition("/")[0])

@@ -94,7 +94,7 @@ class Walk:
                 self.ads[key] = ad
 
     def _is_whole(self) -> bool:
-        """Never a feed, which holds the latest few; nor a sitemap or list that lacks ads found another way."""
+        """Return True if a sitemap or list holds every ad that was found. A feed never does: it has the latest few."""
         mapped, fed, linked = (self.found_in[kind] for kind in ("sitemap", "feed", "page"))
         if self.has_gaps or self.errors or self.pages_left < 0:
             return False
@@ -127,7 +127,7 @@ class Walk:
                 self._fetch(*ad)
 
     def _watch_unlisted(self) -> None:
-        """Without a whole listing only an ad's own page can tell that it has closed. It is asked once a week."""
+        """Ask weekly for each ad that has left an incomplete list, since only its own page can tell that it closed."""
         for key, (url, last_listed) in list(self.memory.listed.items()):
             if key in self.ads or self.errors:
                 continue

@@ -21,7 +21,7 @@ PIECE_BYTES = 16 * MIB
 
 
 def read_warc(piece: Piece, file: BinaryIO | None = None) -> Iterator[Reply | Dropped]:
-    """The piece's replies in order, with a `BadInput` in the place of each stretch that cannot be read.
+    """Yield the piece's replies in order, with a `BadInput` in the place of each stretch that cannot be read.
 
     `piece` is a whole file or comes from `split_warc`. `file` is a seekable stream to read in place of
     `piece.open()`, such as a member of a zip file; it is left open.

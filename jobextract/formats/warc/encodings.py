@@ -17,7 +17,7 @@ _LINE_END = re.compile(rb"\r?\n")
 
 
 def decoded(body: bytes, headers: dict[bytes, bytes]) -> tuple[bytes, bool]:
-    """The content, a little over the limit at most, and whether its encodings came to their ends."""
+    """Return the decoded content, cut a little over the limit, and whether its encodings came to their ends."""
     whole = True
     if b"chunked" in headers.get(b"transfer-encoding", b"").lower() or body.endswith(b"\r\n0\r\n\r\n"):
         body, whole = _unchunked(body)
@@ -41,7 +41,7 @@ def _unchunked(body: bytes) -> tuple[bytes, bool]:
 
 
 def _decompressed(body: bytes, encoding: bytes) -> tuple[bytes, bool] | None:
-    """None if the bytes are not so encoded. Bare deflate and Brotli have no signature: only their ends tell."""
+    """Decompress, or return None if not so encoded. Bare deflate and Brotli have no signature: only their ends tell."""
     if encoding in (b"gzip", b"x-gzip", b"deflate"):
         for window in (47, -15) if encoding == b"deflate" else (47,):  # gzip or zlib, then bare deflate
             inflater = zlib_ng.decompressobj(window)

@@ -34,13 +34,13 @@ class Record(NamedTuple):
 
 
 def header_lines(head: bytes) -> dict[bytes, bytes]:
-    """The `name: value` lines after the first line."""
+    """Parse the `name: value` lines after the first line."""
     lines = (line.partition(b":") for line in head.split(b"\n")[1:])
     return {name.lower(): value.strip() for name, _, value in lines}
 
 
 def is_sound(sample: bytes) -> bool:
-    """Whether this is a row of WARC records with nothing between them. The last may be cut off."""
+    """Return True if the sample is WARC records with nothing between them. The last may be cut off."""
     at = 0
     while blank := _BLANK_LINE.search(sample, at):
         length = _length(header_lines(sample[at : blank.start()]))
@@ -51,7 +51,7 @@ def is_sound(sample: bytes) -> bool:
 
 
 def records(chunks: Iterable[bytes | Break]) -> Iterator[Record | BadInput]:
-    """Each whole record, and one `BadInput` for each stretch between them that is lost."""
+    """Yield each whole record, and one `BadInput` for each stretch between them that is lost."""
     window = _Window(iter(chunks))
     last: Record | None = None
     lost: Break | None = None
@@ -116,7 +116,7 @@ class _Window:
         return have >= size
 
     def next_record(self) -> Record | Break | BadInput | None:
-        """None at the end; a `BadInput` if reading must stop."""
+        """Return the next record or break, None at the end, or a `BadInput` if reading must stop."""
         while self.fill(1):
             self.at = _SEPARATOR.match(self.data, self.at).end()  # type: ignore[union-attr]
             if self.at < len(self.data):
@@ -144,7 +144,7 @@ class _Window:
         return Record(headers, memoryview(self.data)[self.at - length : self.at])
 
     def _reaches_into_the_next(self, head_size: int, length: int) -> bool:
-        """Whether the record is shorter than it claims, as when a crawler was killed and started again."""
+        """Return True if the record is shorter than it claims, as when a crawler was killed and started again."""
         if _PROPER_END.match(self.data, self.at + head_size + length):
             return False
         self.fill(head_size + length + _LOOKAHEAD)

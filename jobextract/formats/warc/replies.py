@@ -50,7 +50,7 @@ def note_of(record: Record) -> Note:
 
 
 def http_message(block: memoryview) -> tuple[int, dict[bytes, bytes], bytes]:
-    """The final status, its headers and the body as stored. A block without a status line is all body."""
+    """Return the final status, its headers and the body as stored. A block without a status line is all body."""
     status, headers, at = 200, {}, 0
     while line := _STATUS.match(block, at):
         blank = _BLANK_LINE.search(block, at)
@@ -62,7 +62,7 @@ def http_message(block: memoryview) -> tuple[int, dict[bytes, bytes], bytes]:
 
 
 def to_reply(record: Record) -> Reply | Dropped | None:
-    """None for a record that only accompanies others: a request, metadata, the file's own description."""
+    """Convert a record to a reply, or to None if it is a request, metadata or the file's own description."""
     kind = record.headers.get(b"warc-type", b"").lower()
     if kind == b"revisit":
         return Skip("revisit")

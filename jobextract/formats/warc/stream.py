@@ -21,7 +21,7 @@ _PLAIN_RECORD = re.compile(rb"WARC/1\.[01]\r\n")
 
 
 def chunks(file: BinaryIO, start: int = 0, end: int | None = None) -> Iterator[bytes | Break]:
-    """The content between two offsets, with a `Break` wherever some of it is lost."""
+    """Yield the content between two offsets, with a `Break` wherever some of it is lost."""
     file.seek(start)
     first = _read(file, end)
     zipped = first.startswith(GZIP[:2])
@@ -32,7 +32,7 @@ def chunks(file: BinaryIO, start: int = 0, end: int | None = None) -> Iterator[b
 
 
 def next_boundary(file: BinaryIO, start: int, end: int) -> int | None:
-    """The offset of a record of this archive, and not of one that a record merely quotes."""
+    """Return the offset of the archive's next record, passing over any that a record merely quotes."""
     file.seek(0)
     zipped = file.read(len(GZIP)) == GZIP
     for offset in _members(file, start, end) if zipped else _find(file, _PLAIN_RECORD, start, end):
@@ -44,7 +44,7 @@ def next_boundary(file: BinaryIO, start: int, end: int) -> int | None:
 
 
 def whole_members(data: bytes) -> Iterator[tuple[int, bytes]]:
-    """The end offset and content of each gzip member, up to the first that is cut off or damaged."""
+    """Yield the end offset and content of each gzip member, up to the first that is cut off or damaged."""
     at = 0
     while at < len(data):
         inflater = zlib_ng.decompressobj(31)
@@ -124,7 +124,7 @@ def _find(file: BinaryIO, pattern: re.Pattern[bytes], start: int, end: int | Non
 
 
 def _members(file: BinaryIO, start: int, end: int | None) -> Iterator[int]:
-    """The offsets of the gzip members that begin with a record."""
+    """Yield the offsets of the gzip members that begin with a record."""
     for offset in _find(file, _MEMBER, start, end):
         file.seek(offset)
         try:

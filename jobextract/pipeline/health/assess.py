@@ -16,7 +16,7 @@ EMPTY_RUNS = 7  # after so many, giving nothing is the source's normal state
 
 
 def assess(run: Run, record: RunRecord, baseline: Baseline, settings: NightlySettings, from_config: bool) -> None:
-    """Brings `baseline` up to date as well, and adds each sign of a degraded source to the run's problems."""
+    """Fill in the run's record, update `baseline`, and add each sign of a degraded source to the run's problems."""
     report = run.report
     record.error = " ".join(run.errors[None]) or None
     took_part = {*report.downloads, *(name for name, errors in run.errors.items() if name and errors)}
@@ -100,7 +100,7 @@ def _assess_ads(
 
 
 def _is_steady(source: Source, from_config: bool) -> bool:
-    """Whether tonight's ads should look like earlier ones. A user's files and one-off pages need not."""
+    """Return True if tonight's ads should look like earlier ones. A user's files and one-off pages need not."""
     return isinstance(source.settings, NetworkSettings) and (from_config or not hasattr(source, "any_site"))
 
 

@@ -34,7 +34,7 @@ def check_sources(config: Config) -> list[Json]:
 
 
 def _smallest(source: Source, targets: Sequence[str], listed: dict[str, int]) -> str:
-    """The target that had the fewest ads, but some; else the first."""
+    """Return the target that had the fewest ads but some, else the first."""
     if isinstance(source, EmployerSource):
         targets = [source.board(target) or target for target in targets]
     return min(targets, key=lambda target: listed.get(target) or float("inf"))

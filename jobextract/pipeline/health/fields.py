@@ -28,7 +28,7 @@ SIGMAS = 3  # by which a floor must be missed
 
 
 class Fill(NamedTuple):
-    """Of one column on one board."""
+    """The counts of ads that have one column on one board, now and before."""
 
     ads: int
     filled: int
@@ -48,7 +48,7 @@ class Finding(NamedTuple):
 def judge_fields(
     store: Store, source: Source, shards: Sequence[Shard], judged: str, ignored: Collection[str], compare: bool
 ) -> tuple[list[str], bool]:
-    """The signs in the shards after the raw file `judged`, and whether those need not be looked at again."""
+    """Return the signs of lost fields after the raw file `judged`, and whether those shards are now settled."""
     columns = [name for name in Row.__struct_fields__ if name in (*WATCHED, *source.min_fill) and name not in ignored]
     latest = [shard for shard in shards if shard.raw_file > judged]
     earlier = [shard for shard in shards if shard.raw_file <= judged][-HISTORY_SHARDS:]

@@ -81,7 +81,7 @@ def _notice_kill(store: Store, settings: NightlySettings) -> datetime | None:
 
 
 def _cause(error: Exception) -> str:
-    """Only our own messages are known to be free of secrets."""
+    """Describe an error for the record. Only our own messages are known to be free of secrets."""
     if isinstance(error, OSError):
         return explain(error)
     return str(error) if isinstance(error, JobextractError) else f"{type(error).__name__}. See the run's log."

@@ -15,7 +15,7 @@ MOST_CHARS = 3500  # Slack advises 4,000 at most
 
 
 def post_digest(config: Config, record: RunRecord, settings: NightlySettings) -> None:
-    """A failure is only a warning."""
+    """Post the digest if a webhook is set. A failure is only a warning."""
     all_is_well = record.outcome == "ok" and not record.killed_before
     if settings.post == "never" or (settings.post == "problems" and all_is_well):
         return
@@ -24,7 +24,7 @@ def post_digest(config: Config, record: RunRecord, settings: NightlySettings) ->
 
 
 def as_slack_text(text: str) -> str:
-    """No link, mention or markup can be made of it. The invisible space is for the services that copy Slack's API.
+    """Escape links, mentions and markup. The invisible space is for the services that copy Slack's API.
 
     >>> as_slack_text("<!channel> R&D @here")
     '&lt;!channel&gt; R&amp;D @\\u200bhere'
@@ -33,7 +33,7 @@ def as_slack_text(text: str) -> str:
 
 
 def _post(url: str, text: str) -> str | None:
-    """The cause of a failure, in words that hold no part of the address."""
+    """Post the text, and return the cause of any failure in words that hold no part of the address."""
     from jobextract.download.failures import DownloadError, StatusError
     from jobextract.download.request import Policy
     from jobextract.download.transport import Transport

@@ -233,6 +233,6 @@ def _names(profile: Profile) -> str:
 
 
 def _no_title(profile: Profile) -> Dropped:
-    way_out = f"Say which with --column title={'NAME' if profile.has_header else 'NUMBER'}."
-    detail = f"cannot tell which column holds the job title, among: {_names(profile)}. {way_out}"
+    hint = f"Say which with --column title={'NAME' if profile.has_header else 'NUMBER'}."
+    detail = f"cannot tell which column holds the job title, among: {_names(profile)}. {hint}"
     return Skip("other_table", detail) if profile.is_among_others else BadInput("no_title_column", detail)

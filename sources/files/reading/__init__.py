@@ -6,7 +6,7 @@ from io import BytesIO
 from typing import BinaryIO
 
 from jobextract.formats.archives import ArchiveWalker, entry_format
-from jobextract.formats.detection import WAY_OUT
+from jobextract.formats.detection import FORMAT_HINT
 from jobextract.formats.streams import Entry, too_large
 from jobextract.source import Piece, Reply
 from jobextract.util import limits
@@ -73,7 +73,7 @@ def _mhtml(entry: Entry) -> Records:
 
     parts = (part for part in message_from_bytes(_whole(entry)).walk() if part.get_content_type() == "text/html")
     if (page := next(parts, None)) is None or not isinstance(body := page.get_payload(decode=True), bytes):
-        raise BadInput("unknown_format", f"it is a MIME file without a page. {WAY_OUT}")
+        raise BadInput("unknown_format", f"it is a MIME file without a page. {FORMAT_HINT}")
     url = str(page.get("Content-Location") or entry.path)
     yield _saved_page(entry, url, body, str(page["Content-Type"]))
 

@@ -51,7 +51,7 @@ def read_tables(kind: str, entry: Entry) -> Iterator[Reply | Dropped]:
 def _feed_rows(entry: Entry) -> list[Json]:
     from jobextract.extract.feeds import read_ads
 
-    way_out = "Give a whole RSS, Atom or <job> feed, or convert it to CSV or JSON Lines."
+    hint = "Give a whole RSS, Atom or <job> feed, or convert it to CSV or JSON Lines."
     entry.file.seek(0)
     body = entry.file.read(limits.RECORD_BYTES + 1)
     if len(body) > limits.RECORD_BYTES:
@@ -60,7 +60,7 @@ def _feed_rows(entry: Entry) -> list[Json]:
     try:
         return read_ads(body)
     except ValueError as error:
-        raise BadInput("unknown_format", f"its XML cannot be read ({error!s:.120}). {way_out}") from error
+        raise BadInput("unknown_format", f"its XML cannot be read ({error!s:.120}). {hint}") from error
 
 
 def _sheet_records(grids: dict[str, Grid], entry: Entry) -> Iterator[Reply | Dropped]:
