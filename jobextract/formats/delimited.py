@@ -20,6 +20,7 @@ DELIMITERS = ",;\t|"
 END = "\uffff"  # stands after the last line, where it shows whether a quote was left open
 ESCAPED_QUOTE = re.compile(r'\\"[^"\n,;\t|]')
 QUOTED = re.compile(r'"[^"]*"')
+OPEN_CELL = re.compile(r'(?<=[\n,;\t|x ])"[^"]*\Z')
 NO_ROW = re.compile(r"```\w*|sep=.?|\x1a")
 
 
@@ -141,7 +142,10 @@ def _dialect(sample: str) -> tuple[str, str | None]:
     scores: dict[tuple[str, str | None], float] = {}
     for escape in ["\\", None] if ESCAPED_QUOTE.search(sample) else [None]:
         text = re.sub(r"\\.", "x", sample) if escape else sample
-        rows = [row for row in QUOTED.sub("x", text).split("\n") if row]
+        text = QUOTED.sub("x", text)
+        if len(sample) > SAMPLE_CHARS:  # it may end within a quoted cell, whose lines are no rows
+            text = OPEN_CELL.sub("", text)
+        rows = [row for row in text.split("\n") if row]
         scores |= {(delimiter, escape): _regularity(rows, delimiter) for delimiter in DELIMITERS}
     return max(scores, key=scores.__getitem__)
 

@@ -16,6 +16,7 @@ SIGNATURES = {
     b"PK\x03\x04": "zip",
     b"PK\x05\x06": "zip",
     b"PAR1": "parquet",
+    b"SQLite format 3\0": "sqlite",
     b"\xd0\xcf\x11\xe0": "workbook",
 }
 OTHER_FORMATS = {
@@ -23,7 +24,6 @@ OTHER_FORMATS = {
     b"\x89PNG": "an image",
     b"\xff\xd8\xff": "an image",
     b"GIF8": "an image",
-    b"SQLite format": "an SQLite database",
     b"7z\xbc\xaf": "a 7z archive",
     b"Rar!": "a RAR archive",
     b"\x28\xb5\x2f\xfd": "compressed with Zstandard",
@@ -31,7 +31,7 @@ OTHER_FORMATS = {
     b"bplist": "a Safari web archive",
     b"version https://git-lfs": "a Git LFS pointer, not the data",
 }
-FORMAT_HINT = "Give HTML, WARC, CSV, Excel, JSON or Parquet files, plain, gzipped or zipped."
+FORMAT_HINT = "Give HTML, WARC, CSV, Excel, JSON, Parquet or SQLite files, plain, gzipped or zipped."
 PAGE_NAME = re.compile(r"\.[sx]?html?(?:\.\w{2,3})?$", re.I)
 MARKS = b"\0\xff\xfe\xef\xbb\xbf"  # without these, the ASCII of any Unicode encoding reads alike
 PREAMBLE = re.compile(rb"(?:\s|(?:```|//|#)[^\r\n]*)*+")

@@ -52,8 +52,13 @@ def _languages_of(word: str) -> list[str]:
     """Return the languages that list a word, else those that have a rare letter of it."""
     if word in _languages_by_word() or word.isascii():
         return _languages_by_word().get(word, [])
+    return languages_by_letters(word)
+
+
+def languages_by_letters(text: str) -> list[str]:
+    """Return the languages that have a rare letter of a text in lower case."""
     letters = read_words(__file__, "language.toml").data["letters"]
-    return [code for code, own in letters.items() if not set(word).isdisjoint(own)]
+    return [code for code, own in letters.items() if not set(text).isdisjoint(own)]
 
 
 def _samples(text: str) -> Iterator[str]:

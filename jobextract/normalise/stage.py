@@ -84,6 +84,7 @@ def _identify(ad: Extracted, row: Row, posting: Posting) -> None:
 def _row(source: Normaliser, ad: Extracted, posting: Posting) -> Row:
     return Row(
         source=source.name,
+        dataset=posting.dataset or source.name,
         source_id=as_text(posting.source_id) or None,
         board=ad.target if source.ids_within_target else None,
         requisition_id=as_text(posting.requisition_id) or None,

@@ -2,7 +2,7 @@
 
 from jobextract.schema.fields import Extracted, Fields
 from jobextract.schema.piece import Piece
-from jobextract.schema.posting import Address, Pay, Posting
+from jobextract.schema.posting import Address, Context, Pay, Posting
 from jobextract.schema.reply import Json, Reply
 from jobextract.schema.row import Row
 from jobextract.schema.settings import NetworkSettings, Settings
@@ -26,6 +26,7 @@ from jobextract.schema.values import (
 
 __all__ = [
     "Address",
+    "Context",
     "DescriptionQuality",
     "Education",
     "EmploymentType",

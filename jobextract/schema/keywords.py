@@ -7,6 +7,10 @@ class FileKeywords(TypedDict, total=False):
     """The settings of the `files` source. docs/files.md explains them."""
 
     column: dict[str, str]
+    dataset: str
+    country: str
+    currency: str
+    period: str
     fetched_at: str
     pay_is_estimate: bool
     day_first: bool

@@ -5,7 +5,7 @@ from datetime import date, datetime
 
 from msgspec import Struct
 
-from jobextract.schema.values import Found, VisaSponsorship
+from jobextract.schema.values import Found, Period, VisaSponsorship
 
 Labels = str | Sequence[str | None] | None
 When = str | int | float | date | None
@@ -31,6 +31,15 @@ class Pay(Struct, frozen=True, kw_only=True):
     value: Amount = None  # a single figure, or a whole pay string
     currency: str | None = None
     period: str | None = None
+
+
+class Context(Struct, frozen=True, kw_only=True):
+    """What a whole file or board shows of its ads. An ad's own words always win. Each `text` is the reason."""
+
+    country: Found[str] | None = None  # of nearly all the ads. It fills a blank and vetoes a doubtful place abroad
+    currency: Found[str] | None = None  # of an amount without one. By default it is that of the ad's country
+    period: Found[Period] | None = None  # of every amount without one
+    periods: tuple[Period, ...] = ()  # those that the other amounts have, to choose among the plausible ones
 
 
 class Posting(Struct, kw_only=True):
@@ -69,10 +78,12 @@ class Posting(Struct, kw_only=True):
     skills: Labels = None
     visa_sponsorship: Found[VisaSponsorship] | None = None  # what a field or tag means, and its words
 
+    dataset: str | None = None  # by default the source's name
     extra: dict[str, str] = {}
     flags: list[str] = []
 
     # How to read the values above.
+    context: Context = Context()
     country_hint: str | None = None  # the board's market: settles an ambiguous place, sign or date
     day_first: bool | None = None  # where the source fixes the order of day and month
     fetched_at: datetime | None = None  # where the record has its own, such as a table's scrape date

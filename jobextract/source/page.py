@@ -10,7 +10,7 @@ import msgspec
 
 from jobextract.extract.pages import Page, find_ads, script_object
 from jobextract.normalise.job_posting import read_job_posting
-from jobextract.schema import Fields, Json, Posting, Reply
+from jobextract.schema import Context, Fields, Found, Json, Posting, Reply
 from jobextract.source import registry
 from jobextract.source.base import Source
 from jobextract.util.errors import Dropped, JobextractError, SetAside, Skip
@@ -35,7 +35,7 @@ class PageSource(Source):
     """
 
     url_patterns: ClassVar[tuple[str, ...]] = ()  # the site's job pages: "careers.example.com/job/*"
-    country_hint: ClassVar[str | None] = None  # the site's market, for an ambiguous place, sign or date
+    country_hint: ClassVar[str | None] = None  # the site's market, for a missing or ambiguous place, sign or date
     any_site: ClassVar[bool] = False  # pages come from anywhere: hand a known site's pages to its own source
 
     def extract(self, reply: Reply) -> Iterable[Json | Dropped]:
@@ -49,7 +49,9 @@ class PageSource(Source):
             return _normalise_by(site_sources()[name], ad)
         ad.ignore(*UNUSED_PROPERTIES)
         posting = read_job_posting(ad)
-        posting.country_hint = self.country_hint or posting.country_hint
+        if self.country_hint:
+            posting.country_hint = self.country_hint
+            posting.context = Context(country=Found(self.country_hint, "that of the site"))
         return posting
 
     def delegates(self) -> Iterable[type[Source]]:

@@ -17,7 +17,7 @@ from .settings import FileSettings, merged_options
 if TYPE_CHECKING:
     from jobextract.workspace.raw import DownloadReport, RawStore
 
-MAPPING_OPTIONS = ("column", "fetched_at", "pay_is_estimate", "day_first")
+MAPPING_OPTIONS = ("column", "dataset", "country", "currency", "period", "fetched_at", "pay_is_estimate", "day_first")
 
 
 class Files(PageSource):
@@ -75,14 +75,21 @@ class Files(PageSource):
     def is_partial(self, reply: Reply) -> bool:
         return reply.content_type == ROW
 
+    def dataset_of(self, ad: Fields) -> str | None:
+        """Return the data set of a table that the user has not named one for. With None, its columns decide."""
+        return None if self.name == Files.name else self.name
+
     def normalise(self, ad: Fields) -> Posting:
-        configured = {name: getattr(self.settings, name, None) for name in MAPPING_OPTIONS}
-        options = merged_options(configured, ad.context.get("options", {}))
+        configured = {name: getattr(self.settings, name) for name in self.parsing_settings}
+        options = merged_options(dict.fromkeys(MAPPING_OPTIONS) | configured, ad.context.get("options", {}))
         if "_row" in ad.data:
             from .normalise import row_posting
 
-            return row_posting(ad, options)
+            return row_posting(ad, options | {"dataset": options["dataset"] or self.dataset_of(ad)})
+        from .normalise.context import given_context
+
         posting = super().normalise(ad)
+        posting.dataset, posting.context = options["dataset"], given_context(options)
         if options["fetched_at"] and not ad.fetched_at:
             from jobextract.normalise.dates import parse_datetime
 

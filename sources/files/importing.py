@@ -24,7 +24,9 @@ from .settings import merged_options
 # A raw file is a shard. So past this many, files of one ad each are packed into WARC files.
 MOST_LOOSE_FILES = 20
 SMALL_BYTES = 4 * MIB
-NOT_PACKED = re.compile(r"\.(?:w?arc|wacz|csv|tsv|jsonl|ndjson|xls.?|ods|parquet|zip|tar|tgz)(?:\.\w{2,3})?$", re.I)
+NOT_PACKED = re.compile(
+    r"\.(?:w?arc|wacz|csv|tsv|jsonl|ndjson|xls.?|ods|parquet|db|sqlite3?|zip|tar|tgz)(?:\.\w{2,3})?$", re.I
+)
 
 
 class Importer:

@@ -12,7 +12,7 @@ from jobextract.util.errors import BadInput, explain
 MARKER = "workspace.json"
 WORKSPACE_FILES = (MARKER, "raw", "cache", "tables", "health", "reference", "models", "answers", "runs")
 KNOWN_SUFFIX = re.compile(
-    r"\.(?:[sx]?html?|mht(?:ml)?|w?arc|wacz|csv|tsv|json|jsonl|ndjson|jl|jsonld|xls[xmb]?|ods|parquet|pq|zip|tar|tgz)"
+    r"\.(?:[sx]?html?|mht(?:ml)?|w?arc|wacz|csv|tsv|json|jsonl|ndjson|jl|jsonld|xls[xmb]?|ods|parquet|pq|sqlite3?|zip|tar|tgz)"
     r"(?:\.(?:gz|bz2|xz))?$",
     re.I,
 )

@@ -91,6 +91,9 @@ class Kaggle(Files):
                 raise DownloadError(refusal(error.status, self._key)) from None
             raise
 
+    def dataset_of(self, ad: Fields) -> str | None:
+        return None
+
     def normalise(self, ad: Fields) -> Posting:
         posting = super().normalise(ad)
         posting.country_hint = posting.country_hint or ad.context.get("options", {}).get("country_hint")

@@ -83,7 +83,7 @@ def test_parts_and_numbers(pay, country, expected):
     "pay", ["0", "$1", "€0 - €0", "$1 - $1,000,000 a year", "0 - 999999", "$10 - $500,000", Pay(min=1, max=1e6), 0]
 )
 def test_placeholders_are_null_with_a_flag(pay):
-    assert read_field(pay, "US") == (None, "pay_placeholder")
+    assert read_field(pay, "US")[:2] == (None, "pay_placeholder")
 
 
 @pytest.mark.parametrize(

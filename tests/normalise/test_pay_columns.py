@@ -8,6 +8,7 @@ import pytest
 from jobextract.normalise import annualise, to_eur
 from jobextract.normalise.columns.pay import fill
 from jobextract.normalise.pay.annual import PERIODS_A_YEAR
+from jobextract.normalise.pay.euros import last_installed_day
 from jobextract.schema import Pay, Posting, Row
 
 
@@ -92,10 +93,12 @@ def test_the_jobs_country_then_the_boards_then_the_language():
     assert filled("35 000 kr", language="sv").salary_currency == "SEK"
 
 
-def test_euros_need_a_day():
+def test_euros_are_at_the_rate_of_the_ads_day_else_the_last_one():
     fetched = datetime(2024, 1, 2, 18, tzinfo=UTC)
     assert filled("USD 52,000 a year", fetched_at=fetched).salary_annual_eur_min == round(52_000 / 1.0956, 2)
-    assert filled("USD 52,000 a year").salary_annual_eur_min is None
+    undated = filled("USD 52,000 a year")
+    assert undated.salary_annual_eur_min == to_eur(52_000, "USD", last_installed_day())
+    assert undated.evidence[-1].note == f"at the ECB's rate of {last_installed_day()}"
     assert filled("€52,000 a year").salary_annual_eur_min == 52_000
 
 

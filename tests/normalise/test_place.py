@@ -3,12 +3,15 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pandas as pd
+import pycountry
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from jobextract.lexicon import read_words
 from jobextract.normalise import parse_location, parse_locations
-from jobextract.normalise.place import country_code
+from jobextract.normalise.place import country_code, gazetteer
+from jobextract.normalise.place.gazetteer import region_code
 from jobextract.normalise.place.words import name_key
 from jobextract.schema import Address
 from jobextract.util.limits import LINE_CHARS
@@ -23,6 +26,18 @@ def shown(places):
 
 
 WRITTEN = """
+    경북경산시 => Gyeongsan-si/Gyeongsangbuk-do/KR
+    杭州·西湖区 => Hangzhou/Zhejiang/CN
+    大阪府大阪市北区 => Osaka/Osaka/JP
+    เชียงใหม่ => Chiang Mai/Chiang Mai/TH
+    Свердловская обл. => /Sverdlovsk Oblast/RU
+    Краснодарский край, Кавказский р-н, Кропоткин => Kropotkin/Krasnodar Krai/RU
+    Denpasar Utara => Denpasar/Bali/ID
+    Sesto San Giovanni, Lombardia => Sesto San Giovanni/Lombardy/IT
+    3901 Veenendaal => Veenendaal/Utrecht/NL
+    USA (West Coast) => //US
+    Canada (remote, outside Quebec) => //CA
+    Just outside Leeds => Leeds/England/GB
     Vitoria-Gasteiz => Vitoria-Gasteiz/Basque Country/ES
     Donostia-San Sebastián => San Sebastián/Basque Country/ES
     Polna 12, Oliwa, Gdańsk => Gdańsk/Pomerania/PL
@@ -306,3 +321,34 @@ def test_an_ordinary_word_alone_is_no_town(word, country):
 )
 def test_names_that_resemble_others(text, country, expected):
     assert shown(parse_locations(text, country)) == expected
+
+
+@pytest.mark.parametrize("text", ["BTS Sala Daeng, MRT Silom", "Sala Daeng", "Remote outside US"])
+def test_no_place_from_a_part_of_a_name_or_an_excluded_one(text):
+    assert parse_locations(text) == []
+
+
+@pytest.mark.parametrize(
+    ("parts", "wanted"),
+    [
+        (["Dublin", "OH"], "Dublin/Ohio/US"),
+        (["London", "ON", "Canada"], "London/Ontario/CA"),
+        (["Dublin", "France"], "Dublin/Leinster/IE; //FR"),
+    ],
+)
+def test_a_list_may_be_one_address_in_parts(parts, wanted):
+    assert shown(parse_locations(parts)) == wanted
+
+
+@pytest.mark.parametrize(
+    ("town", "code"), [("Dresden", "DE-SN"), ("Austin, TX", "US-TX"), ("Milano", "IT-25"), ("Москва", "RU-MOW")]
+)
+def test_region_codes(town, code):
+    place = parse_location(town)
+    assert region_code(place.country, place.region) == code
+
+
+def test_every_tied_region_is_in_both_standards():
+    for code, (region, *_) in read_words(gazetteer.__file__, "regions.toml").lists().items():
+        assert pycountry.subdivisions.get(code=code), code
+        assert any(area.region == region for area in gazetteer.areas_named(name_key(region.partition(" (")[0]))), code

@@ -5,10 +5,13 @@ import re
 from msgspec.structs import replace
 
 from jobextract.normalise.pay import annualise, find_salary
+from jobextract.normalise.pay.currencies import currency_of
 from jobextract.normalise.pay.euros import INSTALLED, fill_euros
 from jobextract.normalise.pay.field import as_written, read_field
+from jobextract.normalise.pay.implied import Implied, implied, sign_in
+from jobextract.normalise.pay.plausible import Reading
 from jobextract.normalise.words import as_text
-from jobextract.schema import Evidence, Posting, Row, Salary
+from jobextract.schema import Context, Evidence, Posting, Row, Salary
 from jobextract.util.limits import LINE_CHARS
 
 # Languages that are spoken in one market settle "kr" where nothing else gives a country.
@@ -19,14 +22,16 @@ US_PENSION = re.compile(r"401(?<![$\d]401) ?(?:\([kK]\)|[kK]\b)")
 def fill(row: Row, posting: Posting) -> None:
     country = row.country or posting.country_hint or _likely_country(row)
     row.salary_raw = as_written(posting.salary)[:LINE_CHARS] or None
-    salary, flag = read_field(posting.salary, country)
-    if flag:
-        row.flags.append(flag)
+    reading = read_field(posting.salary, country)
+    salary = reading.salary
+    if reading.flag:
+        row.flags.append(reading.flag)
     if salary and posting.salary_is_estimate:
         salary = replace(salary, is_estimate=True)
     origin = posting.tiers.get("salary", posting.tier)
 
     is_settled = salary and not salary.is_estimate and salary.currency and salary.period
+    given = salary
     if not is_settled and (found := _stated_in_ad(row, country)):
         stated, where = found
         if not salary or (salary.is_estimate and not stated.is_estimate):
@@ -35,11 +40,25 @@ def fill(row: Row, posting: Posting) -> None:
             salary, origin, row.salary_raw = stated, where, stated.text
         elif (salary.min, salary.max) == (stated.min, stated.max):
             salary, origin = _completed(salary, stated), ", ".join(filter(None, [origin, where]))
+    salary, why = _in_context(row, posting, reading if salary is given else Reading(), salary)
     if salary:
         _set_figures(row, salary)
-        _cite(row, salary, origin)
+        _cite(row, salary, origin, why)
         if salary.period:
             fill_euros(row, INSTALLED.for_ad(salary.currency, row.posted_at, row.fetched_at))
+
+
+def _in_context(row: Row, posting: Posting, field: Reading, salary: Salary | None) -> Implied:
+    """Add what the ad leaves unsaid. What a file's column implies does not hold for an amount in the text."""
+    day = row.posted_at or row.fetched_at
+    if field.salary:
+        reading, context = field._replace(salary=salary), posting.context
+    else:
+        reading, context = Reading(salary, sign=sign_in(salary.text) if salary else None, states_period=True), Context()
+    country = row.country or posting.country_hint
+    if not reading.sign and currency_of(country) != currency_of(posting.country_hint or country):
+        country = None  # on a German board, a bare amount for a job in Zurich may be in either currency
+    return implied(reading, country, context, day.year if day else None)
 
 
 def _likely_country(row: Row) -> str | None:
@@ -72,13 +91,15 @@ def _set_figures(row: Row, salary: Salary) -> None:
     row.salary_annual_max = annualise(salary.max, salary.period)
 
 
-def _cite(row: Row, salary: Salary, origin: str | None) -> None:
+def _cite(row: Row, salary: Salary, origin: str | None, inferred_currency: str | None) -> None:
     for column in ("salary_min", "salary_max", "salary_currency"):
         if (value := getattr(row, column)) is not None:
-            row.evidence.append(Evidence(column, as_text(value), salary.text, salary.method, origin))
+            why = inferred_currency if column == "salary_currency" else None
+            method = "inferred" if why else salary.method
+            row.evidence.append(Evidence(column, as_text(value), salary.text, method, why or origin))
     if salary.period:
         note = "; ".join(filter(None, [origin, salary.note])) or None
-        method = "rule" if salary.note else salary.method
+        method = "inferred" if salary.note else salary.method
         row.evidence.append(Evidence("salary_period", salary.period, salary.text, method, note))
     if row.salary_is_estimate:
         row.evidence.append(Evidence("salary_is_estimate", "True", salary.text, salary.method, origin))

@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 from jobextract.normalise.contacts import field_without_contacts
 from jobextract.normalise.mode import remote_countries, work_mode
-from jobextract.normalise.place import parse_locations
-from jobextract.normalise.place.parse import items_of, written
+from jobextract.normalise.place.gazetteer import region_code
+from jobextract.normalise.place.hints import gather, may_be_abroad
+from jobextract.normalise.place.parse import items_of, read_places, written
 from jobextract.normalise.place.words import WORDS
 from jobextract.normalise.words import as_text, as_texts
 from jobextract.schema import Address, Evidence, Method, Pay, Place, Posting, Row
@@ -22,17 +23,19 @@ def fill_place(row: Row, posting: Posting) -> None:
     items = list(map(_without_contacts, items_of(posting.location)))
     stated = [text for item in items if (text := written(item))]
     method: Method = "structured" if any(isinstance(item, Address) for item in items) else "rule"
-    hints = {"url": row.url or row.fetched_from, "currency": _currency(posting.salary), "language": row.language}
-    row.locations = parse_locations(items, posting.country_hint, **hints)
+    home = posting.context.country.value if posting.context.country else None
+    hints = gather(home or posting.country_hint, row.url or row.fetched_from, _currency(posting.salary), row.language)
+    row.locations = read_places(items, hints, home)
     if not stated and not row.locations and row.description:
         for line in labelled_places(row.description):
-            if places := parse_locations(line, posting.country_hint, **hints):
+            if places := read_places([line], hints, home):
                 row.locations, stated, method = places, [line], "rule"
                 break
     row.location_raw = "; ".join(dict.fromkeys(stated))[:LINE_CHARS] or None
     if row.locations:
         first, note = row.locations[0], posting.tiers.get("location", posting.tier)
         row.city, row.region, row.country = first.city, first.region, first.country
+        row.region_code = region_code(first.country, first.region) if first.country and first.region else None
         row.latitude, row.longitude = first.latitude, first.longitude
         for field, value in (("city", first.city), ("region", first.region), ("country", first.country)):
             if value:
@@ -60,7 +63,18 @@ def fill_mode(row: Row, posting: Posting) -> None:
             row.cite("country", country)
 
 
-STEPS = (fill_place, fill_mode)
+def fill_country(row: Row, posting: Posting) -> None:
+    """Give an ad without a place the country of its file or board, unless its own words point elsewhere."""
+    home = posting.context.country
+    if not home or row.locations or row.remote_countries or may_be_abroad(row.location_raw or ""):
+        return
+    if (currency := _currency(posting.salary)) and any(home.value not in hint for hint in gather("", "", currency, "")):
+        return
+    row.country, row.locations = home.value, [Place(country=home.value, text=row.location_raw or "")]
+    row.evidence.append(Evidence("country", home.value, row.location_raw or "", "inferred", home.text))
+
+
+STEPS = (fill_place, fill_mode, fill_country)
 
 
 def _without_contacts(item: str | Address) -> str | Address:

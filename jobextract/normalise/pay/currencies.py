@@ -8,6 +8,8 @@ from jobextract.lexicon import read_words, split_list
 from jobextract.schema import Period
 
 DOLLARS = {"$", "＄", "dollar", "dollars"}  # too widely shared to name a currency without a country
+CUSTOMS = read_words(__file__, "customs.toml")
+MONTHLY_TIMES, MONTHLY_EUROS = 11, 160_000  # a higher amount may be for a year, in any market
 SKILLED_EUROS = 12_000
 CODES_THAT_ARE_WORDS = {"TRY", "PEN", "COP", "MAD", "RUB", "RON", "DOP", "ARS", "NAD"}
 
@@ -28,6 +30,7 @@ class Market(NamedTuple):
     high: float
     skilled: float  # skilled jobs in a low-wage market pay many times the ordinary
     periods: list[Period]
+    monthly_up_to: float  # where ads quote months, the highest year's pay that an amount is assumed to be a month of
 
 
 @cache
@@ -89,4 +92,8 @@ def market(code: str | None, country: str | None) -> Market | None:
         return None
     elsewhere = currencies()["INR"] if country else currency  # a country that the table lacks may pay little
     levels = [each.ordinary_euros * currency.per_euro for each in (currency, local or elsewhere)]
-    return Market(min(levels), max(levels), max(*levels, SKILLED_EUROS * currency.per_euro), currency.periods)
+    skilled = max(*levels, SKILLED_EUROS * currency.per_euro)
+    monthly = min(MONTHLY_TIMES * max(levels), MONTHLY_EUROS * currency.per_euro)
+    if currency.code in CUSTOMS["yearly"]:  # dollars, too, are for a month where the local currency is
+        monthly = 1.5 * max(levels) if local and local.code not in CUSTOMS["yearly"] else 0
+    return Market(min(levels), max(levels), skilled, currency.periods, monthly)

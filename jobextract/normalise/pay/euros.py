@@ -51,11 +51,12 @@ class Rates:
         """Return the rate of the posting day, or the latest one published when the ad was seen if that is earlier.
 
         An ad seen before its day's rate was out keeps the rate before, so that tomorrow's rates do not edit it.
+        For the same reason an ad without any date has the last installed rate.
         """
         if currency == "EUR":
             return Rate(1, posted or date.min)
         days = [day for day in (posted, seen and last_published_day(seen)) if day]
-        return self.find(currency, min(days)) if currency and days else None
+        return self.find(currency, min(days, default=last_installed_day())) if currency else None
 
 
 INSTALLED = Rates({})

@@ -76,7 +76,7 @@ def _read_string(text: str, country: str | None) -> Reading:
 def _mark_estimate(reading: Reading, tokens: Tokens) -> Reading:
     is_estimate = codes("ESTIMATE") in tokens.kinds and codes("EMPLOYER_SAYS") not in tokens.kinds
     if reading.salary and is_estimate and not _is_french_verb(tokens):
-        return Reading(replace(reading.salary, is_estimate=True), reading.flag)
+        return reading._replace(salary=replace(reading.salary, is_estimate=True))
     return reading
 
 
@@ -192,8 +192,11 @@ def _read_parts(pay: Pay, country: str | None) -> Reading:
     label = as_text(pay.currency)
     stated = _label(label, codes("CURRENCY"))
     code = code_of(stated, country) if stated else rare_code(label.upper(), None) if 0 < len(label) <= 4 else None
+    amount.sign = amount.sign or (None if label else parts[-1].sign)
     if amount.sign and code_of(amount.sign, None) and amount.sign.lower() not in ("¥", "rs", "元"):
         code = None
     amount.sign = amount.sign or stated
     reading = as_salary(amount, country, as_written(pay), "structured", code)
+    if label:  # stated, so not to be guessed
+        reading = reading._replace(sign=label if code else amount.sign or label)
     return _mark_estimate(reading, tokenise(pay.value[:LINE_CHARS])) if isinstance(pay.value, str) else reading

@@ -10,12 +10,15 @@ from jobextract.schema import Method, Period, Salary
 # A year's pay, in multiples of what is ordinary in the market.
 POSSIBLE = (0.01, 60)  # outside this, the stated period cannot be right
 USUAL = (0.4, 6)  # inside this, it is a full wage
+LEAST_MONTHLY = 0.15  # where ads quote months, a smaller amount may be for a day or a shift
 WIDEST_RANGE = 100  # top over bottom
 
 
 class Reading(NamedTuple):
     salary: Salary | None = None
     flag: str | None = None
+    sign: str | None = None  # of the currency, as written
+    states_period: bool = False  # even one that the table has no name for
 
 
 def fits(figures: list[float], period: str, where: Market, band: tuple[float, float]) -> bool:
@@ -34,7 +37,9 @@ def plausible_periods(figures: list[float], where: Market) -> list[Period]:
         "year": (0.15 if "week" in where.periods and where.skilled == where.high else 0.3, 20),
     }
     periods = [period for period in where.periods if fits(middle, period, where, bands[period])]
-    if periods == ["hour"] and not fits(middle, "hour", where, (0, 2.5)):
+    if LEAST_MONTHLY * where.low <= middle[0] * 12 <= where.monthly_up_to:
+        return ["month"]
+    if periods == ["hour"] and not where.monthly_up_to and not fits(middle, "hour", where, (0, 2.5)):
         periods.append("year")  # "$120 - 130" may have lost its k
     return periods
 
@@ -65,10 +70,11 @@ def as_salary(amount: Amount, country: str | None, text: str, method: Method, co
             period = None
         elif code or not fits(figures, period, market("USD", country) or where, POSSIBLE):  # bare dollars are common
             period, flag = "other", "pay_period_implausible"
+    states_period = bool(period)
     if not period and code and where and len(periods := plausible_periods(figures, where)) == 1:
         period, note = periods[0], f"period not stated: only {periods[0]} is plausible for this amount in {code}"
     known_period = cast(Period, period) if period in PERIODS_A_YEAR else None
-    return Reading(Salary(low, high, code, known_period, text, method, note=note), flag)
+    return Reading(Salary(low, high, code, known_period, text, method, note=note), flag, amount.sign, states_period)
 
 
 def read_as_decimals(amount: Amount, where: Market | None) -> None:
@@ -93,6 +99,11 @@ def has_currency(amount: Amount, country: str | None) -> bool:
     """Return True if the amount has a currency. A lone letter, such as the R of rand, is one only at home."""
     sign = amount.sign or ""
     return bool(sign) and (len(sign) > 1 or not sign.isalpha() or bool(code_of(sign, country)))
+
+
+def market_of_salary(salary: Salary, sign: str | None) -> Market | None:
+    """Return the ordinary pay in a salary's currency, or in a likely one for its sign."""
+    return market_of(Amount(salary.min, salary.max, sign=sign), None, salary.currency)
 
 
 def market_of(amount: Amount, country: str | None, code: str | None = None) -> Market | None:

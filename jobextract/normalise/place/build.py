@@ -15,7 +15,7 @@ import msgspec
 
 from jobextract.lexicon import WordLists, read_words
 from jobextract.normalise.place.areas import COUNTRY, COUNTY, REGION, TOWN, Area, NameKind, package_folder
-from jobextract.normalise.place.divisions import Names, country_names, division_names
+from jobextract.normalise.place.divisions import Names, RegionCodes, country_names, division_names
 from jobextract.normalise.place.towns import town_names
 from jobextract.normalise.place.words import name_key
 
@@ -25,6 +25,7 @@ PRAGMA synchronous = OFF;
 CREATE TABLE areas (kind, country, region, county, town, population, latitude, longitude);
 CREATE TABLE names (key, area, match, PRIMARY KEY (key, area)) WITHOUT ROWID;
 CREATE TEMP TABLE unsorted (key, area, match);
+CREATE TABLE regions (country, region, code, PRIMARY KEY (country, region)) WITHOUT ROWID;
 CREATE TABLE words (key PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE countries (code, alpha3, currency, postcode, continent);
 """
@@ -36,11 +37,12 @@ def write_index(path: Path) -> None:
     for code in own["former_countries"]:
         countries.pop(code, None)
     areas = []
+    codes: RegionCodes = {}
     words = {language: _ordinary_words(language, count) for language, count in own.data["ordinary_words"].items()}
     english = words["en"]
 
     def names() -> Iterator[tuple[str, int, int]]:
-        for area, keys in _areas(countries, own):
+        for area, keys in _areas(countries, own, codes):
             areas.append(msgspec.structs.astuple(area)[:-1])
             number = len(areas)
             if area.kind == TOWN and not english.isdisjoint(keys):  # "Rest" is Rasht only in Turkish
@@ -55,6 +57,7 @@ def write_index(path: Path) -> None:
         index.executemany("INSERT INTO unsorted VALUES (?, ?, ?)", names())
         index.execute("INSERT INTO names SELECT * FROM unsorted ORDER BY key, area")
         index.executemany("INSERT INTO areas VALUES (?, ?, ?, ?, ?, ?, ?, ?)", areas)
+        index.executemany("INSERT INTO regions VALUES (?, ?, ?)", [(*where, code) for where, code in codes.items()])
         index.executemany("INSERT INTO words VALUES (?)", [(key,) for key in sorted(set().union(*words.values()))])
         index.executemany(
             "INSERT INTO countries VALUES (:iso, :iso3, :currencycode, :postalcoderegex, :continentcode)",
@@ -70,7 +73,7 @@ def _ordinary_words(language: str, count: int) -> set[str]:
     return set(map(name_key, sorted(uses, key=uses.__getitem__, reverse=True)[:count]))
 
 
-def _areas(countries: dict[str, Any], own: WordLists) -> Iterator[tuple[Area, Names]]:
+def _areas(countries: dict[str, Any], own: WordLists, codes: RegionCodes) -> Iterator[tuple[Area, Names]]:
     people: Counter[tuple[int, str, str | None, str | None]] = Counter()
     for town, keys in town_names(own):
         if town.region:
@@ -78,6 +81,7 @@ def _areas(countries: dict[str, Any], own: WordLists) -> Iterator[tuple[Area, Na
         if town.region and town.county:
             people[COUNTY, town.country, town.region, town.county] += town.population
         yield town, keys
-    yield from division_names([Area(*where, None, count, None, None) for where, count in people.items()], own)
+    divisions = [Area(*where, None, count, None, None) for where, count in people.items()]
+    yield from division_names(divisions, own, codes)
     for code, keys in country_names(countries, own).items():
         yield Area(COUNTRY, code, None, None, None, countries[code]["population"], None, None), keys

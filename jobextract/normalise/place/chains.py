@@ -4,11 +4,13 @@ import math
 from dataclasses import dataclass
 from functools import lru_cache
 
+from jobextract.lexicon import is_unspaced
 from jobextract.normalise.place.areas import COUNTRY, COUNTY, REGION, TOWN, Area, NameKind
 from jobextract.normalise.place.mentions import Mention
 from jobextract.normalise.place.words import CITY_REGIONS, CONVENTIONS
 
 STATE_CODE_COUNTRIES = CONVENTIONS["state_codes"]
+CITY_FIRST = CONVENTIONS["city_before_district"]
 STATE_CODE_FACTOR = 40
 MATCH_FACTORS: dict[int, float] = {NameKind.NAME: 1, NameKind.CODE: 1, NameKind.ALIAS: 0.3, NameKind.UNLIKE: 0.002}
 FOREIGN_FACTOR = 0.02
@@ -113,6 +115,8 @@ def _join(chain: Chain, mention: Mention, own: Readings, following: list[Mention
         return city
     if districts := _same_town(readings, own, mention, following):
         return districts
+    if is_town and _is_own_district(readings, mention):
+        return readings
     if is_town and len(chain.mentions) == 1 and names_town(readings, LARGE_TOWN // 5) and mention.link == "comma":
         return {}  # "Utrecht, Amersfoort" is a list
     wider = [area for area in (first.areas if len(chain.mentions) == 1 else readings) if area.kind != TOWN]
@@ -122,6 +126,12 @@ def _join(chain: Chain, mention: Mention, own: Readings, following: list[Mention
     if len(mention.key) <= 3 and any(area.kind == REGION for area in inside):
         return {area: weight for area, weight in inside.items() if area.kind == REGION}
     return inside
+
+
+def _is_own_district(city: Readings, mention: Mention) -> bool:
+    """Return True for a name right after a large East Asian city, where an address goes from wide to narrow."""
+    is_city = names_town(city, 5 * LARGE_TOWN) and max(city, key=city.__getitem__).country in CITY_FIRST
+    return is_city and is_unspaced(mention.text[0]) and all(a.population < 10 * LARGE_TOWN for a in mention.areas)
 
 
 def _near(readings: Readings, landmark: Readings) -> Readings:
@@ -182,7 +192,7 @@ def _same_town(readings: Readings, own: Readings, mention: Mention, following: l
     found: Readings = {}
     for city in [area for area in (*own, *readings) if area.population >= LARGE_TOWN and area.kind == TOWN]:
         is_second = city in own
-        if in_list or not (is_second or mention.link == "space" or city.country in CONVENTIONS["city_before_district"]):
+        if in_list or not (is_second or mention.link == "space" or city.country in CITY_FIRST):
             continue
         radius = math.sqrt(city.population / PEOPLE_PER_SQUARE_KM / math.pi)
         for part in readings if is_second else own:

@@ -24,10 +24,11 @@ MOST_NEIGHBOURS = 20
 SMALL_TOWN = 15_000
 VILLAGE = 3000
 HAMLET = 1000
+SHORT_ALIAS = 5  # letters
 SENTENCE = 9  # words
 
 
-def places_in(found: Scan, hints: Hints, text: str) -> list[Place]:
+def places_in(found: Scan, hints: Hints, text: str, home: str | None) -> list[Place]:
     chains = _without_misreadings(link_up(found.mentions))
     if found.opens_with_street and len(chains) == 2 and _is_district_of(*chains):
         del chains[0]
@@ -35,6 +36,10 @@ def places_in(found: Scan, hints: Hints, text: str) -> list[Place]:
     trusted = [(chain, readings) for chain in chains if (readings := _trusted(chain, hints, postal))]
     if postal:
         hints = (postal, *hints)
+    if found.has_unknown:
+        trusted = [(chain, kept) for chain, each in trusted if (kept := _among_unknown(chain, each, hints, home))]
+        at_home = [chain for chain, each in trusted if any(area.country == home for area in each)]
+        trusted = [(chain, each) for chain, each in trusted if not at_home or chain in at_home or not _is_loose(chain)]
     if found.has_unknown and len(trusted) == 1 and not postal and _is_coincidence(*trusted[0], hints):
         return []
     if len(trusted) == 1 and chains[-1].mentions[0].after_unknown and text.count(" ") > SENTENCE:
@@ -202,6 +207,34 @@ def _trusted(chain: Chain, hints: Hints, postal: frozenset[str]) -> Readings:
     return trusted
 
 
+def _is_loose(chain: Chain) -> bool:
+    """Return True for a lone name that unknown words touch."""
+    return len(chain.mentions) == 1 and (chain.mentions[0].after_unknown or chain.mentions[0].before_unknown)
+
+
+def _among_unknown(chain: Chain, readings: Readings, hints: Hints, home: str | None) -> Readings:
+    """Return the readings that hold beside unknown words, where one more name may be there by chance.
+
+    A foreign name of a place must stand apart from those words. Outside `home` a place must also be well known.
+    """
+    head = chain.mentions[0]
+    if len(chain.mentions) > 1:
+        return readings
+    is_loose, hinted = _is_loose(chain), frozenset([home]) if home else frozenset().union(*hints)
+    is_short = len(head.key) < SHORT_ALIAS and head.key.isascii()
+
+    def holds(area: Area) -> bool:
+        if area.country in hinted or area.kind == COUNTRY:
+            return not home or area.country == home or area.match != NameKind.CODE or head.key in keys_of("home_codes")
+        if area.match == NameKind.UNLIKE or (area.match == NameKind.ALIAS and is_short and is_loose):
+            return not is_loose and not home
+        if is_loose:
+            return not home or (area.population >= LARGE_TOWN and area.match == NameKind.NAME)
+        return not home or area.match == NameKind.NAME or area.population >= LARGE_TOWN / 2
+
+    return {area: weight for area, weight in readings.items() if holds(area)}
+
+
 def _is_part_of_a_name(head: Mention, readings: Readings) -> bool:
     """Return True if the words around a small town's name make it another's: "Fort Gordon", "St Julien Vocance"."""
     if head.closes_after not in keys_of("name_starts") and not (
@@ -301,7 +334,8 @@ def _postcode_patterns() -> list[tuple[re.Pattern[str], list[str]]]:
 
 def _postcode_countries(postcode: str) -> frozenset[str]:
     shape = re.sub(r"\d", "1", re.sub("^[A-Z]-", "", postcode))
-    return _countries_with(shape) | _countries_with(shape.replace("-", "").replace(" ", ""))
+    forms = (shape, shape.replace("-", "").replace(" ", ""), f"{shape} AA")  # the Dutch often leave out the letters
+    return frozenset().union(*map(_countries_with, forms))
 
 
 def _prefer(readings: Readings, wanted: Callable[[Area], bool], unless: float = BEYOND_HINT) -> Readings:

@@ -9,11 +9,12 @@ from typing import Any
 import msgspec
 from rapidfuzz import fuzz, process
 
-from jobextract.lexicon import WordLists, is_unspaced, split_list
+from jobextract.lexicon import WordLists, is_unspaced, read_words, split_list
 from jobextract.normalise.place.areas import COUNTY, REGION, Area, NameKind, package_folder
 from jobextract.normalise.place.words import CONVENTIONS, name_key
 
 Names = dict[str, int]  # key to NameKind
+RegionCodes = dict[tuple[str, str], str]  # by country and region
 
 TITLES = re.compile(
     r"(?i)^(?:(?:metropolitan |royal |city and )?(?:state|city|county|borough|district|province|provincia|provincie"
@@ -69,8 +70,11 @@ def country_names(countries: dict[str, Any], own: WordLists) -> dict[str, Names]
     return found
 
 
-def division_names(areas: list[Area], own: WordLists) -> Iterator[tuple[Area, Names]]:
-    """Yield GeoNames' regions and counties, each with the names and code of the ISO division that it resembles."""
+def division_names(areas: list[Area], own: WordLists, codes: RegionCodes) -> Iterator[tuple[Area, Names]]:
+    """Yield GeoNames' regions and counties, each with the names and code of the ISO division that it resembles.
+
+    `codes` is filled with the regions' ISO codes.
+    """
     names: dict[Area, Names] = {}
     by_key: defaultdict[tuple[str, int], dict[str, Area]] = defaultdict(dict)
     for area in areas:
@@ -82,17 +86,22 @@ def division_names(areas: list[Area], own: WordLists) -> Iterator[tuple[Area, Na
         names[area] |= _own(own.data["divisions"].get(area.country, {}).get(name, ""))
         by_key[area.country, area.kind] |= dict.fromkeys(names[area], area)
 
+    tied = read_words(__file__, "regions.toml").lists()
+    regions = {(area.country, area.region): area for area in areas if area.kind == REGION}
     translations = _translations("iso3166-2", own["division_languages"])
     entries, suffixes, with_counties = _standard("3166-2"), own.table("suffixes").lists(), own["with_counties"]
     in_standard: defaultdict[str, set[str]] = defaultdict(set)
     for entry in entries:
         in_standard[entry["code"][:2]].update(_keys([entry["name"]]))
+    alike: defaultdict[Area, list[dict[str, str]]] = defaultdict(list)
     for entry in entries:
         country, code = entry["code"].split("-")
         local = _keys([entry["name"], *re.findall(r"\[(\D+?)(?: [A-Z]{2}-\w+)?\]", entry["name"])])
         keys = local + _keys(language.gettext(entry["name"]) for language in translations)
         kind = COUNTY if "parent" in entry and country in with_counties else REGION
-        if match := _resembling(keys, by_key[country, kind], in_standard[country]):
+        region, *more = tied.get(entry["code"], [""])
+        local += map(name_key, more)
+        if match := regions.get((country, region)) or _resembling(keys, by_key[country, kind], in_standard[country]):
             known = dict.fromkeys(keys, NameKind.ALIAS.value) | dict.fromkeys(local, NameKind.NAME.value)
             is_used = code.isalpha() and len(code) > 1 and country not in own["unused_region_codes"]
             if is_used or (kind == COUNTY and country in CONVENTIONS["county_codes"]):
@@ -100,10 +109,16 @@ def division_names(areas: list[Area], own: WordLists) -> Iterator[tuple[Area, Na
             for suffix in suffixes.get(country, ()):
                 known |= {key + suffix: NameKind.NAME.value for key in keys if is_unspaced(key[:1])}
             names[match] = known | names[match]
+            if match.kind == REGION:
+                alike[match].append(entry)
         elif "parent" not in entry and country not in with_counties:  # merged, split or spelt beyond recognition
             area = Area(COUNTY, country, None, entry["name"], None, own.data["unmatched_population"], None, None)
             names[area] = dict.fromkeys(local, NameKind.NAME.value)
     yield from names.items()
+    for area, found in alike.items():
+        if len(top := [entry for entry in found if "parent" not in entry] or found) == 1:
+            codes[area.country, area.region or ""] = top[0]["code"]
+    codes |= {(code[:2], region): code for code, (region, *_) in tied.items()}
 
     for country in own.data["districts"]:
         for name, region in own.table("districts").table(country).entries():

@@ -1,7 +1,7 @@
 """Collects what an ad and its source say about the country, apart from the place itself."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from jobextract.normalise.place.areas import COUNTRY
 from jobextract.normalise.place.gazetteer import areas_named, countries
@@ -33,6 +33,35 @@ def country_code(name: object) -> str | None:
     return next((area.country for area in regions if area.country in CONVENTIONS["regions_are_countries"]), None)
 
 
+def url_country(url: object) -> str | None:
+    """Return the country that an address's host belongs to.
+
+    >>> url_country("https://jobs.example.com.co/1"), url_country("https://uk.example.com/1"), url_country("https://x.io")
+    ('CO', 'GB', None)
+    """
+    return _host_country(host[1].lower()) if (host := HOST.match(as_text(url))) else None
+
+
+@lru_cache(maxsize=1024)
+def may_be_abroad(place: str) -> bool:
+    """Return True if a place's words reach beyond one country, or exclude one.
+
+    >>> [may_be_abroad(place) for place in ("Remote, Europe", "Anywhere", "Outside Spain", "Head office")]
+    [True, True, True, False]
+    """
+    return bool(_wider_words().search(place))
+
+
+@cache
+def _wider_words() -> re.Pattern[str]:
+    return WORDS.regex(r"(?i)(?<![a-z])(?:{abroad}|{continents}|{excluding}|{beyond})(?![a-z])")
+
+
+def language_country(language: str | None) -> str | None:
+    """Return the country that nearly all ads in a language come from, if there is one."""
+    return LANGUAGE_COUNTRIES[language][0] if language in WORDS["national_languages"] else None
+
+
 def gather(country: object, url: object, currency: object, language: object) -> Hints:
     if country is url is currency is language is None:
         return ()
@@ -57,11 +86,13 @@ def _countries_of(currency: str) -> list[str]:
     return [country.code for country in countries().values() if country.currency == currency]
 
 
+@lru_cache(maxsize=1024)
 def _host_country(host: str) -> str | None:
     """Return the country of a domain, or of a board's national host such as uk.example.com."""
     labels = host.split(".")
     if len(labels[-1]) == 2:
-        return None if labels[-1] in keys_of("generic_domains") else country_code(labels[-1])
+        is_national = len(labels) > 2 and labels[-2] in keys_of("national_domains")
+        return country_code(labels[-1]) if is_national or labels[-1] not in keys_of("generic_domains") else None
     if labels[-1] in keys_of("us_domains"):
         return "US"
     national = len(labels) == 3 and len(labels[0]) == 2 and labels[0] not in keys_of("not_national_hosts")

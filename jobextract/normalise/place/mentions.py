@@ -14,8 +14,9 @@ from jobextract.normalise.place.words import CONVENTIONS, WORD, common_keys, key
 # How a name hangs on the one before: in one phrase, by a comma or bracket, as the next of a list, as a landmark.
 Link = Literal["space", "comma", "list", "near"]
 
-LONGEST_NAME = 8  # words
-PARTS = re.compile(r"([,;|\n•·、])")
+LONGEST_NAME, LONGEST_THAI_NAME = 8, 16  # words; in Thai each letter counts as one
+PARTS = re.compile(r"([,;|\n•·、،])")
+DOT_IN_ADDRESS = re.compile("(?<=[\u3400-\u9fff])·(?=[\u3400-\u9fff])")  # between a city and its district
 POSTCODE = re.compile(
     r"\b(?:(?P<GB>[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2})|(?P<CA>[A-Z]\d[A-Z] ?\d[A-Z]\d)"
     r"|\d{4} ?[A-Z]{2}(?=,? [A-Z'][a-z])|\d{3,5}-\d{3,4}|\d\d-\d{3}|\d{3} \d\d|(?:[A-Z]-)?\d{4,6})\b"
@@ -56,7 +57,7 @@ def scan(text: str) -> Scan:
     if "&" in text:
         text = html.unescape(text)
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", text)
+        text = DOT_IN_ADDRESS.sub("-", unicodedata.normalize("NFKC", text))
     if DIGIT.search(text):
         department = DEPARTMENT.search(text)
         for postcode in POSTCODE.finditer(text):
@@ -69,7 +70,7 @@ def scan(text: str) -> Scan:
     for part in parts:
         if part in (";", "|", "\n", "•", "·", "、"):
             link = "list"
-        elif part != ",":
+        elif part not in ",،":
             before = len(found.mentions)
             if not _scan_part(part, link, found):
                 break
@@ -108,7 +109,8 @@ def _scan_part(part: str, link: Link, found: Scan) -> bool:
         if start and gaps[start] != " " and (mark := _link(gaps[start])):
             link = link if link in ("list", "near") and not touching else mark
             phrase_start, unknown, in_street, touching = len(mentions), False, False, None
-        for end in range(min(len(words), start + LONGEST_NAME), start, -1):
+        longest = LONGEST_THAI_NAME if "\u0e01" <= words[start] <= "\u0e5b" else LONGEST_NAME
+        for end in range(min(len(words), start + longest), start, -1):
             key = "".join(keys[start:end])
             role = roles.get(key)
             if role and not (len(key) <= 3 and key != "na" and _is_code(words[start:end], end, gaps, link, mentions)):
@@ -125,6 +127,8 @@ def _scan_part(part: str, link: Link, found: Scan) -> bool:
             in_street, touching = True, None
         elif in_street:
             in_street = not key[0].isdigit()
+        elif areas and link == "near" and _is_excluded(keys[:start], areas):
+            return False
         elif areas and not (touching and key in common_keys()):
             text = "".join(pieces[2 * start + 1 : 2 * end])
             touching = Mention(text, key, areas, link, after_unknown=unknown)
@@ -145,6 +149,15 @@ def _scan_part(part: str, link: Link, found: Scan) -> bool:
             unknown, touching = True, None
         start = end
     return True
+
+
+def _is_excluded(before: list[str], areas: tuple[Area, ...]) -> bool:
+    """Return True for "outside Quebec", and False for "outside Leeds", which is near that town."""
+    if keys_of("beyond").isdisjoint(before[-2:]):
+        return False
+    largest = max(areas, key=lambda area: area.population)
+    towns = (area for area in areas if area.kind == TOWN and area.match == NameKind.NAME)
+    return largest.kind > COUNTY and not any(town.population * 4 > largest.population for town in towns)
 
 
 def _is_sector(key: str) -> bool:

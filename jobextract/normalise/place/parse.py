@@ -39,15 +39,20 @@ def parse_locations(
     >>> [place.city for place in parse_locations("München, Wien oder Zürich")]
     ['Munich', 'Vienna', 'Zürich']
     """
-    hints = gather(country, url, currency, language)
+    return read_places(items_of(value), gather(country, url, currency, language))
+
+
+def read_places(items: list[str | Address], hints: Hints, home: str | None = None) -> list[Place]:
+    """Return the items' places. `home` is the country of nearly all the other ads, which only plain words overrule."""
     places: dict[tuple[str | None, ...], Place] = {}
-    for item in items_of(value):
-        for place in _from_address(item, hints) if isinstance(item, Address) else _from_text(item, hints):
+    for item in _joined(items, hints):
+        for place in _from_address(item, hints, home) if isinstance(item, Address) else _from_text(item, hints, home):
             places.setdefault((place.city, place.region, place.country), place)
     if len(places) == 1:
         return list(places.values())
     # "Germany; Berlin" is one place.
-    narrower = {(None, None, country) for city, region, country in places if city or region}
+    narrower = {(None, region, country) for city, region, country in places if city}
+    narrower |= {(None, None, country) for city, region, country in places if city or region}
     return [place for key, place in places.items() if key not in narrower]
 
 
@@ -79,12 +84,25 @@ def written(item: str | Address) -> str:
     return ", ".join(dict.fromkeys(filter(None, map(as_text, (item.city, item.region, item.postcode, item.country)))))
 
 
+def _joined(items: list[str | Address], hints: Hints) -> list[str | Address]:
+    """Join a list that is one address in parts, such as ["Dublin", "OH"]. Any other list stays as it is."""
+    parts = [item for item in items if isinstance(item, str) and "," not in item]
+    if not 1 < len(parts) == len(items) <= 3:
+        return items
+    are_wider = all(any(area.kind != TOWN for area in areas_named(name_key(part[:LINE_CHARS]))) for part in parts[1:])
+    text = ", ".join(parts)
+    if are_wider and len(places := _from_text(text, hints, None)) == 1 and places[0].latitude is not None:
+        is_first = any(area.town == places[0].city for area in areas_named(name_key(parts[0])))
+        return [text] if is_first else items
+    return items
+
+
 @lru_cache(maxsize=8192)
-def _from_text(text: str, hints: Hints) -> tuple[Place, ...]:
+def _from_text(text: str, hints: Hints, home: str | None) -> tuple[Place, ...]:
     if len(text) > LINE_CHARS:
         return ()
     found = scan(text)
-    places = places_in(found, hints, text)
+    places = places_in(found, hints, text, home)
     if not places and found.postcodes and hints and (place := _village_after_postcode(text, hints[0])):
         return (place,)
     if len(places) == 1 and places[0].region and not places[0].city:
@@ -105,7 +123,7 @@ def _village_after_postcode(text: str, hinted: frozenset[str]) -> Place | None:
     return place if fits and _is_town_name(last[2], [place]) else None
 
 
-def _from_address(address: Address, hints: Hints) -> list[Place]:
+def _from_address(address: Address, hints: Hints, home: str | None) -> list[Place]:
     """Read an address whose parts are labelled. Its country is trusted, and an unknown town is kept."""
     text, point = written(address), _point(address)
     city, region, postcode = as_text(address.city), as_text(address.region), as_text(address.postcode)
@@ -116,7 +134,7 @@ def _from_address(address: Address, hints: Hints) -> list[Place]:
         hints = (frozenset([country]),)
 
     def read(*parts: str) -> list[Place]:
-        found = _from_text(", ".join(filter(None, (*parts, postcode, rest))), hints)
+        found = _from_text(", ".join(filter(None, (*parts, postcode, rest))), hints, country or home)
         return [place for place in found if place.country == country or not country]
 
     places = read(city, region)
@@ -172,7 +190,7 @@ def _is_town_name(name: str, places: list[Place]) -> bool:
     if not 1 <= len(words) <= 4 or len(name) < 4 or not all(c.isalpha() or c in " -'’." for c in name):
         return False
     key = name_key(name)
-    if key in word_roles() or any(word_key(word) in _no_names() for word in words):
+    if name.endswith("..") or key in word_roles() or any(word_key(word) in _no_names() for word in words):
         return False
     country = places[0].country if places else None
     areas = [area for mention in scan(name).mentions for area in mention.areas]

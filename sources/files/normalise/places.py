@@ -1,28 +1,22 @@
 """Reads a row's places, from one column or from their parts."""
 
-from collections import Counter
 from itertools import zip_longest
 from typing import Any
 
-from jobextract.normalise.place import parse_location
 from jobextract.schema import Address
 
 from ..cells import flat_texts
 from ..names import ADDRESS_PARTS
-from .columns import Choices
 from .reader import Cells, RowReader
 
-FEWEST_PLACES = 8
-FEWEST_ROWS = 20  # in which two places that agree are enough, if no other disagrees
 
-
-def places(reader: RowReader, cells: Cells) -> list[str | Address]:
-    found = _main_places(reader, cells)
+def places(reader: RowReader, cells: Cells, field: str = "location") -> list[str | Address]:
+    found = _main_places(reader, cells, field)
     return [*found, *reader.texts(cells, "more_locations")] if "more_locations" in reader.names else found
 
 
-def _main_places(reader: RowReader, cells: Cells) -> list[str | Address]:
-    written = [] if (value := reader.value(cells, "location")) is None else flat_texts(value)
+def _main_places(reader: RowReader, cells: Cells, main: str) -> list[str | Address]:
+    written = [] if (value := reader.value(cells, main)) is None else flat_texts(value)
     written = [text for text in written if not text.endswith(":")]  # a page's label, scraped without its value
     if reader.names.keys().isdisjoint(ADDRESS_PARTS):
         return list(written)
@@ -63,18 +57,3 @@ def _degrees(value: Any, most: int) -> float | None:
     except ValueError:
         return None
     return degrees if 0 < abs(degrees) <= most else None
-
-
-def table_country(choices: Choices) -> str | None:
-    """Return the country that nearly all of a table's unambiguous places are in. It resolves the others."""
-    for field in ("market", "country", "location", "city"):
-        for column, _ in choices.get(field, [])[:1]:
-            found = Counter(place.country for value in column.values if (place := parse_location(value)))
-            del found[None]  # a name that several countries share is no vote
-            least = FEWEST_PLACES if field in ("location", "city") else 1
-            if len(found) == 1 and column.filled >= FEWEST_ROWS:
-                least = min(least, 2)
-            for country, count in found.most_common(1):
-                if count >= max(least, 0.9 * found.total()):
-                    return country
-    return None

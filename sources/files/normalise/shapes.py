@@ -68,10 +68,10 @@ def is_date(value: str) -> bool:
     return len(value) < 60 and parse_date(value, ANY_DAY, day_first=True) is not None
 
 
-def is_place(value: str) -> bool:
+def is_place(value: str, country: str | None = None) -> bool:
     from jobextract.normalise.place import parse_location
 
-    return len(value) < 80 and parse_location(value) is not None
+    return (country is not None or len(value) < 80) and parse_location(value, country) is not None
 
 
 def is_town(value: str) -> bool:

@@ -1,26 +1,34 @@
 """Converts a table's rows to postings."""
 
+import hashlib
 import os
 import re
 from datetime import datetime
 from functools import lru_cache
 
 import msgspec
+from msgspec.structs import replace
 
 from jobextract.normalise.dates import parse_datetime
+from jobextract.normalise.place.hints import url_country
 from jobextract.schema import Posting
 from jobextract.source import Json
 from jobextract.util.errors import Skip
 
 from ..cells import VALUES, flat_texts
-from ..names import DOUBTFUL, is_personal
+from ..names import is_personal
 from ..reading.profile import Profile
-from . import shapes, times
+from ..settings import ALIASES
+from . import notes, shapes, times
 from .columns import JOINED, Choices, choose_columns
+from .context import given_context, table_country, usual_host_country, with_pay
+from .employers import employer_in_text, is_filler, titles_name_employers
+from .gaps import fill_gaps
 from .links import link_key
 from .pay import PayReader
-from .places import places, table_country
+from .places import places
 from .reader import Cells, RowReader
+from .repeats import Repeats
 from .shapes import is_no_employer
 from .text import TextReader
 
@@ -29,6 +37,8 @@ TEXT_FIELDS = (
     *("company_size", "company_stage", "work_mode", "seniority", "experience", "education", "languages", "posted"),
     "expires",
 )
+EMPLOYERS = ("company", "other_company")
+RATING = re.compile(r"^[1-5][.,]\d\s+")
 HOURS = {"F": "full-time", "P": "part-time", "FT": "full-time", "PT": "part-time", "CT": "contract", "FL": "freelance"}
 GLUED = re.compile(r"(?<=[a-z]{3})(?=[A-Z][a-z])(?!Time|Term)")
 LEVELS = {"EN": "entry level", "MI": "mid level", "SE": "senior", "EX": "executive"}
@@ -43,13 +53,22 @@ class Table:
     def __init__(self, profile: Profile, options: Json, path: str) -> None:
         chosen = options.get("column", {})
         choices = choose_columns(profile, chosen, profile.options.get("column", {}))
+        choices = fill_gaps(profile, choices, {ALIASES.get(field, field) for field in chosen})
         self.reader = RowReader(choices)
+        self.dataset = options.get("dataset") or _dataset(profile)
+        context = given_context(options)
+        context = replace(context, country=context.country or table_country(profile, choices))
+        self.country = context.country.value if context.country else None
+        self.hosts = {None, self.country, usual_host_country(choices)}
+        self.repeats = Repeats(choices)
+        self.has_employers = "company" in chosen or any(c.column.filled for f in EMPLOYERS for c in choices.get(f, []))
+        self.splits_titles = not self.has_employers and titles_name_employers(choices["title"][0].column)
         self.text = TextReader(choices, joins_descriptions="description" in chosen)
-        self.pay = PayReader(self.reader, choices, profile, options.get("pay_is_estimate"))
+        self.pay = PayReader(self.reader, choices, profile, options.get("pay_is_estimate"), self.country)
+        self.context = with_pay(context, self.pay.amounts)
         self.text_fields = [field for field in TEXT_FIELDS if field in choices]
         self.has_mode_marks = "hybrid" in choices or "remote_share" in choices
         self.counts_months = any(choice.meaning.unit for choice in choices.get("experience", [])[:1])
-        self.country = table_country(choices)
         self.day_first = profile.day_first
         if options.get("day_first") is not None:
             self.day_first = dict.fromkeys("./-", bool(options["day_first"]))
@@ -65,7 +84,7 @@ class Table:
         }
         used |= {*self.text.descriptions, *self.reader.nested, *counters}
         self.not_extra = used | {column.name for column in top if is_personal(column.name)}
-        self.notes = self._notes(choices, profile)
+        self.notes = self._notes(choices, profile, bool(self.fetched_at))
 
     def posting(self, row: Json, id_is_taken: bool, url_is_taken: bool) -> Posting:
         reader = self.reader
@@ -78,9 +97,14 @@ class Table:
         if posting.company and is_no_employer(posting.company):
             posting.company = None
         posting.source_id = (reader.text(cells, "id") or "").removesuffix(".0") or None
-        posting.description = self.text.read(cells)
         posting.location = places(reader, cells)
-        posting.country_hint = self.country
+        posting.identity = link_key(posting, url_is_taken) or self._identity(posting, cells, id_is_taken)
+        own = self.repeats.remove_from(cells) if self.repeats.names else cells
+        posting.description = self.text.read(own)
+        self._fill_gaps(posting, cells)
+        posting.dataset, posting.country_hint, posting.context = self.dataset, self.country, self.context
+        if self.country and url_country(posting.url) not in self.hosts:  # as in a later part of a joined file
+            posting.context = replace(self.context, country=None)
         posting.remote_guess = reader.flag(cells, "remote")
         if self.has_mode_marks and not posting.work_mode:
             posting.work_mode = self._marked_mode(cells)
@@ -90,14 +114,26 @@ class Table:
             posting.seniority = LEVELS.get(posting.seniority, posting.seniority)
         posting.remote_in = reader.texts(cells, "remote_in")
         posting.employment_type = [_type_label(label) for label in reader.texts(cells, "employment_type")]
-        posting.skills = reader.texts(cells, "skills")
+        posting.skills = reader.texts(own, "skills")
         posting.salary, posting.salary_is_estimate = self.pay.read(cells)
         posting.posted = posting.posted or times.days_ago(reader.text(cells, "days_ago"))
         posting.day_first = self._is_day_first(posting.posted, posting.expires)
         posting.fetched_at = self._scrape_time(reader.text(cells, "fetched_at")) or self.fetched_at
         posting.extra = {name: _extra(cell) for name, cell in cells.items() if name not in self.not_extra}
-        posting.identity = link_key(posting, url_is_taken) or self._identity(posting, cells, id_is_taken)
         return posting
+
+    def _fill_gaps(self, posting: Posting, cells: Cells) -> None:
+        """Correct the title, employer and place. Ids hash them as first read, so this comes after the identity."""
+        if "other_location" in self.reader.names:
+            posting.location = places(self.reader, cells, "other_location")
+        if self.splits_titles and posting.title and len(lines := posting.title.split("\n")) > 1:
+            posting.title, posting.company = lines[0], lines[-1].strip()
+        elif not self.has_employers and not posting.company:
+            posting.company = employer_in_text(posting.description or "")
+        elif not posting.company and (other := self.reader.text(cells, "other_company")):
+            posting.company = None if is_no_employer(other) else RATING.sub("", other)
+        if posting.company and is_filler(posting.company):
+            posting.company = None
 
     def _marked_mode(self, cells: Cells) -> str | None:
         if self.reader.flag(cells, "hybrid"):
@@ -121,31 +157,30 @@ class Table:
         own = (cell for name, cell in cells.items() if name not in left_out and name not in self.reader.nested)
         return "\n".join([self.scope if posting.source_id else "", *sorted(flat_texts(list(own)))])
 
-    def _notes(self, choices: Choices, profile: Profile) -> list[str]:
-        taken = ", ".join(
-            f"{field}={(' + ' if field in JOINED else ' or ').join(choice.column.name for choice in found)}"
-            + " (by its values)" * (found[0].meaning.tier == DOUBTFUL)
-            for field in sorted(choices, key=lambda field: field != "title")
-            if (found := [choice for choice in choices[field] if choice.column.filled])
-        )
-        notes = [f"{'columns' if profile.has_header else 'no header; columns'}: {taken}"]
-        if self.pay.looks_estimated:
-            notes.append(
-                "nearly every row has a pay figure that its text does not state, so they are taken as the board's "
-                "estimates. If they are the employers' own, pass --no-pay-is-estimate."
+    def _notes(self, choices: Choices, profile: Profile, has_scrape_time: bool) -> list[str]:
+        found = [notes.columns_note(choices, profile)]
+        found.append(notes.context_note(self.context, self.dataset, self.pay.amounts, self.pay.unit))
+        if why := self.pay.why_estimated:
+            found.append(
+                f"{why}, so they are taken as the board's estimates. If they are the employers' own, pass "
+                "--no-pay-is-estimate."
             )
-        dates = [v for f in ("posted", "expires", "fetched_at") for c in choices.get(f, []) for v in c.column.values]
-        if unsure := next(
-            (v for v in dates if (mark := times.separator(v)) in ("/", "-") and mark not in self.day_first), None
-        ):
-            notes.append(
-                f"nothing shows whether {unsure!r} has the day or the month first, so each ad's country decides, or it "
-                "gets no date. Say which with --day-first or --no-day-first."
+        if self.repeats.names:
+            found.append(
+                f"unrelated employers' ads share the same words in {' and '.join(map(repr, self.repeats.names))}, so "
+                "those are taken as the site's and left out."
             )
-        is_relative = "days_ago" in choices or any(value.endswith(" ago") for value in map(str.lower, dates))
-        if is_relative and not self.fetched_at and "fetched_at" not in choices:
-            notes.append("dates such as '3 days ago' need the day of the scrape. Give it with --fetched-at.")
-        return notes
+        return [
+            *found,
+            *notes.unusable_notes(choices, self.country),
+            *notes.date_notes(choices, self.day_first, has_scrape_time),
+        ]
+
+
+def _dataset(profile: Profile) -> str:
+    """Return a name that all tables with the same columns share, in any order and with or without row numbers."""
+    names = {column.path[0] for column in profile.columns if not (column.is_late or shapes.is_counter(column))}
+    return "table-" + hashlib.sha256("\n".join(sorted(names)).encode(errors="replace")).hexdigest()[:8]
 
 
 @lru_cache(maxsize=256)

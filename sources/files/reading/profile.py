@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice, pairwise
 from typing import Any
 
 from msgspec import Struct
@@ -21,6 +21,11 @@ MOST_COLUMNS = 2000
 KEPT_VALUES, KEPT_CHARS = 24, 120
 DEPTH = 4
 LONG_TEXT = 300
+FEWEST_TO_COMPARE, NEARLY_ALL = 20, 0.8
+FEWEST_REPEATED, MOST_REPEATED = 4, 200
+SHORTEST_MENU, LONGEST_MENU = 80, 2000
+PIECES = re.compile(r"[,;|\n]")
+AMOUNT = re.compile(r"(?<![\d.,])(\d{1,3})(?:([.,' ]?000(?:\.0)?(?![.,' ]?\d)| ?[kK]\b)|[\d.,]*)")
 NUMERIC_DATE = re.compile(r"\D{0,30}?(\d\d?)([./-])(\d\d?)\2(?:\d\d){1,2}(?!\d)")
 FIGURE = re.compile(r"[1-9]\d*(?:[.,' \xa0\u202f]\d{3})*")
 IN_NUMBER = re.compile(r"(?<=\d)[.,'’ \xa0\u202f](?=\d{3})")
@@ -36,6 +41,10 @@ class Column(Struct, omit_defaults=True):
     in_list: bool = False
     figures: int = 0  # rows in which it holds a number, beside a long text
     quoted: int = 0  # those whose text has that number too
+    thousands: list[int] = []  # each row's figures in thousands, if nearly all are whole thousands
+    repeated: list[str] = []  # the lines or list items that nearly all of its values have
+    shared: int = 0  # per cent of its text, in pairs of words that nearly all of its values have
+    is_late: bool = False  # it first appears after the sampled rows
 
     @property
     def name(self) -> str:
@@ -75,7 +84,34 @@ def profile_of(table: Iterable[Json | Dropped]) -> Profile:
         column = columns[path]
         column.filled, column.distinct, column.length = len(texts), len(distinct), sum(map(len, texts)) // len(texts)
         column.values = [text[:KEPT_CHARS] for text in distinct[:: max(1, len(distinct) // KEPT_VALUES)][:KEPT_VALUES]]
+        if len(texts) >= FEWEST_TO_COMPARE:
+            _compare(column, texts)
     return Profile(columns=list(columns.values()), rows=count, day_first=orders.settled())
+
+
+def _compare(column: Column, texts: list[str]) -> None:
+    """Note what a column's values have in common."""
+    column.repeated = _repeated(column, texts)
+    if column.length < KEPT_CHARS:
+        figures = [found for text in texts for found in AMOUNT.findall(text)]
+        whole = [int(digits) for digits, thousand in figures if thousand]
+        column.thousands = whole if len(whole) >= 0.95 * len(figures) else []
+    if SHORTEST_MENU < column.length < LONGEST_MENU:
+        pairs = [set(pairwise(text.split())) for text in list(dict.fromkeys(texts))[:FEWEST_TO_COMPARE]]
+        counts = Counter(chain.from_iterable(pairs))
+        shared = sum(count for count in counts.values() if count >= NEARLY_ALL * FEWEST_TO_COMPARE)
+        column.shared = 100 * shared // max(counts.total(), 1)
+
+
+def _repeated(column: Column, texts: list[str]) -> list[str]:
+    if column.length < FEWEST_REPEATED * 3:
+        return []
+    split = PIECES.split if column.length < LONG_TEXT else str.splitlines
+    counts = Counter(piece for text in texts for piece in set(map(str.strip, split(text))))
+    found = [
+        piece for piece, count in counts.items() if count >= NEARLY_ALL * len(texts) and 0 < len(piece) < KEPT_CHARS
+    ]
+    return sorted(found)[:MOST_REPEATED] if len(found) >= FEWEST_REPEATED else []
 
 
 def _sample(row: Json, columns: dict[tuple[str, ...], Column], values: dict[tuple[str, ...], list[str]]) -> None:

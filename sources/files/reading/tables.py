@@ -35,6 +35,8 @@ def read_tables(kind: str, entry: Entry) -> Iterator[Reply | Dropped]:
                     for name, lines in sheets(file, kind == "xlsx", meanings)
                 }
                 yield from _sheet_records(grids, entry)
+    elif kind == "sqlite":
+        yield from _database_records(entry)
     elif kind == "xml":
         yield from _records(_feed_rows(entry), entry)
     elif not (encoding := entry.options.get("encoding") or encoding_of(entry.file)):
@@ -81,6 +83,23 @@ def _sheet_records(grids: dict[str, Grid], entry: Entry) -> Iterator[Reply | Dro
             yield from _records(grid, entry._replace(part=name, is_among_others=True))
 
 
+def _database_records(entry: Entry) -> Iterator[Reply | Dropped]:
+    """Yield the rows of the tables that name a title and are not much narrower than another, else of the widest."""
+    from jobextract.formats.sqlite import sqlite_tables
+
+    with sqlite_tables(entry.file) as tables:
+        filled = {name: table for name, table in tables.items() if next(iter(table), None)}
+        if not filled:
+            raise BadInput("empty_file", "its tables are empty. If a program still has it open, close that first.")
+        chosen = entry.options.get("column", {}).get("title")
+        known = {name: sum(bool(meanings(column)) for column in table.names) for name, table in filled.items()}
+        titled = [name for name, table in filled.items() if chosen in table.names or any(map(names_title, table.names))]
+        most = max(known[name] for name in titled or filled)
+        wanted = [name for name in titled if 2 * known[name] > most] or [max(titled or filled, key=known.__getitem__)]
+        for name in wanted:
+            yield from _records(filled[name], entry._replace(part=name, is_among_others=len(wanted) > 1))
+
+
 def _records(table: Iterable[Json | Dropped], entry: Entry) -> Iterator[Reply | Dropped]:
     profile = profile_of(table)
     profile.has_header = not isinstance(table, Grid) or table.has_header
@@ -98,7 +117,7 @@ def _records(table: Iterable[Json | Dropped], entry: Entry) -> Iterator[Reply | 
             yield from marked_up
             continue
         if not known.issuperset(row) and len(known) < MOST_COLUMNS:  # JSON objects may differ in their keys
-            profile.columns += [Column([key]) for key in row if key not in known]
+            profile.columns += [Column([key], is_late=True) for key in row if key not in known]
             known.update(row)
             context = msgspec.to_builtins(profile)
         try:

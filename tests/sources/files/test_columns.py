@@ -57,7 +57,7 @@ def test_names(field):
 def test_the_run_says_once_which_column_it_took(read, caplog):
     with caplog.at_level(logging.INFO, "jobextract"):
         read("Stelle|Firma|Farbe", "Koch|Adler|rot", "Kellner|Adler|blau")
-    assert [message.split("ads.csv: ")[1] for message in caplog.messages if "ads.csv" in message] == [
+    assert [message.split("ads.csv: ")[1] for message in caplog.messages if "columns" in message] == [
         "columns: title=Stelle, company=Firma"
     ]
 

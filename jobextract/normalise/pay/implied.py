@@ -1,0 +1,124 @@
+"""Completes an amount with the currency and period that a local reader would assume."""
+
+from collections import Counter
+from collections.abc import Iterable
+from statistics import median
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from jobextract.normalise.pay.annual import PERIODS_A_YEAR
+from jobextract.normalise.pay.currencies import CUSTOMS, code_of, currencies, currency_of, market
+from jobextract.normalise.pay.field import read_field
+from jobextract.normalise.pay.plausible import USUAL, Reading, fits, plausible_periods
+from jobextract.normalise.pay.tokens import codes, tokenise
+from jobextract.schema import Context, Period, Salary
+
+WAGE = (0.05, 20)  # a year's pay in multiples of the ordinary. Outside this, a bare amount is in some other currency
+SMALL = 1000  # a bare whole number under this may count thousands
+FEWEST_AMOUNTS, LEAST_SHARE = 3, 0.1  # of a column's amounts, to show that it has a period
+UNIT_SIZES = {"k": 1e3, "万": 1e4, "lakh": 1e5, "million": 1e6}
+
+
+class Implied(NamedTuple):
+    salary: Salary | None
+    currency_note: str | None = None  # why, where the currency is inferred
+
+
+def implied(reading: Reading, country: str | None, context: Context, year: int | None = None) -> Implied:
+    """Return the reading's pay, with the currency and period that its country and its context imply.
+
+    >>> salary = implied(read_field("49.000 - 68.000", "DE"), "DE", Context()).salary
+    >>> salary.currency, salary.period
+    ('EUR', 'year')
+    """
+    if not (salary := reading.salary):
+        return Implied(None)
+    note = None
+    if context.currency and _may_be_in(reading, context.currency.value):
+        salary, note = replace(salary, currency=context.currency.value), context.currency.text
+    elif not salary.currency and not reading.sign and (code := _local_currency(salary, country, context, year)):
+        salary, note = replace(salary, currency=code), f"currency not stated: that of {country}"
+    if not reading.states_period:
+        is_doubtful = not reading.sign and (_is_small(salary) or bool(context.periods))
+        salary = _with_period(salary, country, context, needs_support=is_doubtful)
+    return Implied(salary, note)
+
+
+def usual_periods(amounts: Iterable[str], country: str | None, context: Context) -> tuple[Period, ...]:
+    """Return the periods that a column's amounts state, or that their size leaves no doubt of, commonest first."""
+    readings = [reading for amount in amounts if (reading := read_field(amount, country)).salary]
+    salaries = [implied(reading, country, context).salary for reading in readings]
+    if not all(_is_small(salary) for salary in salaries if salary):  # then a small figure counts no thousands
+        unstated = zip(salaries, readings, strict=True)
+        salaries = [s if r.states_period else s and _with_period(s, country, context, False) for s, r in unstated]
+    counts = Counter(salary.period for salary in salaries if salary and salary.period)
+    least = max(FEWEST_AMOUNTS, LEAST_SHARE * counts.total())
+    return tuple(period for period, count in counts.most_common() if count >= least or period == "hour")
+
+
+def usual_unit(figures: list[float], country: str | None) -> str | None:
+    """Return what a column of bare figures is counted in, if they are too small to be wages as they stand.
+
+    >>> usual_unit([2800, 3500, 5000], "KR"), usual_unit([2800, 3500, 5000], "DE")
+    ('万', None)
+    """
+    local = currency_of(country)
+    unit = next((unit for code, unit in CUSTOMS.table("units").entries() if local and code == local.code), None)
+    if not (figures and unit and (where := market(None, country))):
+        return None
+    middle = median(figures)
+    is_too_small = middle * PERIODS_A_YEAR["hour"] < 0.6 * where.low
+    is_wage = any(fits([middle * UNIT_SIZES[unit]], period, where, USUAL) for period in ("month", "year"))
+    return unit if is_too_small and is_wage else None
+
+
+def sign_in(text: str) -> str | None:
+    """Return the first currency sign in a text."""
+    tokens = tokenise(text)
+    return tokens.values[at] if (at := tokens.kinds.find(codes("CURRENCY"))) >= 0 else None
+
+
+def _figures(salary: Salary) -> list[float]:
+    return [figure for figure in (salary.min, salary.max) if figure]
+
+
+def _is_small(salary: Salary) -> bool:
+    return all(figure < SMALL and figure == int(figure) for figure in _figures(salary))
+
+
+def _may_be_in(reading: Reading, code: str) -> bool:
+    """Return True if the amount has no currency, or only a sign that this one shares with others, such as $."""
+    if not reading.sign:
+        return not (reading.salary and reading.salary.currency)
+    own = currencies().get(code)
+    is_shared = any(f"{reading.sign}?" in currency.signs for currency in currencies().values())
+    return is_shared and bool(own and own.countries and code_of(reading.sign, own.countries[0]) == code)
+
+
+def _local_currency(salary: Salary, country: str | None, context: Context, year: int | None) -> str | None:
+    if not (local := currency_of(country)) or not (where := market(local.code, country)):
+        return None
+    if (year or 0) < CUSTOMS.data["euro_since"].get(country, 0):
+        return None
+    period = salary.period or (context.period and context.period.value)
+    is_wage = any(fits(_figures(salary), each, where, WAGE) for each in ([period] if period else where.periods))
+    return local.code if is_wage else None
+
+
+def _with_period(salary: Salary, country: str | None, context: Context, needs_support: bool) -> Salary:
+    """Infer the period. With `needs_support`, only one that the file's other amounts have will do."""
+    if context.period:
+        return replace(salary, period=context.period.value, note=context.period.text)
+    if not salary.currency or not (where := market(salary.currency, country)):
+        return salary
+    figures = _figures(salary)
+    periods = plausible_periods(figures, where)
+    usual = [period for period in context.periods if period in periods and fits(figures, period, where, WAGE)]
+    if len(periods) == 1 and (usual or not needs_support):
+        reason = f"only {periods[0]} is plausible for this amount in {salary.currency}"
+    elif len(usual) == 1:
+        periods, reason = usual, f"the file's other amounts of this size are by the {usual[0]}"
+    else:
+        return replace(salary, period=None, note=None)
+    return replace(salary, period=periods[0], note=f"period not stated: {reason}")

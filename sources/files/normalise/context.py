@@ -1,0 +1,129 @@
+"""Works out what a whole table shows of its ads: their country, and the currency and period of their pay."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from jobextract.normalise.language import detect_language, languages_by_letters
+from jobextract.normalise.pay.currencies import currencies
+from jobextract.normalise.pay.field import read_field
+from jobextract.normalise.pay.implied import usual_periods
+from jobextract.normalise.place import country_code, parse_location
+from jobextract.normalise.place.hints import gather, language_country, url_country
+from jobextract.normalise.place.parse import read_places
+from jobextract.schema import Context, Found
+from jobextract.source import Json
+
+from ..reading.profile import Profile
+from .columns import SECTIONS, Choices
+from .employers import holds_employers
+
+NEARLY_ALL = 0.9
+FEWEST_ROWS = 5
+FEWEST_PLACES = 8
+MANY_ROWS = 20  # in which two places that agree are enough, if no other disagrees
+FEWEST_SIGNS = 3
+LANGUAGE_SHARE = 0.2  # of the texts; the others may be in English
+CAPITALISED = re.compile(r"\b[A-Z][^\W\d]{3,}")
+PLACES = ("location", "other_location", "city", "region")
+AMOUNTS = ("salary", "salary_min", "salary_max")
+
+
+def values_of(choices: Choices, *fields: str) -> list[str]:
+    return [value for field in fields for choice in choices.get(field, []) for value in choice.column.values]
+
+
+def given_context(options: Json) -> Context:
+    """Return what the user says of a file."""
+    country, currency, period = country_code(options.get("country")), options.get("currency"), options.get("period")
+    return Context(
+        country=Found(country, "given by --country") if country else None,
+        currency=Found(currency.upper(), "currency not stated: given by --currency") if currency else None,
+        period=Found(period, "period not stated: given by --period") if period else None,
+    )
+
+
+def table_country(profile: Profile, choices: Choices) -> Found[str] | None:
+    """Return the country of nearly all of a table's ads, with the reason. A mixed table has none."""
+    if profile.rows < FEWEST_ROWS:
+        return None
+    places = [
+        value
+        for field in PLACES
+        for c in choices.get(field, [])
+        if not holds_employers(c.column)
+        for value in c.column.values
+    ]
+    for code, reason in _candidates(profile, choices, places):
+        if code and _is_borne_out(code, [*places, *values_of(choices, "country")]):
+            return Found(code, f"that of the file's {reason}")
+    return None
+
+
+def with_pay(context: Context, amounts: list[str]) -> Context:
+    """Add the currency and the periods that a table's amounts show."""
+    country = context.country.value if context.country else None
+    if country and not context.currency and (code := _nearly_all(_currencies(amounts, country), FEWEST_SIGNS)):
+        context = replace(context, currency=Found(code, "currency not stated: that of the file's other amounts"))
+    return replace(context, periods=usual_periods(amounts, country, context))
+
+
+def usual_host_country(choices: Choices) -> str | None:
+    return _nearly_all(map(url_country, values_of(choices, "url")), FEWEST_ROWS)
+
+
+def _candidates(profile: Profile, choices: Choices, places: list[str]) -> Iterator[tuple[str | None, str]]:
+    """Yield the country that each kind of evidence points to, the most telling first."""
+    for field in ("country", "market"):
+        yield _nearly_all(map(country_code, values_of(choices, field)), 1), "country column"
+    found = Counter(place.country for value in places if (place := parse_location(value)) and place.country)
+    least = 2 if len(found) == 1 and profile.rows >= MANY_ROWS else FEWEST_PLACES
+    yield next((code for code, count in found.most_common(1) if count >= least), None), "places"
+    hosts = list(map(url_country, values_of(choices, "url")))
+    yield _nearly_all(hosts, max(FEWEST_ROWS, len(hosts) // 2)), "web addresses"
+    currency = currencies().get(_nearly_all(_currencies(values_of(choices, *AMOUNTS), None), FEWEST_SIGNS) or "")
+    is_national = currency and currency.code not in ("USD", "EUR") and currency.countries
+    yield currency.countries[0] if currency and is_national else None, "currency"
+    yield language_country(_local_language(choices)), "language"
+    names = values_of(choices, "title", "company", "other_company")
+    yield _nearly_all(map(_spelling_country, (*names, *values_of(choices, *SECTIONS))), FEWEST_SIGNS), "spelling"
+    words = (word for name in names for word in CAPITALISED.findall(name))
+    yield _nearly_all(map(country_code, words), FEWEST_SIGNS), "titles and employers"
+
+
+def _is_borne_out(home: str, places: list[str]) -> bool:
+    """Return True if hardly any of the places lie abroad, as a reader in `home` would take them."""
+    hints = gather(home, None, None, None)
+    found = [place.country for value in places for place in read_places([value], hints, home)[:1] if place.country]
+    abroad = len(found) - found.count(home)
+    return abroad <= max((1 - NEARLY_ALL) * len(found), len(found) >= FEWEST_ROWS)
+
+
+def _nearly_all(votes: Iterable[str | None], least: int) -> str | None:
+    """Return what nearly all the votes are for, if it has at least so many."""
+    counts = Counter(filter(None, votes))
+    return next(
+        (best for best, count in counts.most_common(1) if count >= max(least, NEARLY_ALL * counts.total())), None
+    )
+
+
+def _currencies(amounts: list[str], country: str | None) -> Iterator[str | None]:
+    return (salary.currency for amount in amounts if (salary := read_field(amount, country).salary))
+
+
+def _spelling_country(text: str) -> str | None:
+    """Return the one country that a text's rare letters point to, as "ğ" does."""
+    by_letter = [
+        found for letter in set(text.lower()) if not letter.isascii() and (found := languages_by_letters(letter))
+    ]
+    codes = set(filter(None, map(language_country, set.intersection(*map(set, by_letter or [[]])))))
+    return codes.pop() if len(codes) == 1 else None
+
+
+def _local_language(choices: Choices) -> str | None:
+    """Return the one language besides English that many of the texts are in, else that of the titles."""
+    texts = values_of(choices, *SECTIONS) or [" ".join(values_of(choices, "title"))]
+    languages = list(filter(None, map(detect_language, texts)))
+    return _nearly_all((code for code in languages if code != "en"), max(1, round(LANGUAGE_SHARE * len(languages))))

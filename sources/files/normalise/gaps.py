@@ -1,0 +1,126 @@
+"""Fills a field that still has no column from an unused one, by its values alone.
+
+Posting ids hash the employer and the place. So those found here get fields of their own, which ids leave out.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from typing import NamedTuple
+
+from jobextract.normalise.pay.field import read_field
+from jobextract.normalise.pay.plausible import market_of_salary, plausible_periods
+from jobextract.normalise.place import parse_location
+
+from ..names import DOUBTFUL, Meaning, has_cue, hints_at, is_aside, is_personal
+from ..reading.profile import Column, Profile
+from . import shapes
+from .columns import Choice, Choices
+from .employers import holds_employers, names_employer
+from .shapes import share
+
+FEWEST_VALUES = 3  # different ones, where no part of the name hints at the field
+PROSE_CHARS, DENSE_PROSE_CHARS = 100, 40
+WORDS_IN_A_ROW = re.compile(r"(?:[^\s,;|]+ ){5}|[\u0e01-\u0e5b\u3040-\u9fff]{10}")
+DENSE = re.compile("[\u3040-\u9fff\uac00-\ud7a3]{2}")  # scripts that say much in few characters
+RANGE = re.compile(r"\d\D{0,6}[-–~～]\D{0,4}\d")
+LONGEST_CELL = 100
+
+
+class Gap(NamedTuple):
+    field: str
+    filled_by: tuple[str, ...]  # the fields with any of which there is no gap
+    score: Callable[[Column], float]
+    least: float
+
+
+def _prose(column: Column) -> float:
+    least = DENSE_PROSE_CHARS if share(column, DENSE.search) > 0.5 else PROSE_CHARS
+    is_varied = column.distinct > column.filled / 3 and not has_cue(column.name, "company")
+    return column.length * (is_varied and column.length >= least and share(column, WORDS_IN_A_ROW.search) > 0.6)
+
+
+def _pay(column: Column) -> float:
+    if column.length > LONGEST_CELL or has_cue(column.name, "company"):
+        return 0
+    amounts = [value for value in column.values if shapes.has_digit(value)]
+    is_cued = has_cue(column.name, "pay") or hints_at(column.name, "salary")
+    if len(amounts) < max(1 if is_cued else FEWEST_VALUES, len(column.values) / 3):
+        return 0
+    return sum(_is_pay(amount, is_cued) for amount in amounts) / len(amounts) - column.length / 1000
+
+
+def _is_pay(value: str, is_cued: bool) -> bool:
+    """Return True for a wage in a currency, a range in thousands, or a figure under a word for pay."""
+    is_labelled = is_cued or hints_at(value.partition(";")[0], "salary")
+    if not (is_labelled or RANGE.search(value) or shapes.PAY_SIGN.search(value)):
+        return False
+    salary, _, sign, _ = read_field(value, None)
+    if not salary:
+        return False
+    figures = [figure for figure in (salary.min, salary.max) if figure]
+    if where := market_of_salary(salary, sign):
+        return bool(salary.period or plausible_periods(figures, where))
+    is_short_form = str(int(max(figures))) not in re.sub(r"\D", "", value)  # "30k-40k"
+    return bool(is_labelled or salary.period) or (is_short_form and 1000 <= max(figures) < 1e6 and "人" not in value)
+
+
+def _places(column: Column) -> float:
+    """Return the share of the values that name a town or region, if most of those lie in one country."""
+    is_cued = hints_at(column.name, "location")
+    if column.length > (2 if is_cued else 0.4) * LONGEST_CELL or column.distinct < (1 if is_cued else FEWEST_VALUES):
+        return 0
+    if not shapes.is_words(column) or share(column, shapes.LINK.match) or share(column, names_employer) > 0.2:
+        return 0
+    countries: Counter[str] = Counter()
+    for tried, value in enumerate(column.values):
+        if tried > FEWEST_VALUES + 2 * countries.total():  # spares most columns the look-ups
+            return 0
+        if (place := parse_location(value)) and place.country and (place.city or place.region):
+            countries[place.country] += 1
+    count = countries.total() if is_cued else max(countries.values(), default=0)
+    return count / len(column.values) + 0.1 * is_cued - 0.05 * has_cue(column.name, "company")
+
+
+def _employers(column: Column) -> float:
+    is_name = column.length < LONGEST_CELL and shapes.title_score(column) < 0.3 and not share(column, shapes.LINK.match)
+    return share(column, names_employer) if is_name and column.distinct >= FEWEST_VALUES else 0
+
+
+GAPS = (
+    Gap("description", ("description",), _prose, 1),
+    Gap("salary", ("salary", "salary_min", "salary_max"), _pay, 0.7),
+    Gap("other_company", ("company",), _employers, 0.3),
+    Gap("other_location", ("location", "city"), _places, 0.6),
+)
+
+
+def fill_gaps(profile: Profile, choices: Choices, fixed: set[str]) -> Choices:
+    """Return the choices, with a column for each gap that one can fill. `fixed` are the fields that the user set."""
+    used = [choice.column for field, found in choices.items() for choice in found if field != "benefits"]
+    free = [c for c in profile.columns if c.values and not (c.is_object or c.in_list or c in used)]
+    choices = dict(choices)
+    if "location" not in fixed and (firms := [c for c in choices.get("location", [])[:1] if holds_employers(c.column)]):
+        choices["other_location"] = []
+        free.append(firms[0].column)
+    for field, filled_by, score, least in GAPS:
+        if any(other in fixed or any(c.column.filled for c in choices.get(other, [])) for other in filled_by):
+            continue
+        taken = [choice.column for choice in choices.get("benefits", []) if field != "salary"]
+        columns = (c for c in free if c not in taken and _is_about_the_ad(c.name, field))
+        best = max(((score(column), column) for column in columns), key=lambda pair: pair[0], default=None)
+        if best and best[0] >= least:
+            free.remove(best[1])
+            choices[field] = [Choice(best[1], Meaning(field, DOUBTFUL))]
+    for column in free:
+        if has_cue(column.name, "home_working") and shapes.is_flag(column) and _is_about_the_ad(column.name, "remote"):
+            field = "hybrid" if has_cue(column.name, "partly") else "remote"
+            if field not in fixed:
+                choices.setdefault(field, [Choice(column, Meaning(field, DOUBTFUL))])
+    return choices
+
+
+def _is_about_the_ad(name: str, field: str) -> bool:
+    if field == "other_location" and has_cue(name, "employers_place"):  # where no other place is given, it is the job's
+        return not is_personal(name)
+    return not is_aside(name) and not has_cue(name, "not_of_the_ad")
