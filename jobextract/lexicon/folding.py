@@ -15,6 +15,8 @@ from jobextract.util.batches import ADS_AT_A_TIME
 PLAIN_LETTERS = {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th", "ß": "ss"}
 _ACCENTS, _SPECIAL = re.compile("[\u0300-\u036f]"), re.compile(f"[{''.join(PLAIN_LETTERS)}]")
 _TWO_SPELLINGS = re.compile("[ßæœ]|ss").search
+_OTHER_DIGIT = re.compile("[٠-٩۰-۹๐-๙０-９]")
+_PLAIN_DIGITS = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹๐๑๒๓๔๕๖๗๘๙０１２３４５６７８９٬٫", "0123456789" * 4 + ",.")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 
 
@@ -68,6 +70,15 @@ def spellings(terms: list[str]) -> list[str]:
 def lowered(text: str) -> str:
     """Return the text in lower case with every offset kept. Cached, since several rules read one ad in turn."""
     return text.replace("İ", "I").lower()  # the one letter whose lower case is longer
+
+
+def plain_digits(text: str) -> str:
+    """Return the text with Arabic, Thai and full-width digits as 0 to 9.
+
+    >>> plain_digits("٦٬٥٠٠")
+    '6,500'
+    """
+    return text.translate(_PLAIN_DIGITS) if not text.isascii() and _OTHER_DIGIT.search(text) else text
 
 
 def squash(text: str) -> str:

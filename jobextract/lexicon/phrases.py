@@ -8,7 +8,7 @@ from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 
 T = TypeVar("T")
 
-_LETTER = "[a-zß-öø-ɏͰ-ԯḀ-ỿ]"  # of the scripts that put spaces between words
+_LETTER = "[a-zß-öø-ɏͰ-ԯא-תء-يḀ-ỿ]"  # of the scripts that put spaces between words
 _IN_WORD = re.compile(f"(?<={_LETTER}){_LETTER}").match
 _ENDING = re.compile(f"{_LETTER}{{1,30}}").match
 _LARGEST_DFA = 5000  # phrases; with more, building the fastest automaton takes longer than it saves

@@ -27,6 +27,12 @@ LOCALES = [
     "ms_MY",
     "id_ID",
     "vi_VN",
+    "ko_KR",
+    "ru_RU",
+    "uk_UA",
+    "tr_TR",
+    "ar_EG",
+    "ar_JO",
 ]
 MARCH_3 = """
 2026-03-03T23:30:00-08:00 | 2026-3-3 | 2026/03/03 | 20260303 | 20260303101500 | 1772539200 | 1772539200000.0 | 46084
@@ -37,6 +43,8 @@ Online seit 3. März 2026 | le 3 mars | mar. 3 marzo 2026 | 令和8年3月3日
 {'von': '2026-03-03'} | 2026-Mar-03 | 3 марта 2026 | 3. maaliskuuta 2026
 7d | 1w | a week ago | Reposted 1 week ago | vor einer Woche | Posted 7 Days Ago | seven days ago | il y a une semaine
 tydzień temu | för en vecka sedan | 7日前 | 7 дней назад | 7 days ago in Leeds | 3 March 2026 (7 days ago)
+3 марта | 3 березня в 16:40 | 3 Mart Salı | ٣ آذار ٢٠٢٦ | 14/09/1447 | 1447-09-14 | 115/03/03 | 民國115年3月3日
+неделю назад | тиждень тому | bir hafta önce | منذ أسبوع | منذ ٧ أيام | 일주일 전 | 七天前 | seminggu yang lalu
 """
 NO_DAY = """
 to | may | 2026 | March 2026 | 12 | 0
@@ -44,6 +52,7 @@ to | may | 2026 | March 2026 | 12 | 0
 30+ days ago | vor mehr als 30 Tagen | il y a plus de 30 jours
 hace más de 30 días | over 30 days ago | 30日以上前 | 2-3 days ago
 last week | weeks ago | 1 year ago | in 3 days | ASAP | Full time | 40 hours per week | 3 positions 2026
+более 30 дней назад | 30+ gün önce | منذ أكثر من شهر | منذ أيام | 十五天前 | 半个月前 | 1 год назад | 31/01/1447
 """
 
 

@@ -33,6 +33,12 @@ YARI ZAMANLI => part_time
 Dönemsel => temporary
 Stajyer => internship
 Μερική απασχόληση => part_time
+비정규직 =>
+파견직, 시간제 => temporary part_time
+بدوام كامل => full_time
+عقد مؤقت => temporary
+متعاقد معه =>
+Karyawan Kontrak => contract
 OTHER =>
 """
 TITLES = """

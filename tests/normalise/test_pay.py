@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from babel.numbers import format_currency, format_decimal
+from babel.numbers import format_compact_decimal, format_currency, format_decimal
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -199,3 +199,10 @@ def test_no_phrase_has_two_meanings():
 def test_a_bare_amount_is_pay_in_a_title_only(title, expected):
     assert summary(find_salary(title, "GB")) == expected
     assert find_salary(f"{PROSE}{title} {PROSE}", "GB") is None
+
+
+@pytest.mark.parametrize("locale", "zh_CN ja_JP ko_KR ru_RU uk_UA tr_TR ar_EG id_ID th_TH vi_VN pt_BR it_IT".split())
+def test_the_number_words_of_cldr_are_known(locale):
+    for amount in (30_000, 50_000, 2_000_000, 5_000_000):
+        written = format_compact_decimal(amount, format_type="long", locale=locale)
+        assert parse_salary(f"{written} USD").max == amount, written

@@ -18,12 +18,16 @@ LENGTH_OF = {
 COUNT = re.compile(r"(?<![\d.,:/–-])(\d{1,4})(?:\.0)? ?\Z")
 BARE_AGE = re.compile(r"\D*\d+(?:\.0)? ?\w+\W*")  # "3d", "Posted: 5 days"
 TWO_NUMBERS = WORDS.regex(r"\d ?{count_to} ?\d")
-PLURAL_ENDINGS, ONE_MONTH = tuple(WORDS["plural_endings"]), tuple(WORDS["one_month"])
+DUALS = {word for word, _ in WORDS.table("duals").entries()}
+PLURAL_ENDINGS, ONE_MONTH, ONE_SHORT_UNIT = (
+    tuple(WORDS[name]) for name in ("plural_endings", "one_month", "one_short")
+)
 
 
 @cache
 def _phrases() -> Phrases[str]:
-    return Phrases(dict(WORDS.table("counts").entries() + WORDS.table("relative").entries()).items())
+    entries = [entry for table in ("counts", "duals", "relative") for entry in WORDS.table(table).entries()]
+    return Phrases(dict(entries).items())
 
 
 def is_relative(lower: str) -> bool:
@@ -46,13 +50,13 @@ def offset(lower: str, today: date, ahead: bool) -> timedelta | None:
             continue
         if unit in ("minute", "hour") and "vague" in meanings and "past" in meanings and not re.search(r"[+>]", lower):
             return timedelta(0)  # "a few minutes ago"
-        if count := COUNT.search(lower[:start]):
+        if lower[start:end] in DUALS:
+            lengths.append((2, unit))
+        elif count := COUNT.search(lower[:start]):
             lengths.append((int(count[1]), unit))
         elif index and found[index - 1][0].isdigit():
             lengths.append((int(found[index - 1][0]), unit))
-        elif (
-            directed and end - start > 2 and not lengths and not re.search(r"\d", lower) and not _is_plural(lower[:end])
-        ):
+        elif directed and not lengths and not re.search(r"\d", lower) and _is_one(lower[start:end], lower[:end]):
             lengths.append((1, unit))  # "a week ago", "tydzień temu"
     if not lengths or "vague" in meanings or TWO_NUMBERS.search(lower) or re.match(r"(?:\w+ )?over \d.* ago", lower):
         return None
@@ -69,5 +73,8 @@ def _length(count: int, unit: str, today: date) -> timedelta:
     return date(year, month + 1, min(today.day, monthrange(year, month + 1)[1])) - today
 
 
-def _is_plural(up_to_unit: str) -> bool:
-    return up_to_unit.endswith(PLURAL_ENDINGS) and not up_to_unit.endswith(ONE_MONTH)
+def _is_one(unit: str, up_to_unit: str) -> bool:
+    """Return True if a unit without a count means one of it, which an abbreviation or a plural does not."""
+    if len(unit) <= 2:
+        return up_to_unit.endswith(ONE_SHORT_UNIT)
+    return not up_to_unit.endswith(PLURAL_ENDINGS) or up_to_unit.endswith(ONE_MONTH)

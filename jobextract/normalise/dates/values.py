@@ -6,12 +6,13 @@ from datetime import UTC, date, datetime, time, timedelta, timezone
 from functools import lru_cache
 from typing import Any
 
+from jobextract.lexicon import plain_digits
 from jobextract.normalise.dates import relative
 from jobextract.normalise.dates.written import WORDS, YEARS, Context, first_date
 from jobextract.normalise.words import as_text
 
 LONGEST = 200  # characters; a longer cell is prose
-ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d|(?:19|20)\d{6}(?:T|$)")
+ISO_DAY = re.compile(r"(?!14)\d{4}-\d\d-\d\d|(?:19|20)\d{6}(?:T|$)")  # 14xx is a Hijri year
 NUMBER = re.compile(r"(?:/Date\()?(\d{5,19}(?:\.\d+)?(?:[eE]\+?\d\d?)?|\d\.\d{6,}[eE]\+?\d\d?)(?:(?:[+-]\d{4})?\)/)?")
 COMPACT = re.compile(r"(20[0-4]\d[01]\d[0-3]\d)([0-2]\d[0-5]\d(?:[0-5]\d)?)")
 CLOCK = re.compile(
@@ -25,6 +26,7 @@ DAY_WORD_YEAR = re.compile(
     r"(?<!\d)\d\d?\.? [^\W\d]{3,15}\.?,? (?:19|20)\d\d\b|(?:19|20)\d\d\.? [^\W\d]{3,15}\.? \d\d?\b"
 )
 OTHER_AGO = WORDS.regex(r"\d+ \w+ {ago_after}|{ago_before} \d+ \w+")
+UNMARKED = str.maketrans("’İ،", "'i,", "\u200e\u200f\u064b")  # without direction marks and the Arabic ending "an"
 UNTIL = WORDS.regex(" ?{to} ?")
 
 
@@ -86,7 +88,9 @@ def moment_of(today: object) -> datetime | None:
 
 
 def _lower(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).lower().replace("’", "'").split())
+    if not text.isascii():
+        text = plain_digits(unicodedata.normalize("NFKC", text)).translate(UNMARKED)
+    return " ".join(text.lower().split())
 
 
 def _is_august(lower: str) -> bool:

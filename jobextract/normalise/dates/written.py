@@ -10,7 +10,8 @@ from jobextract.lexicon import read_words
 WORDS = read_words(__file__)
 MONTH_FIRST, YEAR_FIRST, MIXED = (WORDS[f"{order}_countries"] for order in ("month_first", "year_first", "mixed"))
 YEARS = range(1981, 2099)  # outside lie the placeholders: 0001, 1900, 1970, 2099, 9999
-BUDDHIST_ERA, REIWA_ERA = 543, 2018
+BUDDHIST_ERA, REIWA_ERA, MINGUO_ERA = 543, 2018, 1911
+HIJRI_YEARS = range(1401, 1500)
 
 
 def _months() -> dict[str, int]:
@@ -22,14 +23,14 @@ def _months() -> dict[str, int]:
 
 
 MONTHS = _months()
-_NAME = r"(?P<name>[ก-๙][ก-๙.]{2,11}|[^\W\d_]{3,12})"
+_NAME = r"(?P<name>[ก-๙][ก-๙.]{2,11}|(?:كانون|تشرين) \w+|[^\W\d_]{3,12})"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|e|:e|\.?[º°o])?"
 _YEAR = r"(?P<year>(?:19|20|25)\d\d)(?!\d)"
 FORMS = [
     re.compile(form)
     for form in (
-        r"(?<!\d)(?P<year>\d{4}) ?[-/.年년] ?(?P<month>\d\d?) ?[-/.月월] ?(?P<day>\d\d?)(?!\d)",
-        r"(?<![\d:])(?P<first>\d\d?)(?P<mark>[-/.]) ?(?P<second>\d\d?)(?P=mark) ?(?P<year>\d{4}|\d\d)(?!\d)",
+        r"(?<!\d)(?P<year>\d{4}|1[0-2]\d(?=[/年])) ?[-/.年년] ?(?P<month>\d\d?) ?[-/.月월] ?(?P<day>\d\d?)(?!\d)",
+        r"(?<![\d:])(?P<first>\d\d?)(?P<mark>[-/.]) ?(?P<second>\d\d?)(?P=mark) ?(?P<year>\d{4}|\d\d|\d(?=\.\Z))(?!\d)",
         rf"(?<![\d:]){_DAY}[ ./-]{{0,2}}(?:of |de |di )?{_NAME}"
         rf"(?:[ .,/-]{{0,3}}(?:del? |[พค]\.ศ\. ?)?{_YEAR}"
         r"|\.?(?:[-/]| '?)(?P<short>\d\d)(?![\d:.]| ?[ap]m| ?u|h))?",
@@ -95,7 +96,11 @@ def _date(parts: dict[str, str], context: Context) -> date | None:
             if year
             else _calendar_day(None, first, second, context)
         )
+    if len(year or "") == 1:  # only the Korean "26. 3. 3." ends in one digit
+        return None
     day_first = first > 12 if max(first, second) > 12 or first == second else _is_day_first(parts["mark"], context)
+    if int(year or 0) in HIJRI_YEARS:
+        day_first = second <= 12
     if day_first is None:
         return None
     return _calendar_day(year, *((second, first) if day_first else (first, second)), context)
@@ -114,7 +119,11 @@ def _is_day_first(mark: str, context: Context) -> bool | None:
 def _calendar_day(year: str | None, month: int, day: int, context: Context) -> date | None:
     if year:
         number = int(year)
-        if len(year) <= 2:
+        if number in HIJRI_YEARS:
+            return _from_hijri(number, month, day)
+        if len(year) == 3:
+            number += MINGUO_ERA  # Taiwan's count
+        elif len(year) <= 2:
             number += (
                 2500
                 if context.country in WORDS["buddhist_era_countries"] and number > 55
@@ -128,6 +137,16 @@ def _calendar_day(year: str | None, month: int, day: int, context: Context) -> d
     # An ad may be fetched a while after its deadline, and a day "before" it was posted in another time zone.
     latest = context.today + timedelta(275 if context.ahead else 1)
     return _checked(latest.year - ((month, day) > (latest.month, latest.day)), month, day)
+
+
+def _from_hijri(year: int, month: int, day: int) -> date | None:
+    """Convert a day of Saudi Arabia's Umm al-Qura calendar."""
+    from hijridate import Hijri
+
+    try:
+        return date(*Hijri(year, month, day).to_gregorian().datetuple())
+    except ValueError:
+        return None
 
 
 def _checked(year: int, month: int, day: int) -> date | None:

@@ -17,6 +17,7 @@ from jobextract.schema import Pay, Salary
 from jobextract.util.limits import LINE_CHARS
 
 RANKS = {"salary": 0, "earnings": 0, "unknown": 0, "with_extras": 1, "with_commission": 2, "other": 3}
+STEP_LETTER = re.compile(r"\b[A-Z]\Z")  # "L14" and "M6" are steps on a scale
 FORTNIGHT = re.compile(r"(?:bi|two|2)[-_ ]?week", re.I)
 NOT_ONE_UNIT = re.compile(r"bi[-_ ]?(?:week|month|ann)|semi|two|twice|half|(?!1(?![\d.]))\d", re.I)
 
@@ -118,6 +119,8 @@ def _is_money(tokens: Tokens, amount: Amount, country: str | None) -> bool:
     if pattern("[UNIT PERCENT NUMBER] | [PER DASH] NUMBER | DASH UNIT").match(after):
         return False
     if pattern(r"(?: NUMBER DASH? | PER) \Z").search(before) or (amount.sign and top < 100):
+        return False
+    if top < 100 and STEP_LETTER.search(tokens.text, 0, tokens.starts[amount.start]):
         return False
     if amount.period and not amount.period_is_loose and amount.period != "piece":
         return amount.period == "hour" or top > 24 or not top  # not "10pm"

@@ -1,7 +1,8 @@
 """Reads amounts from tokens: their figures, ranges, bounds, currency and period."""
 
+import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from jobextract.normalise.pay.currencies import code_of
@@ -163,10 +164,23 @@ def _figure(tokens: Tokens, start: int, end: int) -> tuple[float | None, float]:
     scale = float(values[scale_at])
     if codes("MAGNITUDE IMPLIED_CURRENCY NUMBER") in kinds:  # 4tr500 is 4.5 million
         return number + float("0." + re.sub(r"\D", "", values[at + 3])), scale
-    if codes("MYRIAD NUMBER") in kinds:  # 20万6,000 or 1万5千
-        big, rest = float(values[at + 1]), read_number(values[at + 2]) or 0
-        return number + rest * (float(values[at + 3]) if kinds[at + 3 : at + 4] == codes("MYRIAD") else 1) / big, big
+    if compound := pattern("NUMBER (?P<scale> MYRIAD MYRIAD | MYRIAD (?= NUMBER)) [NUMBER MYRIAD]*").match(kinds, at):
+        scale = math.prod(map(float, values[at + 1 : compound.end("scale")]))
+        return _sum_myriads(kinds[at : compound.end()], values[at : compound.end()]) / scale, scale
     return number, 1 if number >= (1000 if scale >= 1e5 else 10_000) else scale  # "50,000k" says it twice
+
+
+def _sum_myriads(kinds: str, values: Sequence[str]) -> float:
+    """Add up a number that counts in ten thousands, such as 20万6,000 or 1억 2천5백만."""
+    total = group = digits = 0.0
+    for kind, value in zip(kinds, values, strict=True):
+        if kind == codes("NUMBER"):
+            digits = read_number(value) or 0
+        elif float(value) < 10_000:
+            group, digits = group + digits * float(value), 0
+        else:
+            total, group, digits = total + (group + digits) * float(value), 0, 0
+    return total + group + digits
 
 
 def _read_figures(tokens: Tokens, match: re.Match[str]) -> Amount | None:

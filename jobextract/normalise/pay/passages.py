@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from jobextract.lexicon import read_words
+from jobextract.lexicon import plain_digits, read_words
 from jobextract.normalise.pay.tokens import is_money_word
 from jobextract.util.limits import PAY_PASSAGE_CHARS
 
@@ -12,7 +12,6 @@ BEFORE, AFTER = 130, 70  # characters around a number
 # With every digit as 0, numbers start with a literal, which the regex engine finds ten times as fast as a class.
 ZEROS = bytes.maketrans(b"123456789", b"000000000")
 NUMBER = re.compile(rb"0[0.,]*")
-NARROW_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")
 
 WORD_AFTER = re.compile(r"[-–\s*]{0,3}([^\W\d]{1,9}|\S|)")
 WORD_BEFORE = re.compile(r"[\s.*]{0,3}([^\W\d]{1,4}|\S|)")  # matched backwards
@@ -26,8 +25,8 @@ GAP = re.compile(r"(?<![\d.,]) (?!\d)|\n")
 def money_passages(text: str) -> Iterator[str]:
     """Yield the text around each number that has a currency, a magnitude or a pay label, without overlaps."""
     text = text.replace("\\", "")  # Markdown's escapes
-    if "０" in text or "円" in text:
-        text = text.translate(NARROW_DIGITS)
+    if any(zero in text for zero in "０円٠۰๐"):  # quicker than a search for every digit
+        text = plain_digits(text)
     start = end = spent = 0
     for number in NUMBER.finditer(text.encode("latin-1", "replace").translate(ZEROS)):
         at, past = number.span()

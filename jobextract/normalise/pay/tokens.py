@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from jobextract.lexicon import Grammar, Phrases, is_unspaced, read_words
+from jobextract.lexicon import Grammar, Phrases, is_unspaced, plain_digits, read_words
 from jobextract.normalise.pay.currencies import currencies
 
 LISTS = read_words(__file__).table("tokens")
@@ -25,8 +25,9 @@ GRAMMAR = Grammar(
     FIGURE="""
         (?: CURRENCY [GROSS COLON]? | (?<![NUMBER MAGNITUDE]) CURRENCY NEWLINE ){0,2}  # "AUD $"
         NUMBER
-        (?: (?: MYRIAD | MAGNITUDE IMPLIED_CURRENCY) NUMBER (?![UNIT PERCENT]) )?      # "20万6,000", "4tr500"
-        (?: [MAGNITUDE MYRIAD] IMPLIED_CURRENCY?)?                                     # "60k", "12 lakh"
+        (?: MAGNITUDE IMPLIED_CURRENCY NUMBER (?![UNIT PERCENT])                       # "4tr500"
+          | (?: MYRIAD{1,2} NUMBER (?![UNIT PERCENT]) ){0,3} )                         # "20万6,000", "1억 2천5백만"
+        (?: MAGNITUDE IMPLIED_CURRENCY? | MYRIAD{1,2})?                                # "60k", "12 lakh"
         (?: [GROSS NEWLINE]? CURRENCY (?! NEWLINE? NUMBER) MAGNITUDE? | CURRENCY )?    # "3.000 brutto €"
     """,
 )
@@ -37,13 +38,16 @@ NUMBER = (
     r"(?:\d{1,3}(?:(?:[ \xa0\u202f\u2009'’`´]\d{3}|[.,] 000|, \d{3}(?! ?[\w(]))(?!\d))+|\d+)"
     r"(?:[.,，．]\d+)*(?:[.,][-–—=]{1,2}(?!\s?\d)|, -(?= ?[a-z])|:-|/-|/=|(?<=000)\.(?=[a-zđ]))?"
 )
-WORD_PIECE = r"[^\W\d_]+(?:[\u0300-\u036f\u0e31-\u0e3a\u0e47-\u0e4e]+[^\W\d_]*)*"
+WORD_PIECE = r"[^\W\d_]+(?:[\u0300-\u036f\u064b-\u0652\u0e31-\u0e3a\u0e47-\u0e4e]+[^\W\d_]*)*"
 LOST_BREAK = r"(?<=[\d€])(?=[A-Z][a-z]{2})(?!Eur|Lak|Lac|Tri|Bir|Mio|Jut)"  # "£50,000Benefits": an empty piece
 BREAK = r"(?<![a-zß-ÿ])\n|\n(?![a-zß-ÿ])"  # not where a sentence was wrapped
 MARK = r"[^\s*_#\xad\u200b-\u200f\u2060\ufeff\ufffd?]|\?(?!\w)"
 PIECE = re.compile("|".join([LOST_BREAK, WORD_PIECE, NUMBER, MARK, BREAK]))
 CENTS_AFTER_SIGN = re.compile(r"€(?<=\d€)(\d\d)\b(?![.,]\d)")  # the French 12€50
 LOST_DASH = re.compile(r"[?_\ufffd](?:(?<=[\dkK].)|(?<=[\dkK] .))(?= ?[$£€]?\d)")  # left by a wrong encoding
+# Chinese ads type "w" for 万. Elsewhere it is a watt or a Polish word.
+TYPED_MYRIAD = re.compile(r"(?<=\d)[wW](?=[-~][\d.]+[wW]|[元起/]|以上|\Z)|(?<=[wW][-~]\d\d)[wW]")
+ARABIC_VOWELS = re.compile("[\u064b-\u0652]")
 GLUED = re.compile(r"(?<=[a-zß-ÿ]{2})(?=[A-ZÄÖÜÉ])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|(?<=^[kK])(?=[A-Z])")
 
 Meaning = tuple[tuple[str, str], ...]  # kind and value of each token
@@ -128,7 +132,10 @@ def tokenise(text: str) -> Tokens:
 
 
 def _fixed(text: str) -> str:
-    """Rewrite "12€50" and a dash that a wrong encoding lost, with every offset kept."""
+    """Rewrite "12€50", "30w", other scripts' digits and a dash that a wrong encoding lost, with every offset kept."""
+    text = plain_digits(text)
+    if "薪" in text or "元" in text or text[-1:] in "wW":
+        text = TYPED_MYRIAD.sub("万", text)
     if "€" in text:
         text = CENTS_AFTER_SIGN.sub(r",\1€", text)
     return LOST_DASH.sub("-", text)
@@ -149,7 +156,7 @@ def _read_piece(piece: str) -> tuple[Part, ...]:
     if piece in MARKS:
         return ((MARKS[piece], "", 0, 1),)
     phrases = vocabulary().phrases
-    word = unicodedata.normalize("NFC", piece).lower()
+    word = ARABIC_VOWELS.sub("", unicodedata.normalize("NFC", piece).replace("İ", "i").lower())
     meaning = phrases.get((piece,)) or phrases.get((word,))
     if not meaning and piece[0].isalpha() and is_unspaced(piece[-1]):
         return _read_unspaced(piece)
@@ -175,11 +182,18 @@ def _read_unspaced(run: str) -> tuple[Part, ...]:
     parts: list[Part] = []
     done = 0
     for meaning, start, end in vocabulary().stems.find(run, whole_words=False):
+        if end - start == 1 and run[start] >= "가" and not _is_korean_word(meaning, run, start > done):
+            continue
         if start > done:
             parts.append((codes("WORD"), "", done, start))
         parts += [(kind, value, start, end) for kind, value in meaning]
         done = end
     return (*parts, (codes("WORD"), "", done, len(run))) if done < len(run) else tuple(parts)
+
+
+def _is_korean_word(meaning: Meaning, run: str, follows_word: bool) -> bool:
+    """Return True if a lone syllable has its listed meaning: the 원 of "만원", but not of "지원" (support)."""
+    return not follows_word and (len(run) == 1 or meaning[0][0] in codes("MYRIAD CURRENCY"))
 
 
 @lru_cache(maxsize=1 << 14)
