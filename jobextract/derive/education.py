@@ -1,5 +1,6 @@
 """Finds the lowest education that an ad accepts."""
 
+import re
 from typing import cast, get_args
 
 from jobextract.derive.scanning import Ad, Scan, scan, scan_with
@@ -11,7 +12,18 @@ _ANY_DEGREE = "degree"
 _RANK = {level: float(rank) for rank, level in enumerate(get_args(Education))}
 _RANK[_ANY_DEGREE] = _RANK["bachelor"] + 0.5
 _REACH = 60
-_LABEL_ONLY: dict[str, Education] = {"diploma": "associate", "professional certificate": "vocational"}
+_AFTER_LABEL = re.compile(r":| (?:Du|Sie|You) ")  # "Ausbildung: Studium", or a heading that has lost its line
+_LABEL_ONLY: dict[str, Education] = {
+    "diploma": "associate",
+    "professional certificate": "vocational",
+    # Indonesia's levels, which in running text are products
+    "sma": "secondary",
+    "smk": "vocational",
+    "d3": "associate",
+    "s1": "bachelor",
+    "s2": "master",
+    "s3": "doctorate",
+}
 
 
 def find_education(
@@ -65,7 +77,7 @@ def _level(hit: Hit) -> Education:
 
 def _is_asked_for(body: Scan, hit: Hit) -> bool:
     text = body.text
-    if hit.doubtful and text.startswith(":", hit.end):  # a label, as in "Ausbildung: Studium"
+    if hit.doubtful and _AFTER_LABEL.match(text, hit.end):
         return False
     start, end = body.sentence(hit.start)
     around = f"{text[max(start, hit.start - _REACH) : hit.start]} {text[hit.end : min(end, hit.end + _REACH)]}"

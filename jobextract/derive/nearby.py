@@ -3,7 +3,15 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from jobextract.lexicon import Phrases, WordLists, fold_aligned, read_user_words, read_words, spellings
+from jobextract.lexicon import (
+    Phrases,
+    WordLists,
+    fold_aligned,
+    has_other_script,
+    read_user_words,
+    read_words,
+    spellings,
+)
 from jobextract.util.errors import JobextractError
 
 FILE = "nearby.toml"
@@ -13,11 +21,17 @@ class Cues:
     """Holds one table of `nearby.toml`. Call it on a few words to get the names of the lists that they match."""
 
     def __init__(self, lists: Mapping[str, list[str]]) -> None:
-        entries = ((_pattern(term), name) for name, terms in lists.items() for term in spellings(terms))
-        self._lists_in = Phrases((entry for entry in entries if entry[0].strip(b"< >")), overlapping=True).meanings_in
+        entries = [(term, name) for name, terms in lists.items() for term in spellings(terms)]
+        latin = ((_pattern(term), name) for term, name in entries if not has_other_script(term))
+        others = [(term.strip("<>").lower(), name) for term, name in entries if has_other_script(term)]
+        self._lists_in = Phrases((entry for entry in latin if entry[0].strip(b"< >")), overlapping=True).meanings_in
+        self._others = Phrases(others, overlapping=True) if others else None
 
     def __call__(self, words: str) -> set[str]:
-        return self._lists_in(b"< %b >" % b" ".join(fold_aligned(words).split()))
+        names = self._lists_in(b"< %b >" % b" ".join(fold_aligned(words).split()))
+        if self._others and has_other_script(words):
+            names.update(name for name, _, _ in self._others.find(words.lower()))
+        return names
 
 
 def _pattern(term: str) -> bytes:

@@ -12,7 +12,7 @@ from jobextract.derive.layout import Layout, Section
 from jobextract.derive.lost_breaks import find_lost_breaks
 from jobextract.derive.optional import optional_spans
 from jobextract.derive.vocabulary import Hit, Term, Vocabulary, load_vocabulary
-from jobextract.lexicon import fold_aligned
+from jobextract.lexicon import fold_aligned, has_other_script, lowered
 from jobextract.normalise.words import as_text
 
 _SPACE = ord(" ")
@@ -26,6 +26,8 @@ class Scan:
         self.vocabulary = vocabulary
         self.lost_breaks = find_lost_breaks(text, vocabulary)
         self._hits = _find_hits(text, self.lost_breaks, vocabulary)
+        if has_other_script(text):
+            _add_other_scripts(self._hits, text, vocabulary)
 
     def hits(self, kind: str) -> Sequence[Hit]:
         """Return the hits of the terms in `words/<kind>`, in the text's order."""
@@ -86,6 +88,8 @@ def _find_hits(text: str, lost_breaks: list[int], vocabulary: Vocabulary) -> dic
         for term in terms[pattern]:
             if term.plain:
                 start, end = left, right - 2
+                if term.short and _is_another_word(term, text[start:end]):
+                    continue
             elif bounds := _confirm(term, text, folded, left, right):
                 start, end = bounds
             else:
@@ -103,6 +107,26 @@ def _find_hits(text: str, lost_breaks: list[int], vocabulary: Vocabulary) -> dic
                     hits.pop()
             hits.append(Hit(start, end, term.value, term.doubtful))
     return found
+
+
+def _is_another_word(term: Term, word: str) -> bool:
+    """Return True if only folding makes a word equal a skill's short name: "hoài" is not HOAI, nor "v.v." V&V."""
+    if "&" in term.spelling:
+        return set("&+/").isdisjoint(word)
+    return not word.isascii() and word.isalpha() and term.spelling.isascii()
+
+
+def _add_other_scripts(found: dict[str, list[Hit]], text: str, vocabulary: Vocabulary) -> None:
+    added: dict[str, list[Hit]] = defaultdict(list)
+    for terms, start, end in vocabulary.other_phrases.find(lowered(text)):
+        for term in terms:
+            added[term.kind].append(Hit(start, end, term.value, term.doubtful))
+    for kind, hits in added.items():
+        ordered = sorted([*found[kind], *hits], key=lambda hit: (hit.start, -hit.end))
+        found[kind] = kept = ordered[:1]
+        for hit in ordered:
+            if hit.end > kept[-1].end:  # not inside a longer one
+                kept.append(hit)
 
 
 def _confirm(term: Term, text: str, folded: bytes, left: int, right: int) -> tuple[int, int] | None:

@@ -10,12 +10,13 @@ from msgspec import Struct
 
 from jobextract.derive.nearby import Cues, read_cues
 from jobextract.derive.title_rules import TitleRules
-from jobextract.lexicon import Phrases, fold_aligned, spellings
+from jobextract.lexicon import Phrases, fold_aligned, has_other_script, spellings
 from jobextract.lexicon.entry_files import Entry, bad_line, read_entries
 from jobextract.util.errors import JobextractError
 
 OUR_FOLDER = Path(__file__).with_name("words")
 DEFAULT_GROUP = "Other"
+_SHORT = 5  # letters
 
 
 class Term(Struct, frozen=True, gc=False):
@@ -25,6 +26,7 @@ class Term(Struct, frozen=True, gc=False):
     doubtful: int = 0
     cased: bool = False
     plain: bool = True  # a match of the folded text is a hit as it stands
+    short: bool = False  # a built-in skill's short name, which other languages' words can fold to
 
 
 class Hit(Struct, frozen=True, gc=False):
@@ -41,14 +43,20 @@ class Vocabulary:
         self._folder = folder
         self.groups: dict[str, dict[str, str]] = defaultdict(dict)  # by kind and value
         self.by_key: dict[bytes, list[Term]] = {}
+        self.other_scripts: dict[str, list[Term]] = {}  # by lower-case spelling
         for kind, path in _files(OUR_FOLDER):
-            self._add(kind, list(read_entries(path)))
+            self._add(kind, list(read_entries(path)), _SHORT if kind == "skills" else 0)
         for terms in self.by_key.values():
             if len(terms) > 1:
                 terms.sort(key=lambda term: term.plain)  # "^SWIFT" is tried before "Swift"
         for kind, path in _files(Path(folder)) if folder else ():
             self._add_users(kind, path)
         self.phrases = Phrases(self.by_key.items(), overlapping=True, long_texts=True)
+
+    @cached_property
+    def other_phrases(self) -> Phrases[list[Term]]:
+        """Return the terms in scripts other than Latin, to be found in a lower-case text."""
+        return Phrases(self.other_scripts.items(), overlapping=True)
 
     @cached_property
     def cues(self) -> dict[str, Cues]:
@@ -68,7 +76,7 @@ class Vocabulary:
         """Return True if the word would surely be a skill with a capital letter, as "selenium" would."""
         return any(term.cased and not term.doubtful for term in self.by_key.get(b" %b " % fold_aligned(word), ()))
 
-    def _add(self, kind: str, entries: list[Entry]) -> None:
+    def _add(self, kind: str, entries: list[Entry], short: int = 0) -> None:
         groups, by_key = self.groups[kind], self.by_key
         terms = [spellings(entry.terms) for entry in entries]
         keys = iter(_folded([marked for forms in terms for marked in forms]))
@@ -77,10 +85,15 @@ class Vocabulary:
             groups[value] = entry.group or groups.get(value, DEFAULT_GROUP)
             for marked in forms:
                 key = next(keys)
+                if has_other_script(marked):
+                    sure = marked.rstrip("?")
+                    term = Term(kind, value, sure.strip("^*"), len(marked) - len(sure))
+                    self.other_scripts.setdefault(sure.lstrip("^").lower(), []).insert(0, term)
+                    continue
                 if len(key) == len(marked):
-                    key, term = b" %b " % key, Term(kind, value, marked)
+                    key, term = b" %b " % key, Term(kind, value, marked, short=len(key) <= short)
                 else:
-                    key, term = _marked_term(kind, value, marked, key)
+                    key, term = _marked_term(kind, value, marked, key, short)
                 by_key.setdefault(key, []).insert(0, term)  # of two with one spelling, the later wins
 
     def _add_users(self, kind: str, path: Path) -> None:
@@ -90,14 +103,14 @@ class Vocabulary:
         values = {value.casefold(): value for value in self.groups[kind]}
         for entry in read_entries(path):
             value = values.setdefault(entry.value.casefold(), entry.value)
-            if not all(_folded(entry.terms)):
-                raise bad_line(path, entry.line, "each term needs a Latin letter or a digit")
+            if not all(fold_aligned(term).strip() or has_other_script(term) for term in entry.terms):
+                raise bad_line(path, entry.line, "each term needs a letter or a digit")
             if entry.terms:
                 self._add(kind, [Entry(entry.line, entry.group, value, entry.terms)])
             elif self.groups[kind].pop(value, None) is None:
                 raise bad_line(path, entry.line, f"there is no {value!r} to forget; use the name that the table shows")
             else:
-                for terms in self.by_key.values():
+                for terms in (*self.by_key.values(), *self.other_scripts.values()):
                     terms[:] = [term for term in terms if term.value != value or term.kind != kind]
 
 
@@ -107,12 +120,12 @@ def _folded(terms: list[str]) -> list[bytes]:
     return [whole[end : (end := end + length)].strip() for length in map(len, terms)]
 
 
-def _marked_term(kind: str, value: str, marked: str, key: bytes) -> tuple[bytes, Term]:
+def _marked_term(kind: str, value: str, marked: str, key: bytes, short: int) -> tuple[bytes, Term]:
     spelling, sure = marked.strip("^*?"), marked.rstrip("?")
     cased = marked[0] == "^"
     plain = not cased and len(key) == len(sure)
     key = b" " * (marked[0] != "*") + key + b" " * (sure[-1] != "*")
-    return key, Term(kind, value, spelling, len(marked) - len(sure), cased, plain)
+    return key, Term(kind, value, spelling, len(marked) - len(sure), cased, plain, len(spelling) <= short)
 
 
 def _files(root: Path) -> Iterator[tuple[str, Path]]:

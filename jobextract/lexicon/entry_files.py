@@ -9,6 +9,7 @@ A file `<kind>.txt` or `<kind>/<any name>.txt` holds one entry a line:
     !Perl                         forget the entry of this value
 
 Terms match whole words. Case, accents and the kind of separator are ignored: "node.js" matches "Node JS".
+In scripts other than Latin only case is ignored, and Chinese, Japanese, Korean and Thai terms match anywhere.
 Marks on a term:
 
     entwickl*   *kenntnisse       the word may go on at that end

@@ -15,6 +15,7 @@ from jobextract.util.batches import ADS_AT_A_TIME
 PLAIN_LETTERS = {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th", "ß": "ss"}
 _ACCENTS, _SPECIAL = re.compile("[\u0300-\u036f]"), re.compile(f"[{''.join(PLAIN_LETTERS)}]")
 _TWO_SPELLINGS = re.compile("[ßæœ]|ss").search
+_OTHER_SCRIPT = re.compile("[\u0370-\u1dff\u3040-\ud7af]").search
 _OTHER_DIGIT = re.compile("[٠-٩۰-۹๐-๙０-９]")
 _PLAIN_DIGITS = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹๐๑๒๓๔๕๖๗๘๙０１２３４５６７８９٬٫", "0123456789" * 4 + ",.")
 _NOT_LETTERS = re.compile(r"[\W_]+")
@@ -41,14 +42,41 @@ _ALIGNED = "".join(c if c == "ß" else fold(c)[0] if c.isalnum() else " " for c 
 
 
 def fold_aligned(text: str) -> bytes:
-    """Fold each character to one byte, so that offsets hold. All but Latin letters and digits becomes a space.
+    """Fold each character to one byte, so that offsets hold. All but letters and digits becomes a space.
 
-    One byte cannot hold the "ss" of "ß", so search for all of the terms' `spellings`.
+    One byte cannot hold the "ss" of "ß", so search for all of the terms' `spellings`. Nor can it hold other
+    scripts: see `has_other_script`.
 
-    >>> fold_aligned("Node.js-Développeur, Łódź")
-    b'node js developpeur  lodz'
+    >>> fold_aligned("Node.js-Développeur, Łódź, sự kiện")
+    b'node js developpeur  lodz  su kien'
     """
-    return codecs.charmap_encode(text, "replace", _ENCODING)[0].translate(_ALIGNED)
+    return codecs.charmap_encode(text, "jobextract.fold", _ENCODING)[0].translate(_ALIGNED)
+
+
+def _fold_rare(error: UnicodeError) -> tuple[str, int]:
+    """Stand in for the characters that `_ALPHABET` lacks, so that no word falls apart at one of its letters."""
+    assert isinstance(error, UnicodeEncodeError)
+    return error.object[error.start : error.end].translate(_STAND_INS), error.end
+
+
+class _StandIns(dict[int, str]):
+    def __missing__(self, code: int) -> str:
+        letter = chr(code)
+        if letter.isalpha() and "\xc0" <= letter <= "\u1eff" and not "\u0530" <= letter < "\u1e00":
+            base = fold(letter)[:1]
+            self[code] = base if base.isascii() and base.isalpha() else "ß"  # Greek and Cyrillic: a letter of no term
+        else:
+            self[code] = " "
+        return self[code]
+
+
+_STAND_INS = _StandIns()
+codecs.register_error("jobextract.fold", _fold_rare)
+
+
+def has_other_script(text: str) -> bool:
+    """Return True if the text has letters that `fold_aligned` cannot tell apart, such as Cyrillic or Chinese ones."""
+    return not text.isascii() and _OTHER_SCRIPT(text) is not None
 
 
 def spellings(terms: list[str]) -> list[str]:
