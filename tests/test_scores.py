@@ -15,7 +15,7 @@ FLOORS = {  # the score and the precision, in percent
     "world": (69.5, 98),
     "fields": (82, 0),
     "ads": (99, 0),
-    "details": (73.5, 93),
+    "details": (93, 97),
     "skills": (83, 94),
     "ad-skills": (84, 93),
     "groups": (92, 0),

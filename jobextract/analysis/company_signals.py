@@ -85,7 +85,7 @@ def signals_by_company(chosen: DuckDBPyRelation, window: str, timeline: Timeline
         "live_jobs": "live",
         "undated_jobs": "day IS NULL",
         "window_jobs": now,
-        "skills_sample": f"has_full_text AND {now}",
+        "skills_sample": f"skills_read AND {now}",
         "velocity_jobs": f"{now} AND {lasting}",
         "velocity_earlier_jobs": f"{before} AND {lasting}",
     }
@@ -93,7 +93,7 @@ def signals_by_company(chosen: DuckDBPyRelation, window: str, timeline: Timeline
         "histogram(company)",
         # An employer with nothing older than the window may be new to the collection and not to hiring.
         f"bool_or({older} AND {lasting})",
-        f"list_histogram(flatten(list(skills) FILTER (has_full_text AND {now})))",
+        f"list_histogram(flatten(list(skills) FILTER (skills_read AND {now})))",
         f"list((salary_currency, pay)) FILTER (pay IS NOT NULL AND {now})",
         "list((feeds, month))",
         *(f"count(*) FILTER ({rule})" for rule in rules.values()),

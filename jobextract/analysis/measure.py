@@ -170,7 +170,7 @@ def _each(column: str) -> str:
 
 
 def _known(column: str) -> str:
-    return "has_full_text" if column in FROM_TEXT else _has_value(column)
+    return FROM_TEXT.get(column) or _has_value(column)
 
 
 def _counted(column: str | None) -> str:

@@ -111,15 +111,15 @@ def _trends(
         return {ALL: SkillTrends()}
     shifts = {"month": MONTH, "year": YEAR, "previous": WINDOWS[window]}
     feeds = {name: timeline.common_feeds(period, days) for name, days in shifts.items()}
-    sets = {"jobs": period.condition(), "now": f"has_full_text AND {period.condition()}"}
+    sets = {"jobs": period.condition(), "now": f"skills_read AND {period.condition()}"}
     earlier = {name: period.earlier(days) for name, days in shifts.items()}
     for name in shifts:
-        sets[f"{name} now"] = f"has_full_text AND {period.condition()} AND lasts_{name}"
-        sets[f"{name} then"] = f"has_full_text AND {earlier[name].condition()} AND lasts_{name}"
+        sets[f"{name} now"] = f"skills_read AND {period.condition()} AND lasts_{name}"
+        sets[f"{name} then"] = f"skills_read AND {earlier[name].condition()} AND lasts_{name}"
     lasting = ", ".join(f"{from_feeds(feeds[name])} AS lasts_{name}" for name in shifts)
     near = " OR ".join(each.condition() for each in {period, *(earlier[name] for name in shifts if feeds[name])})
     groups = _tallies(
-        chosen.filter(f"({near}) AND {by} IS NOT NULL").select(f"role, country, day, has_full_text, skills, {lasting}"),
+        chosen.filter(f"({near}) AND {by} IS NOT NULL").select(f"role, country, day, skills_read, skills, {lasting}"),
         by,
         sets,
     )

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from jobextract.derive.flags import find_flags as find_flags
     from jobextract.derive.languages import find_languages as find_languages
     from jobextract.derive.levels import find_seniority as find_seniority
+    from jobextract.derive.licences import find_licences as find_licences
     from jobextract.derive.quality import find_description_quality as find_description_quality
     from jobextract.derive.roles import find_role as find_role
     from jobextract.derive.roles import is_tech_job as is_tech_job
@@ -50,6 +51,7 @@ __getattr__, __all__ = lazy_exports(
         "flags": ["find_agency", "find_flags"],
         "languages": ["find_languages"],
         "levels": ["find_seniority"],
+        "licences": ["find_licences"],
         "quality": ["find_description_quality"],
         "roles": ["find_role", "is_tech_job", "list_roles"],
         "skills": ["find_optional_skills", "find_skills", "skill_categories", "skill_category"],

@@ -12,6 +12,7 @@ from jobextract.derive.experience import fill_experience
 from jobextract.derive.flags import fill_flags
 from jobextract.derive.languages import fill_languages
 from jobextract.derive.levels import fill_seniority
+from jobextract.derive.licences import fill_licences
 from jobextract.derive.quality import fill_description_quality
 from jobextract.derive.roles import fill_role
 from jobextract.derive.scanning import Ad, Scan, scan_with
@@ -34,6 +35,7 @@ FIELDS: list[Callable[[Row, Ad], None]] = [
     fill_experience,
     fill_education,
     fill_languages,
+    fill_licences,
     fill_visa_sponsorship,
     fill_description_quality,
     fill_flags,

@@ -15,6 +15,7 @@ _LEAST_ANNUAL_EUR = 100
 _LEAST_HIGH_WAGE_ANNUAL_EUR = 4_000
 _LISTS = read_words(__file__, "rule_words.toml").table("flags").lists()
 _WIDEST_PAY_RATIO = 10
+_NEEDS = {"client": "employer", "unnamed": "firm"}  # by kind of hit, the words that must follow it
 
 
 def find_agency(company: object, description: object = None, vocabulary_folder: str | None = None) -> Found[str] | None:
@@ -67,8 +68,8 @@ def _agency(company: str, body: Scan) -> Found[str] | None:
     if company and _is_agency_name(company, vocabulary):
         return Found("agency", company)
     for hit in body.hits("agency"):
-        after = body.text[hit.end : hit.end + 30]
-        if hit.value == "agency" or (hit.value == "client" and vocabulary.cues["after_client"](after)):
+        after = vocabulary.cues["after_client"](body.text[hit.end : hit.end + 70])
+        if hit.value == "agency" or _NEEDS.get(hit.value) in after:
             return Found("agency", body.words(hit))
     return None
 

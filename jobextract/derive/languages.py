@@ -109,12 +109,15 @@ def _runs(text: str, hits: Sequence[Hit]) -> list[list[Hit]]:
         goes_on = following is not None and _JOINER.fullmatch(text, hit.end, following.start)
         has_own_words = not goes_on and text[hit.end : hit.end + 2].strip()[:1].isalpha()
         # In "English, French is a plus" the comma starts a clause.
-        if not joiner or (gap == "," and (closed or (has_own_words and len(runs[-1]) == 1))):
+        # So it does after a whole noun: "gute Deutschkenntnisse, Englischkenntnisse von Vorteil".
+        last = runs[-1][-1]
+        is_whole = closed or (has_own_words and len(runs[-1]) == 1) or _SPEAKS.search(text, last.start, last.end)
+        if not joiner or (gap[:1] == "," and is_whole and (gap == "," or (has_own_words and len(runs[-1]) == 1))):
             runs.append([hit])
             closed = False
         else:
             runs[-1].append(hit)
-            closed = gap.isalpha()
+            closed = gap.lstrip("- ").isalpha()
     return runs
 
 
@@ -148,7 +151,12 @@ def _mark(text: Scan, start: int, first: int, end: int) -> str | None:
         for hit in text.hits("optional")
         if (first <= hit.start < end and hit.value != "before") or max(start, first - _LEVEL_REACH) <= hit.start < first
     ]
-    return min(marks, key=lambda hit: (hit.start < first, abs(hit.start - first))).value if marks else None
+    nearest = min(marks, key=lambda hit: (hit.start < first, abs(hit.start - first)), default=None)
+    if not nearest or (
+        start + 3 < nearest.start < first and nearest.value != "required" and not text.is_optional(first)
+    ):
+        return None  # where line breaks are lost, an earlier cue is often the previous item's
+    return nearest.value
 
 
 def _level(clause: str, vocabulary: Vocabulary) -> str | None:

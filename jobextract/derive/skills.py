@@ -8,7 +8,7 @@ from jobextract.derive import skill_context as context
 from jobextract.derive.employer_context import EmployerContext
 from jobextract.derive.scanning import Ad, Scan, scan, scan_with
 from jobextract.derive.vocabulary import Hit, load_vocabulary
-from jobextract.lexicon import fold_aligned, read_words
+from jobextract.lexicon import fold_aligned, is_unspaced, read_words
 from jobextract.normalise.words import as_text
 from jobextract.schema import Evidence, Found, Row
 
@@ -149,12 +149,10 @@ def _candidates(text: Scan, company: str, is_title: bool) -> list[Hit]:
 
 
 def _is_whole_word(words: str, hit: Hit) -> bool:
-    """Return True unless the hit is in an address or hashtag, or beside a letter that folding took for a space."""
+    """Return True unless the hit is in an address or hashtag, or is the start of a longer name."""
     before, after = words[hit.start - 1 : hit.start], words[hit.end : hit.end + 1]
-    if "\x7f" < before < "\u2000" and before.isalpha() and not words[hit.start].isupper():
-        return False
-    if "\x7f" < after < "\u2000" and after.islower():
-        return False
+    if is_unspaced(words[hit.start]):
+        return True
     if hit.end - hit.start <= 2 and (after.isalpha() or _INITIAL.match(words, hit.start)):  # "GoDaddy", "C. elegans"
         return words[hit.start : hit.end].isupper() and after.isalpha()
     if before.islower() and words.startswith(".net", hit.start):

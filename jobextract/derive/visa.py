@@ -19,12 +19,13 @@ _CLAUSE_END = _WORDS.regex(
 )
 # This negation is the applicant's, not the employer's.
 _CONDITION = _WORDS.regex(r"\b{applicant} {does_not}(?: \w+)? (?:have|hold|an? |yet|from)", re.I)
+_VALID_PERMIT = _WORDS.regex(r"\b{valid} (?:\w+ ){0,2}{permit}\Z", re.I)
 # A form's answer: "Visa sponsorship available: No".
 _ANSWER = _WORDS.regex(r"(?:[ a-z/]{0,35}[:?\n]|[ a-z]{0,25} [-–])\W{0,6}(?:({yes})|{no})[ *]*(?:$|[\n.,;|])", re.I)
 
 
 def find_visa_sponsorship(description: object, vocabulary_folder: str | None = None) -> Found[VisaSponsorship] | None:
-    """Return whether the text offers or rules out sponsorship. Asking for a work permit does neither.
+    """Return whether the text offers or rules out sponsorship. A demand for an existing right to work rules it out.
 
     >>> find_visa_sponsorship("We help you move, but cannot sponsor a visa.").value
     'not_offered'
@@ -43,13 +44,28 @@ def fill_visa_sponsorship(row: Row, ad: Ad) -> None:
 
 def _sponsorship(text: Scan) -> Found[VisaSponsorship] | None:
     """Return the text's statement. A denial beats an offer, which is often the employer's standard text."""
-    offer = None
-    for hit in text.hits("visa")[:_MOST_HITS]:
-        found = _statement(text, hit)
+    offer, hits = None, text.hits("visa")[:_MOST_HITS]
+    for hit in hits:
+        found = None if hit.value == "right" else _statement(text, hit)
         if found and found.value == "not_offered":
             return found
         offer = offer or found
-    return offer
+    return offer or next(filter(None, (_right_demanded(text, hit) for hit in hits if hit.value != "sponsor")), None)
+
+
+def _right_demanded(text: Scan, hit: Hit) -> Found[VisaSponsorship] | None:
+    words = text.text
+    if hit.value == "visa" and not _VALID_PERMIT.search(words, max(0, hit.start - _NEAR), hit.end):
+        return None
+    start, end = text.sentence(hit.start)
+    start, end = max(start, hit.start - _REACH), min(max(end, hit.end), hit.end + _REACH)
+    read = text.vocabulary.cues["right_to_work"]
+    if words[end : end + 1] == "?" or "other_use" in read(words[start:end]):
+        return None
+    start, end = _clause(words, hit, start, end)
+    near = words[max(start, hit.start - 2 * _NEAR) : min(end, hit.end + _NEAR)]
+    is_demanded = "demand" in read(near) or text.section_at(hit.start) == "requirements"
+    return Found("not_offered", words[start:end].strip(" -*•:,.")) if is_demanded else None
 
 
 def _statement(text: Scan, hit: Hit) -> Found[VisaSponsorship] | None:

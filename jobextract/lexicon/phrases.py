@@ -10,6 +10,7 @@ T = TypeVar("T")
 
 _LETTER = "[a-zß-öø-ɏͰ-ԯא-תء-يḀ-ỿ]"  # of the scripts that put spaces between words
 _IN_WORD = re.compile(f"(?<={_LETTER}){_LETTER}").match
+_GLUED = re.compile("(?<=[a-z])[A-Z][a-z]").match
 _ENDING = re.compile(f"{_LETTER}{{1,30}}").match
 _LARGEST_DFA = 5000  # phrases; with more, building the fastest automaton takes longer than it saves
 
@@ -47,8 +48,10 @@ class Phrases(Generic[T]):
         meanings = self.meanings
         return {meanings[match[0]] for match in self._search(data, self._overlapping)}
 
-    def find(self, text: str, whole_words: bool = True) -> Iterator[tuple[T, int, int]]:
+    def find(self, text: str, whole_words: bool = True, as_written: str = "") -> Iterator[tuple[T, int, int]]:
         """Yield the meaning, start and end of each phrase in a lower-case text. A "*" lets the word go on at that end.
+
+        Given the text `as_written`, a capital after a small letter also starts a word: "Full-timePay".
 
         >>> list(Phrases([("stage", 1), ("teilzeit*", 2)]).find("büro in teilzeitarbeit, backstage"))
         [(2, 8, 22)]
@@ -64,6 +67,8 @@ class Phrases(Generic[T]):
             phrase = self._phrases[index]
             if not whole_words:
                 yield self.meanings[index], start, end
-            elif (phrase[0] == "*" or not _IN_WORD(text, start)) and (phrase[-1] == "*" or not _IN_WORD(text, end)):
+            elif (phrase[0] == "*" or not _IN_WORD(text, start) or _GLUED(as_written, start)) and (
+                phrase[-1] == "*" or not _IN_WORD(text, end) or _GLUED(as_written, end)
+            ):
                 ending = _ENDING(text, end) if phrase[-1] == "*" else None
                 yield self.meanings[index], start, ending.end() if ending else end

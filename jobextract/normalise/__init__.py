@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from jobextract.normalise.dates import parse_date as parse_date
     from jobextract.normalise.dates import parse_datetime as parse_datetime
     from jobextract.normalise.employment import employment_types as employment_types
+    from jobextract.normalise.hours import weekly_hours as weekly_hours
     from jobextract.normalise.language import detect_language as detect_language
     from jobextract.normalise.mode import remote_countries as remote_countries
     from jobextract.normalise.mode import work_mode as work_mode
@@ -37,6 +38,7 @@ __getattr__, __all__ = lazy_exports(
         "contacts": ["remove_contacts"],
         "dates": ["find_deadline", "parse_date", "parse_datetime"],
         "employment": ["employment_types"],
+        "hours": ["weekly_hours"],
         "language": ["detect_language"],
         "mode": ["remote_countries", "work_mode"],
         "pay": ["annualise", "find_salary", "parse_salary", "to_eur"],

@@ -5,7 +5,7 @@ from html import escape, unescape
 from typing import Any
 from urllib.parse import urlsplit
 
-from jobextract.normalise.job_posting_parts import first, pay, place_among, places, text, texts
+from jobextract.normalise.job_posting_parts import areas, first, pay, place_among, places, text, texts
 from jobextract.normalise.place.hints import gather
 from jobextract.normalise.url import address_key, canonical_url
 from jobextract.schema import Fields, Posting
@@ -55,7 +55,7 @@ def read_job_posting(ad: Fields) -> Posting:
         expires=text(ad.get("validThrough")),
         location=places(ad.get("jobLocation"), company),
         work_mode=texts(ad.get("jobLocationType")),
-        remote_in=texts(ad.get("applicantLocationRequirements")),
+        remote_in=areas(ad.get("applicantLocationRequirements")),
         salary=stated_pay or estimate,
         salary_is_estimate=bool(estimate and not stated_pay),
         employment_type=texts(ad.get("employmentType")),

@@ -33,6 +33,15 @@ def texts(value: Any) -> list[str]:
     return [words for item in as_list(value) if (words := text(item))]
 
 
+def areas(value: Any) -> list[str]:
+    """Return each area's name, or without one the country of its address."""
+    names = []
+    for area in as_list(value):
+        address = first(area.get("address", area)) if isinstance(area, dict) else None
+        names.append(text(area) or text(address.get("addressCountry") if isinstance(address, dict) else address))
+    return list(filter(None, names))
+
+
 def places(value: Any, company: str | None) -> list[str | Address]:
     found: list[str | Address] = []
     for place in as_list(value):

@@ -6,23 +6,37 @@ from duckdb import DuckDBPyRelation
 MAY_SPONSOR = "(len(sponsor_matches) > 0 AND visa_sponsorship IS DISTINCT FROM 'not_offered')"
 EXPERIENCE_BANDS = {"0": 1, "1-2": 3, "3-4": 5, "5-7": 8, "8+": 1000}  # and the years at which the next one begins
 
-_IS_STATED = "salary_currency IS NOT NULL AND salary_is_estimate IS NOT true"
+_IS_STATED = """salary_currency IS NOT NULL AND salary_is_estimate IS NOT true
+    AND list_contains(flags, 'implausible_pay') IS NOT true"""
 _MIDPOINT = "(salary_annual_min + salary_annual_max) / 2"  # null for a one-sided figure
 _DAY = "coalesce(posted_at, (first_seen AT TIME ZONE 'UTC')::DATE)"
 _FULL_TEXT = "coalesce(description_quality IN ('clean', 'glued'), false)"
+
+# The languages that the word lists cover. In any other, an ad's silence is only the rules' own.
+_WORDING = "en de nl fr"
+_REQUIREMENTS = f"{_WORDING} es sv pl"
+_EDUCATION = f"{_REQUIREMENTS} pt it tr id vi ru uk ar zh ja ko th"
+
+
+def _is_read(languages: str, otherwise: str = "false") -> str:
+    return f"({_FULL_TEXT} AND (language IS NULL OR language IN {tuple(languages.split())} OR {otherwise}))"
+
 
 PERSONAS = {
     "junior": "seniority IN ('intern', 'junior') OR (seniority IS NULL AND experience_years_min <= 1)",
     "senior": "seniority IN ('senior', 'lead') OR (seniority IS NULL AND experience_years_min >= 5)",
     "remote": "work_mode = 'remote'",
-    "career_changer": f"""{_FULL_TEXT}
+    "career_changer": f"""{_is_read(_REQUIREMENTS)}
         AND coalesce(seniority, 'junior') IN ('intern', 'junior')
         AND coalesce(experience_years_min <= 1, seniority IS NOT NULL)
         AND coalesce(education, 'secondary') IN ('secondary', 'vocational')""",
 }
 
 FACTS = {
-    "has_full_text": _FULL_TEXT,
+    "skills_read": _is_read(_REQUIREMENTS, "len(skills) > 0"),  # tools have the same names in every language
+    "wording_read": _is_read(_WORDING),
+    "requirements_read": _is_read(_REQUIREMENTS),
+    "education_read": _is_read(_EDUCATION),
     "pay": f"CASE WHEN {_IS_STATED} THEN {_MIDPOINT} END",
     "top_pay": f"CASE WHEN {_IS_STATED} THEN coalesce(salary_annual_max, salary_annual_min) END",
     "estimated_pay": f"CASE WHEN salary_currency IS NOT NULL AND salary_is_estimate THEN {_MIDPOINT} END",
@@ -54,16 +68,21 @@ FACTS = {
 
 LISTS = frozenset(
     {"sources", "employment_types", "remote_countries", "skills", "skills_optional", "languages_required"}
-    | {"soft_skills", "soft_skill_categories", "benefits", "benefit_categories"}
+    | {"soft_skills", "soft_skill_categories", "benefits", "benefit_categories", "licences"}
     | {"feeds", "languages_named", "cefr_levels", "language_levels", "languages_needed", "personas"}
 )
 
-# What only an ad's text can tell. Silence there is an answer, so a share divides by the jobs with a full description.
-FROM_TEXT = frozenset(
-    {"skills", "skills_optional", "soft_skills", "soft_skill_categories", "benefits", "benefit_categories"}
-    | {"languages_named", "languages_required", "cefr_levels", "language_levels"}
-    | {"education", "experience", "visa_sponsorship"}
-)
+# What only an ad's text can tell. Silence there is an answer, so a share divides by the jobs that have this fact.
+FROM_TEXT = {
+    column: fact
+    for fact, columns in {
+        "skills_read": "skills skills_optional",
+        "wording_read": "soft_skills soft_skill_categories benefits benefit_categories visa_sponsorship",
+        "requirements_read": "languages_named languages_required cefr_levels language_levels experience licences",
+        "education_read": "education",
+    }.items()
+    for column in columns.split()
+}
 
 
 def facts(jobs: DuckDBPyRelation) -> DuckDBPyRelation:

@@ -135,3 +135,21 @@ def test_filters(market, jobs, filters, passes):
     expected = [job.id for job in jobs.itertuples() if passes(job)]
     assert expected
     assert [id for (id,) in market.where(**filters).selected().select("id").fetchall()] == expected
+
+
+def test_an_ad_is_unknown_where_the_rules_do_not_cover_its_language():
+    ads = invented_jobs()[:12]
+    for ad, language in zip(ads, ["en"] * 6 + ["pl", "th", "th", "hu", "hu", "hu"], strict=True):
+        ad.language, ad.description_quality, ad.skills = language, "clean", []
+    ads[-1].skills = ["SQL"]
+    market = Market(table_of(ads))
+    samples = {by: market.measure(Share(by=by)).sample for by in ("benefits", "experience", "education", "skills")}
+    assert samples == {"benefits": 6, "experience": 7, "education": 9, "skills": 8}
+
+
+def test_implausible_pay_is_left_out():
+    ads = invented_jobs()
+    before = Market(table_of(ads)).measure(Pay())
+    for ad in ads:
+        ad.flags = ["implausible_pay"]
+    assert before.sample > 0 == Market(table_of(ads)).measure(Pay()).sample

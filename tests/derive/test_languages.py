@@ -53,6 +53,8 @@ def brief(found):
         ("Anglais courant exigé, l'allemand est un plus.", "en:C1 de?"),
         ("Vous maîtrisez le français et l'anglais.", "fr en"),
         ("Leader français de la menuiserie", ""),
+        ("Gute Deutsch- und Englischkenntnisse, Französischkenntnisse von Vorteil", "de:B2 en:B2 fr?"),
+        ("Kenntnisse in SQL sind von Vorteil Sehr gute Deutschkenntnisse", "de:C1"),
         ("Nivel alto de inglés. Se valorará francés.", "en:C1 fr?"),
         ("Flytande svenska och engelska i tal och skrift", "sv:C1 en:C1"),
         ("Znajomość języka angielskiego na poziomie B2, mile widziany niemiecki", "en:B2 de?"),

@@ -58,6 +58,10 @@ def test_offers(text):
         "Leider können wir kein Visa-Sponsoring anbieten.",
         "Wij bieden geen visumsponsoring.",
         "Pas de parrainage de visa.",
+        "You hold a valid work permit.",
+        "Applicants must have full working rights.",
+        "Must be a US citizen.",
+        "Eine gültige Arbeitserlaubnis setzen wir voraus.",
     ],
 )
 def test_denials(text):
@@ -76,7 +80,9 @@ def test_denials(text):
         "Employer-sponsored pension available to all residents.",
         "Will you need visa sponsorship?",
         "Tell us if you require visa sponsorship.",
-        "You hold a valid work permit.",
+        "Do you have the right to work in Ireland?",
+        "We use E-Verify to confirm that you are authorized to work here.",
+        "EU citizenship is a plus.",
         "Working holiday visa holders are welcome.",
         "Experience with visa sponsorship cases",
         "At Visa we offer a hybrid week.",
@@ -96,6 +102,7 @@ def test_says_nothing(text):
         ("We cannot consider people who need a visa.", "not_offered"),
         ("We only hire people who do not need sponsorship.", "not_offered"),
         ("Those who do not have a permit can get visa sponsorship.", "offered"),
+        ("You must be eligible to work here. We can sponsor your visa.", "offered"),
         ("Nous ne parrainons aucun visa.", "not_offered"),
     ],
 )

@@ -78,6 +78,14 @@ Full-time employees get a bike. =>
 You have internship experience and review each contract. =>
 Du hast eine abgeschlossene Ausbildung. =>
 Je werkt met intern personeel. =>
+Vollzeit, unbefristet, Standort: Kassel oder ein anderes unserer Lager => full_time
+Job Type: Full-timePay: $20 an hour => full_time
+This is a part-time job with the possibility of more hours. => part_time
+Wir bieten eine unbefristete Vollzeitstelle. => full_time
+The work is an initial 6 month contract. => contract
+Oferujemy umowę B2B. => contract
+We sell B2B software. =>
+Toutes les portes de l'emploi : intérim, CDD, CDI. =>
 """
 
 

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from jobextract.extract.pages.words import page_words
 from jobextract.normalise.job_posting import read_job_posting
+from jobextract.normalise.job_posting_parts import areas
 from jobextract.source import Address, Extracted, Fields, Pay
 
 
@@ -92,3 +93,8 @@ def test_any_shape_gives_text_where_text_belongs(fields):
     posting = read(**fields)
     for value in (posting.title, posting.company, posting.description, posting.url, posting.posted, posting.source_id):
         assert value is None or isinstance(value, str)
+
+
+def test_an_applicants_country_may_be_inside_an_address():
+    inside = {"@type": "Place", "address": {"addressCountry": {"@type": "Country", "name": "Portugal"}}}
+    assert areas([{"name": "Spain"}, inside, {"address": "PL"}, {}]) == ["Spain", "Portugal", "PL"]

@@ -54,6 +54,15 @@ TEXTS = cases(
     Работа полностью удалённая.
     """,
     hybrid="""
+    Flexible hours and the option to work from home.
+    Mobiles Arbeiten möglich.
+    Homeoffice nach Absprache.
+    Mogelijkheid tot thuiswerken.
+    Télétravail possible.
+    Możliwość pracy zdalnej.
+    リモートワーク可
+    Gleitzeit, Jobrad und Homeoffice
+    30 Tage Urlaub und bis zu 50 % Homeoffice, davon 20 Tage im Jahr im Ausland
     We follow a hybrid model.
     Expect to be on site 2-3 days per week.
     Three days a week in our Bristol office.
@@ -119,7 +128,6 @@ TEXTS = cases(
     The first interview is remote.
     Work from anywhere for four weeks a year.
     We pay a home office allowance.
-    Flexible hours and the option to work from home.
     Remote, hybrid or on-site: you choose.
     Part-time, three days a week on site.
     You will manage remote teams.
@@ -131,15 +139,11 @@ TEXTS = cases(
     The mine is in a remote part of the state.
     The site is remote, so a car is needed.
     Our hybrid approach blends rules and learning.
-    Mobiles Arbeiten möglich.
-    Homeoffice nach Absprache.
     Du betreust unsere Kunden vor Ort.
-    Mogelijkheid tot thuiswerken.
-    Télétravail possible.
     Formation à distance.
-    Możliwość pracy zdalnej.
+    Occasional home working is possible.
+    Télétravail ponctuel.
     在宅医療のクリニックです。
-    リモートワーク可
     """,
 )
 
@@ -241,7 +245,7 @@ def test_label_outranks_the_text_which_outranks_a_scrapers_flag():
     assert mode(text="You will sell boats.", guess=False) is None
 
 
-@pytest.mark.parametrize("text", ["Homeoffice möglich.", "You study remote sensing."])
+@pytest.mark.parametrize("text", ["Gelegentlich Homeoffice.", "You study remote sensing."])
 def test_a_flag_that_a_mere_word_raised_is_ignored(text):
     assert mode(text=text, guess=True) is None
 
@@ -249,7 +253,7 @@ def test_a_flag_that_a_mere_word_raised_is_ignored(text):
 @pytest.mark.parametrize(
     ("text", "mode"),
     [
-        ("The post is suitable for telework (within commuting distance).", None),
+        ("The post is suitable for telework (within commuting distance).", "hybrid"),
         ("Staff are assigned to one branch, office location, or remote worksite.", None),
         ("Each location is served by cooks that come onsite at noon.", None),
         ("Our nurses visit people who live at home, three days a week.", None),
@@ -342,3 +346,9 @@ def test_real_ads(shared):
             if bool(ad["expect"]["work_mode"]) == stated
         ]
         assert sum(right) >= 0.94 * len(right) > 0
+
+
+def test_a_text_that_says_on_site_beats_remote_in_the_place():
+    assert mode(text="The work is fully on site.", location="Remote - Ohio") == "onsite"
+    assert mode(text="We work in the office.", location="Remote - Ohio") == "remote"
+    assert mode(text="The work is fully on site.", location="Remote", title="Clerk (Remote)") == "remote"

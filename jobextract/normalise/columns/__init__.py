@@ -11,6 +11,6 @@ def _credit_model(row: Row, posting: Posting) -> None:
         row.evidence = [replace(entry, method="model") for entry in row.evidence]
 
 
-# Text comes first, so that no rule sees contact details; place before what depends on the country.
+# Text comes first, so that no rule sees contact details; place before what depends on the country; hours before pay.
 # Small steps are quicker than large ones, for the reason that batches.py gives.
-STEPS = (*text.STEPS, *place.STEPS, dates.fill, pay.fill, *terms.STEPS, _credit_model)
+STEPS = (*text.STEPS, *place.STEPS, dates.fill, *terms.STEPS, pay.fill, _credit_model)

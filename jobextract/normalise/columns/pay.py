@@ -4,7 +4,8 @@ import re
 
 from msgspec.structs import replace
 
-from jobextract.normalise.pay import annualise, find_salary
+from jobextract.normalise.columns.annual import fill_annual
+from jobextract.normalise.pay import find_salary
 from jobextract.normalise.pay.currencies import currency_of
 from jobextract.normalise.pay.euros import INSTALLED, fill_euros
 from jobextract.normalise.pay.field import as_written, read_field
@@ -45,6 +46,7 @@ def fill(row: Row, posting: Posting) -> None:
         _set_figures(row, salary)
         _cite(row, salary, origin, why)
         if salary.period:
+            fill_annual(row, country)
             fill_euros(row, INSTALLED.for_ad(salary.currency, row.posted_at, row.fetched_at))
 
 
@@ -87,8 +89,6 @@ def _says_more(fuller: Salary, brief: Salary) -> bool:
 def _set_figures(row: Row, salary: Salary) -> None:
     row.salary_min, row.salary_max = salary.min, salary.max
     row.salary_currency, row.salary_period, row.salary_is_estimate = salary.currency, salary.period, salary.is_estimate
-    row.salary_annual_min = annualise(salary.min, salary.period)
-    row.salary_annual_max = annualise(salary.max, salary.period)
 
 
 def _cite(row: Row, salary: Salary, origin: str | None, inferred_currency: str | None) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
+from itertools import islice
 from typing import NamedTuple, cast
 
 from jobextract.lexicon import Phrases, lowered, read_words
@@ -15,6 +16,10 @@ CONTEXT = WORDS.table("context")
 SUBJECT, CARER, HEADING, JOB_AFTER, JOB_BEFORE, HEDGE, LOOKS_AFTER, REMOTE = map(
     CONTEXT.pattern, ("subject", "carer", "heading", "job_after", "job_before", "hedge", "looks_after", "remote")
 )
+NEXT_FACT, SURE_BEFORE = map(CONTEXT.pattern, ("next_fact", "sure_before"))
+JOB_ENDINGS = tuple(CONTEXT["job_endings"])
+HAS_LENGTH = re.compile(r"(?:\d|six|twelve|three)\+?[ -](?:month|week)s? \Z")  # before "contract"
+GLUED = re.compile("(?<=[a-z])[A-Z][a-z]")  # where a line break was lost
 LISTS = {name: frozenset(words) for name, words in CONTEXT.lists().items()}
 HOURS = {"full_time", "part_time"}
 STAGECRAFT = CONTEXT.regex(r" (?:{stagecraft}|\d\b)")
@@ -130,18 +135,20 @@ def _in_text(text: str) -> list[Mention]:
 
 def _stated(text: str) -> Iterator[Mention]:
     lower, last_end = lowered(text), 0
-    for count, (term, start, end) in enumerate(_terms("plain", "ambiguous").find(lower)):
-        if count > MOST_MENTIONS:
-            return
+    for term, start, end in islice(_terms("plain", "ambiguous").find(lower, as_written=text), MOST_MENTIONS):
         if term.types == ["permanent"]:
             continue
+        word, window = lower[start:end], lower[max(0, start - 90) : start]
         noun = JOB_AFTER.match(lower[end : end + 60].partition("\n")[0])
-        if term.group != "plain" and not noun and ":" not in lower[max(0, start - 55) : start]:
+        has_length = word == "contract" and HAS_LENGTH.search(window[-20:])
+        if term.group != "plain" and not noun and not has_length and ":" not in window[-55:]:
             continue
-        window = lower[max(0, start - 90) : start]
-        before = SENTENCE_END.split(window)[-1]
-        after = SENTENCE_END.split(lower[end : end + 60], 1)[0]
-        if after.lstrip().startswith(":") or HEDGE.search(before) or HEDGE.search(after[:30]):
+        before = "" if GLUED.match(text, start) else SENTENCE_END.split(window)[-1]
+        after = "" if GLUED.match(text, end) else SENTENCE_END.split(lower[end : end + 60], 1)[0]
+        if (after.lstrip().startswith(":") and word not in LISTS["always_stated"]) or NEGATED.search(before[-10:]):
+            continue
+        is_sure = word in LISTS["always_stated"] or (term.group == "plain" and SURE_BEFORE.search(before[-45:]))
+        if not is_sure and (HEDGE.search(before) or HEDGE.search(after[:30])):
             continue
         is_label = (
             (":" in window or "：" in window)
@@ -149,12 +156,17 @@ def _stated(text: str) -> Iterator[Mention]:
             and (term.group == "plain" or not before[-2:-1].isalpha() or before.endswith("or "))
         )
         if term.group == "plain":
-            stands_alone = (
-                len(before) < 25 and len(after) < 25 and not before[-2:-1].isalpha() and not after[1:2].isalpha()
-            )
-            is_stated = bool(noun or JOB_BEFORE.search(before[-30:]) or (stands_alone and HOURS.issuperset(term.types)))
+            is_named = noun or word.endswith(JOB_ENDINGS) or JOB_BEFORE.search(before[-30:])
+            is_stated = bool(is_sure or is_named) or _is_among_facts(term, before, after)
         else:
-            is_stated = bool(noun) and lower[start:end] in LISTS["before_a_noun"]
+            is_stated = bool(has_length) or (bool(noun) and word in LISTS["before_a_noun"])
         if is_label or is_stated or (last_end and ALSO.fullmatch(lower, last_end, start)):
             last_end = end
             yield term, text[start : end + (noun.end() if noun else 0)]
+
+
+def _is_among_facts(term: Term, before: str, after: str) -> bool:
+    """Return True if full or part time stands by itself on a line, or between the job's other facts."""
+    if not HOURS.issuperset(term.types) or before[-2:-1].isalpha():
+        return False
+    return bool(NEXT_FACT.match(after)) or (len(before) < 25 and len(after) < 25 and not after[1:2].isalpha())

@@ -14,6 +14,7 @@ from jobextract.util.limits import LINE_CHARS
 MODES: tuple[WorkMode, ...] = ("onsite", "hybrid", "remote")
 BARE = cast(dict[str, WorkMode], dict(WORDS.table("labels").entries()))
 ANYWHERE = WORDS.regex(r"(?i)(?:^|[-,(] ?){anywhere}(?: in\b| within\b|$| ?[-,()])")
+NOT_REGULAR = WORDS.regex(r"(?i)\b{not_regular}\b")
 DENIED = pattern("""
     NOT WORD? [REMOTE FROM_HOME HOME_OFFICE SURE_REMOTE]  # "No remote"
   | HOME WORK? [COLON BREAK]? [NOT NOT_AFTER]             # "Remote: no"
@@ -48,6 +49,8 @@ def work_mode(
 ) -> Found[WorkMode] | None:
     """Return the work mode by the employer's label, else the title or place, else the text, else a scraper's guess.
 
+    A text that plainly says "on site" beats "Remote" in the place.
+
     >>> work_mode(text="Join our remote sensing lab. You are in the office two days a week.")
     Found(value='hybrid', text='You are in the office two days a week', method='rule')
     """
@@ -56,6 +59,11 @@ def work_mode(
         return Found(mode, labels, "structured")
     heading, place = as_text(title)[:LINE_CHARS], "; ".join(as_texts(location))[:LINE_CHARS]
     short = [Found(mode, words) for words, mode in ((place, _in_place(place)), (heading, _in_title(heading))) if mode]
+    if short and all(found.value == "remote" for found in short) and not _in_title(heading):
+        # Boards file many jobs under "Remote" whose own words say otherwise.
+        on_site = [(cue, words) for cue, words in _cues(as_text(text)) if cue.mode == "onsite" and cue.strength > WEAK]
+        if on_site and (stated := _weighed(_cues(as_text(text)))) and stated.value == "onsite":
+            return stated
     if short:
         return next((found for found in short if found.value == "hybrid"), short[0])
     if cues := _cues(as_text(text)):
@@ -67,7 +75,8 @@ def work_mode(
 
 @cached_by_text
 def _cues(text: str) -> list[tuple[Cue, str]]:
-    return [(cue, sentence) for sentence in sentences(text) if (cue := cue_of(tagged(sentence)))]
+    cues = [(cue, sentence) for sentence in sentences(text) if (cue := cue_of(tagged(sentence)))]
+    return [(Cue("perk") if cue.mode == "perk" and NOT_REGULAR.search(words) else cue, words) for cue, words in cues]
 
 
 def _named(tags: str) -> WorkMode | None:
@@ -120,9 +129,11 @@ def _weighed(cues: list[tuple[Cue, str]]) -> Found[WorkMode] | None:
         if cue.mode not in strongest or cue.strength > strongest[cue.mode][0]:
             strongest[cue.mode] = cue.strength, sentence
     # Hybrid jobs speak of the office too, and a job with a home-working perk is not plainly on site.
-    doubts = {WEAK: ("hybrid", "remote", "perk"), PLAIN: ("hybrid", "remote"), FIRM: ()}
+    doubts = {WEAK: ("hybrid", "remote", "perk", "open"), PLAIN: ("hybrid", "remote"), FIRM: ()}
     if "onsite" in strongest and any(doubt in strongest for doubt in doubts[strongest["onsite"][0]]):
         del strongest["onsite"]
+    if "perk" in strongest and strongest["perk"][0] and not strongest.keys() & {*MODES, "open"}:
+        return Found("hybrid", strongest["perk"][1])
     ranked = sorted(((strongest[mode][0], total[mode], mode) for mode in MODES if mode in strongest), reverse=True)
     if not ranked or (len(ranked) > 1 and ranked[0][0] == ranked[1][0] and ranked[0][1] < 2 * ranked[1][1]):
         return None

@@ -31,7 +31,7 @@ MODE_TAG = pattern(
 
 
 class Cue(NamedTuple):
-    mode: WorkMode | Literal["perk", "other"]  # a vague offer; something else that is remote
+    mode: WorkMode | Literal["perk", "open", "other"]  # as in rules.toml; "other" is something else that is remote
     strength: int = 0
 
 

@@ -31,6 +31,7 @@ class Market(NamedTuple):
     skilled: float  # skilled jobs in a low-wage market pay many times the ordinary
     periods: list[Period]
     monthly_up_to: float  # where ads quote months, the highest year's pay that an amount is assumed to be a month of
+    per_euro: float
 
 
 @cache
@@ -96,4 +97,4 @@ def market(code: str | None, country: str | None) -> Market | None:
     monthly = min(MONTHLY_TIMES * max(levels), MONTHLY_EUROS * currency.per_euro)
     if currency.code in CUSTOMS["yearly"]:  # dollars, too, are for a month where the local currency is
         monthly = 1.5 * max(levels) if local and local.code not in CUSTOMS["yearly"] else 0
-    return Market(min(levels), max(levels), skilled, currency.periods, monthly)
+    return Market(min(levels), max(levels), skilled, currency.periods, monthly, currency.per_euro)

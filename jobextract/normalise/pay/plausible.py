@@ -10,6 +10,7 @@ from jobextract.schema import Method, Period, Salary
 # A year's pay, in multiples of what is ordinary in the market.
 POSSIBLE = (0.01, 60)  # outside this, the stated period cannot be right
 USUAL = (0.4, 6)  # inside this, it is a full wage
+SLIP_TIMES, SLIP_EUROS = 8, 300_000  # above both, a short period is likelier a slip than true
 LEAST_MONTHLY = 0.15  # where ads quote months, a smaller amount may be for a day or a shift
 WIDEST_RANGE = 100  # top over bottom
 
@@ -70,11 +71,19 @@ def as_salary(amount: Amount, country: str | None, text: str, method: Method, co
             period = None
         elif code or not fits(figures, period, market("USD", country) or where, POSSIBLE):  # bare dollars are common
             period, flag = "other", "pay_period_implausible"
+    elif period in PERIODS_A_YEAR and where and _is_slip(figures, period, where):
+        period, flag = (None, None) if amount.period_is_loose else ("other", "pay_period_implausible")
     states_period = bool(period)
     if not period and code and where and len(periods := plausible_periods(figures, where)) == 1:
         period, note = periods[0], f"period not stated: only {periods[0]} is plausible for this amount in {code}"
     known_period = cast(Period, period) if period in PERIODS_A_YEAR else None
     return Reading(Salary(low, high, code, known_period, text, method, note=note), flag, amount.sign, states_period)
+
+
+def _is_slip(figures: list[float], period: str, where: Market) -> bool:
+    """Return True if an ordinary year's pay is given for a shorter period: "50.000 - 65.000 € pro Monat"."""
+    too_much = max(SLIP_TIMES * where.high, SLIP_EUROS * where.per_euro)
+    return min(figures) * PERIODS_A_YEAR[period] > too_much and period != "year" and fits(figures, "year", where, USUAL)
 
 
 def read_as_decimals(amount: Amount, where: Market | None) -> None:

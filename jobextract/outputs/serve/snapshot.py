@@ -19,7 +19,7 @@ from jobextract.derive import skill_categories
 from jobextract.outputs.serve.facets import FACETS, Facet
 from jobextract.outputs.serve.word_search import index_words
 from jobextract.outputs.site import Site
-from jobextract.query.facts import facts
+from jobextract.query.facts import FROM_TEXT, facts
 from jobextract.query.filters import FILTERS, Filters
 from jobextract.query.selection import LONG_TEXT, condition, with_currency
 from jobextract.query.spelling import Speller, Unmatched
@@ -39,7 +39,7 @@ _PRIVATE = ("fetched_from", "raw_file", "raw_position", "extra")  # this machine
 SERVED_COLUMNS = [name for name in JobRow.__struct_fields__ if name not in _PRIVATE]
 LISTED_COLUMNS = [name for name in SERVED_COLUMNS if name not in LONG_TEXT]
 _FACTS = sorted(
-    {"company", "day", "month", "feeds", "has_full_text", "pay"}
+    {"company", "day", "month", "feeds", *FROM_TEXT.values(), "pay"}
     | {each.column for each in FILTERS.values() if each.column}
 )
 

@@ -51,7 +51,7 @@ def _catalogue() -> dict[str, Any]:
         "charts": charts,
         "topics": {topic: list(names) for topic, names in TOPICS.items()},
         "tests": PAGE_FILTERS,
-        "from_text": sorted(FROM_TEXT),
+        "from_text": FROM_TEXT,
         "min_sample": MIN_SAMPLE,
         "percentiles": PERCENTILES,
         "peers": PEERS,

@@ -10,7 +10,7 @@ from jobextract.analysis.charts import CHARTS
 from jobextract.analysis.market import Market
 from jobextract.analysis.periods import newest_day
 from jobextract.analysis.uncounted import uncounted
-from jobextract.query.facts import LISTS
+from jobextract.query.facts import FROM_TEXT, LISTS
 from jobextract.query.filters import FILTERS, VALUE_KINDS
 
 # The filters that the page applies itself, each with its column and kind. `site` has applied all others already.
@@ -21,7 +21,7 @@ PAGE_FILTERS = {
 }
 _NUMBERS = ("pay", "estimated_pay")
 _CODED = sorted(
-    {"has_full_text", "salary_currency", "feeds", "month", "status"}
+    {*FROM_TEXT.values(), "salary_currency", "feeds", "month", "status"}
     | {column for column, _ in PAGE_FILTERS.values()}
     | {
         column

@@ -177,7 +177,7 @@ function groupBy(jobs, keysOf) {
 }
 
 function known(jobs, name) {
-  return catalogue.from_text.includes(name) ? among(jobs, "has_full_text", [true]) : withValue(jobs, name);
+  return name in catalogue.from_text ? among(jobs, catalogue.from_text[name], [true]) : withValue(jobs, name);
 }
 
 function withValue(jobs, name) {
