@@ -18,8 +18,8 @@ FLOORS = {  # the score and the precision, in percent
     "details": (93, 97),
     "skills": (83, 94),
     "ad-skills": (84, 93),
-    "groups": (92, 0),
-    "pairs": (95, 99),
+    "groups": (100, 0),
+    "pairs": (96.5, 99),
     "sponsors": (93, 99),
 }
 

@@ -45,7 +45,7 @@ def titles(first: str, second: str) -> Like:
 
 
 def _same_word(one: str, other: str) -> bool:
-    """A plural, a feminine form or a slip of the pen."""
+    """Return True if they differ only as a plural, a feminine form or a typing error does."""
     return one.isalpha() and other.isalpha() and one[:3] == other[:3] and len(one) > 4 and ratio(one, other) >= 88
 
 
@@ -54,7 +54,7 @@ def _is_compound(whole: set[str], parts: set[str]) -> bool:
 
 
 def _within(fewer: set[str], more: set[str]) -> bool:
-    """Each word begins or ends one of the others, as "Entwickler" does "Softwareentwickler"."""
+    """Return True if each word begins or ends one of the others, as "Entwickler" does "Softwareentwickler"."""
     return all(
         len(word) > 5 and any(word in (long[: len(word)], long[-len(word) :]) for long in more) for word in fewer
     )
@@ -76,31 +76,36 @@ def references(profile: Profile) -> set[str]:
 
 @lru_cache(maxsize=65536)
 def employers(first: str | None, second: str | None) -> Like:
-    """SAME for one name key; PARTLY for a brand within a longer name, initials or another spelling."""
+    """Return SAME for one name key, and PARTLY for a brand within a longer name, initials or another spelling."""
     if not first or not second:
         return Like.NO
     if first.replace(" ", "") == second.replace(" ", ""):
         return Like.SAME
     short, long = sorted((first.split(), second.split()), key=lambda words: len("".join(words)))
     own_words = set(short) - COMMON_NAME_WORDS
-    initials = "".join(word[0] for word in long if len(word) > 3 or word not in COMMON_NAME_WORDS)
     related = (
         (own_words and own_words <= set(long))
         or (len("".join(short)) > 5 and "".join(long).startswith("".join(short)))
-        or (len(short) == 1 and len(initials) > 1 and short[0] == initials)
+        or (len(own_words) == 1 and len(short[0]) > 1 and own_words <= _acronyms(long))
         or ratio(first, second) >= 92
     )
     return Like.PARTLY if related else Like.NO
 
 
+def _acronyms(words: list[str]) -> set[str]:
+    """Return a name's initials, with and without its small words: "uva" and "ua" for Universiteit van Amsterdam."""
+    long_words = [word for word in words if len(word) > 3 or word not in COMMON_NAME_WORDS]
+    return {"".join(word[0] for word in each) for each in (words, long_words)}
+
+
 def share_a_brand(first: str | None, second: str | None) -> bool:
-    """They begin alike, as two firms of one group do. Only a long text in common makes that count."""
+    """Return True if the names begin alike, as those of one group's firms do."""
     brand = (first or "").partition(" ")[0]
     return len(brand) > 2 and brand not in COMMON_NAME_WORDS and brand == (second or "").partition(" ")[0]
 
 
 def places(first: Profile, second: Profile) -> Like:
-    """SAME where both name one town, or say the same; PARTLY where one is vaguer or silent."""
+    """Return SAME where both name one town or say the same, and PARTLY where one is vaguer or silent."""
     if first.place_text and first.place_text == second.place_text and first.places == second.places:
         return Like.SAME
     one_site = first.host == second.host
@@ -111,7 +116,7 @@ def places(first: Profile, second: Profile) -> Like:
 
 
 def _two_spots_of_one_site(first: Profile, second: Profile) -> bool:
-    """One site spells a place one way, so these are two villages that the gazetteer lacks, or two branches."""
+    """Return True for two branches, or two villages that the gazetteer lacks. One site spells a place one way."""
     texts = [first.place_text or "", second.place_text or ""]
     if _grain(first) != _grain(second):
         return False

@@ -12,6 +12,7 @@ from jobextract.merge.signature.text import containment
 # The share of the shorter text that must be in the longer. The less else agrees, the more it takes.
 SHARED_SAME_TITLE = 0.78
 SHARED_ON_ONE_SITE = 0.9  # no board has reworded it, so a passage that differs is another team's
+SHARED_REPOST = 0.85  # an ad is often touched up before it runs again
 SHARED_LONGER_TITLE = 0.9
 SHARED_OTHER_EMPLOYER = 0.88
 SHARED_RIVAL_EMPLOYER = 0.93  # each text names its own employer, so both may have filled in one template
@@ -21,7 +22,7 @@ WHOLE_TEXT = 60  # shingles; a shorter text is a snippet
 LONG_TEXT = 250
 CROSS_POSTING_DAYS = 7  # within these, two sites' ads are one though a place is vague
 REFERENCE_DAYS = 30
-TRANSLATION_DAYS = 14  # an ad's languages are published together
+TRANSLATION_DAYS = 14  # one site publishes an ad's languages together; another may take twice as long to copy one
 
 
 class PairMatch(Struct, frozen=True, gc=False):
@@ -40,7 +41,7 @@ def same_role(first: Profile, second: Profile) -> Like:
 
 @lru_cache(maxsize=65536)
 def vetoed(first: Profile, second: Profile, linked: bool = False) -> bool:
-    """They are two vacancies, however alike their texts."""
+    """Return True if they are two vacancies, however alike their texts."""
     role = same_role(first, second)
     return (
         role == Like.NO
@@ -52,7 +53,7 @@ def vetoed(first: Profile, second: Profile, linked: bool = False) -> bool:
 
 
 def one_template(first: Ad, second: Ad) -> bool:
-    """Two ads filled in from one text: by two employers, or by one for two vacancies that it offers side by side."""
+    """Return True if both fill in one text: for two employers, or for two vacancies that one offers side by side."""
     one, other = first.profile, second.profile
     if not _comparable(first, second):
         return False
@@ -71,7 +72,7 @@ def texts_differ(first: Ad, second: Ad) -> bool:
 
 
 def _comparable(first: Ad, second: Ad) -> bool:
-    """A translation, or a board's snippet beside the whole ad, may share no words with it."""
+    """Return True if the texts should share words. A translation or a board's snippet may share none."""
     snippet = (first.shingles < WHOLE_TEXT) != (second.shingles < WHOLE_TEXT)
     return bool(first.shingles and second.shingles) and not _translated(first, second) and not snippet
 
@@ -104,14 +105,14 @@ def link(first: Ad, second: Ad) -> PairMatch | None:
 
 
 def _one_reference(first: Ad, second: Ad) -> bool:
-    """A number read from a text counts for less than one in a field: it may be a standing one, or all of a site's."""
+    """Return True if a number in both texts is one vacancy's, not a standing one or that of all a site's ads."""
     one, other = first.profile, second.profile
     recent = (days_apart(first, second) or 0) <= REFERENCE_DAYS
     return recent and one.host != other.host and bool(likeness.employers(one.employer, other.employer))
 
 
 def same_ad(first: Ad, second: Ad) -> PairMatch | None:
-    """By title, employer and text, leaving place and date aside."""
+    """Match by title, employer and text, leaving place and date aside."""
     one, other = first.profile, second.profile
     role, employer = same_role(one, other), likeness.employers(one.employer, other.employer)
     if role == Like.NO or not (first.shingles and second.shingles):
@@ -120,7 +121,7 @@ def same_ad(first: Ad, second: Ad) -> PairMatch | None:
     if not employer and shortest >= LONG_TEXT and likeness.share_a_brand(one.employer, other.employer):
         employer = Like.PARTLY
     if employer == Like.SAME and one.host and one.host == other.host:
-        needed = SHARED_ON_ONE_SITE
+        needed = SHARED_REPOST if (days_apart(first, second) or 0) > CROSS_POSTING_DAYS else SHARED_ON_ONE_SITE
     elif employer:
         needed = SHARED_SAME_TITLE if role == Like.SAME else SHARED_LONGER_TITLE
     elif shortest < WHOLE_TEXT:
@@ -138,7 +139,7 @@ def same_ad(first: Ad, second: Ad) -> PairMatch | None:
 
 
 def same_facts(first: Ad, second: Ad) -> PairMatch | None:
-    """By employer, title, place and date, where the texts cannot be compared."""
+    """Match by employer, title, place and date, where the texts cannot be compared."""
     one, other = first.profile, second.profile
     employer = likeness.employers(one.employer, other.employer)
     if _comparable(first, second) or not employer or same_role(one, other) != Like.SAME:
@@ -147,10 +148,10 @@ def same_facts(first: Ad, second: Ad) -> PairMatch | None:
     if place != Like.SAME and not (one.host != other.host and days is not None and days <= CROSS_POSTING_DAYS):
         return None
     if _translated(first, second):
-        together = (days or 0) <= TRANSLATION_DAYS
+        together = (days or 0) <= TRANSLATION_DAYS * (1 if one.host == other.host else 2)
         return PairMatch(0.9, "the same employer, title and place, in two languages") if together else None
-    if days is None and one.host and one.host == other.host:  # two addresses on one site, and nothing else to go by
-        return None
+    if days is None and first.link and second.link and one.host == other.host:
+        return None  # two pages of one site, and nothing else to go by
     return PairMatch(
         0.5 + employer / 10 - (days or 0) / 1000, "the same employer, title and place, at about the same time"
     )

@@ -15,7 +15,7 @@ from jobextract.reference.catalogue import REFERENCES
 from jobextract.reference.contents import Sponsor
 from jobextract.reference.index import kept_index
 from jobextract.reference.kept import kept_copies
-from jobextract.reference.matching import METHODS, Matcher
+from jobextract.reference.matching import EQUAL_METHODS, METHODS, Matcher
 from jobextract.schema import Evidence, SponsorMatch
 from jobextract.workspace.store import Store
 
@@ -44,7 +44,7 @@ class SponsorJoin:
         for company, country, remote_countries, flags, others in columns:
             known = {country, *others} - {None} or set(remote_countries or ())
             registers = tuple(name for name, its in self.countries.items() if its in known or not known)
-            matches, evidence = self._cited(company, registers) if company and registers else ([], [])
+            matches, evidence = self._cited(company, registers, bool(known)) if company and registers else ([], [])
             is_agency = bool(matches) and "agency" in (flags or ())
             if is_agency:
                 note = "the register lists the agency, not its client"
@@ -60,10 +60,12 @@ class SponsorJoin:
     def _load(self, register: str) -> Matcher:
         return Matcher(kept_index(self.store, register), self.countries[register])
 
-    def _look_up(self, company: str, registers: tuple[str, ...]) -> Cited:
+    def _look_up(self, company: str, registers: tuple[str, ...], has_country: bool) -> Cited:
         aliases = self.aliases.get(self.kept_ids.get(company_id(company) or ""), []) if self.aliases else []
         aliases = [alias for alias in aliases if company_id(alias) != company_id(company)]
-        found = {name: its for name in registers if (its := self._matcher(name).matches(company, aliases))}
+        methods = METHODS if has_country else EQUAL_METHODS  # abroad, a like name is usually another firm's
+        hits = {name: self._matcher(name).matches(company, aliases, methods) for name in registers}
+        found = {name: its for name, its in hits.items() if its}
         matches, evidence = [], []
         for register in sorted(found, key=lambda name: METHODS.index(found[name][0][1])):
             matches += [SponsorMatch(register, each.name, each.number, method) for each, method in found[register]]

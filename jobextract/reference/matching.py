@@ -23,6 +23,7 @@ from jobextract.reference.names import (
 
 MAX_MATCHES = 5
 METHODS = ("name", "alias", "group", "trade_name", "known_name", "translation", "initials", "brand")  # surest first
+EQUAL_METHODS = ("name", "alias")
 LEGAL_PREFIXES = dict(NAME_WORDS.table("legal_prefixes").entries())
 METHOD_OF = {LEGAL: "name", TRADE: "trade_name", INITIALS: "initials"}
 
@@ -43,7 +44,7 @@ class Matcher:
         self.known = known_names(country)
         self.order_matters = country in LISTS["fixed_word_order"]
 
-    def matches(self, company: str, aliases: Sequence[str] = ()) -> list[SponsorHit]:
+    def matches(self, company: str, aliases: Sequence[str] = (), methods: Sequence[str] = METHODS) -> list[SponsorHit]:
         """Return the employer's entries, best first. `aliases`, its other names from the user, beat any inference."""
         found = self._of_text(company)
         others = [match for alias in aliases for match in self._of_text(alias)]
@@ -52,7 +53,8 @@ class Matcher:
             found = [match for match in found if match[1] == "name"] + [(sponsor, "alias") for sponsor, _ in others]
         best: dict[Sponsor, str] = {}
         for sponsor, method in found:
-            best.setdefault(sponsor, method)
+            if method in methods:
+                best.setdefault(sponsor, method)
         return list(best.items())[:MAX_MATCHES]
 
     def _of_text(self, text: str) -> list[SponsorHit]:

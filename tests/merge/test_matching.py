@@ -35,6 +35,10 @@ def own_site(number, **fields):
     return {"url": lambda seed: f"https://jobs.{employer(seed).lower()}.example/{number}", **fields}
 
 
+def undated(path):
+    return {"url": lambda seed: f"https://board.example/{path}{seed}", "posted": None, "description": None}
+
+
 def template(name):
     """One short text, in which only the employer's name is filled in."""
     return {
@@ -53,6 +57,7 @@ def ending(words):
 
 ONE, TWO = [[0, 1]], [[0], [1]]
 GERMAN = "Sie planen den Einsatz unserer Fahrzeuge und sprechen jeden Tag mit den Kunden über ihre Aufträge. " * 9
+GERMAN_TOO = "Du prüfst die Lieferungen und hältst unser Lager mit deinem Team in bester Ordnung. " * 9
 
 # Name: (what differs in each ad, the groups)
 CASES = {
@@ -132,6 +137,16 @@ CASES = {
     "a vague place is no bridge": ([{}, {"location": "York, UK"}, {"location": "UK"}], None),
     "a vague title is no bridge": ([{"title": "Buyer, Frames"}, {"title": "Buyer, Wheels"}, {"title": "Buyer"}], None),
     "a stub is no bridge": ([{}, {"description": other_text}, {"description": None}], None),
+    "two bare pages of one site": ([undated("view?id=1"), undated("view?id=2")], TWO),
+    "one-time click addresses": ([undated(f"ads/clk?at=3&ad={token * 40}") for token in ("x-1", "y_2")], ONE),
+    "numbers after a bare label": ([ending("Vacancy 7720114"), ending("Vacancy 7720388")], TWO),
+    "dated job numbers": ([ending("Job 202603-5120"), ending("Job 202603-5377")], TWO),
+    "a small number is no reference": ([ending("A job 100 yards away."), ending("A job 150 yards away.")], ONE),
+    "initials with a small word": (
+        [{"company": name, "description": text(40)} for name in ("Institute of Quarry Joiners", "IoQJ Group")],
+        ONE,
+    ),
+    "translated by a board, weeks later": ([{}, {"description": GERMAN_TOO, "posted": "2026-03-22"}], ONE),
 }
 
 

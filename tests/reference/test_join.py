@@ -42,13 +42,19 @@ def test_a_job_meets_the_register_of_its_country_or_all_if_it_has_none(jobs, wor
     found = jobs(*({"location": place} for place in places))
     registers = [[match["register"] for match in job["sponsor_matches"]] for job in found]
     nl, uk, us = REGISTERS
-    assert registers == [[nl], [uk], [us], [], [nl, us, uk], [uk]]
+    assert registers == [[nl], [uk], [us], [], [nl, us], [uk]]
     assert found[0]["sponsor_matches"] == [
         {"register": nl, "name": "Zorvanta B.V.", "number": "01234567", "method": "name"}
     ]
     assert notes(found[1]) == ["uk-sponsors of 2026-07-01: licensed for Skilled Worker, Scale-up (B rating)"]
     assert notes(found[2]) == ["us-h1b: past petitions, not a licence; 7 approved in 2023"]
     assert sum(bool(posting["sponsor_matches"]) for posting in rows(workspace, "postings")) == 5
+
+
+def test_without_a_country_only_an_equal_name_matches(jobs):
+    ads = [{"company": name, "location": place} for name in ("Zorvanta", "Zorvanta | Boats") for place in ("NL", None)]
+    methods = [[match["method"] for match in job["sponsor_matches"]] for job in jobs(*ads, registers=["nl-ind"])]
+    assert methods == [["name"], ["name"], ["brand"], []]
 
 
 def test_a_refusal_keeps_the_match_but_leaves_the_filter(jobs, workspace):

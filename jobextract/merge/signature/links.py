@@ -7,6 +7,10 @@ COUNTRY_PREFIX = re.compile(r"^[a-z]{2}\.(?=.+\..+)")
 LANGUAGE_STEP = re.compile(r"/(?:en|de|fr|nl|es|it|pt|pl|sv|da)(?:[-_][a-zA-Z]{2})?(?=/.*\d{3})")
 SLUG = re.compile(r"(?<=/)(\d{6,})-[^\W\d_]{2}[^\d/?]*$")  # after an id; it changes with the title
 APPLY_STEP = re.compile(r"/(?:apply|application)/?(?=\?|$)|/(?=\?|$)")
+# An advert's click counter with a long token, which is new each time that the ad is shown.
+ONE_TIME = re.compile(
+    r"/(?:a?clk|clicks?|redirect|track(?:ing)?|away|out)\b[^?]*\?(?:.*&)?\w+=[\w%.~-]{100}", re.IGNORECASE
+)
 
 
 def host_of(url: str | None) -> str | None:
@@ -20,7 +24,9 @@ def host_of(url: str | None) -> str | None:
 
 
 def link_key(url: str | None) -> str | None:
-    """Return one key for an ad's page and its application form, in any language. A site's front page has none.
+    """Return one key for an ad's page and its application form, in any language.
+
+    A site's front page has none, nor has a one-time click address.
 
     >>> link_key("http://www.firm.example/jobs/7/apply/"), link_key("https://firm.example/")
     ('firm.example/jobs/7', None)
@@ -28,7 +34,9 @@ def link_key(url: str | None) -> str | None:
     'firm.example/jobs/481210'
     """
     found = ADDRESS.match(url or "")
-    path = SLUG.sub(r"\1", LANGUAGE_STEP.sub("", APPLY_STEP.sub("", found[2]))) if found else ""
+    if not found or ONE_TIME.search(found[2]):
+        return None
+    path = SLUG.sub(r"\1", LANGUAGE_STEP.sub("", APPLY_STEP.sub("", found[2])))
     return f"{host_of(url)}{path}" if path else None
 
 
