@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 
 from jobextract.sources.files import Files
-from jobextract.sources.files.reading import _read
+from jobextract.sources.files.reading import WALKER
 from jobextract.sources.files.settings import FileSettings
 
 from jobextract import normalise
@@ -108,7 +108,7 @@ def page(data):
 
 def table(data):
     with suppress(Dropped):
-        for record in _read(Entry(io.BytesIO(data), "ads", len(data), {})):
+        for record in WALKER.walk(Entry(io.BytesIO(data), "ads", len(data), {})):
             if isinstance(record, Reply):
                 _interpret(record)
 
