@@ -52,13 +52,22 @@ def _languages_of(word: str) -> list[str]:
     """Return the languages that list a word, else those that have a rare letter of it."""
     if word in _languages_by_word() or word.isascii():
         return _languages_by_word().get(word, [])
-    return languages_by_letters(word)
-
-
-def languages_by_letters(text: str) -> list[str]:
-    """Return the languages that have a rare letter of a text in lower case."""
     letters = read_words(__file__, "language.toml").data["letters"]
-    return [code for code, own in letters.items() if not set(text).isdisjoint(own)]
+    return [code for code, own in letters.items() if not set(word).isdisjoint(own)]
+
+
+def language_by_letters(texts: Iterable[str], least: int) -> str | None:
+    """Return the language whose rare letters nearly all the texts with such letters have, if `least` texts do.
+
+    >>> language_by_letters(["Satış Uzmanı", "Baker", "İş Analisti"], 2), language_by_letters(["São João", "Señor"], 1)
+    ('tr', None)
+    """
+    letters: dict[str, str] = read_words(__file__, "language.toml").data["letters"]
+    rare = set("".join(letters.values()))
+    found = [each for text in texts if (each := rare.intersection(text.lower()))]
+    counts = {code: sum(each.issubset(own) for each in found) for code, own in letters.items()}
+    best = max(counts, key=lambda code: (counts[code], -len(letters[code])))
+    return best if counts[best] >= max(least, 0.8 * len(found)) else None
 
 
 def _samples(text: str) -> Iterator[str]:

@@ -27,6 +27,8 @@ def shown(places):
 
 WRITTEN = """
     경북경산시 => Gyeongsan-si/Gyeongsangbuk-do/KR
+    海淀区 => Beijing/Beijing/CN
+    上海-浦东新区 => Shanghai/Shanghai/CN
     杭州·西湖区 => Hangzhou/Zhejiang/CN
     大阪府大阪市北区 => Osaka/Osaka/JP
     เชียงใหม่ => Chiang Mai/Chiang Mai/TH

@@ -40,7 +40,7 @@ def implied(reading: Reading, country: str | None, context: Context, year: int |
     elif not salary.currency and not reading.sign and (code := _local_currency(salary, country, context, year)):
         salary, note = replace(salary, currency=code), f"currency not stated: that of {country}"
     if not reading.states_period:
-        is_doubtful = not reading.sign and (_is_small(salary) or bool(context.periods))
+        is_doubtful = not reading.sign and (_is_small(salary) or bool(context.periods and salary.min == salary.max))
         salary = _with_period(salary, country, context, needs_support=is_doubtful)
     return Implied(salary, note)
 

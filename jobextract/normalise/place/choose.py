@@ -1,5 +1,6 @@
 """Decides what each chain of names means: by the rest of the string, then by hints, then by size, or not at all."""
 
+import math
 import re
 from collections.abc import Callable, Collection, Iterable
 from functools import lru_cache
@@ -58,6 +59,8 @@ def places_in(found: Scan, hints: Hints, text: str, home: str | None) -> list[Pl
             if _is_outlier(chain, readings, others):
                 continue
             readings = _prefer(readings, lambda area: area.country in others, BEYOND_LIST)  # noqa: B023
+        if home and all(a.country == home or (a.kind == TOWN and a.population < LARGE_TOWN) for a in readings):
+            readings = _prefer(readings, lambda area: area.country == home, math.inf)
         if len(readings) > 1 and found.postcodes:
             readings = _in_postal_area(readings, found.postcodes[-1])
         words = text if len(trusted) == 1 else ", ".join(mention.text for mention in chain.mentions)

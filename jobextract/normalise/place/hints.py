@@ -10,7 +10,7 @@ from jobextract.normalise.words import as_text
 
 Hints = tuple[frozenset[str], ...]  # sets of countries, the most telling first
 
-HOST = re.compile(r"(?i)https?://([\w.-]{1,253})")
+HOST = re.compile(r"(?i)(?:https?://|(?=www\.))([\w.-]{1,253})")
 # Earned in many countries besides those whose money it is.
 WORLD_CURRENCY = "USD"
 LANGUAGE_COUNTRIES = WORDS.table("languages").lists()

@@ -80,6 +80,9 @@ def town_names(own: WordLists) -> Iterator[tuple[Area, Names]]:
         if country in where["with_city_districts"] and (city := _city_of(town, area, cities)):
             area = msgspec.structs.replace(area, town=renamed.get(city.name, city.name))
             keys.pop(name_key(city.name), None)
+        elif region in where["whole_cities"] and name != region:
+            area = msgspec.structs.replace(area, town=region)
+            keys.pop(name_key(region or ""), None)
         elif " / " in name and country not in where["spaced_slash_names"]:
             continue
         yield area, keys

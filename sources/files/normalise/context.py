@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from jobextract.normalise.language import detect_language, languages_by_letters
+from jobextract.normalise.language import detect_language, language_by_letters
 from jobextract.normalise.pay.currencies import currencies
 from jobextract.normalise.pay.field import read_field
 from jobextract.normalise.pay.implied import usual_periods
@@ -88,7 +88,7 @@ def _candidates(profile: Profile, choices: Choices, places: list[str]) -> Iterat
     yield currency.countries[0] if currency and is_national else None, "currency"
     yield language_country(_local_language(choices)), "language"
     names = values_of(choices, "title", "company", "other_company")
-    yield _nearly_all(map(_spelling_country, (*names, *values_of(choices, *SECTIONS))), FEWEST_SIGNS), "spelling"
+    yield language_country(language_by_letters([*names, *values_of(choices, *SECTIONS)], FEWEST_SIGNS)), "spelling"
     words = (word for name in names for word in CAPITALISED.findall(name))
     yield _nearly_all(map(country_code, words), FEWEST_SIGNS), "titles and employers"
 
@@ -111,15 +111,6 @@ def _nearly_all(votes: Iterable[str | None], least: int) -> str | None:
 
 def _currencies(amounts: list[str], country: str | None) -> Iterator[str | None]:
     return (salary.currency for amount in amounts if (salary := read_field(amount, country).salary))
-
-
-def _spelling_country(text: str) -> str | None:
-    """Return the one country that a text's rare letters point to, as "ğ" does."""
-    by_letter = [
-        found for letter in set(text.lower()) if not letter.isascii() and (found := languages_by_letters(letter))
-    ]
-    codes = set(filter(None, map(language_country, set.intersection(*map(set, by_letter or [[]])))))
-    return codes.pop() if len(codes) == 1 else None
 
 
 def _local_language(choices: Choices) -> str | None:

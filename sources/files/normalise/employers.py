@@ -3,16 +3,26 @@
 import re
 from functools import lru_cache
 
+from jobextract.schema import Posting
+
 from ..cells import VALUES
 from ..names import STRONG, meanings
 from ..reading.profile import Column
-from .shapes import is_firm, is_town, share
+from .columns import Choices
+from .reader import Cells, RowReader
+from .shapes import is_date, is_firm, is_no_employer, is_place, is_town, share
 
 ORGANISATION = VALUES.regex(r"\b{organisations}(?!\w)|{glued_organisations}", re.I)
-FILLER = VALUES.regex(r"{no_name}|(?:{a_firm} ){1,2}{firm}(?: .*)?|{firm} {unnamed}", re.I)
+FILLER = VALUES.regex(r"{no_name}|(?:{a_firm} ){1,2}{firm}(?: .*)?|{firm} {unnamed}|{firm} {of_a_trade} .*", re.I)
 TAG = re.compile(r"</?(?:strong|b|em|span)\b[^<>]*>|\*\*")
 LABELLED = re.compile(r"(?:^|(?<=[\n>]))([^\n<>:：]{2,20})[:：] *([^\n<>]{2,80})(?![^\n<])")
 FEWEST_FIRMS = 8
+FEWEST_TITLES = 4
+EMPLOYERS = ("company", "other_company")
+RATING = re.compile(r"^[1-5][.,]\d\s+")
+IN_TWO_LINES = re.compile(r"([^\n]+)\n(?:[^\n]*\n)*([^\n]+)")
+AT_EMPLOYER = VALUES.regex(r"(.+) {at} (.+)")
+AFTER_DATE = VALUES.regex(r"(.{3,30}?) {by} (.+)")
 OPENING_CHARS = 400
 
 
@@ -36,10 +46,44 @@ def holds_employers(places: Column) -> bool:
     return places.distinct >= FEWEST_FIRMS and share(places, names_employer) >= 0.3 and share(places, is_town) < 0.3
 
 
-def titles_name_employers(titles: Column) -> bool:
-    """Return True if the cells have a second line with the employer, as when a page's whole heading was scraped."""
-    in_lines = share(titles, lambda value: "\n" in value)
-    return in_lines > 0.8 and share(titles, lambda value: names_employer(value.rpartition("\n")[2])) >= 0.2
+class EmployerReader:
+    """Corrects a posting's employer, or finds it in another cell, by what holds for the whole table."""
+
+    def __init__(self, reader: RowReader, choices: Choices, is_chosen: bool) -> None:
+        self.reader = reader
+        columns = [choice.column for field in EMPLOYERS for choice in choices.get(field, []) if choice.column.filled]
+        self.has_column = is_chosen or bool(columns)
+        self.in_title = None if self.has_column else _title_pattern(choices["title"][0].column)
+        self.follows_date = (
+            bool(columns) and share(columns[0], AFTER_DATE.match) > 0.6 and share(columns[0], _is_dated) > 0.5
+        )
+
+    def correct(self, posting: Posting, cells: Cells) -> None:
+        name = posting.company
+        if self.follows_date and (dated := AFTER_DATE.match(self.reader.text(cells, "company") or "")):
+            posting.posted, name = posting.posted or dated[1], dated[2]
+        elif not name and (other := self.reader.text(cells, "other_company")):
+            name = None if is_no_employer(other) else RATING.sub("", other)
+        elif not name and self.in_title and (parts := self.in_title.fullmatch(posting.title or "")):
+            posting.title, name = parts[1], parts[2].strip()
+        elif not name and not self.has_column:
+            name = employer_in_text(posting.description or "")
+        posting.company = None if name and is_filler(name) else name
+
+
+def _is_dated(value: str) -> bool:
+    return bool((dated := AFTER_DATE.match(value)) and is_date(dated[1]))
+
+
+def _title_pattern(titles: Column) -> re.Pattern[str] | None:
+    """Return the pattern of title and employer that nearly all the cells have, as when a whole heading was scraped."""
+    for pattern, least_firms in ((IN_TWO_LINES, 0.2), (AT_EMPLOYER, 0)):
+        ends = [parts[2] for value in titles.values if (parts := pattern.fullmatch(value))]
+        if len(ends) >= max(FEWEST_TITLES, 0.85 * len(titles.values)):
+            firms, places = sum(map(names_employer, ends)), sum(map(is_place, ends))
+            if firms >= least_firms * len(ends) and places - firms < 0.3 * len(ends):
+                return pattern
+    return None
 
 
 def employer_in_text(text: str) -> str | None:

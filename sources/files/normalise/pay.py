@@ -11,7 +11,7 @@ from jobextract.normalise.pay.implied import usual_unit
 from jobextract.schema import Pay
 
 from ..cells import flat_texts
-from ..reading.profile import LONG_TEXT, Profile
+from ..reading.profile import AMOUNT, LONG_TEXT, Profile
 from . import shapes
 from .columns import Choice, Choices
 from .reader import Cells, RowReader
@@ -26,6 +26,7 @@ IN_THOUSANDS, SMALL = re.compile(r"\d[kK]"), re.compile(r"\d{1,3}(?:\.\d)?")
 # A figure small enough to be meant in its column's unit: under "k€", 2800 is written in full.
 IN_UNITS = re.compile(r"(?:(?:^| ?[-–] ?)\d{1,3}(?:[.,]\d\d?)?){1,2}\D+|\d{4}万")
 BARE = re.compile(r"\d{1,9}(?:\.\d\d?)?")
+COMPUTED = "most rows have a pay range in whole thousands, without the multiples of 5,000 that people prefer"
 FIGURES = ("salary_min", "salary_max", "salary")
 
 
@@ -64,7 +65,9 @@ class PayReader:
                 break  # a scraper's reading of the text, which the shared rules read better
             period = period or self._label(cells, "salary_period")
             currency = currency or normalize("NFKC", self._label(cells, "salary_currency") or "") or None
-            return _pay(low, high, single, currency, period), self._is_estimate(cells, single, named_estimate)
+            return _pay(low, high, single, currency, period), self._is_estimate(
+                cells, single, named_estimate or self._looks_guessed(low, high, single)
+            )
         return None, False
 
     def _label(self, cells: Cells, field: str) -> str | None:
@@ -86,13 +89,20 @@ class PayReader:
             return float(value) if isinstance(value, str) and EXPONENT.fullmatch(value) else value
         return None
 
-    def _is_estimate(self, cells: Cells, single: Any, named_estimate: bool) -> bool:
+    def _looks_guessed(self, *figures: Any) -> bool:
+        """Return True if a row's pay is like its table's estimates. Among computed ranges, other pay is stated."""
+        if self.why_estimated != COMPUTED:
+            return bool(self.why_estimated)
+        found = AMOUNT.findall(" - ".join(flat_texts(list(figures))))
+        return len(found) > 1 and all(thousand for _, thousand in found)
+
+    def _is_estimate(self, cells: Cells, single: Any, is_marked: bool) -> bool:
         if self.said is not None:
             return self.said
         if (flag := self.reader.flag(cells, "salary_is_estimate")) is not None:
             return flag
         source = f"{single} {self.reader.text(cells, 'salary_source')}".lower()
-        is_marked = named_estimate or bool(self.why_estimated) or "estimat" in source or "predict" in source
+        is_marked = is_marked or "estimat" in source or "predict" in source
         return is_marked and not EMPLOYERS_OWN.search(source)
 
 
@@ -139,7 +149,7 @@ def _why_estimated(figures: list[Choice], choices: Choices, profile: Profile, co
     if _is_unquoted(figures, choices, profile):
         return "nearly every row has a pay figure that its text does not state"
     if _is_computed(figures, profile, country):
-        return "most rows have a pay range in whole thousands, without the multiples of 5,000 that people prefer"
+        return COMPUTED
     return None
 
 

@@ -22,7 +22,7 @@ from ..settings import ALIASES
 from . import notes, shapes, times
 from .columns import JOINED, Choices, choose_columns
 from .context import given_context, table_country, usual_host_country, with_pay
-from .employers import employer_in_text, is_filler, titles_name_employers
+from .employers import EmployerReader
 from .gaps import fill_gaps
 from .links import link_key
 from .pay import PayReader
@@ -37,8 +37,6 @@ TEXT_FIELDS = (
     *("company_size", "company_stage", "work_mode", "seniority", "experience", "education", "languages", "posted"),
     "expires",
 )
-EMPLOYERS = ("company", "other_company")
-RATING = re.compile(r"^[1-5][.,]\d\s+")
 HOURS = {"F": "full-time", "P": "part-time", "FT": "full-time", "PT": "part-time", "CT": "contract", "FL": "freelance"}
 GLUED = re.compile(r"(?<=[a-z]{3})(?=[A-Z][a-z])(?!Time|Term)")
 LEVELS = {"EN": "entry level", "MI": "mid level", "SE": "senior", "EX": "executive"}
@@ -61,8 +59,7 @@ class Table:
         self.country = context.country.value if context.country else None
         self.hosts = {None, self.country, usual_host_country(choices)}
         self.repeats = Repeats(choices)
-        self.has_employers = "company" in chosen or any(c.column.filled for f in EMPLOYERS for c in choices.get(f, []))
-        self.splits_titles = not self.has_employers and titles_name_employers(choices["title"][0].column)
+        self.employers = EmployerReader(self.reader, choices, "company" in chosen)
         self.text = TextReader(choices, joins_descriptions="description" in chosen)
         self.pay = PayReader(self.reader, choices, profile, options.get("pay_is_estimate"), self.country)
         self.context = with_pay(context, self.pay.amounts)
@@ -98,10 +95,13 @@ class Table:
             posting.company = None
         posting.source_id = (reader.text(cells, "id") or "").removesuffix(".0") or None
         posting.location = places(reader, cells)
+        # Ids hash the title, employer and place as their own columns give them. Corrections come afterwards.
         posting.identity = link_key(posting, url_is_taken) or self._identity(posting, cells, id_is_taken)
         own = self.repeats.remove_from(cells) if self.repeats.names else cells
         posting.description = self.text.read(own)
-        self._fill_gaps(posting, cells)
+        self.employers.correct(posting, cells)
+        if "other_location" in reader.names:
+            posting.location = places(reader, cells, "other_location")
         posting.dataset, posting.country_hint, posting.context = self.dataset, self.country, self.context
         if self.country and url_country(posting.url) not in self.hosts:  # as in a later part of a joined file
             posting.context = replace(self.context, country=None)
@@ -121,19 +121,6 @@ class Table:
         posting.fetched_at = self._scrape_time(reader.text(cells, "fetched_at")) or self.fetched_at
         posting.extra = {name: _extra(cell) for name, cell in cells.items() if name not in self.not_extra}
         return posting
-
-    def _fill_gaps(self, posting: Posting, cells: Cells) -> None:
-        """Correct the title, employer and place. Ids hash them as first read, so this comes after the identity."""
-        if "other_location" in self.reader.names:
-            posting.location = places(self.reader, cells, "other_location")
-        if self.splits_titles and posting.title and len(lines := posting.title.split("\n")) > 1:
-            posting.title, posting.company = lines[0], lines[-1].strip()
-        elif not self.has_employers and not posting.company:
-            posting.company = employer_in_text(posting.description or "")
-        elif not posting.company and (other := self.reader.text(cells, "other_company")):
-            posting.company = None if is_no_employer(other) else RATING.sub("", other)
-        if posting.company and is_filler(posting.company):
-            posting.company = None
 
     def _marked_mode(self, cells: Cells) -> str | None:
         if self.reader.flag(cells, "hybrid"):

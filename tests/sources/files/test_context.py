@@ -72,6 +72,7 @@ def test_a_mixed_or_tiny_table_has_no_country(read, places):
     ("columns", "country"),
     [
         ({"url": [f"https://example.com.co/job/{n}" for n in range(6)]}, "CO"),
+        ({"url": [f"www.example.com.tw/job/{n}" for n in range(6)]}, "TW"),
         ({"url": [f"https://example.io/job/{n}" for n in range(6)]}, None),
         ({"salary": [f"CHF {n}0 000" for n in range(4, 10)]}, "CH"),
         ({"salary": [f"USD {n}0,000" for n in range(4, 10)]}, None),
@@ -151,7 +152,8 @@ def test_tables_with_the_same_columns_share_a_data_set(read):
 def test_ranges_that_end_in_any_thousand_are_estimates(read, step, is_estimate):
     lows = [45 + step * (n % 10) for n in range(45)]
     ranges = [f"{low}.000 - {low + step * (4 + n % 3)}.000" for n, low in enumerate(lows)]
-    assert read({"location": GERMAN, "salary": ranges})[0]["salary_is_estimate"] is is_estimate
+    ads = read({"location": GERMAN, "salary": [*ranges, "4.629 - 6.635"]})
+    assert (ads[0]["salary_is_estimate"], ads[-1]["salary_is_estimate"]) == (is_estimate, False)
 
 
 @pytest.mark.parametrize(
@@ -212,6 +214,17 @@ def test_a_flag_about_home_working_counts(read, name, mode):
 def test_the_employer_in_a_titles_second_line(read):
     ad = read({"title": [f"Baker {n}\n   Orrin {n} GmbH" for n in range(4)]})[0]
     assert (ad["title"], ad["company"]) == ("Baker 0", "Orrin 0 GmbH")
+
+
+@pytest.mark.parametrize(("ends", "company"), [(["Orrin", "Quillet", "Brusko", "Tessaly Co"], "Orrin"), (GERMAN, None)])
+def test_titles_that_end_in_the_employer(read, ends, company):
+    assert read({"title": [f"Baker at {end}" for end in ends]})[0]["company"] == company
+
+
+def test_a_date_before_the_employer(read):
+    ad = read({"company": ["4 March 2026 by Orrin", "5 March 2026 by Beauty by Vale"]})[1]
+    assert (ad["company"], str(ad["posted_at"])) == ("Beauty by Vale", "2026-03-05")
+    assert read({"company": ["Beauty by Vale"]})[0]["company"] == "Beauty by Vale"
 
 
 def test_a_filler_is_no_employer_but_a_constant_name_is(read):
