@@ -197,7 +197,8 @@ class Recorder:
             ids = self._checked(response, expect)
         except DownloadError as error:
             self._failed |= role != "other" and not is_detail and not isinstance(error, TooLarge)
-            self._is_not_found |= role == "listing" and isinstance(error, StatusError) and error.status in GONE_STATUSES
+            if role == "listing" and isinstance(error, StatusError):
+                self._is_not_found |= error.status in (*GONE_STATUSES, *self.source.no_board_statuses)
             raise
         if about:
             old = self._history.read(self._saved[key]) if key in self._saved else None

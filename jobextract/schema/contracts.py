@@ -33,6 +33,7 @@ class Downloader(Extractor, Protocol):
     default_delay: ClassVar[float]
     vendor: ClassVar[str | None]
     status_hints: ClassVar[Mapping[int, str]]
+    no_board_statuses: ClassVar[tuple[int, ...]]
     is_api: ClassVar[bool]
     lists_all: ClassVar[bool]
     settings: Settings

@@ -44,6 +44,7 @@ class Source:
     vendor: ClassVar[str | None] = None  # set it if the boards' hosts share a backend: they are paced as one
     is_api: ClassVar[bool] = False  # goes by its owner's docs, not robots.txt; a redirect to another host is a failure
     status_hints: ClassVar[Mapping[int, str]] = {}  # what an HTTP status means at this service, and what to do
+    no_board_statuses: ClassVar[tuple[int, ...]] = ()  # besides 404 and 410, a listing's answers for a deleted board
     blocks_ccbot: ClassVar[bool] = False  # the site now bars Common Crawl, so its pages are sought in older crawls
     lists_all: ClassVar[bool] = False  # a target's listing holds all its open ads, unlike a search or a feed
 

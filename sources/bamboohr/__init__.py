@@ -16,6 +16,7 @@ class BambooHR(DetailSource, NamelessSource):
     board_patterns = ("*.bamboohr.com",)
     addresses = (r"(?!(?:resources|staticfe|images\d*)\.){board}\.bamboohr\.com",)
     board_name = SUBDOMAIN
+    no_board_statuses = (302,)  # to www.bamboohr.com, or to a notice that the account has expired
     entries_at = "result"
     ignored_fields = (
         *("departmentId", "departmentLabel", "jobCategoryId", "jobOpeningStatus", "isRemote", "seekPromoted"),

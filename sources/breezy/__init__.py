@@ -15,6 +15,7 @@ class Breezy(DetailSource, EmployerSource):
     board_patterns = ("*.breezy.hr",)
     addresses = (r"(?!(?:gallery-cdn|developer)\.){board}\.breezy\.hr",)
     board_name = SUBDOMAIN
+    no_board_statuses = (302,)  # to breezy.hr
     entries_are_ads = True  # the list has all but the text, and some pages are refused
     min_fill = {"title": 0.99, "url": 0.99, "posted_at": 0.9}
     ignored_fields = ("friendly_id", "department")

@@ -28,6 +28,7 @@ class Personio(NamelessSource):
     addresses = (r"{board}\.jobs\.personio\.(?:de|com)",)
     board_name = SUBDOMAIN
     status_hints = {404: "Check the name. If it is right, its feed is off: read the board with `careers`."}
+    no_board_statuses = (307,)  # to personio.com
     ignored_fields = ("department", "recruitingCategory", "keywords", "occupation", "occupationCategory")
 
     _given_as_com: frozenset[str | None] = frozenset()

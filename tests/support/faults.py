@@ -17,7 +17,7 @@ import pytest
 
 from jobextract import Workspace
 from jobextract.source.registry import source_class
-from tests.support.server import Answer, Server, encoded
+from tests.support.server import Answer, Server, encoded, redirect
 
 PAGE_SIZE = 2
 
@@ -128,6 +128,14 @@ class SourceFaults:
         assert len(report.problems) == len(report.failed) == 1
         assert "could not follow" not in report.problems[0]
         assert not any(visit.wholes())
+
+    def check_that_a_lasting_redirect_closes(self, server, visit, route, status):
+        self.serve(server, [1])
+        visit()
+        with Server() as home_page:
+            server.on(route, redirect(home_page.url, status))
+            assert all(visit().failed for _ in range(3))
+        assert (visit.wholes(), visit.statuses()) == ([True, False, False, True], {1: "closed"})
 
     def test_last_page(self, server, visit):
         self.serve(server, range(1, 6))

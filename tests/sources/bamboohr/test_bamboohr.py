@@ -12,6 +12,9 @@ class TestBambooHR(SourceFaults):
         server.on("/careers/company-info", {"result": {"name": "Acme Kitchens"}})
         server.on("/careers/*", {"result": {"jobOpening": {"description": "Cook well."}}})
 
+    def test_a_deleted_boards_jobs_close(self, server, visit):
+        self.check_that_a_lasting_redirect_closes(server, visit, "/careers/list", 302)
+
     def test_the_name_is_asked_once_and_only_with_details(self, server, visit):
         self.serve(server, [1, 2])
         visit()

@@ -25,6 +25,9 @@ class TestBreezy(SourceFaults):
             ("open", True),
         ]
 
+    def test_a_deleted_boards_jobs_close(self, server, visit):
+        self.check_that_a_lasting_redirect_closes(server, visit, "/json", 302)
+
     def test_a_wall_with_status_200_is_asked_for_again(self, server, visit):
         self.serve(server, [1])
         server.on("/p/*", "<title>Just a moment...</title>")

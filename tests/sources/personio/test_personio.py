@@ -24,6 +24,9 @@ class TestPersonio(SourceFaults):
             assert "may not exist" in visit().problems[0]
             assert home_page.requests == []
 
+    def test_a_deleted_boards_jobs_close(self, server, visit):
+        self.check_that_a_lasting_redirect_closes(server, visit, "/xml", 307)
+
     def test_a_board_is_asked_where_it_was_given_and_else_on_the_other_domain(self, server, visit):
         mirror = {"base_url": server.url + "/{target}.jobs.personio.de"}
         server.on("/acme.jobs.personio.com/xml", feed({1: "Kochen"}))
