@@ -63,6 +63,7 @@ class Adzuna(BoardSource):
     attribution = "Jobs by Adzuna (https://www.adzuna.com)"
     entries_at = "results"
     min_fill = {"description": 0.95, "country": 0.95, "posted_at": 0.95}
+    volatile_fields = ("adref", "redirect_url")  # they name the search as well as the ad
     ignored_fields = ("__CLASS__", "adref", "category", "latitude", "longitude")
 
     def search(self, http: Http, keywords: str | None, place: str | None) -> Pages:

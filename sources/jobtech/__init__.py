@@ -39,6 +39,7 @@ class JobTech(BoardSource):
     attribution = "Arbetsförmedlingen, Platsbanken (CC0)"
     entries_at = "hits"
     min_fill = {"description": 0.95, "company": 0.95, "country": 0.9, "posted_at": 0.95}
+    volatile_fields = ("relevance",)
     ignored_fields = (
         *("application_contacts", "relevance", "external_id", "original_id", "label", "source_type", "timestamp"),
         *("occupation", "occupation_group", "occupation_field", "nice_to_have", "number_of_vacancies", "access"),

@@ -32,6 +32,13 @@ class TestAdzuna(PagedFaults):
         wanted = {"what": "line cook", "distance": "5", "max_days_old": "3", "app_id": APP_ID, "app_key": APP_KEY}
         assert wanted.items() <= server.requests[0].query.items()
 
+    def test_a_new_tracking_value_is_no_edit(self, server, visit):
+        for search in "ab":
+            found = job(1) | {"adref": search, "redirect_url": f"{job(1)['redirect_url']}&se={search}"}
+            server.on("/v1/api/jobs/*", {"count": 1, "results": [found]})
+            visit()
+            assert visit.workspace.merge().tables.rows["changes"] == 1
+
     def test_all_sends_no_keywords(self, server, visit):
         self.serve(server, [1])
         visit("de:all")
