@@ -52,9 +52,14 @@ def raw_records(source: Extractor, piece: Piece) -> Iterator[tuple[int, Reply | 
 
 
 def _read_converted(piece: Piece) -> Iterator[Reply | Dropped]:
+    """Yield the records of a file that an erasure has rewritten. Each without a context has the one before."""
     from jobextract.formats.warc import read_warc
 
-    return read_warc(piece)
+    context = None
+    for record in read_warc(piece):
+        if isinstance(record, Reply):
+            context = record.context = context if record.context is None else record.context
+        yield record
 
 
 def extract_piece(

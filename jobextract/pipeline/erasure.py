@@ -84,7 +84,8 @@ class _Eraser:
         text = None
         if posting and len(str(posting.description)) > TELLING_TEXT:
             text = fingerprint(row.title, row.company_id, row.requisition_id, posting.location, posting.description)
-        keys = (*ids, row.company_id, text, row.url and fingerprint(row.url))
+        is_the_lists_address = reply.role == "listing" and row.url == canonical_url(reply.url)  # later ads have it too
+        keys = (*ids, row.company_id, text, None if is_the_lists_address else row.url and fingerprint(row.url))
         entry: Removal | None = next((self._entry_of[key] for key in keys if key and key in self._entry_of), None)
         if entry:
             entry.postings |= ids

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
@@ -24,11 +25,14 @@ def is_downloaded(file: RawFile) -> bool:
 
 
 def as_excerpt(reply: Reply, excerpt: Excerpt) -> Reply:
-    """Return the record that replaces a reply. Without ads it needs no context but the id that was asked for."""
+    """Return the record that replaces a reply. Without ads it needs no context but the id that was asked for.
+
+    An erased one keeps the board's name instead, by which its next ads are known when the board's own page fails.
+    """
     context = reply.context
     if not excerpt.ads:
-        asked_for = None if excerpt.erased else (context or {}).get("source_id")
-        context = None if asked_for is None else {"source_id": asked_for}
+        kept = "employer" if excerpt.erased else "source_id"
+        context = {kept: context[kept]} if context and kept in context else None
     return replace(reply, body=msgspec.json.encode(excerpt), content_type=CONTENT_TYPE, context=context)
 
 
@@ -77,10 +81,36 @@ def _replaced(raw: RawStore, file: RawFile, excerpts: Mapping[int, Reply]) -> It
 
 
 def _converted(source: Source, raw: RawStore, file: RawFile, excerpts: Mapping[int, Reply]) -> Iterator[bytes]:
-    """Yield a record for each that the source reads in a table or an archive, since those cannot be edited."""
+    """Yield a record for each that the source reads in a table or an archive, since those cannot be edited.
+
+    A table's rows share a large context, so a record has one only where it differs from the one before.
+    """
+    quotes: set[str] = set()
+    before = None
+    for position, reply in _replies(source, raw, file):
+        quotes.update(source.quoted_in_context(reply) if position in excerpts else ())
+    for position, reply in _replies(source, raw, file) if quotes else ():
+        quotes.difference_update(() if position in excerpts else source.quoted_in_context(reply))
+    for position, reply in _replies(source, raw, file):
+        reply = excerpts.get(position, reply)
+        context = reply.context or {}
+        yield _member(replace(reply, context=None if context == before else _without(context, quotes)))
+        before = context
+
+
+def _replies(source: Source, raw: RawStore, file: RawFile) -> Iterator[tuple[int, Reply]]:
+    blank = Reply(url=file.name, body=b"", role="other")  # it keeps the rows' numbers
     for position, record in raw_records(source, raw.piece(file)):
-        blank = Reply(url=file.name, body=b"", role="other")  # it keeps the rows' numbers
-        yield _member(excerpts.get(position) or (record if isinstance(record, Reply) else blank))
+        yield position, record if isinstance(record, Reply) else blank
+
+
+def _without(value: Any, quotes: set[str], name: str = "") -> Any:
+    """Return a context whose lists of sample `values` lack what only the erased records said."""
+    if isinstance(value, dict):
+        return {key: _without(each, quotes, key) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_without(each, quotes) for each in value if name != "values" or str(each) not in quotes]
+    return value
 
 
 def _member(reply: Reply, key: str | None = None, version: str | None = None) -> bytes:

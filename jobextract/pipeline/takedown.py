@@ -145,7 +145,7 @@ def _versions(run: Run, postings: list[str]) -> list[Row]:
     columns = "source, title, title_clean, description, flags"
     with connect(run.store) as database:
         query = f"SELECT {columns} FROM {parquet(run.store, paths)} WHERE id IN (SELECT unnest(?::VARCHAR[]))"
-        return from_arrow(database.execute(query, [postings]).to_arrow_table(), Row)
+        return from_arrow(database.sql(query, params=[postings]).to_arrow_table(), Row)
 
 
 def _mark_erased(store: Store, removals: Removals, entries: list[Removal], versions: list[Row]) -> None:

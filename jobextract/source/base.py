@@ -97,6 +97,10 @@ class Source:
         """Return True if the reply's ads may lack what the whole ad says, so that their blanks erase nothing."""
         return False
 
+    def quoted_in_context(self, reply: Reply) -> Iterable[str]:
+        """Return this record's texts that other records may hold in their context, in lists named `values`."""
+        return ()
+
     def hides_ad(self, body: bytes) -> bool:
         """Return True if this 403 on a detail means that the ad is no longer public, not that the client is refused."""
         return False

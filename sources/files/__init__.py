@@ -11,7 +11,7 @@ from jobextract.util.errors import BadInput, Dropped, UsageError, explain
 
 from .paths import find_files, origin_of
 from .reading import is_warc, read_piece
-from .reading.profile import ROW
+from .reading.profile import ROW, sample_values
 from .settings import FileSettings, merged_options
 
 if TYPE_CHECKING:
@@ -74,6 +74,9 @@ class Files(PageSource):
 
     def is_partial(self, reply: Reply) -> bool:
         return reply.content_type == ROW
+
+    def quoted_in_context(self, reply: Reply) -> Iterable[str]:
+        return sample_values(reply.json().get("_row") or {}) if reply.content_type == ROW else ()
 
     def dataset_of(self, ad: Fields) -> str | None:
         """Return the data set of a table that the user has not named one for. With None, its columns decide."""

@@ -15,6 +15,7 @@ from jobextract.cli import main
 from jobextract.pipeline import rewriting
 from jobextract.util.errors import UsageError
 from jobextract.workspace.answers import Answer, AnswerWriter
+from tests.support import server
 from tests.support.ads import ad, distinct_ads, prose, rows
 
 slow = pytest.mark.slow
@@ -127,7 +128,8 @@ def test_an_erased_employers_new_ads_are_not_stored(world, system):
 @slow
 @pytest.mark.parametrize("suffix", ["csv", "zip", "pages"])
 def test_erasing_from_a_users_file_keeps_its_other_ads_and_the_original(workspace, tmp_path, suffix):
-    ads = [*distinct_ads(25), ad(99, title=f"{SECRET} Keeper", description=f"{prose(99)} {SECRET}")]
+    # In so small a table every row is among the sample values that travel with the others.
+    ads = [*distinct_ads(5), ad(99, title=f"{SECRET} Keeper", description=f"{SECRET} {prose(99)}")]
     with (path := tmp_path / "ads.csv").open("w", newline="") as file:
         csv.writer(file).writerows([ads[0], *(each.values() for each in ads)])
     if suffix == "zip":
@@ -151,7 +153,47 @@ def test_erasing_from_a_users_file_keeps_its_other_ads_and_the_original(workspac
     assert workspace.run("files", path).downloads["files"].fetched == 0
     workspace.restore(ads[-1]["url"])
     workspace.run("files", path)
-    assert len(rows(workspace)) == 26
+    assert len(rows(workspace)) == 6
+
+
+@slow
+def test_erasing_rows_one_by_one_leaves_the_others_their_columns(workspace, ads_file):
+    ads = distinct_ads(4)
+    ads[0] |= {"title": f"{SECRET} Keeper", "company": "title"}
+    ads[1] |= {"title": f"{SECRET} Keeper"}
+    workspace.run("files", ads_file(ads))
+    before = rows(workspace)
+    for number in (0, 1):
+        workspace.remove(ads[number]["url"], erase=True)
+        assert rows(workspace) == before[number + 1 :]
+    assert holders(workspace) == []
+    [raw] = Path(workspace.store.url("raw/files")).glob("*.jsonl")
+    assert gzip.decompress(raw.read_bytes()).count(b'"columns"') == 1
+
+
+@slow
+def test_an_erased_employer_is_known_on_a_night_when_its_boards_page_fails(world):
+    alder = world.add("lever", "alder", 1)
+    world.night()
+    world.workspace.remove(company=alder.name, erase=True)
+    alder.post(2, title=f"{SECRET} Keeper")
+    world.server.on("/alder", server.Answer(status=503))
+    world.night()
+    assert (holders(world.workspace), rows(world.workspace)) == ([], [])
+
+
+@slow
+def test_erasing_a_pages_only_ad_spares_those_that_later_stand_beside_it(world):
+    def publish(*titles):
+        ads = [{"@type": "JobPosting", "title": title, "description": prose(title)} for title in titles]
+        world.server.on("/alder/jobs", f'<script type="application/ld+json">{json.dumps(ads)}</script>')
+        world.night()
+
+    world.add("careers", "alder", 0)
+    publish(f"{SECRET} Keeper")
+    world.workspace.remove(rows(world.workspace)[0]["id"], erase=True)
+    publish(f"{SECRET} Keeper", "Mason", "Joiner")
+    assert ([job["title"] for job in rows(world.workspace)], holders(world.workspace)) == (["Mason", "Joiner"], [])
 
 
 @slow

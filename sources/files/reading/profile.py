@@ -114,6 +114,12 @@ def _repeated(column: Column, texts: list[str]) -> list[str]:
     return sorted(found)[:MOST_REPEATED] if len(found) >= FEWEST_REPEATED else []
 
 
+def sample_values(row: Json) -> set[str]:
+    """Return what a row would add to its columns' `values`."""
+    cells = (value for _, value, _ in _leaves(row, (), False) if value is not None)
+    return {"; ".join(flat_texts(value))[:KEPT_CHARS] for value in cells}
+
+
 def _sample(row: Json, columns: dict[tuple[str, ...], Column], values: dict[tuple[str, ...], list[str]]) -> None:
     texts: dict[tuple[str, ...], str] = {}
     for path, value, in_list in _leaves(row, (), False):
