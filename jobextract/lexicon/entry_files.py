@@ -13,16 +13,20 @@ In scripts other than Latin only case is ignored, and Chinese, Japanese, Korean 
 Marks on a term:
 
     entwickl*   *kenntnisse       the word may go on at that end
+    analiz{a|y} danych            either ending, within a phrase
     ^Go                           only as written here, or in capitals
     Swift?   design??             doubtful and very doubtful: the field decides from the context
 """
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from msgspec import Struct
 
 from jobextract.util.errors import JobextractError
+
+_ENDINGS = re.compile(r"\{([^{}]*\|[^{}]*)\}")
 
 
 class Entry(Struct, frozen=True, gc=False):
@@ -48,9 +52,23 @@ def read_entries(path: Path) -> Iterator[Entry]:
         else:
             value, _, listed = line.rpartition(":")
             terms = [term for term in map(str.strip, listed.split(",")) if term]
+            if "{" in listed:
+                terms = [form for term in terms for form in expanded(term) if form]
             if not terms:
                 raise bad_line(path, number, "the entry has no terms; list them with commas between")
             yield Entry(number, group, value.strip() or terms[0].strip("^*?"), terms)
+
+
+def expanded(term: str) -> list[str]:
+    """Return each form of a term that has alternatives in braces.
+
+    >>> expanded("test{y|ów} manualn*")
+    ['testy manualn*', 'testów manualn*']
+    """
+    forms = [""]
+    for at, part in enumerate(_ENDINGS.split(term)):
+        forms = [form + option for form in forms for option in (part.split("|") if at % 2 else [part])]
+    return forms
 
 
 def bad_line(path: Path, number: int, cause: str) -> JobextractError:
