@@ -59,9 +59,9 @@ def boards_on(page: LexborHTMLParser, url: str, systems: Systems) -> list[Target
 def _on_own_domain(page: LexborHTMLParser, url: str, systems: Systems) -> Target | None:
     """Return the board that a system serves under the employer's own host name, as the page's assets show."""
     sheets = [each for each in _absolute(url, _values(page, "link[rel=stylesheet]", "href")) if "widget" not in each]
-    hosts = " ".join(urlsplit(each).netloc for each in sheets)
     for name, system in systems.by_name.items():
-        if getattr(system, "own_domains", False) and re.search(rf"\b{name}-?cdn\.com\b", hosts):
+        sign = getattr(system, "own_domain_sign", "") or rf"//[^/]*\b{name}-?cdn\.com\b"
+        if getattr(system, "own_domains", False) and any(re.search(sign, sheet) for sheet in sheets):
             return systems.key(name, urlsplit(url).netloc)
     return None
 

@@ -3,8 +3,9 @@
     return by_offset(http, lambda offset: http.get(url, params={"offset": offset}), total=lambda page: page["total"])
 
 A page's size is the number of ids that the source's `listed` finds on it, and an empty page is the last. `total` is
-asked of the first page's JSON alone, since some services state it only there. `most` is the number of ads at which
-to stop: the service's cap, or the user's. A listing that stops there, or falls short of its total, is partial.
+asked of the first page's JSON alone, since some services state it only there; `counter` reads it from that page's
+HTML or headers instead. `most` is the number of ads at which to stop: the service's cap, or the user's. A listing that
+stops there, or falls short of its total, is partial.
 """
 
 from collections.abc import Callable, Iterator
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Total = Callable[[Any], int | str | None] | None
+Counter = Callable[[Any], int | None] | None  # it is given the `Response`
 
 
 def one_page(http: "Recorder", ask: Callable[[], Reply], *, total: Total) -> Iterator[Reply]:
@@ -26,17 +28,28 @@ def one_page(http: "Recorder", ask: Callable[[], Reply], *, total: Total) -> Ite
 
 
 def by_offset(
-    http: "Recorder", ask: Callable[[int], Reply], *, total: Total = None, most: int | None = None
+    http: "Recorder",
+    ask: Callable[[int], Reply],
+    *,
+    total: Total = None,
+    counter: Counter = None,
+    most: int | None = None,
 ) -> Iterator[Reply]:
     """Yield pages by offset, which grows by the number of ads received, since that may be less than was asked for."""
-    return _walk(http, ask, 0, lambda offset, _, size: offset + size, total, most)
+    return _walk(http, ask, 0, lambda offset, _, size: offset + size, total, most, counter)
 
 
 def by_number(
-    http: "Recorder", ask: Callable[[int], Reply], *, first: int = 1, total: Total = None, most: int | None = None
+    http: "Recorder",
+    ask: Callable[[int], Reply],
+    *,
+    first: int = 1,
+    total: Total = None,
+    counter: Counter = None,
+    most: int | None = None,
 ) -> Iterator[Reply]:
     """Yield pages by number until one is empty. A short page is not taken for the last."""
-    return _walk(http, ask, first, lambda number, _, __: number + 1, total, most)
+    return _walk(http, ask, first, lambda number, _, __: number + 1, total, most, counter)
 
 
 def by_cursor(
@@ -69,6 +82,7 @@ def _walk(
     step: Callable[[T, Reply, int], T | None],
     total: Total,
     most: int | None,
+    counter: Counter = None,
     ends_when_empty: bool = True,
 ) -> Iterator[Reply]:
     http.restart()
@@ -79,6 +93,8 @@ def _walk(
         ids = list(http.source.listed(page))
         if total and not received and (figure := total(page.json())) is not None:
             stated = int(figure)
+        elif counter and not received:
+            stated = counter(page)
         yield page
         seen.update(ids)
         received += len(ids)

@@ -57,11 +57,12 @@ Secrets
 
 Also
     `has(source_id, version)`; `last_download`, for quotas and "changed since"; `save_file` for a large file;
-    `http.transport` for a request that must not be saved, such as one for a token.
+    `look_up` for a page that only tells how to ask for the listing; `http.transport` for any other request that must
+    not be saved, such as one for a token.
 """
 
 from collections.abc import Callable, Collection
-from typing import Any, Unpack
+from typing import Any, TypeVar, Unpack
 
 import msgspec
 from msgspec.structs import replace
@@ -83,6 +84,8 @@ from jobextract.util.limits import LISTING_PAGES
 from jobextract.workspace.raw import RawFile
 
 _OF_THE_WIRE = ("content-encoding", "transfer-encoding", "content-length", "connection", "keep-alive")
+
+T = TypeVar("T")
 
 
 class RecorderOptions(Options, total=False):
@@ -138,6 +141,16 @@ class Recorder:
             return self._request("POST" if "json" in options else "GET", url, "ad", options.copy(), is_detail=True)
 
         return self._details.fetch(AdRequest(str(url if source_id is None else source_id), version, send))
+
+    def look_up(self, url: str, read: Callable[[Response], T], **options: Unpack[Options]) -> T:
+        """Return what `read` finds on a page of the board, such as its id. Nothing is saved. A 404 is the board's."""
+        try:
+            response = replace(self.transport.get(url, **options), role="other")
+        except StatusError as error:
+            self._is_not_found |= error.status in GONE_STATUSES
+            raise
+        check_shape(self.source, response, read, self._secrets)
+        return read(response)
 
     def has(self, source_id: str | int, version: Any = None) -> bool:
         """Return True if `detail` would not ask for this ad."""
@@ -209,7 +222,7 @@ class Recorder:
         elif not is_detail:
             self._save_ad(response)
         if role == "listing":
-            self._has_listing |= response.status == 200
+            self._has_listing |= response.status in (200, 206)
             self._details.listed.update(map(str, ids))
             self._notice_repeat(response, ids)
         return response

@@ -62,7 +62,7 @@ class Policy(Struct, kw_only=True, frozen=True):
             vendor=source.vendor,
             backoff=max(1.0, source.default_delay),
             hints=source.status_hints,
-            robots=not source.is_api,
+            robots=source.reads_pages or not source.is_api,
             redirects="host" if source.is_api else "any",
         )
         return policy.with_settings(source.settings) if isinstance(source.settings, NetworkSettings) else policy

@@ -35,6 +35,7 @@ class Downloader(Extractor, Protocol):
     status_hints: ClassVar[Mapping[int, str]]
     no_board_statuses: ClassVar[tuple[int, ...]]
     is_api: ClassVar[bool]
+    reads_pages: ClassVar[bool]
     lists_all: ClassVar[bool]
     settings: Settings
     secrets: dict[str, str]

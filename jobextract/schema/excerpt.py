@@ -27,6 +27,6 @@ def excerpt_of(reply: Reply) -> Excerpt | None:
 
 def listed_ids(source: Extractor, reply: Reply) -> Iterable[str | int]:
     """Return the source ids that a saved reply lists."""
-    if reply.role != "listing" or reply.status != 200:
+    if reply.role != "listing" or reply.status not in (200, 206):
         return ()
     return excerpt.listed if (excerpt := excerpt_of(reply)) else source.listed(reply)

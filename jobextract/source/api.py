@@ -7,7 +7,7 @@ from jobextract.download.failures import WrongShape
 from jobextract.schema import Json, Reply
 from jobextract.schema.fields import value_at
 from jobextract.source.base import Http, Pages, Source
-from jobextract.util.errors import Dropped
+from jobextract.util.errors import Dropped, Skip
 
 
 class ApiSource(Source):
@@ -65,6 +65,10 @@ class DetailSource(ApiSource):
         ad: Json = reply.json()
         return ad | {self.detail_field: ad[self.detail_field]}
 
+    def is_withdrawn(self, reply: Reply) -> bool:
+        """Return True if this detail reply is how the service says, with status 200, that it has no such ad."""
+        return False
+
     def is_whole(self, page: Reply) -> bool:
         """Return True if this page's entries are whole ads after all, so that they need no details."""
         return False
@@ -90,7 +94,9 @@ class DetailSource(ApiSource):
         self._details(http, target, entries)
 
     def extract(self, reply: Reply) -> Iterator[Json | Dropped]:
-        if reply.role == "ad":
+        if reply.role == "ad" and self.is_withdrawn(reply):
+            yield Skip("not_found")
+        elif reply.role == "ad":
             yield (reply.context or {}).get("entry", {}) | self.detail(reply)
         elif self.entries_are_ads or self.is_whole(reply):
             yield from self.entries(reply)
@@ -98,7 +104,7 @@ class DetailSource(ApiSource):
     def _fits(self, reply: Reply) -> bool:
         """Return False for a block page with status 200, so that the ad is asked for again."""
         try:
-            return self.detail(reply) is not None
+            return self.is_withdrawn(reply) or self.detail(reply) is not None
         except Dropped:
             return False
 

@@ -43,6 +43,7 @@ class Source:
     default_delay: ClassVar[float] = 1.0  # seconds between requests to one host
     vendor: ClassVar[str | None] = None  # set it if the boards' hosts share a backend: they are paced as one
     is_api: ClassVar[bool] = False  # goes by its owner's docs, not robots.txt; a redirect to another host is a failure
+    reads_pages: ClassVar[bool] = False  # an API source that reads web pages, so robots.txt governs it after all
     status_hints: ClassVar[Mapping[int, str]] = {}  # what an HTTP status means at this service, and what to do
     no_board_statuses: ClassVar[tuple[int, ...]] = ()  # besides 404 and 410, a listing's answers for a deleted board
     blocks_ccbot: ClassVar[bool] = False  # the site now bars Common Crawl, so its pages are sought in older crawls

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 SUBDOMAIN = r"[a-z0-9][\w-]{0,62}"
 SEGMENT = r"\w[\w.&+' -]{0,99}"
+GUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 HOST = r"(?:[a-z0-9][a-z0-9-]{0,62}\.)+[a-z][a-z0-9-]{1,30}"
 NAME_FAILURES = 4  # failed name requests in a row, after which none is made; too few to stop the host
 
@@ -41,6 +42,7 @@ class EmployerSource(ApiSource):
     board_name: ClassVar[str] = SEGMENT
     keeps_case: ClassVar[bool] = False  # the service tells Acme from acme
     own_domains: ClassVar[bool] = False  # a target may also be the employer's own careers host
+    own_domain_sign: ClassVar[str] = ""  # a regular expression for a stylesheet's URL that gives such a host away
 
     _nameless = 0
 
@@ -129,7 +131,8 @@ class NamelessSource(EmployerSource):
 
     def employer(self, ad: Fields) -> str | None:
         """Return the user's name for the ad's board, else the one on the board's page, else the one in its address."""
-        if name := self._user_names.get(ad.target) or ad.context.get("employer"):
+        named = ad.get("employer") or ad.context.get("employer")
+        if name := self._user_names.get(ad.target) or named:
             return str(name)
         words = re.split(r"[\s_-]+", self.account(ad.target or ""))
         name = " ".join(word.capitalize() if word.islower() else word for word in words)
@@ -162,3 +165,28 @@ def titled(*patterns: str) -> Callable[[Reply], str | None]:
         return None
 
     return read
+
+
+# "Acme Careers" names the employer, but "External Careers" and "Search Jobs" do not.
+_NAME = r"(?!(?i:external|internal|search|our|all|global|campus|early|student|current|open|explore|view|find)\b)(.+?)"
+site_name = titled(
+    rf"(?:Careers?|Jobs|Work|Working) (?:at|with|@) {_NAME}",
+    rf"{_NAME}(?: [-|])? (?:Careers|Jobs|(?:External )?Careers? (?:Site|Portal)\b.*)",
+)
+
+
+class AddressedSource(NamelessSource):
+    """A system whose targets are addresses, since no part of one can be guessed from the employer's name."""
+
+    @classmethod
+    def board(cls, target: str) -> str | None:
+        return cls.board_at(target)
+
+    def default_host(self, target: str) -> str:
+        return f"https://{target.partition('/')[0]}"
+
+    def board_page(self, target: str) -> str:
+        return f"{self.host(target)}/{target.partition('/')[2]}"
+
+    def account(self, target: str) -> str:
+        return ""

@@ -1,11 +1,11 @@
 """Holds the helpers that several API sources use to put a `Posting` together."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from html import escape
 from typing import Any
 
-from jobextract.schema import Address, Pay
+from jobextract.schema import Address, Pay, Reply
 from jobextract.schema.fields import value_at
 
 _MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>")
@@ -68,6 +68,17 @@ def pay_in(
 ) -> Pay | None:
     """Return the pay in an object, whose parts are at these dotted paths."""
     return pay_range(*(value_at(pay, path) for path in (low, high, currency, period)))
+
+
+def found_in(pattern: str) -> Callable[[Reply], str]:
+    """Return a function that gives the pattern's group in a page, and raises if the page lacks it."""
+
+    def read(page: Reply) -> str:
+        if not (found := re.search(pattern, page.text())):
+            raise ValueError("no board on the page")
+        return found[1]
+
+    return read
 
 
 def slug(words: str | None) -> str:

@@ -3,7 +3,7 @@ from functools import cache, cached_property
 
 from jobextract.source import Address, Fields, Http, Json, Pages, Posting, Reply
 from jobextract.source.api import DetailSource
-from jobextract.source.employer import NamelessSource, titled
+from jobextract.source.employer import AddressedSource, site_name
 from jobextract.source.parts import placed
 
 from .listing import query, whole_listing
@@ -13,12 +13,9 @@ TENANT_HOST = r"(?P<host>(?P<tenant>[\w-]+)\.wd\d+\.myworkdayjobs\.com)"
 SHARED_HOST = r"(?P<host>wd\d+\.myworkdaysite\.com)"
 FLEXIBLE = re.compile(r"(?!.*remote).*\bflex(?:ible)?\b", re.I)  # Workday's word for hybrid
 MAINTENANCE = "Workday answers so during its weekly maintenance. Earlier ads stand: run again in a few hours."
-# "Acme Careers" names the employer, but "External Careers" and "Search Jobs" do not.
-_NAME = r"(?!(?i:external|internal|search|our|all|global|campus|early|student|current|open|explore|view|find)\b)(.+?)"
-site_name = titled(rf"(?:Careers?|Jobs|Work|Working) (?:at|with|@) {_NAME}", rf"{_NAME}(?: [-|])? (?:Careers|Jobs)")
 
 
-class Workday(DetailSource, NamelessSource):
+class Workday(DetailSource, AddressedSource):
     """Career sites on Workday. A target is a site's address: acme.wd5.myworkdayjobs.com/External."""
 
     name = vendor = "workday"
@@ -47,13 +44,6 @@ class Workday(DetailSource, NamelessSource):
         path = "" if address["host"].lower().endswith("jobs.com") else f"/recruiting/{address['tenant']}"
         return f"{address['host']}{path}/{address['board']}"
 
-    @classmethod
-    def board(cls, target: str) -> str | None:
-        return cls.board_at(target)  # no part of the address can be guessed from a name
-
-    def default_host(self, target: str) -> str:
-        return f"https://{target.partition('/')[0]}"
-
     def pages(self, http: Http, target: str) -> Pages:
         if "-" in target.partition(".")[0]:  # in a host's name, that may stand for the tenant's underscore
             probe = http.transport.post(f"{self._api(target)}/jobs", json=query({}, 0), accept=(404, 422))
@@ -66,9 +56,6 @@ class Workday(DetailSource, NamelessSource):
 
     def detail_context(self, http: Http, target: str) -> Json:
         return self._contexts[target]
-
-    def board_page(self, target: str) -> str:
-        return f"{self.host(target)}/{target.partition('/')[2]}"
 
     def account(self, target: str) -> str:
         """Return the tenant."""

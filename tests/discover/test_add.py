@@ -85,6 +85,7 @@ def test_the_layout_is_kept(before, after):
         (r'<script>load({"u":"https:\/\/api.lever.co\/v0\/postings\/quennell?mode=json"})</script>', ["quennell"]),
         ('<div data-domain="quennell.bamboohr.com"></div>', ["quennell"]),
         ('<link rel="stylesheet" href="https://assets.teamtailor-cdn.com/site.css">', ["jobs.example.com"]),
+        ('<link rel="stylesheet" href="/platform/css/j2w/min/site.css">', ["jobs.example.com"]),
         ('<script src="https://careers-analytics.recruitee.com/a.js"></script>', []),
         (f'<!-- <a href="{LEVER}"> --><a href="eu/about">EU</a><a href="http://[">x</a>', []),
         ("".join(f'<a href="{LEVER}{n}">A firm that we fund</a>' for n in range(4)), []),

@@ -9,6 +9,8 @@ from jobextract.source.registry import source_class, source_names
 SYSTEMS = {source.name: source for source in map(source_class, source_names()) if issubclass(source, EmployerSource)}
 SITE = "acme.wd5.myworkdayjobs.com/external"
 SHARED_SITE = "wd3.myworkdaysite.com/recruiting/acme/external"
+ORACLE_SITE = "abcd.fa.em2.oraclecloud.com/hcmUI/CandidateExperience/en/sites/CX_1"
+GUID = "01234567-89ab-cdef-0123-456789abcdef"
 
 ADDRESSES = {
     "https://job-boards.eu.greenhouse.io/Acme/jobs/41?gh_src=x": ("greenhouse", "acme"),
@@ -40,8 +42,21 @@ ADDRESSES = {
     "https://ats.rippling.com/en-GB/acme/jobs/a1": ("rippling", "acme"),
     "https://ats.rippling.com/embed/acme/jobs": ("rippling", "acme"),
     "https://ats.rippling.com/go-to/jobs": ("rippling", "go-to"),
+    "https://Abcd.fa.em2.oraclecloud.com/hcmUI/CandidateExperience/de/sites/cx_1/job/41": ("oracle", ORACLE_SITE),
+    "https://Acme.jobs2web.com/job/Cook/41/": ("successfactors", "acme.jobs2web.com"),
+    "https://acme.eightfold.ai/careers/job/41": ("eightfold", "acme"),
+    f"https://recruiting.paylocity.com/recruiting/jobs/All/{GUID}/Acme": ("paylocity", GUID),
+    "https://jobs.dayforcehcm.com/fr-CA/acme/CANDIDATEPORTAL/jobs/41": ("dayforce", "acme/candidateportal"),
+    "https://jobs.jobvite.com/careers/acme/job/oAAAAAA1": ("jobvite", "acme"),
+    "https://acme.applytojob.com/apply/key1/Cook": ("jazzhr", "acme"),
+    "https://acme.pinpointhq.com/en/postings/a1": ("pinpoint", "acme"),
+    "https://join.com/companies/acme/941-cook": ("join", "acme"),
 }
 NO_BOARDS = [
+    "https://join.com/terms",
+    "https://jobs.dayforcehcm.com/en-US/acme",
+    "https://recruiting.paylocity.com/Recruiting/Jobs/Details/41",
+    "https://app.eightfold.ai/careers",
     "acme",
     "eu/acme",
     "https://www.example.com/careers?gh_jid=41",
