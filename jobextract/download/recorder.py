@@ -149,7 +149,7 @@ class Recorder:
         except StatusError as error:
             self._is_not_found |= error.status in GONE_STATUSES
             raise
-        check_shape(self.source, response, read, self._secrets)
+        check_shape(self.source, response, lambda _: read(response), self._secrets)
         return read(response)
 
     def has(self, source_id: str | int, version: Any = None) -> bool:

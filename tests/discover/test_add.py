@@ -182,4 +182,5 @@ def test_known_boards_are_recognised(shared):
         rows = [(row, systems.board_at(row["url"])) for row in csv.DictReader(file)]
     assert not [row for row, board in rows if board and board.source != row["service"]]
     missed = [row for row, board in rows if not board and row["service"] in systems.by_name]
+    missed = [row for row in missed if "/career?company=" not in row["url"]]  # SAP's hosts, which bar robots
     assert not [row for row in missed if row["service"] in row["url"]]  # the rest are on employers' own domains
