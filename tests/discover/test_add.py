@@ -182,5 +182,6 @@ def test_known_boards_are_recognised(shared):
         rows = [(row, systems.board_at(row["url"])) for row in csv.DictReader(file)]
     assert not [row for row, board in rows if board and board.source != row["service"]]
     missed = [row for row, board in rows if not board and row["service"] in systems.by_name]
-    missed = [row for row in missed if "/career?company=" not in row["url"]]  # SAP's hosts, which bar robots
+    shared_hosts = ("/career?company=", "//app.eightfold.ai")  # SAP's bar robots, and Eightfold's names no one
+    missed = [row for row in missed if not any(host in row["url"] for host in shared_hosts)]
     assert not [row for row in missed if row["service"] in row["url"]]  # the rest are on employers' own domains
