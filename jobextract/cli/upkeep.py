@@ -1,4 +1,4 @@
-"""The commands that take things out of a workspace."""
+"""Defines the commands that take things out of a workspace."""
 
 import click
 

@@ -1,4 +1,4 @@
-"""One download's access to a source's raw data: the open WARC file, the history and the report."""
+"""Gives one download access to a source's raw data: the open WARC file, the history and the report."""
 
 import threading
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Deciding whether a listing may close the ads that it lacks. A sudden mass loss must be seen twice."""
+"""Decides whether a listing may close the ads that it lacks. A sudden mass loss must be seen twice."""
 
 from functools import cached_property
 

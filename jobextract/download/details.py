@@ -1,4 +1,4 @@
-"""The requests for single ads within one target's download: which to make, and whether to believe their 404s."""
+"""Decides which of a target's ads to request one by one, and whether to believe their 404s."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple

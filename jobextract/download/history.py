@@ -1,4 +1,4 @@
-"""What a source has downloaded before. It is cache: one file, brought up to date from the raw files that it lacks.
+"""Remembers what a source has downloaded, in one cache file that is updated from the raw files that it lacks.
 
 An ad costs 20 bytes and is found by bisection, so years of nights load in milliseconds.
 """

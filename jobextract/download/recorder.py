@@ -1,4 +1,4 @@
-"""What a source's `download(http, target)` is handed. It paces, retries, checks and saves; the source only asks.
+"""Defines the `http` of a source's `download(http, target)`, which paces, retries, checks and saves requests.
 
     class Example(Source):
         name = "example"

@@ -1,4 +1,4 @@
-"""Deciding when an ad that was read before is read again, although its list entry is the same."""
+"""Decides when an ad that was read before is read again, although its list entry is the same."""
 
 from datetime import UTC, date, datetime
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""Downloading a source's targets, each by itself."""
+"""Downloads a source's targets, each by itself."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

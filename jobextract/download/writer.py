@@ -1,4 +1,4 @@
-"""Saving replies as WARC files of bounded size in a source's raw store."""
+"""Saves replies as WARC files of bounded size in a source's raw store."""
 
 import threading
 from collections.abc import Callable, Iterable
@@ -20,7 +20,7 @@ SUFFIX = ".warc.gz"
 
 
 class RecordLocation(NamedTuple):
-    """Where a record's gzip member lies."""
+    """The position of a record's gzip member."""
 
     file: str
     offset: int

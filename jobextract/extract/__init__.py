@@ -1,1 +1,1 @@
-"""The extract stage: from raw bytes to each source's own fields. It imports nothing from `normalise`."""
+"""Turns raw bytes into each source's own fields. This stage imports nothing from `normalise`."""

@@ -1,4 +1,4 @@
-"""Taking contact details out of a web address. Rows and sightings share this, since the merge joins them by address."""
+"""Takes contact details out of a URL. Rows and sightings share this, since the merge joins them by URL."""
 
 import re
 from urllib.parse import unquote

@@ -1,4 +1,4 @@
-"""Reading XML, and the three kinds of feed. Whatever is not what it should be raises `ValueError`."""
+"""Reads XML, and the three kinds of feed. Malformed input raises `ValueError`."""
 
 import re
 from html import escape, unescape

@@ -1,4 +1,4 @@
-"""The ads that a model found in a page's text, as far as the page bears them out."""
+"""Reads the ads that a model found in a page's text, and keeps what the page confirms."""
 
 from collections import Counter
 

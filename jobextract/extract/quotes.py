@@ -1,4 +1,4 @@
-"""Reading a model's reply, and finding its quotations in the text that they are said to come from."""
+"""Reads a model's reply, and finds its quotations in the text that they are said to come from."""
 
 import re
 import unicodedata

@@ -1,4 +1,4 @@
-"""Recognising an ad that a later download brings again unchanged, so that the later stages can pass over it."""
+"""Recognises an ad that a later download brings again unchanged, so that the later stages can skip it."""
 
 from collections.abc import Collection, Sequence
 from hashlib import blake2b

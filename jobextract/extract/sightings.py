@@ -1,4 +1,4 @@
-"""What raw records show of whether an ad is still offered.
+"""Records what each raw record shows of whether an ad is still offered.
 
 A download of a target ends with a summary record that names the listing's pages by digest. A page that has not
 changed (a 304, or the same body) is not saved again: the summary names its old digest, which repeats its sightings.

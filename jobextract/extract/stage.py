@@ -1,4 +1,4 @@
-"""Running a source's extractor over a piece of raw data."""
+"""Runs a source's extractor over a piece of raw data."""
 
 from collections.abc import Iterator
 
@@ -23,7 +23,7 @@ class Observed(Struct):
 
 
 class Contents(Excerpt, kw_only=True):
-    """All that a source finds in one reply."""
+    """The results of reading one reply."""
 
     dropped: list[Exception] = []  # a reason for each record in it that is no readable ad
     is_excerpt: bool = False

@@ -1,4 +1,4 @@
-"""Walking through compressed files, zips and tars, to any file within them."""
+"""Walks through compressed files, zips and tars, to any file within them."""
 
 from collections.abc import Callable, Iterator
 from typing import BinaryIO, Generic, TypeVar

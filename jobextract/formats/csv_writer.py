@@ -1,4 +1,4 @@
-"""Writing values as CSV that a spreadsheet opens safely."""
+"""Writes values as CSV that a spreadsheet opens safely."""
 
 import re
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""CSV and its kin, as lists of cells."""
+"""Reads CSV and other delimited text as lists of cells."""
 
 import csv
 import re

@@ -1,4 +1,4 @@
-"""What a file is, by its first bytes: names mislead."""
+"""Detects a file's format from its first bytes, since names mislead."""
 
 import re
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""Reading tables whose cells have types: workbooks and Parquet."""
+"""Reads tables whose cells have types: workbooks and Parquet."""
 
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext

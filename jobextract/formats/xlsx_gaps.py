@@ -1,4 +1,4 @@
-"""Closing the empty stretches of an xlsx sheet.
+"""Removes the empty stretches of an xlsx sheet.
 
 The reader keeps 32 bytes for every cell between a sheet's corners, so one stray cell far away would cost gigabytes.
 """

@@ -1,1 +1,1 @@
-"""The merge stage: from every version of every posting to one row a vacancy. docs/merging.md has the rules."""
+"""Merges every version of every posting into one row a vacancy. docs/merging.md has the rules."""

@@ -1,11 +1,11 @@
-"""A posting, as matching sees it."""
+"""Defines the compact form of a posting that matching compares."""
 
 from msgspec import Struct
 
 from jobextract.merge.signature.text import Hashes
 
 
-class Spot(Struct, frozen=True, gc=False):
+class Location(Struct, frozen=True, gc=False):
     city: str | None
     region: str | None
     country: str | None
@@ -14,14 +14,14 @@ class Spot(Struct, frozen=True, gc=False):
 
 
 class Profile(Struct, frozen=True, gc=False, cache_hash=True):
-    """What an ad says of which vacancy it is. Many ads share one, so verdicts on two of them are cached."""
+    """The facts that identify an ad's vacancy. Many ads share one profile, so comparisons of two are cached."""
 
     title: str
     level: str
     marks: frozenset[tuple[str, str]]  # kinds and values; see signature/marks.py
     employer: str | None
     requisition: str | None
-    places: tuple[Spot, ...]
+    places: tuple[Location, ...]
     place_text: str | None
     host: str | None
 

@@ -1,4 +1,4 @@
-"""Building the wide rows, a batch of whole jobs at a time: each part from its best version, then its best posting."""
+"""Builds the output rows, a batch of whole jobs at a time: each part from its best version, then its best posting."""
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor

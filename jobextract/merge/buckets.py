@@ -1,4 +1,4 @@
-"""Grouping more wide rows than fit in memory. DuckDB's own sort ran out of it at a million ads with their texts."""
+"""Groups more full rows than fit in memory. DuckDB's own sort ran out of it at a million ads with their texts."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack

@@ -1,4 +1,4 @@
-"""One merge, from the derived shards to a new folder of checked tables."""
+"""Runs one merge, from the derived shards to a new folder of checked tables."""
 
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor

@@ -1,4 +1,4 @@
-"""The pairs of postings that are worth comparing."""
+"""Finds the pairs of postings that are worth comparing, by blocking and sorted neighbourhoods."""
 
 from collections.abc import Iterable, Sequence
 from zlib import crc32
@@ -15,7 +15,10 @@ NEIGHBOURS = 6
 def candidate_pairs(
     blockings: Iterable[tuple[Numbers, Numbers]], orders: Sequence[Numbers], titles: Sequence[str]
 ) -> tuple[Numbers, Numbers]:
-    """Each blocking is (ads, their keys), with 0 for no key. Each order gives every ad its rank."""
+    """Return the pairs of ads that share a key, are neighbours in a sort order, and have titles that can match.
+
+    Each blocking is (ads, their keys), with 0 for no key. Each order gives every ad its rank.
+    """
     size = len(titles)
     masks = [_word_masks(titles, end) for end in (slice(3), slice(-3, None))]
     pairs = np.empty(0, np.int64)
@@ -37,7 +40,7 @@ def candidate_pairs(
 
 
 def _word_masks(titles: Sequence[str], end: slice) -> Numbers:
-    """A bit for each word's beginning, or ending. Titles that can match have the bits of one within the other's."""
+    """Return a bit mask of each title's word beginnings, or endings. Of two that can match, one holds the other."""
     masks = {title: sum({1 << crc32(word[end].encode()) % 63 for word in title.split()}) for title in set(titles)}
     return np.array([masks[title] for title in titles], np.int64)
 

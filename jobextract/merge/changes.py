@@ -1,4 +1,4 @@
-"""Comparing a merge's jobs with those of the merge before, to extend the `changes` table."""
+"""Compares a merge's jobs with those of the merge before, to extend the `changes` table."""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime

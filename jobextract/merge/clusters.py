@@ -1,4 +1,4 @@
-"""Joining matched postings into jobs, best match first, so that no chain of near matches joins two vacancies."""
+"""Joins matched postings into jobs, best match first, so that no chain of near matches joins two vacancies."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -30,7 +30,7 @@ Key = TypeVar("Key")
 
 
 class Cluster(Struct, gc=False):
-    """What a veto needs to know of all the members."""
+    """A summary of a cluster's ads, enough to check that a join contradicts none of them."""
 
     members: dict[Profile, Ad]  # the longest with each profile
     texts: dict[str | None, Ad]  # the longest in each language
@@ -39,7 +39,7 @@ class Cluster(Struct, gc=False):
 
 
 class Groups:
-    """Disjoint sets of the numbers below `size`."""
+    """A union-find structure over the numbers below `size`."""
 
     def __init__(self, size: int) -> None:
         self.parents = list(range(size))
@@ -57,7 +57,7 @@ class Groups:
 
 
 class Clustering:
-    """Ads are numbered in the order of their ids, so the result never depends on the order of import."""
+    """Clusters ads into jobs. They are numbered by their ids, so the order of import never matters."""
 
     def __init__(self, ads: Sequence[Ad], repost_days: int, different: Iterable[Sequence[Sequence[int]]] = ()) -> None:
         self.ads = ads
@@ -145,7 +145,7 @@ class Clustering:
         return self._clusters.get(root) or Cluster({ad.profile: ad}, texts, ad.start, ad.end)
 
     def reasons(self, firsts: Iterable[int]) -> Iterator[tuple[int, int, str]]:
-        """(ad, the ad through which it joined, why), walking out from each job's first ad."""
+        """Yield (ad, the ad through which it joined, why), walking out from each job's first ad."""
         neighbours = defaultdict(list)
         for first, second, reason in self.joins:
             neighbours[first].append((second, reason))

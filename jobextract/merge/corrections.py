@@ -1,4 +1,4 @@
-"""`corrections.toml`: what the user knows better. Every merge obeys it."""
+"""Reads the user's `corrections.toml`, which every merge obeys."""
 
 from collections.abc import Sequence
 

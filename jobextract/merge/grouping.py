@@ -1,4 +1,4 @@
-"""Reading the postings' signatures, clustering them, and handing the result back to the database."""
+"""Reads the postings' signatures, clusters them, and hands the result back to the database."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
-from jobextract.merge.ads import Ad, Profile, Spot
+from jobextract.merge.ads import Ad, Location, Profile
 from jobextract.merge.candidates import Numbers, candidate_pairs
 from jobextract.merge.clusters import Clustering
 from jobextract.merge.corrections import Corrections, contradiction, posting_numbers
@@ -94,7 +94,7 @@ def _read_ads(database: DuckDBPyConnection, employer_keys: Mapping[str, str]) ->
     result = database.execute(FACTS)
     while rows := result.fetchmany(BATCH):
         for n, title, level, marks, employer, requisition, host, names, points, place, start, end, link, apply in rows:
-            places = tuple(Spot(*name, *point) for name, point in zip(names, points, strict=True))
+            places = tuple(Location(*name, *point) for name, point in zip(names, points, strict=True))
             pairs = frozenset(mark.partition("=")[::2] for mark in marks.split())
             values = (title, level, pairs, employer_keys.get(employer, employer), requisition, places, place, host)
             profile = Profile(*map(shared.setdefault, values, values))

@@ -1,4 +1,4 @@
-"""What a merge is made of. It imports nothing heavy, since a merge with nothing new does not run."""
+"""Describes a merge's inputs. It imports nothing heavy, since a merge with nothing new does not run."""
 
 from datetime import datetime
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""What must hold before the tables are published. A row that breaks a rule is flagged; a table is not published."""
+"""Checks the tables before they are published. A row that breaks a rule is flagged; a table is not published."""
 
 from collections.abc import Iterator, Mapping
 from typing import Literal, get_args, get_origin, get_type_hints

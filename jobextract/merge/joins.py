@@ -1,4 +1,4 @@
-"""What a merge adds to the rows from other durable data, such as sponsor registers and a model's saved answers."""
+"""Defines how a merge adds other durable data to the rows, such as sponsor registers and a model's saved answers."""
 
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Protocol

@@ -1,4 +1,4 @@
-"""Soft comparison of titles, employers and places."""
+"""Compares titles, employers and places, allowing for different spellings and levels of detail."""
 
 import re
 from enum import IntEnum
@@ -8,7 +8,7 @@ from math import cos, hypot, radians
 
 from rapidfuzz.fuzz import ratio
 
-from jobextract.merge.ads import Profile, Spot
+from jobextract.merge.ads import Location, Profile
 from jobextract.merge.signature.marks import REFERENCE
 from jobextract.merge.signature.title import WORDS
 
@@ -109,18 +109,18 @@ def places(first: Profile, second: Profile) -> Like:
     if first.place_text and first.place_text == second.place_text and first.places == second.places:
         return Like.SAME
     one_site = first.host == second.host
-    if one_site and _two_spots_of_one_site(first, second):
+    if one_site and _two_places_of_one_site(first, second):
         return Like.NO
     pairs = product(first.places, second.places)
-    return max((_spots(one, other, one_site) for one, other in pairs), default=Like.PARTLY)
+    return max((_compare_locations(one, other, one_site) for one, other in pairs), default=Like.PARTLY)
 
 
-def _two_spots_of_one_site(first: Profile, second: Profile) -> bool:
+def _two_places_of_one_site(first: Profile, second: Profile) -> bool:
     """Return True for two branches, or two villages that the gazetteer lacks. One site spells a place one way."""
     texts = [first.place_text or "", second.place_text or ""]
-    if _grain(first) != _grain(second):
+    if _precision(first) != _precision(second):
         return False
-    if _grain(first) < 3:
+    if _precision(first) < 3:
         one, other = (set(PLACE_WORD.findall(text)) for text in texts)
         return bool(one - other and other - one)
     town = (first.places[0].city or "").lower()
@@ -130,11 +130,11 @@ def _two_spots_of_one_site(first: Profile, second: Profile) -> bool:
     return bool(one - other and other - one) and all("," in text or town in text.split()[:1] for text in texts)
 
 
-def _grain(profile: Profile) -> int:
-    return max((3 if spot.city else 2 if spot.region else 1 for spot in profile.places), default=0)
+def _precision(profile: Profile) -> int:
+    return max((3 if place.city else 2 if place.region else 1 for place in profile.places), default=0)
 
 
-def _spots(one: Spot, other: Spot, one_site: bool) -> Like:
+def _compare_locations(one: Location, other: Location, one_site: bool) -> Like:
     if _differ(one.country, other.country):
         return Like.NO
     if not one.city or not other.city:

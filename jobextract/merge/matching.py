@@ -1,4 +1,4 @@
-"""Whether two postings are one vacancy, and why."""
+"""Decides whether two postings are one vacancy, and gives the reason."""
 
 from functools import lru_cache
 

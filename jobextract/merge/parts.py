@@ -1,4 +1,4 @@
-"""The parts of a row. Each moves as a whole, with its evidence and flags, from the best row that has it."""
+"""Lists the groups of columns that a merge takes together, with evidence and flags, from the best row that has them."""
 
 from msgspec import Struct
 

@@ -1,4 +1,4 @@
-"""Finding the postings that the user's removals cover."""
+"""Finds the postings that the user's removals cover."""
 
 from collections.abc import Mapping
 

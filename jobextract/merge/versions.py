@@ -1,4 +1,4 @@
-"""Opening a merge's inputs in DuckDB, up to the table of every version of every posting."""
+"""Opens a merge's inputs in DuckDB, and builds the table of every version of every posting."""
 
 import errno
 import tempfile

@@ -1,4 +1,4 @@
-"""Telling a text's language by its script, or by how many of each language's commonest words it has."""
+"""Detects a text's language by its script, or by how many of each language's commonest words it has."""
 
 import re
 from collections import Counter, defaultdict

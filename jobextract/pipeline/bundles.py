@@ -1,4 +1,4 @@
-"""Joining small shards for the merge, which pays more for opening a night's file than for its rows.
+"""Joins small shards for the merge, which pays more for opening a night's file than for its rows.
 
 A bundle holds neighbours in the order of import, so the rows keep their order and new nights leave old bundles alone.
 """

@@ -1,4 +1,4 @@
-"""Cache keys. A key hashes a shard's input and the code that makes it, so nobody bumps a version by hand."""
+"""Computes cache keys from a shard's input and the code that makes it, so nobody bumps a version by hand."""
 
 import ast
 import hashlib

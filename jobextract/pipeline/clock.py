@@ -1,4 +1,4 @@
-"""Finding the downloads whose clock was wrong. Raw files are numbered in the true order, so their times must rise."""
+"""Finds the downloads whose clock was wrong. Raw files are numbered in the true order, so their times must rise."""
 
 from bisect import bisect_right
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""Running shard functions on the workers of a Dask scheduler."""
+"""Runs shard functions on the workers of a Dask scheduler."""
 
 import logging
 import secrets

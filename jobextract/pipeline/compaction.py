@@ -1,4 +1,4 @@
-"""`compact`: dropping from old raw data what later downloads have superseded. The tables stay the same.
+"""Implements `compact`, which drops old raw data that later downloads have superseded. The tables stay the same.
 
 Of each ad it keeps the first version, the latest, and any other from which a table takes something. Of a listing it
 keeps the ids, which say when each ad was seen.

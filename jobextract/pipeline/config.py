@@ -1,4 +1,4 @@
-"""The workspace's `jobextract.toml`, and secrets from the environment or a `.env` file."""
+"""Reads the workspace's `jobextract.toml`, and secrets from the environment or a `.env` file."""
 
 import os
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""Erasing ads from the raw data: from all of it when the user asks, and from then on from each download."""
+"""Erases ads from the raw data: from all of it when the user asks, and from then on from each download."""
 
 from hashlib import blake2b
 

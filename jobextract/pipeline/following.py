@@ -1,4 +1,4 @@
-"""Which targets the nightly run follows, so that one taken out of jobextract.toml is noticed."""
+"""Records which targets the nightly run follows, so that one taken out of jobextract.toml is noticed."""
 
 from collections.abc import Mapping
 

@@ -1,4 +1,4 @@
-"""Bringing the tables up to date."""
+"""Brings the tables up to date."""
 
 from collections.abc import Mapping
 from itertools import chain

@@ -1,4 +1,4 @@
-"""`parse`: extract, normalise and derive, chained without a workspace."""
+"""Implements `parse`, which chains extract, normalise and derive without a workspace."""
 
 import os
 import warnings

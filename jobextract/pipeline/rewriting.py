@@ -1,4 +1,4 @@
-"""Replacing some records of a raw file by excerpts, so that a kill at any moment leaves the old file or the new."""
+"""Replaces some records of a raw file by excerpts, so that a kill at any moment leaves the old file or the new."""
 
 import shutil
 from collections.abc import Iterator, Mapping

@@ -1,4 +1,4 @@
-"""A run: the stages of several sources and the merge, going on past any source that fails."""
+"""Runs the stages of several sources and the merge, going on past any source that fails."""
 
 import errno
 import os

@@ -1,4 +1,4 @@
-"""What `health/` holds: a record of each run, and the baseline with which the next run is compared."""
+"""Defines the files in `health/`: a record of each run, and the baseline with which the next run is compared."""
 
 import re
 from datetime import datetime
@@ -64,7 +64,7 @@ class SourceBaseline(Struct, kw_only=True):
 
 
 class Baseline(Struct, kw_only=True):
-    """How things stood when the last run ended."""
+    """The state of the workspace when the last run ended."""
 
     tables_key: str = ""
     as_of: datetime | None = None

@@ -1,4 +1,4 @@
-"""The shards that a source has in the cache.
+"""Lists the shards that a source has in the cache.
 
 An index holds the manifests of its last whole pass through the stages. It spares a run thousands of small reads, and
 it is what a source falls back on when it fails: the shards that it names stay until another pass is whole.

@@ -1,4 +1,4 @@
-"""A shard's files: `cache/<stage>/<source>/<key>.*`, immutable, and whole once the manifest is written."""
+"""Reads and writes shards: `cache/<stage>/<source>/<key>.*`, immutable, and whole once the manifest is written."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime

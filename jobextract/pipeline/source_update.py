@@ -1,4 +1,4 @@
-"""Bringing a source's stages up to date."""
+"""Brings a source's stages up to date."""
 
 from collections.abc import Iterator
 from operator import attrgetter

@@ -1,4 +1,4 @@
-"""The shard functions. Each reads one input, writes one shard, and is the same wherever it runs."""
+"""Defines the shard functions. Each reads one input, writes one shard, and is the same wherever it runs."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING

@@ -1,4 +1,4 @@
-"""The accounts and health of a workspace, read without changing it."""
+"""Reports a workspace's record counts and health, without changing it."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""`remove`: taking jobs and employers out of the tables for good, listing them, and putting them back."""
+"""Implements `remove`, which takes jobs and employers out of the tables for good, lists them, and puts them back."""
 
 from collections.abc import Callable, Sequence
 from contextlib import closing

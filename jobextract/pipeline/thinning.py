@@ -1,4 +1,4 @@
-"""Taking the unchanged ads out of extracted shards, so that the cache and the later stages grow only with change.
+"""Takes the unchanged ads out of extracted shards, so that the cache and the later stages grow only with change.
 
 Extraction sees one piece at a time, side by side. Thinning then goes through a source's shards in order. A thinned
 shard has a key of its own, which covers every shard before it: if one of those goes, it is made again.

@@ -1,4 +1,4 @@
-"""Where shard functions run: in this process, and on a pool of others."""
+"""Runs shard functions in this process, and on a pool of others."""
 
 import os
 import signal

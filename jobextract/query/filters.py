@@ -15,7 +15,7 @@ VALUE_KINDS = ("any", "all", "none")
 
 
 class Filter(NamedTuple):
-    """How one filter tests a column of `facts`, and its help text."""
+    """A filter: its test of a column of `facts`, and its help text."""
 
     column: str
     kind: Kind

@@ -1,4 +1,4 @@
-"""The records that pass between stages, from a raw `Reply` through a source's `Posting` to the table's `Row`."""
+"""Defines the records that pass between stages, from a raw `Reply` through a source's `Posting` to a `Row`."""
 
 from jobextract.schema.fields import Extracted, Fields
 from jobextract.schema.piece import Piece

@@ -1,4 +1,4 @@
-"""What each stage needs of a source. `jobextract.source.Source` is all three, and documents the members."""
+"""Declares what each stage needs of a source. `jobextract.source.Source` is all three, and documents the members."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, Literal, Protocol

@@ -1,4 +1,4 @@
-"""What stands in the raw data for a reply that `compact` or `remove --erase` has taken ads out of."""
+"""Defines the raw record that replaces a reply when `compact` or `remove --erase` takes ads out of it."""
 
 from collections.abc import Iterable
 

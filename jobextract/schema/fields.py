@@ -1,4 +1,4 @@
-"""An extracted ad, and the view of it that a normaliser reads."""
+"""Defines an extracted ad, and the view of it that a normaliser reads."""
 
 from collections.abc import Iterator
 from datetime import datetime

@@ -1,4 +1,4 @@
-"""A posting's id. Users store these, so what is hashed must never change."""
+"""Computes a posting's id. Users store these, so what is hashed must never change."""
 
 from hashlib import blake2b
 

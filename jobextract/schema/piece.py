@@ -1,4 +1,4 @@
-"""The input of one extract shard."""
+"""Defines the input of one extract shard."""
 
 from pathlib import Path
 from typing import BinaryIO, cast

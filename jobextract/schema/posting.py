@@ -1,4 +1,4 @@
-"""An ad as its source states it: which of the source's values is what, not yet interpreted."""
+"""Defines an ad as its source states it: which of the source's values is what, not yet interpreted."""
 
 from collections.abc import Sequence
 from datetime import date, datetime

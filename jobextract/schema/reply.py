@@ -1,4 +1,4 @@
-"""One raw record: an HTTP reply, a saved page, or a row of a table."""
+"""Defines a raw record: an HTTP reply, a saved page, or a row of a table."""
 
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, Literal

@@ -1,4 +1,4 @@
-"""The table's columns, declared once. The Parquet schema and docs/columns.md come from these classes."""
+"""Declares the tables' columns. The Parquet schema and docs/columns.md come from these classes."""
 
 from datetime import date, datetime
 from typing import Annotated as Doc

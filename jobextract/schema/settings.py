@@ -1,4 +1,4 @@
-"""A source's settings. Each field is a key under `[sources.<name>]` and an option of `run` and `download`."""
+"""Defines a source's settings. Each is a key under `[sources.<name>]` and an option of `run` and `download`."""
 
 from typing import Annotated as Doc
 from typing import Any, TypeVar

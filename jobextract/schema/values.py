@@ -1,4 +1,4 @@
-"""The enumerations and small records that columns and helpers are made of."""
+"""Defines the enumerations and small records that columns and helpers are made of."""
 
 from typing import Generic, Literal, TypeVar
 

@@ -1,4 +1,4 @@
-"""Accounting for every record: in = out + skipped + set aside, each drop with a reason."""
+"""Accounts for every record: in = out + skipped + set aside, each drop with a reason."""
 
 import errno
 
@@ -17,7 +17,7 @@ def add_counts(total: dict[str, int], more: dict[str, int]) -> None:
 
 
 class Skips(Skip):
-    """Many records in a row, such as a table's empty rows, which would take too long one by one."""
+    """A run of skipped records, such as a table's empty rows, which would take too long to count one by one."""
 
     def __init__(self, reason: str, count: int) -> None:
         super().__init__(reason)
@@ -47,7 +47,7 @@ class Accounts(Struct, kw_only=True):
 
 
 class SetAsideRecord(Struct, kw_only=True):
-    """Why a record was set aside, and where it is kept."""
+    """The reason why a record was set aside, and where it is kept."""
 
     reason: str
     detail: str

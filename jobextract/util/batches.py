@@ -1,4 +1,4 @@
-"""Ads go through the rules a few at a time."""
+"""Cuts a stream of ads into the small batches in which they go through the rules."""
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice

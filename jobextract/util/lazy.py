@@ -1,4 +1,4 @@
-"""Package exports that are imported on first use, so that start-up pays only for what runs."""
+"""Imports a package's exports on first use, so that start-up pays only for what runs."""
 
 import sys
 from collections.abc import Callable

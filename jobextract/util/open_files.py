@@ -1,4 +1,4 @@
-"""Replacing and deleting files that another program may have open, which Windows refuses."""
+"""Replaces and deletes files that another program may have open, which Windows refuses."""
 
 import sys
 import time

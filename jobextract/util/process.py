@@ -1,4 +1,4 @@
-"""Settings for the processes that are ours alone: the command and its workers. A user's own process gets none."""
+"""Tunes the processes that are ours alone: the command and its workers. A user's own process is left as it is."""
 
 import atexit
 import gc

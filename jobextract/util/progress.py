@@ -1,4 +1,4 @@
-"""Telling the user how a run goes: bars on a terminal, and lines through the `jobextract` logger."""
+"""Shows a run's progress: bars on a terminal, and lines through the `jobextract` logger."""
 
 import logging
 import sys

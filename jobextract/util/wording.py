@@ -12,7 +12,8 @@ def megabytes(size: int) -> str:
 
 
 def some(names: Sequence[str], most: int = 5) -> str:
-    """
+    """List the first few items, and count the rest.
+
     >>> some(["ash", "elm", "oak"], most=2)
     'ash, elm and 1 more'
     """

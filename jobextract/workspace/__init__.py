@@ -1,1 +1,1 @@
-"""The workspace on disk: its files, lock, settings and raw data. `jobextract.Workspace` is built on these."""
+"""Manages the workspace's files, lock, settings and raw data. `jobextract.Workspace` is built on these."""

@@ -1,4 +1,4 @@
-"""The model's saved answers: durable, like raw data.
+"""Stores the model's answers, which are durable like raw data.
 
 `answers/<kind>/<number>.jsonl` has a line for each call of one run, on the disk before the next call is made.
 """

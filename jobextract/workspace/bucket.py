@@ -1,4 +1,4 @@
-"""A workspace in object storage."""
+"""Keeps a workspace in object storage."""
 
 import io
 import os

@@ -1,4 +1,4 @@
-"""The durable log of changes to the jobs, and the state of each job with which the next merge is compared.
+"""Stores the log of changes to the jobs, and the state of each job with which the next merge is compared.
 
 A merge that changes something writes both to a new folder under `changes/`, then switches one small file to it.
 """

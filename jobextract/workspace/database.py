@@ -1,4 +1,4 @@
-"""DuckDB over a workspace's Parquet files."""
+"""Connects DuckDB to a workspace's Parquet files."""
 
 import re
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""Finding a workspace by the path that the user gave, and explaining a wrong one."""
+"""Finds a workspace by the path that the user gave, and explains a wrong one."""
 
 import os
 from pathlib import Path

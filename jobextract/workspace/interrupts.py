@@ -1,4 +1,4 @@
-"""Noting Ctrl-C as it comes, since DuckDB turns a KeyboardInterrupt into errors of several kinds."""
+"""Notes Ctrl-C as it comes, since DuckDB turns a KeyboardInterrupt into errors of several kinds."""
 
 import _thread
 import signal

@@ -1,4 +1,4 @@
-"""A lock in S3: one object, changed only by conditional writes, which its holder keeps renewing.
+"""Implements a lock in S3: one object, changed only by conditional writes, which its holder keeps renewing.
 
 Its age is read from the store's own clock, so the machines' clocks need not agree.
 """

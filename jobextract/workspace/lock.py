@@ -1,4 +1,4 @@
-"""One writer at a time, in a workspace of a format that this release knows."""
+"""Allows one writer at a time, and only in a workspace of a format that this release knows."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -21,7 +21,7 @@ OWN_FOLDERS = ("raw", "rewriting", "cache", "tables", "changes")
 
 
 class Busy(JobextractError):
-    """Another process holds the lock."""
+    """Raised when another process holds the lock."""
 
 
 class Marker(Struct):

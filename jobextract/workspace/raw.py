@@ -1,4 +1,4 @@
-"""Raw data: the durable bytes from which all else can be rebuilt.
+"""Stores the raw data: the durable bytes from which all else can be rebuilt.
 
 A raw file is `raw/<source>/<number><suffix>`. It counts once its manifest stands beside it, and only
 `compact` and `remove --erase` change it after that. Numbers rise across the workspace,

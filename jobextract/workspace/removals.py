@@ -1,4 +1,4 @@
-"""`removals.json`: the jobs and employers that the user has taken down. It is durable, and every merge obeys it."""
+"""Stores the jobs and employers that the user has taken down in `removals.json`, which every merge obeys."""
 
 from datetime import datetime
 

@@ -1,4 +1,4 @@
-"""A workspace's files, by paths relative to its root."""
+"""Reads and writes a workspace's files, by paths relative to its root."""
 
 import os
 import re

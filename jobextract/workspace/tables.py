@@ -1,4 +1,4 @@
-"""The published tables. A merge writes a new folder, then switches one small file to it."""
+"""Keeps the published tables. A merge writes a new folder, then switches one small file to it."""
 
 from contextlib import suppress
 from datetime import datetime

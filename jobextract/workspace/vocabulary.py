@@ -1,4 +1,4 @@
-"""The user's own vocabulary files, which extend or override the built-in ones."""
+"""Locates the user's own vocabulary files, which extend or override the built-in ones."""
 
 import hashlib
 import os

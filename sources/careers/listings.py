@@ -1,4 +1,4 @@
-"""What one sitemap, feed or list page points to. Downloading and sightings both read it here, so they agree."""
+"""Reads the links of a sitemap, feed or list page. Downloading and sightings both use this, so they agree."""
 
 import gzip
 import io

@@ -1,4 +1,4 @@
-"""What a site listed lately. It is cache: without it, some ads only stay unknown or open for longer."""
+"""Caches what a site listed lately. Without it, some ads only stay unknown or open for longer."""
 
 from datetime import date
 from hashlib import sha256

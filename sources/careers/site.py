@@ -1,4 +1,4 @@
-"""Which addresses belong to a site, and which of those may be ads."""
+"""Decides which addresses belong to a site, and which of those may be ads."""
 
 import re
 from urllib.parse import unquote, urlsplit

@@ -1,4 +1,4 @@
-"""One site's download: its lists first, then the ads that are new, changed or due to be read again."""
+"""Downloads one site: its lists first, then the ads that are new, changed or due to be read again."""
 
 from collections import deque
 from datetime import UTC, datetime, timedelta

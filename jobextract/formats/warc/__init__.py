@@ -1,4 +1,4 @@
-"""Reading web archives: any tool's WARC or ARC, plain, gzipped by record or gzipped as one stream.
+"""Reads web archives: any tool's WARC or ARC, plain, gzipped by record or gzipped as one stream.
 
 FastWARC and warcio end a cut-off file without a word, and either stop at damage or pass it in silence. So the
 records are cut from the stream here, at little cost: most of the time goes to zlib-ng.

@@ -1,4 +1,4 @@
-"""Undoing a stored body's HTTP encodings, as far as its bytes bear the headers out.
+"""Undoes a stored body's HTTP encodings, as far as its bytes agree with the headers.
 
 Some crawlers decode a body and keep the headers; others cut it off in the middle of a chunk.
 """

@@ -1,4 +1,4 @@
-"""Cutting an archive's content into records, and finding the next one after damage."""
+"""Cuts an archive's content into records, and finds the next one after damage."""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,4 @@
-"""A record as a `Reply`."""
+"""Converts a WARC record to a `Reply`."""
 
 import re
 from contextlib import suppress

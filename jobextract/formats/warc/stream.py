@@ -1,4 +1,4 @@
-"""An archive's bytes without their compression, and the places in it from which reading can begin."""
+"""Decompresses an archive, and finds the offsets from which reading can begin."""
 
 import re
 from collections.abc import Generator, Iterator

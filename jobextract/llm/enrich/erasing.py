@@ -1,4 +1,4 @@
-"""Erasing a model's saved answers about ads that the user has erased. Each answer holds the text that was sent."""
+"""Erases a model's saved answers about ads that the user has erased. Each answer holds the text that was sent."""
 
 from typing import get_args
 

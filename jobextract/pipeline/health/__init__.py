@@ -1,1 +1,1 @@
-"""Whether a run can be trusted: its record, the signs of a degraded source, and the digest that tells of them."""
+"""Judges whether a run can be trusted: keeps its record, looks for degraded sources, and sends a digest."""

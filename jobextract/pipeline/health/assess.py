@@ -1,4 +1,4 @@
-"""Filling in a run's record, by comparing the workspace with how the last run left it."""
+"""Fills in a run's record, by comparing the workspace with how the last run left it."""
 
 from jobextract.pipeline.config import NightlySettings
 from jobextract.pipeline.run import Run

@@ -1,4 +1,4 @@
-"""A run's record as one line."""
+"""Sums up a run's record in one line."""
 
 from collections.abc import Iterator, Sequence
 
@@ -64,7 +64,8 @@ def _cut(text: str, most: int) -> str:
 
 
 def _duration(seconds: float) -> str:
-    """
+    """Format a number of seconds for a reader.
+
     >>> _duration(41.6), _duration(4000)
     ('42 s', '67 min')
     """

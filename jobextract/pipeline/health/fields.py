@@ -1,4 +1,4 @@
-"""Whether a source's latest ads miss a floor, or lack a field that its earlier ads had.
+"""Checks whether a source's latest ads miss a minimum fill rate, or lack a field that its earlier ads had.
 
 A night brings only the boards that have changed, and employers differ in what they fill. So each board's ads are
 compared with that board's own earlier ads.

@@ -1,4 +1,4 @@
-"""Keeping a run's record from its start, so that even a killed run leaves one, and telling how it ended."""
+"""Keeps a run's record from its start, so that even a killed run leaves one, and reports how it ended."""
 
 import time
 from collections.abc import Iterator

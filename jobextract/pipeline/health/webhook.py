@@ -1,4 +1,4 @@
-"""Posting the digest to a Slack-style webhook. Its address is all that it takes to post there, so it is a secret."""
+"""Posts the digest to a Slack-style webhook. Its address is all that it takes to post there, so it is a secret."""
 
 import html
 import re
