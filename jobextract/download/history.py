@@ -37,6 +37,7 @@ class Page(msgspec.Struct, array_like=True):
     digest: str
     place: RecordLocation
     conditions: dict[str, str]  # the headers that make the request conditional
+    is_incomplete: bool = False  # it lacks an erased ad that the user has since restored, so it must be saved again
 
 
 class Listings(msgspec.Struct, array_like=True):
@@ -108,8 +109,9 @@ class History:
         return {page.digest for pages in listings + requested for page in pages}
 
     def pages(self, target: str) -> dict[str, Page]:
+        """Return the saved pages that may stand in for a new reply, by request."""
         with self._lock:
-            return dict(self._known.pages.get(target, {}))
+            return {key: page for key, page in self._known.pages.get(target, {}).items() if not page.is_incomplete}
 
     def add_page(self, target: str, key: str, page: Page) -> None:
         with self._lock:
@@ -168,14 +170,15 @@ class History:
 
     def _learn(self, record: Record, place: RecordLocation) -> None:
         note = note_of(record)
-        if note.erased and place.file <= self._restored_through:
-            return  # so that what was erased is downloaded again
+        is_restored = note.erased and place.file <= self._restored_through
         if note.role == "summary" and isinstance(summary := to_reply(record), Reply):
             self.add_summary(summary)
         elif note.role != "ad" and note.key and note.digest:
             _, headers, body = http_message(record.block)
             text = {name.decode("latin-1"): value.decode("latin-1") for name, value in headers.items()}
-            self.add_page(note.target or "", note.key, Page(note.digest, place, conditions(text, body)))
+            self.add_page(note.target or "", note.key, Page(note.digest, place, conditions(text, body), is_restored))
+        elif is_restored:
+            return  # so that the ad is downloaded again
         elif note.key:
             self.add(note.key, note.version or "", time.date() if (time := record_time(record)) else date.min)
         elif note.target is None:  # a crawler's own record
