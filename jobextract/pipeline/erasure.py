@@ -41,6 +41,8 @@ def erase_ads(source: Source, raw: RawStore, removals: Removals) -> None:
                     rewrite(source, raw, file, excerpts)
                 advance(1)
     if names:
+        postings = {posting for entry in removals.erased() for posting in entry.postings}
+        source.erase_notes(raw, lambda source_id: listed_posting_id(source, None, source_id) in postings)
         removals.erased_through[source.name] = names[-1]
         removals.save(raw.store)
 

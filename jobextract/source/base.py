@@ -1,6 +1,6 @@
 """Defines `Source`: a downloader, an extractor and a normaliser, with defaults for all that sources share."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar, Literal, TypeAlias
 
 from msgspec.structs import replace
@@ -101,6 +101,9 @@ class Source:
     def quoted_in_context(self, reply: Reply) -> Iterable[str]:
         """Return this record's texts that other records may hold in their context, in lists named `values`."""
         return ()
+
+    def erase_notes(self, raw: "RawStore", is_erased: Callable[[str], bool]) -> None:
+        """Take the erased source ids out of any files that the source keeps for itself, across its targets."""
 
     def hides_ad(self, body: bytes) -> bool:
         """Return True if this 403 on a detail means that the ad is no longer public, not that the client is refused."""

@@ -1,6 +1,7 @@
 """An employer's own site. `walk` finds the ads' addresses, and each page goes through the general tiers."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
 from typing import Annotated as Doc
 
 from msgspec.structs import replace
@@ -8,6 +9,9 @@ from msgspec.structs import replace
 from jobextract.source import Fields, Http, Json, NetworkSettings, Piece, Posting, Reply
 from jobextract.source.page import PageSource
 from jobextract.util.errors import Dropped
+
+if TYPE_CHECKING:
+    from jobextract.workspace.raw import RawStore
 
 
 class CareersSettings(NetworkSettings, kw_only=True):
@@ -40,6 +44,11 @@ class Careers(PageSource):
             Walk(http, self.settings.max_pages, memory).run(url, self.base_url)
         finally:
             store.write_json(path, memory)
+
+    def erase_notes(self, raw: "RawStore", is_erased: Callable[[str], bool]) -> None:
+        from .memory import forget_ads
+
+        forget_ads(raw, is_erased)
 
     def read(self, piece: Piece) -> Iterable[Reply | Dropped]:
         """Read the replies, treating a page that says that its ad is gone as if it had answered 410."""

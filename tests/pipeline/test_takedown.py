@@ -197,6 +197,28 @@ def test_erasing_a_pages_only_ad_spares_those_that_later_stand_beside_it(world):
 
 
 @slow
+def test_an_erased_ads_address_is_not_remembered(world):
+    alder = world.add("careers", "alder", 2)
+    world.night()
+    world.workspace.remove(world.address(alder, 1), erase=True)
+    assert holders(world.workspace, "role-1") == []
+    world.night()
+    assert (holders(world.workspace, "role-1"), world.statuses(alder)) == ([], ["open"])
+
+
+@slow
+def test_a_board_that_empties_just_after_an_undo_closes_nothing(world):
+    alder = world.add("greenhouse", "alder", 2)
+    world.night()
+    world.workspace.remove(world.address(alder, 1), erase=True)
+    world.workspace.restore(world.address(alder, 1))
+    alder.shown = slice(0)
+    assert world.night().problems and world.statuses(alder) == ["open"]
+    alder.shown = slice(None)
+    assert not world.night().problems and world.statuses(alder) == ["open"] * 2
+
+
+@slow
 def test_an_erased_ad_is_known_under_a_new_id(world):
     alder = world.add("greenhouse", "alder", 2)
     alder.edit(1, title=f"{SECRET} Keeper")
