@@ -9,7 +9,7 @@ from jobextract.normalise.pay import find_salary
 from jobextract.normalise.pay.currencies import currency_of
 from jobextract.normalise.pay.euros import INSTALLED, fill_euros
 from jobextract.normalise.pay.field import as_written, read_field
-from jobextract.normalise.pay.implied import Implied, implied, sign_in
+from jobextract.normalise.pay.implied import Implied, implied
 from jobextract.normalise.pay.plausible import Reading
 from jobextract.normalise.words import as_text
 from jobextract.schema import Context, Evidence, Posting, Row, Salary
@@ -41,7 +41,7 @@ def fill(row: Row, posting: Posting) -> None:
             salary, origin, row.salary_raw = stated, where, stated.text
         elif (salary.min, salary.max) == (stated.min, stated.max):
             salary, origin = _completed(salary, stated), ", ".join(filter(None, [origin, where]))
-    salary, why = _in_context(row, posting, reading if salary is given else Reading(), salary)
+    salary, why = _in_context(row, posting, reading if salary is given else None, salary) if salary else (None, None)
     if salary:
         _set_figures(row, salary)
         _cite(row, salary, origin, why)
@@ -50,17 +50,19 @@ def fill(row: Row, posting: Posting) -> None:
             fill_euros(row, INSTALLED.for_ad(salary.currency, row.posted_at, row.fetched_at))
 
 
-def _in_context(row: Row, posting: Posting, field: Reading, salary: Salary | None) -> Implied:
+def _in_context(row: Row, posting: Posting, field: Reading | None, salary: Salary) -> Implied:
     """Add what the ad leaves unsaid. What a file's column implies does not hold for an amount in the text."""
-    day = row.posted_at or row.fetched_at
-    if field.salary:
-        reading, context = field._replace(salary=salary), posting.context
-    else:
-        reading, context = Reading(salary, sign=sign_in(salary.text) if salary else None, states_period=True), Context()
     country = row.country or posting.country_hint
+    if not field and salary.currency:
+        return Implied(salary)
+    reading = field or read_field(salary.text, country)
+    if not reading.salary:
+        return Implied(salary)
     if not reading.sign and currency_of(country) != currency_of(posting.country_hint or country):
         country = None  # on a German board, a bare amount for a job in Zurich may be in either currency
-    return implied(reading, country, context, day.year if day else None)
+    reading = reading._replace(salary=salary, states_period=reading.states_period or bool(not field and salary.period))
+    day = row.posted_at or row.fetched_at
+    return implied(reading, country, posting.context if field else Context(), day.year if day else None)
 
 
 def _likely_country(row: Row) -> str | None:

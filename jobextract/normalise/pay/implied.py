@@ -11,10 +11,10 @@ from jobextract.normalise.pay.annual import PERIODS_A_YEAR
 from jobextract.normalise.pay.currencies import CUSTOMS, code_of, currencies, currency_of, market
 from jobextract.normalise.pay.field import read_field
 from jobextract.normalise.pay.plausible import USUAL, Reading, fits, plausible_periods
-from jobextract.normalise.pay.tokens import codes, tokenise
 from jobextract.schema import Context, Period, Salary
 
 WAGE = (0.05, 20)  # a year's pay in multiples of the ordinary. Outside this, a bare amount is in some other currency
+WIDEST_BARE_RANGE = 6
 SMALL = 1000  # a bare whole number under this may count thousands
 FEWEST_AMOUNTS, LEAST_SHARE = 3, 0.1  # of a column's amounts, to show that it has a period
 UNIT_SIZES = {"k": 1e3, "万": 1e4, "lakh": 1e5, "million": 1e6}
@@ -35,7 +35,7 @@ def implied(reading: Reading, country: str | None, context: Context, year: int |
     if not (salary := reading.salary):
         return Implied(None)
     note = None
-    if context.currency and _may_be_in(reading, context.currency.value):
+    if context.currency and context.currency.value != salary.currency and _may_be_in(reading, context.currency.value):
         salary, note = replace(salary, currency=context.currency.value), context.currency.text
     elif not salary.currency and not reading.sign and (code := _local_currency(salary, country, context, year)):
         salary, note = replace(salary, currency=code), f"currency not stated: that of {country}"
@@ -73,12 +73,6 @@ def usual_unit(figures: list[float], country: str | None) -> str | None:
     return unit if is_too_small and is_wage else None
 
 
-def sign_in(text: str) -> str | None:
-    """Return the first currency sign in a text."""
-    tokens = tokenise(text)
-    return tokens.values[at] if (at := tokens.kinds.find(codes("CURRENCY"))) >= 0 else None
-
-
 def _figures(salary: Salary) -> list[float]:
     return [figure for figure in (salary.min, salary.max) if figure]
 
@@ -113,6 +107,8 @@ def _with_period(salary: Salary, country: str | None, context: Context, needs_su
     if not salary.currency or not (where := market(salary.currency, country)):
         return salary
     figures = _figures(salary)
+    if max(figures) > WIDEST_BARE_RANGE * min(figures):  # one end is broken
+        return salary
     periods = plausible_periods(figures, where)
     usual = [period for period in context.periods if period in periods and fits(figures, period, where, WAGE)]
     if len(periods) == 1 and (usual or not needs_support):

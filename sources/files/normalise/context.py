@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from jobextract.normalise.language import detect_language, language_by_letters
-from jobextract.normalise.pay.currencies import currencies
+from jobextract.normalise.pay.currencies import currencies, currency_of
 from jobextract.normalise.pay.field import read_field
 from jobextract.normalise.pay.implied import usual_periods
 from jobextract.normalise.place import country_code, parse_location
@@ -65,7 +65,8 @@ def table_country(profile: Profile, choices: Choices) -> Found[str] | None:
 def with_pay(context: Context, amounts: list[str]) -> Context:
     """Add the currency and the periods that a table's amounts show."""
     country = context.country.value if context.country else None
-    if country and not context.currency and (code := _nearly_all(_currencies(amounts, country), FEWEST_SIGNS)):
+    code = _nearly_all(_currencies(amounts, country), FEWEST_SIGNS)
+    if code and not context.currency and (local := currency_of(country)) and code != local.code:
         context = replace(context, currency=Found(code, "currency not stated: that of the file's other amounts"))
     return replace(context, periods=usual_periods(amounts, country, context))
 

@@ -104,6 +104,7 @@ def test_a_row_from_another_countrys_site_is_not_filled(read):
         (GERMAN, ["18", "45000", "50000", "60000"], (18, 18, "EUR", "hour")),
         (GERMAN, ["50000", "USD 40000", "USD 45000", "USD 60000"], (50000, 50000, "USD", "year")),
         (GERMAN, ["90000000"], (9e7, 9e7, None, None)),
+        (GERMAN, ["68742 - 9080"], (9080, 68742, "EUR", None)),
         (GERMAN, ["500 kr"], (500, 500, None, None)),
         (CHINESE, ["50k-80k"], (50000, 80000, "CNY", "month")),
         (CHINESE, ["30-50万"], (300000, 500000, "CNY", "year")),
@@ -118,6 +119,22 @@ def test_an_amount_is_read_as_a_local_would(read, places, amounts, wanted):
 
 def test_a_bare_amount_for_a_job_abroad_has_no_currency(read):
     assert pay(read({"location": [*GERMAN, "Zürich"], "salary": ["90000"]})[-1]) == (90000, 90000, None, None)
+
+
+def test_a_dollar_abroad_is_that_countrys(read):
+    places = [f"{town}, TX" for town in "Austin Dallas Houston Waco Plano Laredo Irving Frisco Tyler Abilene".split()]
+    ads = read({"location": [*places, "Toronto, ON"], "salary": [f"${n},000" for n in range(60, 71)]})
+    assert [ads[0]["salary_currency"], ads[-1]["salary_currency"]] == ["USD", "CAD"]
+    assert methods(ads[0])["salary_currency"] == "structured"
+
+
+def test_a_bare_amount_in_the_text(read):
+    assert pay(read({"location": ["Utrecht"], "description": ["Salary 3500 - 4500"]})[0]) == (
+        3500,
+        4500,
+        "EUR",
+        "month",
+    )
 
 
 def test_options_overrule_the_table_but_not_the_row(read):
