@@ -111,7 +111,7 @@ def _with_period(salary: Salary, country: str | None, context: Context, needs_su
         return salary
     periods = plausible_periods(figures, where)
     usual = [period for period in context.periods if period in periods and fits(figures, period, where, WAGE)]
-    if len(periods) == 1 and (usual or not needs_support):
+    if len(periods) == 1 and (usual or not needs_support or (periods == ["month"] and where.monthly_up_to)):
         reason = f"only {periods[0]} is plausible for this amount in {salary.currency}"
     elif len(usual) == 1:
         periods, reason = usual, f"the file's other amounts of this size are by the {usual[0]}"

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from msgspec.structs import replace
 
 from jobextract.normalise.place.areas import REGION, TOWN
-from jobextract.normalise.place.choose import places_in, resolve
+from jobextract.normalise.place.choose import SMALL_TOWN, places_in, resolve
 from jobextract.normalise.place.gazetteer import areas_named, countries
 from jobextract.normalise.place.hints import Hints, country_code, gather
 from jobextract.normalise.place.mentions import scan
@@ -67,6 +67,16 @@ def parse_location(
     """
     places = parse_locations(value, country, url=url, currency=currency, language=language)
     return places[0] if places else None
+
+
+def is_well_known(text: str) -> bool:
+    """Return True if a text names a country, a region or a large town, or several places that bear each other out.
+
+    >>> is_well_known("Leeds"), is_well_known("Não")
+    (True, False)
+    """
+    mentions = scan(text[:LINE_CHARS]).mentions
+    return len(mentions) > 1 or any(area.population >= SMALL_TOWN for each in mentions for area in each.areas)
 
 
 def items_of(value: object) -> list[str | Address]:

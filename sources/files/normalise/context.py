@@ -18,7 +18,6 @@ from jobextract.source import Json
 
 from ..reading.profile import Profile
 from .columns import SECTIONS, Choices
-from .employers import holds_employers
 
 NEARLY_ALL = 0.9
 FEWEST_ROWS = 5
@@ -27,7 +26,6 @@ MANY_ROWS = 20  # in which two places that agree are enough, if no other disagre
 FEWEST_SIGNS = 3
 LANGUAGE_SHARE = 0.2  # of the texts; the others may be in English
 CAPITALISED = re.compile(r"\b[A-Z][^\W\d]{3,}")
-PLACES = ("location", "other_location", "city", "region")
 AMOUNTS = ("salary", "salary_min", "salary_max")
 
 
@@ -49,13 +47,7 @@ def table_country(profile: Profile, choices: Choices) -> Found[str] | None:
     """Return the country of nearly all of a table's ads, with the reason. A mixed table has none."""
     if profile.rows < FEWEST_ROWS:
         return None
-    places = [
-        value
-        for field in PLACES
-        for c in choices.get(field, [])
-        if not holds_employers(c.column)
-        for value in c.column.values
-    ]
+    places = values_of(choices, "other_location" if "other_location" in choices else "location", "city", "region")
     for code, reason in _candidates(profile, choices, places):
         if code and _is_borne_out(code, [*places, *values_of(choices, "country")]):
             return Found(code, f"that of the file's {reason}")

@@ -11,8 +11,9 @@ from typing import NamedTuple
 from jobextract.normalise.pay.field import read_field
 from jobextract.normalise.pay.plausible import market_of_salary, plausible_periods
 from jobextract.normalise.place import parse_location
+from jobextract.normalise.place.parse import is_well_known
 
-from ..names import DOUBTFUL, Meaning, has_cue, hints_at, is_aside, is_personal
+from ..names import DOUBTFUL, Meaning, has_cue, hints_at, is_aside, is_personal, squashed, word_list
 from ..reading.profile import Column, Profile
 from . import shapes
 from .columns import Choice, Choices
@@ -87,10 +88,24 @@ def _employers(column: Column) -> float:
     return share(column, names_employer) if is_name and column.distinct >= FEWEST_VALUES else 0
 
 
+def _dates(column: Column) -> float:
+    return share(column, shapes.is_date) if squashed(column.name) in word_list("cues", "bare_date") else 0
+
+
+def _is_no_place(choice: Choice) -> bool:
+    """Return True for a column that was taken for the place by chance: a "Não" in every row is no town in Indonesia."""
+    column = choice.column
+    is_guess = choice.meaning.tier == DOUBTFUL and not hints_at(column.name, "location")
+    if not is_guess or column.distinct >= FEWEST_VALUES:
+        return False
+    return not any(map(is_well_known, column.values))
+
+
 GAPS = (
     Gap("description", ("description",), _prose, 1),
     Gap("salary", ("salary", "salary_min", "salary_max"), _pay, 0.7),
     Gap("other_company", ("company",), _employers, 0.3),
+    Gap("posted", ("posted", "days_ago"), _dates, 0.7),
     Gap("other_location", ("location", "city"), _places, 0.6),
 )
 
@@ -103,6 +118,8 @@ def fill_gaps(profile: Profile, choices: Choices, fixed: set[str]) -> Choices:
     if "location" not in fixed and (firms := [c for c in choices.get("location", [])[:1] if holds_employers(c.column)]):
         choices["other_location"] = []
         free.append(firms[0].column)
+    elif any(map(_is_no_place, choices.get("location", [])[:1])):
+        choices["other_location"] = []
     for field, filled_by, score, least in GAPS:
         if any(other in fixed or any(c.column.filled for c in choices.get(other, [])) for other in filled_by):
             continue

@@ -104,7 +104,7 @@ def test_a_row_from_another_countrys_site_is_not_filled(read):
         (GERMAN, ["18", "45000", "50000", "60000"], (18, 18, "EUR", "hour")),
         (GERMAN, ["50000", "USD 40000", "USD 45000", "USD 60000"], (50000, 50000, "USD", "year")),
         (GERMAN, ["90000000"], (9e7, 9e7, None, None)),
-        (GERMAN, ["68742 - 9080"], (9080, 68742, "EUR", None)),
+        (["Amman"], ["320"], (320, 320, "JOD", "month")),
         (GERMAN, ["500 kr"], (500, 500, None, None)),
         (CHINESE, ["50k-80k"], (50000, 80000, "CNY", "month")),
         (CHINESE, ["30-50万"], (300000, 500000, "CNY", "year")),
@@ -119,6 +119,10 @@ def test_an_amount_is_read_as_a_local_would(read, places, amounts, wanted):
 
 def test_a_bare_amount_for_a_job_abroad_has_no_currency(read):
     assert pay(read({"location": [*GERMAN, "Zürich"], "salary": ["90000"]})[-1]) == (90000, 90000, None, None)
+
+
+def test_a_range_with_a_broken_end_has_no_period(read):
+    assert read({"location": GERMAN, "salary_min": [68742], "salary_max": [908]})[0]["salary_period"] is None
 
 
 def test_a_dollar_abroad_is_that_countrys(read):
@@ -210,6 +214,20 @@ def test_a_column_of_any_name_fills_a_gap(read, values, field, wanted):
 @pytest.mark.parametrize("name", ["headquarters", "search_city"])
 def test_towns_of_something_else_fill_no_gap(read, name):
     assert read(KNOWN | {name: GERMAN})[0]["city"] is None
+
+
+def test_a_constant_word_that_names_some_village_is_no_place(read):
+    assert [read({"xq7": [word] * 9, "xq8": ["1"], "xq9": ["2"]})[0]["country"] for word in ("Não", "Leeds")] == [
+        None,
+        "GB",
+    ]
+
+
+def test_a_date_under_a_bare_word_for_time(read):
+    assert [str(read({name: ["2026-03-04"]})[0]["posted_at"]) for name in ("时间", "成立时间")] == [
+        "2026-03-04",
+        "None",
+    ]
 
 
 def test_filling_a_gap_changes_no_id(read):
