@@ -254,11 +254,14 @@ class Workspace:
 
         return describe_sources(Config(self.store).sources)
 
-    def check_sources(self) -> list[Json]:
-        """Make one request to each source in jobextract.toml. Each result's `ok` is None if none was made."""
-        from jobextract.pipeline.health.check import check_sources
+    def check_sources(self, *, all_sources: bool = False) -> list[Json]:
+        """Make one request to each source in jobextract.toml. Each result's `ok` is None if none was made.
 
-        return check_sources(Config(self.store))
+        With `all_sources`, every source instead fetches a page and an ad of a known public board, and reads them.
+        """
+        from jobextract.pipeline.health.check import check_sources, try_all_sources
+
+        return (try_all_sources if all_sources else check_sources)(Config(self.store))
 
     def add(
         self,

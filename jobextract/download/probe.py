@@ -1,11 +1,15 @@
-"""Ends a download at its first reply, which is enough to show that a source answers."""
+"""Ends a download early: at its first reply, to show that a source answers, or once it has an ad to read."""
 
 from typing import Any
 
-from jobextract.download.recorder import Recorder
+from jobextract.download.failures import Stopped
+from jobextract.download.recorder import Recorder, RecorderOptions
 from jobextract.download.request import Response
+from jobextract.schema.reply import Role
 from jobextract.util.wording import counted
 from jobextract.workspace.raw import RawFile
+
+ENOUGH = "the sample is complete"
 
 
 class Answered(BaseException):
@@ -25,3 +29,17 @@ class Probe(Recorder):
     def save_file(self, url: str, *_: Any, **options: Any) -> RawFile:
         self.transport.request("HEAD", url, headers=options.get("headers", {}), accept=[405, 501])
         raise Answered("answers")
+
+
+class Sampler(Recorder):
+    """A recorder that stops after the first page of a listing and the first ad's own request."""
+
+    _has_page = _has_ad = False
+
+    def _request(self, method: str, url: str, role: Role, given: RecorderOptions, is_detail: bool = False) -> Response:
+        if self._has_ad or (self._has_page and role == "listing"):
+            raise Stopped(ENOUGH)
+        self._has_ad = role == "ad"
+        response = super()._request(method, url, role, given, is_detail)
+        self._has_page |= bool(self._details.listed)
+        return response

@@ -29,6 +29,7 @@ class Source:
     settings_type: ClassVar[type[Settings]] = NetworkSettings
     parsing_settings: ClassVar[tuple[str, ...]] = ()  # those that change what `normalise` returns
     default_targets: ClassVar[tuple[str, ...]] = ()
+    known_target: ClassVar[str] = ""  # a public one with few ads, for `sources --check --all`
     secret_names: ClassVar[tuple[str, ...]] = ()  # environment variables, blanked in all that is saved
     attribution: ClassVar[str | None] = None
     ids_within_target: ClassVar[bool] = False  # the target is a board, and source ids hold only within it
@@ -51,6 +52,7 @@ class Source:
 
     raw: "RawStore"  # what earlier downloads saved; only during a download
     is_checking = False  # during `check`, when no request but the first should be made
+    is_sampling = False  # `check` fetches a page and an ad instead, and reads them
 
     def __init__(
         self, settings: Settings | None = None, overrides: Json | None = None, secrets: Mapping[str, str] | None = None
@@ -121,30 +123,36 @@ class Source:
 
     def fetch(self, raw: "RawStore", targets: Sequence[str]) -> "DownloadReport":
         """Save every target's raw data, going on past a target that fails."""
-        from jobextract.download.probe import Probe
+        from jobextract.download.probe import Probe, Sampler
         from jobextract.download.recorder import Recorder
         from jobextract.download.targets import download_targets
 
         self.raw = raw
-        return download_targets(self, raw, targets, Probe if self.is_checking else Recorder)
+        return download_targets(
+            self, raw, targets, Sampler if self.is_sampling else Probe if self.is_checking else Recorder
+        )
 
     def check(self, store: "Store", target: str) -> CheckResult:
         """Make one request for `sources --check`, by running `fetch` up to its first reply. Nothing is saved."""
         from tempfile import TemporaryDirectory
 
         from jobextract.download.probe import Answered
+        from jobextract.source.trial import try_out
         from jobextract.workspace.raw import RawStore
         from jobextract.workspace.store import Store
 
         if type(self).download is Source.download:
             return None, "it makes no requests of its own"
-        self.is_checking = True
+        self.is_checking = not self.is_sampling
         if isinstance(self.settings, NetworkSettings):
             timeout = min(self.settings.timeout or CHECK_TIMEOUT, CHECK_TIMEOUT)
             self.settings = replace(self.settings, retries=0, timeout=timeout)
         with TemporaryDirectory() as folder:
+            raw = RawStore(Store(folder), self.name)
+            if self.is_sampling:
+                return try_out(self, raw, target)
             try:
-                problems = self.fetch(RawStore(Store(folder), self.name), [target]).problems
+                problems = self.fetch(raw, [target]).problems
             except Answered as answered:
                 return True, f"{target} {answered}"
         return False, problems[0] if problems else f"{target} gave no page. Check the target."

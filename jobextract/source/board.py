@@ -44,6 +44,7 @@ class BoardSource(ApiSource):
 
     settings_type: ClassVar[type[BoardSettings]] = BoardSettings
     min_fill = {"description": 0.95, "company": 0.95, "posted_at": 0.95}
+    known_target = ALL
     takes_keywords: ClassVar[bool] = True
     quota: ClassVar[Mapping[str, int]] = {}  # calls by period: {"day": 250}
     key_help: ClassVar[str] = ""  # how to get the `secret_names`, all of which are needed

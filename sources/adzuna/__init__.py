@@ -52,6 +52,7 @@ class Adzuna(BoardSource):
     """
 
     name = "adzuna"
+    known_target = "gb:all"
     settings_type = AdzunaSettings
     settings: AdzunaSettings
     default_base_url = "https://api.adzuna.com"

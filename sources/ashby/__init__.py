@@ -10,6 +10,7 @@ class Ashby(NamelessSource):
     """Boards on Ashby. A target is a board's name or address: acme, or jobs.ashbyhq.com/acme."""
 
     name = "ashby"
+    known_target = "browserbase"
     default_base_url = "https://api.ashbyhq.com"
     board_patterns = ("jobs.ashbyhq.com/*",)
     addresses = (r"jobs\.ashbyhq\.com/{board}", r"api\.ashbyhq\.com/posting-api/job-board/{board}")

@@ -12,6 +12,7 @@ class BambooHR(DetailSource, NamelessSource):
     """Boards on BambooHR. A target is a board's name or address: acme, or acme.bamboohr.com/careers."""
 
     name = vendor = "bamboohr"
+    known_target = "curtinmaritime"
     default_base_url = "https://{target}.bamboohr.com"
     board_patterns = ("*.bamboohr.com",)
     addresses = (r"(?!(?:resources|staticfe|images\d*)\.){board}\.bamboohr\.com",)

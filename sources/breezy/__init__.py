@@ -11,6 +11,7 @@ class Breezy(DetailSource, EmployerSource):
     """Boards on Breezy HR. A target is a board's name or address: acme, or acme.breezy.hr."""
 
     name = vendor = "breezy"
+    known_target = "matroid"
     default_base_url = "https://{target}.breezy.hr"
     board_patterns = ("*.breezy.hr",)
     addresses = (r"(?!(?:gallery-cdn|developer)\.){board}\.breezy\.hr",)

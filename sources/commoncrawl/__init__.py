@@ -60,4 +60,5 @@ class CommonCrawl(CommonCrawlSource):
     """
 
     name = "commoncrawl"
+    known_target = "example.com/*"
     any_site = True

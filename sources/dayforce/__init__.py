@@ -20,6 +20,7 @@ class Dayforce(DetailSource, NamelessSource):
     """Boards on Dayforce. A target is a board's address on jobs.dayforcehcm.com, or its end: acme/CANDIDATEPORTAL."""
 
     name = "dayforce"
+    known_target = "pca/CANDIDATEPORTAL"
     default_base_url = "https://jobs.dayforcehcm.com"
     board_patterns = ("jobs.dayforcehcm.com/*",)
     example = "jobs.dayforcehcm.com/en-US/acme/CANDIDATEPORTAL"

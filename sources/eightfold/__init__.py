@@ -14,6 +14,7 @@ class Eightfold(DetailSource, NamelessSource):
     """Career sites on Eightfold. A target is a site's name, address or own host: acme, or acme.eightfold.ai."""
 
     name = vendor = "eightfold"
+    known_target = "morganstanley"
     default_base_url = "https://{target}.eightfold.ai"
     board_patterns = ("*.eightfold.ai",)
     addresses = (r"(?!(?:apidocs|learn)\.){board}\.eightfold\.ai",)

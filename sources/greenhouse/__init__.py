@@ -23,6 +23,7 @@ class Greenhouse(DetailSource, EmployerSource):
     """Boards on Greenhouse. A target is a board's name or address: acme, or job-boards.greenhouse.io/acme."""
 
     name = "greenhouse"
+    known_target = "safariai"
     default_base_url = "https://boards-api.greenhouse.io"
     board_patterns = tuple(f"{host}.greenhouse.io/*" for host in ("job-boards", "boards", "job-boards.eu", "boards.eu"))
     addresses = (

@@ -19,6 +19,7 @@ class HackerNews(BoardSource):
     """
 
     name = "hackernews"
+    known_target = "latest"
     default_base_url = "https://hn.algolia.com"
     default_targets = ("latest",)
     attribution = "Hacker News (https://news.ycombinator.com)"

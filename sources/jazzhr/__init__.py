@@ -11,6 +11,7 @@ class JazzHR(MarkupSource):
     """Boards on JazzHR. A target is a board's name or address: acme, or acme.applytojob.com."""
 
     name = vendor = "jazzhr"
+    known_target = "restopros"
     default_base_url = "https://{target}.applytojob.com"
     board_patterns = ("*.applytojob.com",)
     addresses = (r"{board}\.applytojob\.com",)

@@ -12,6 +12,7 @@ class Jobvite(MarkupSource):
     """Boards on Jobvite. A target is a board's name or address: acme, or jobs.jobvite.com/acme."""
 
     name = "jobvite"
+    known_target = "barracuda-networks-inc"
     default_base_url = "https://jobs.jobvite.com"
     board_patterns = ("jobs.jobvite.com/*",)
     addresses = (r"jobs\.jobvite\.com/(?:careers/)?+(?!__assets__){board}",)

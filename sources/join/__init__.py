@@ -13,6 +13,7 @@ class Join(MarkupSource):
     """Boards on JOIN. A target is a board's name or address: acme, or join.com/companies/acme."""
 
     name = "join"
+    known_target = "routinelabs"
     default_base_url = "https://join.com"
     board_patterns = ("join.com/companies/*",)
     addresses = (r"(?:www\.)?join\.com/(?:[a-z]{2}/)?companies/{board}",)

@@ -13,6 +13,7 @@ class Lever(NamelessSource):
     """Boards on Lever. A target is a board's name or address: acme, eu/acme, or jobs.lever.co/acme."""
 
     name = "lever"
+    known_target = "idealistconsulting"
     default_base_url = "https://api.lever.co"
     board_patterns = ("jobs.lever.co/*", "jobs.eu.lever.co/*")
     addresses = (

@@ -13,6 +13,7 @@ class Paylocity(MarkupSource):
     """Boards on Paylocity. A target is a board's address: recruiting.paylocity.com/Recruiting/Jobs/All/ and its id."""
 
     name = "paylocity"
+    known_target = "3ecffcba-6b5a-4a7e-b71b-bbb54a4527ab"
     default_base_url = "https://recruiting.paylocity.com"
     board_patterns = ("recruiting.paylocity.com/recruiting/jobs/all/*",)
     example = "recruiting.paylocity.com/Recruiting/Jobs/All/01234567-89ab-cdef-0123-456789abcdef"

@@ -22,6 +22,7 @@ class Personio(NamelessSource):
     """Boards on Personio. A target is a board's name or address: acme, or acme.jobs.personio.de."""
 
     name = vendor = "personio"
+    known_target = "avian"
     default_base_url = "https://{target}.jobs.personio.de"
     default_delay = 2.0
     board_patterns = ("*.jobs.personio.de", "*.jobs.personio.com")

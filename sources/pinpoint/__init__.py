@@ -9,6 +9,7 @@ class Pinpoint(NamelessSource):
     """Boards on Pinpoint. A target is a board's name or address: acme, or acme.pinpointhq.com."""
 
     name = vendor = "pinpoint"
+    known_target = "jed"
     default_base_url = "https://{target}.pinpointhq.com"
     board_patterns = ("*.pinpointhq.com",)
     addresses = (r"(?!(?:developers|help)\.){board}\.pinpointhq\.com",)

@@ -12,6 +12,7 @@ class Recruitee(EmployerSource):
     """Boards on Recruitee. A target is a board's name or address: acme, or acme.recruitee.com."""
 
     name = vendor = "recruitee"
+    known_target = "germanzeroev"
     default_base_url = "https://{target}.recruitee.com"
     secret_names = (TOKENS,)
     board_patterns = ("*.recruitee.com",)

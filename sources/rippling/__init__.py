@@ -10,6 +10,7 @@ class Rippling(DetailSource, EmployerSource):
     """Boards on Rippling. A target is a board's name or address: acme, or ats.rippling.com/acme/jobs."""
 
     name = "rippling"
+    known_target = "pythian"
     default_base_url = "https://api.rippling.com"
     board_patterns = ("ats.rippling.com/*",)
     addresses = (

@@ -12,6 +12,7 @@ class SmartRecruiters(DetailSource, EmployerSource):
     """Boards on SmartRecruiters. A target is a board's name or address: acme, or jobs.smartrecruiters.com/Acme."""
 
     name = "smartrecruiters"
+    known_target = "equinox"
     default_base_url = "https://api.smartrecruiters.com"
     default_delay = 0.2  # half of the documented ten requests a second
     board_patterns = ("jobs.smartrecruiters.com/*", "careers.smartrecruiters.com/*")

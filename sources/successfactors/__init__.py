@@ -17,6 +17,7 @@ class SuccessFactors(MarkupSource, AddressedSource):
     """Career sites on SAP SuccessFactors. A target is a site's host, such as jobs.example.com."""
 
     name = "successfactors"
+    known_target = "jobs.eastman.com"
     board_patterns = ("*.jobs2web.com",)
     addresses = (r"{board}\.jobs2web\.com",)
     board_name = SUBDOMAIN

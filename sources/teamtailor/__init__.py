@@ -9,6 +9,7 @@ class Teamtailor(EmployerSource):
     """Boards on Teamtailor. A target is a board's name or address: acme, or acme.teamtailor.com."""
 
     name = vendor = "teamtailor"
+    known_target = "tiptapp"
     default_base_url = "https://{target}.teamtailor.com"
     board_patterns = ("*.teamtailor.com",)
     addresses = (r"{board}\.teamtailor\.com",)

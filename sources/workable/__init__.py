@@ -16,6 +16,7 @@ class Workable(DetailSource, EmployerSource):
     """Boards on Workable. A target is a board's name or address: acme, or apply.workable.com/acme."""
 
     name = "workable"
+    known_target = "careers"
     settings_type = WorkableSettings
     settings: WorkableSettings
     default_base_url = "https://apply.workable.com"

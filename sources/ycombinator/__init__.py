@@ -27,6 +27,7 @@ class YCombinator(BoardSource, DetailSource):
     """
 
     name = "ycombinator"
+    known_target = "software-engineer"
     settings_type = YCombinatorSettings
     is_api = False  # so robots.txt governs
     default_base_url = SITE

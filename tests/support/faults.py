@@ -16,6 +16,7 @@ from dataclasses import replace
 import pytest
 
 from jobextract import Workspace
+from jobextract.pipeline.config import Config
 from jobextract.source.registry import source_class
 from tests.support.server import Answer, Server, encoded, redirect
 
@@ -143,6 +144,15 @@ class SourceFaults:
         assert (report.problems, report.partial) == ([], [])
         assert visit.ads() == [1, 2, 3, 4, 5]
         assert visit.wholes() == [self.lists_all]
+
+    @pytest.mark.slow
+    def test_the_self_test_reads_an_ad_and_stops(self, server, visit):
+        self.serve(server, range(1, 10))
+        settings = {"base_url": server.url, "delay": 0, **visit.settings}
+        source = Config(visit.workspace.store).downloader(self.source, settings)
+        source.is_sampling = True
+        assert re.search(r": \d+ ads? \(title [1-9]", source.check(visit.workspace.store, self.target)[1])
+        assert len(server.requests) <= 6
 
     def test_an_unchanged_night_saves_nothing_new(self, server, visit):
         self.serve(server, [1, 2, 3])
