@@ -18,6 +18,8 @@ FORMAT_VERSION = 2
 MARKER = "workspace.json"
 WRITER_LOCK = "writer.lock"
 OWN_FOLDERS = ("raw", "rewriting", "cache", "tables", "changes")
+# All that jobextract writes to a workspace. The folder may also hold the user's files.
+WORKSPACE_FILES = (*OWN_FOLDERS, MARKER, "removals.json", "health", "quota", "reference", "answers", "logs")
 
 
 class Busy(JobextractError):

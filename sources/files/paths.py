@@ -8,9 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from jobextract.util.errors import BadInput, explain
+from jobextract.workspace.lock import MARKER, WORKSPACE_FILES
 
-MARKER = "workspace.json"
-WORKSPACE_FILES = (MARKER, "raw", "cache", "tables", "health", "reference", "models", "answers", "runs")
 KNOWN_SUFFIX = re.compile(
     r"\.(?:[sx]?html?|mht(?:ml)?|w?arc|wacz|csv|tsv|json|jsonl|ndjson|jl|jsonld|xls[xmb]?|ods|parquet|pq|sqlite3?|zip|tar|tgz)"
     r"(?:\.(?:gz|bz2|xz))?$",

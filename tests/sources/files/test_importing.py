@@ -57,6 +57,7 @@ def test_a_workspace_never_imports_itself(tmp_path, place):
     write(tmp_path, {"a.csv": "title\nCook\n"})
     workspace = jobextract.Workspace(tmp_path / place)
     assert download(workspace, tmp_path) == (1, 0)
+    write(tmp_path / place, dict.fromkeys(["changes/current.json", "quota/adzuna.json", "removals.json"], "{}"))
     assert download(workspace, tmp_path, tmp_path / "**/*.csv") == (0, 1)
 
 
