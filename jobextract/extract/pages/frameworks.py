@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from jobextract.extract.pages.loose_json import mend_escapes
+from jobextract.extract.pages.loose_json import repair_escapes
 
 NEXT_ROW = re.compile(rb"(?<![0-9a-f])([0-9a-f]{1,8}):(?:T([0-9a-f]{1,8}),)?")
 NUXT_DEPTH = 20
@@ -29,7 +29,7 @@ def next_rows(stream: bytes) -> list[Any]:
     values = []
     for row in rows:
         try:
-            values.append(decoder.raw_decode(mend_escapes(row))[0])
+            values.append(decoder.raw_decode(repair_escapes(row))[0])
         except (ValueError, RecursionError):
             continue  # a row that names a script or a style sheet
     return values

@@ -31,7 +31,7 @@ JSON_NUMBER = re.compile(r"-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?", re.A)
 JS_CONSTANTS = {"true": "true", "!0": "true", "false": "false", "!1": "false", "null": "null", "undefined": "null"}
 
 
-def mend_escapes(text: str) -> str:
+def repair_escapes(text: str) -> str:
     """Drop the backslashes that JSON does not know, and halves of characters, which cannot be saved."""
     return ESCAPE.sub(lambda found: found[1] or (f"\\u00{found[2]}" if found[2] else ""), text)
 
@@ -40,7 +40,7 @@ def js_value(text: str) -> Any:
     """Return the object or array that `text` starts with, whatever follows it; None if there is none."""
     try:
         try:
-            return DECODER.raw_decode(mend_escapes(text))[0]
+            return DECODER.raw_decode(repair_escapes(text))[0]
         except ValueError:
             return DECODER.decode("".join(_as_json(text)))
     except (ValueError, RecursionError):
@@ -49,7 +49,12 @@ def js_value(text: str) -> Any:
 
 def js_string(literal: str) -> str:
     """Return the text of a JavaScript string, given with its quotes."""
-    return str(DECODER.decode(f'"{mend_escapes(_escape_quotes(literal[1:-1]))}"'))
+    return str(DECODER.decode(_json_string(literal)))
+
+
+def _json_string(literal: str) -> str:
+    text = literal[1:-1]
+    return f'"{repair_escapes(_escape_quotes(text))}"' if "\\" in text or '"' in text else f'"{text}"'
 
 
 def _as_json(script: str) -> Iterator[str]:
@@ -82,7 +87,7 @@ def _as_json(script: str) -> Iterator[str]:
 def _scalar(words: list[str], is_key: bool) -> str:
     text = "".join(words)
     if len(words) == 1 and len(text) > 1 and text[0] in "\"'`":
-        return json.dumps(js_string(text))
+        return _json_string(text)
     if not is_key and (text in JS_CONSTANTS or JSON_NUMBER.fullmatch(text)):
         return JS_CONSTANTS.get(text, text)
     return json.dumps(text)
@@ -100,19 +105,19 @@ def json_values(block: bytes) -> list[Any]:
         text = block.decode(errors="replace")
     if re.match(r"[\s\[]*\{\s*&(?:quot|#34|#x22);", text):
         text = unescape(text)
-    text = mend_escapes(text)
+    text = repair_escapes(text)
     values: list[Any] = []
     at = 0
     while opening := OPENING.search(text, at):
         try:
             value, at = DECODER.raw_decode(text, opening.start())
         except (ValueError, RecursionError):
-            return [*values, js_value(STRING_VALUE.sub(_mend_string, text[opening.start() :]))]
+            return [*values, js_value(STRING_VALUE.sub(_repair_string, text[opening.start() :]))]
         values.append(value)
     return values
 
 
-def _mend_string(found: re.Match[str]) -> str:
+def _repair_string(found: re.Match[str]) -> str:
     if found.end() == len(found.string):  # cut off, and better unread than read in part
         return found[0]
     return f'{found[1]}{_escape_quotes(found[2])}"{"," if found[3] == "" else ""}'

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from jobextract.extract.pages.frameworks import next_rows, nuxt_value
-from jobextract.extract.pages.loose_json import DECODER, js_string, js_value, mend_escapes
+from jobextract.extract.pages.loose_json import DECODER, js_string, js_value, repair_escapes
 from jobextract.extract.pages.page import Page
 from jobextract.schema import Reply
 
@@ -59,7 +59,7 @@ def page_data(page: Page, wanted: re.Pattern[str]) -> Iterator[Any]:
 
 
 def _literals(script: str) -> Iterator[Any]:
-    script = mend_escapes(script) if re.search(r"\\u[dD]|\\x", script) and "JSON.parse('" not in script else script
+    script = repair_escapes(script) if re.search(r"\\u[dD]|\\x", script) and "JSON.parse('" not in script else script
     at = tries = 0
     while tries < FAILED_TRIES and (found := LITERAL.search(script, at)):
         at = found.end() + 1
