@@ -18,6 +18,7 @@ ADDRESS_PARTS = ("city", "region", "country", "postcode", "latitude", "longitude
 PAY_FIELDS = {"salary", "salary_min", "salary_max"}
 RATE_PARTS = {"min", "max", "currency", "unit"}
 SIGNS = str.maketrans({"€": " eur ", "£": " gbp ", "₹": " inr "})
+STEP = r"(?:[./]|__)"  # between the keys of a flattened column, as in `company.name`
 WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[a-zA-Z])(?=\d)")
 
 
@@ -179,9 +180,7 @@ def path_meanings(path: Sequence[str]) -> tuple[Meaning, ...]:
         return ()
     if len(path) == 1 and ((written := meanings(path[0])) or " / " in path[0]):
         return written
-    steps = [
-        step for key in path for step in re.split(r"[./]|__", key.removesuffix("__c")) if step and not step.isdecimal()
-    ]
+    steps = [step for key in path for step in re.split(STEP, key.removesuffix("__c")) if step and not step.isdecimal()]
     if whole := meanings(" ".join(steps)):
         return whole
     while len(steps) > 1 and squashed(steps[0]) in word_list("words", "wrappers"):

@@ -13,7 +13,7 @@ _ARC = rb"([a-z]+:[^\n]{1,4000}?) \S+ (\d{14}) [^\n]{0,400}?(\d+)\r?\n"  # addre
 RECORD_START = re.compile(_WARC + b"|" + _ARC)
 
 _WARC_START = re.compile(_WARC)
-_BLANK_LINE = re.compile(rb"\n\r?\n")
+BLANK_LINE = re.compile(rb"\n\r?\n")
 _SEPARATOR = re.compile(rb"[\s\0]*")
 _PROPER_END = re.compile(rb"\r\n\r\n(?:WARC/|\Z)")
 _LOOKAHEAD = 8192  # holds any first line
@@ -42,7 +42,7 @@ def header_lines(head: bytes) -> dict[bytes, bytes]:
 def is_sound(sample: bytes) -> bool:
     """Return True if the sample is WARC records with nothing between them. The last may be cut off."""
     at = 0
-    while blank := _BLANK_LINE.search(sample, at):
+    while blank := BLANK_LINE.search(sample, at):
         length = _length(header_lines(sample[at : blank.start()]))
         if length is None or not _WARC_START.match(sample, at):
             return False
@@ -153,7 +153,7 @@ class _Window:
         return bool(inner and inner.start() < end and not _PROPER_END.match(self.data, end))
 
     def _warc_headers(self) -> tuple[dict[bytes, bytes], int]:
-        while not (blank := _BLANK_LINE.search(self.data, self.at)):
+        while not (blank := BLANK_LINE.search(self.data, self.at)):
             have = len(self.data) - self.at
             if have > RECORD_BYTES or not self.fill(have + 1):
                 self.at = max(self.at, self.data.rfind(b"WARC/"))  # the starts before it have no end either

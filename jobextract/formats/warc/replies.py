@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 import msgspec
 
 from jobextract.formats.warc.encodings import decoded
-from jobextract.formats.warc.records import Record, header_lines
+from jobextract.formats.warc.records import BLANK_LINE, Record, header_lines
 from jobextract.schema import Json, Reply
 from jobextract.schema.reply import Role
 from jobextract.util.errors import BadInput, Dropped, Skip
@@ -20,7 +20,6 @@ CRAWL_CAPS = (MIB, 5 * MIB)
 
 _NOTE = NOTE_HEADER.lower().encode()
 _STATUS = re.compile(rb"HTTP/[\d.]+ +(\d{3})")
-_BLANK_LINE = re.compile(rb"\n\r?\n")
 _TEXTUAL = re.compile(r"html|json|xml|text|^$", re.IGNORECASE)
 
 
@@ -53,7 +52,7 @@ def http_message(block: memoryview) -> tuple[int, dict[bytes, bytes], bytes]:
     """Return the final status, its headers and the body as stored. A block without a status line is all body."""
     status, headers, at = 200, {}, 0
     while line := _STATUS.match(block, at):
-        blank = _BLANK_LINE.search(block, at)
+        blank = BLANK_LINE.search(block, at)
         head_end, body_start = blank.span() if blank else (len(block), len(block))
         status, headers, at = int(line[1]), header_lines(bytes(block[at:head_end])), body_start
         if status >= 200:

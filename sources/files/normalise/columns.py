@@ -7,7 +7,19 @@ from typing import NamedTuple
 
 from jobextract.util.errors import BadInput, Dropped, Skip
 
-from ..names import DOUBTFUL, FAR, STRONG, Meaning, has_cue, hints_at, is_aside, names_title, path_meanings, squashed
+from ..names import (
+    DOUBTFUL,
+    FAR,
+    STEP,
+    STRONG,
+    Meaning,
+    has_cue,
+    hints_at,
+    is_aside,
+    names_title,
+    path_meanings,
+    squashed,
+)
 from ..reading.profile import Column, Profile
 from ..settings import ALIASES
 from . import shapes
@@ -121,7 +133,7 @@ def _is_part_of_ad(column: Column, profile: Profile) -> bool:
 
 def _parent(column: Column) -> str:
     """Return the path above a column, also for one that was flattened to `licence/expiry`."""
-    return re.sub(r"(?:[./]|__)(?:(?![./]|__).)*$", "", column.name[:200])
+    return re.sub(rf"{STEP}(?:(?!{STEP}).)*$", "", column.name[:200])
 
 
 def _pay_by_keys(column: Column, profile: Profile) -> tuple[Meaning, ...]:

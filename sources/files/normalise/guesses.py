@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from jobextract.normalise.company import has_legal_form
 
-from ..names import DOUBTFUL, Meaning, has_cue, hints_at, is_aside, mentions_title, word_list, words_of
+from ..names import DOUBTFUL, STEP, Meaning, has_cue, hints_at, is_aside, mentions_title, word_list, words_of
 from ..reading.profile import Column
 from . import shapes
 from .shapes import DATES, share
@@ -81,7 +81,7 @@ def _may_be(field: str, column: Column, found: Collection[str]) -> bool:
     """Return True if the column's name allows the field. The employer's address, page and story are not the ad's."""
     name = column.name
     if field in DATES:
-        if re.search(r"\w(?:[./]|__)\w", name):  # under another key, such as a licence
+        if re.search(rf"\w{STEP}\w", name):  # under another key, such as a licence
             return False
         is_end = field != "expires" and not word_list("words", "ends").isdisjoint(words_of(name))
         return not is_end and not any(has_cue(name, other) for other in DATES if other != field != "expires")
