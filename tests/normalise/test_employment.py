@@ -84,6 +84,7 @@ This is a part-time job with the possibility of more hours. => part_time
 Wir bieten eine unbefristete Vollzeitstelle. => full_time
 The work is an initial 6 month contract. => contract
 Oferujemy umowę B2B. => contract
+Pensum: 60 - 100% => full_time part_time
 We sell B2B software. =>
 Toutes les portes de l'emploi : intérim, CDD, CDI. =>
 """

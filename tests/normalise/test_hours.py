@@ -10,6 +10,7 @@ from jobextract.schema import Posting, Row
     [
         ("You work 37.5 hours per week.", (37.5, 37.5)),
         ("We need you for four hours a week.", (4, 4)),
+        ("Evenings too.40+ hours per weekMonday to Friday", (40, None)),
         ("Hours per week: 20-25", (20, 25)),
         ("Up to 20 hrs/week in term time.", (None, 20)),
         ("Minimaal 32 uur in de week beschikbaar.", (32, None)),

@@ -26,6 +26,7 @@ STAGECRAFT = CONTEXT.regex(r" (?:{stagecraft}|\d\b)")
 SHORT_TERM_THING = CONTEXT.regex(" {short_term_things}")
 NEGATED = CONTEXT.regex(r"\b{negation}[ -]\Z")
 WORKLOAD = re.compile(r"(?<![\d.])(?:(\d\d) ?%? ?[–-] ?)?(100|[1-9][05]) ?%(?= *(?:$|[,()/|–-]))")
+STATED_WORKLOAD = CONTEXT.regex(r"{workload}[ :*\n]{1,5}(?:von |de |of )?((?:\d\d ?%? ?[–-] ?)?\d{2,3} ?%)")
 SENTENCE_END = re.compile(r"\n|[.!?;] ")
 ALSO = CONTEXT.regex(" ?{or}(?: {in})? ?")
 MOST_MENTIONS = 200
@@ -130,7 +131,10 @@ def _names_this_job(term: Term, word: str, before: str, after: str) -> bool:
 
 @cached_by_text
 def _in_text(text: str) -> list[Mention]:
-    return list(_stated(text))
+    mentions = list(_stated(text))
+    if "%" in text and (share := STATED_WORKLOAD.search(lowered(text))) and (kinds := _workload(share[1])):
+        mentions.append((Term(kinds, "plain"), text[share.start() : share.end()]))
+    return mentions
 
 
 def _stated(text: str) -> Iterator[Mention]:

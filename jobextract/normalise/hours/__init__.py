@@ -33,7 +33,7 @@ class Patterns:
         figure = rf"\d\d?(?:[.,]\d\d?)?|\b(?:{'|'.join(NUMBERS)})"
         end = r"(?![a-zß-ÿа-я])"
         self.figures = WORDS.regex(
-            rf"(?<![\d.,:€$£/])(?:(?P<low>{figure}) ?(?:{{hours}} ?)?{{to}} ?)?(?P<high>{figure})\+?[ -]{{0,2}}"
+            rf"(?<![\d€$£/])(?<!\d[.,:])(?:(?P<low>{figure}) ?(?:{{hours}} ?)?{{to}} ?)?(?P<high>{figure})\+?[ -]{{0,2}}"
             rf"(?:(?P<weekly>{{weekly_hours}}){end}|{{hours}}(?P<minutes>[0-5][05](?!\d))?{end}\.?)"
         )
         self.labelled = WORDS.regex(
