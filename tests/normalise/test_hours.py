@@ -17,6 +17,7 @@ from jobextract.schema import Posting, Row
         ("Een 38-urige werkweek.", (38, 38)),
         ("Een baan voor 24 tot 36 uur.", (24, 36)),
         ("Teilzeit mit 19,5 Wochenstunden", (19.5, 19.5)),
+        ("Teilzeit (mind. 30 Stunden / Woche)", (30, None)),
         ("Eine 39-Stunden-Woche", (39, 39)),
         ("CDI 35h, du lundi au vendredi.", (35, 35)),
         ("36h30 hebdomadaires", (36.5, 36.5)),

@@ -15,6 +15,8 @@ NUMBERS = {word: float(number) for word, number in WORDS.table("numbers").entrie
 POSSIBLE, USUAL = (1, 72), (15, 45)  # hours that are said to be weekly, and those that only stand among the terms
 REACH = 45  # characters
 MOST_MENTIONS = 40
+SENTENCE_END = re.compile(r"\n|(?<!min)(?<!mind)(?<!max)(?<!b\.v)\. ")
+LOST_BREAK = re.compile("(?<=[a-z])[A-Z]")
 
 
 class Hours(NamedTuple):
@@ -33,8 +35,8 @@ class Patterns:
         figure = rf"\d\d?(?:[.,]\d\d?)?|\b(?:{'|'.join(NUMBERS)})"
         end = r"(?![a-zß-ÿа-я])"
         self.figures = WORDS.regex(
-            rf"(?<![\d€$£/])(?<!\d[.,:])(?:(?P<low>{figure}) ?(?:{{hours}} ?)?{{to}} ?)?(?P<high>{figure})\+?[ -]{{0,2}}"
-            rf"(?:(?P<weekly>{{weekly_hours}}){end}|{{hours}}(?P<minutes>[0-5][05](?!\d))?{end}\.?)"
+            rf"(?<![\d€$£/])(?<!\d[.,:])(?:(?P<low>{figure}) ?(?:{{hours}} ?)?{{to}} ?)?(?P<high>{figure})"
+            rf"\+?[ -]{{0,2}}(?:(?P<weekly>{{weekly_hours}}){end}|{{hours}}(?P<minutes>[0-5][05](?!\d))?{end}\.?)"
         )
         self.labelled = WORDS.regex(
             rf"{{labels}}(?: von| van| de| of| is| beträgt)?[\s:*]{{1,6}}"
@@ -100,8 +102,9 @@ def _mentions(text: str, is_label: bool) -> list[Mention]:
 def _read(text: str, is_label: bool) -> Iterator[Mention]:
     lower = lowered(text)
     for has_label, start, end in islice(_anchors().find(lower, whole_words=False), MOST_MENTIONS):
-        window = lower[max(0, start - REACH) : end + REACH].replace("\\", " ")  # Markdown's escapes
-        offset = max(0, start - REACH)
+        offset, lost_break = max(0, start - REACH), LOST_BREAK.search(text, end, end + REACH)
+        window = lower[offset : lost_break.start() if lost_break else end + REACH]
+        window = window.replace("\\", " ")  # Markdown's escapes
         pattern = _patterns().labelled if has_label else _patterns().figures
         for match in pattern.finditer(window, max(0, start - offset - 22)):
             if match.start() <= start - offset < match.end():
@@ -112,7 +115,7 @@ def _read(text: str, is_label: bool) -> Iterator[Mention]:
 
 def _mention(match: re.Match[str], text: str, is_label: bool) -> Mention | None:
     rules, window, parts = _patterns(), match.string, match.groupdict()
-    before = window[: match.start()].rpartition("\n")[2].rpartition(". ")[2]
+    before = SENTENCE_END.split(window[: match.start()])[-1]
     week = rules.week_after.match(window, match.end())
     end = week.end() if week else match.end()
     if rules.other_before.search(before) or rules.other_after.match(window, end):
