@@ -7,15 +7,15 @@ import sys
 import pytest
 
 FLOORS = {  # the score and the precision, in percent
-    "markup": (82, 0),
+    "markup": (92, 0),
     "structured-pages": (97, 0),
     "plain-pages": (70, 0),
     "stripped-pages": (89, 0),
     "tables": (100, 0),
     "world": (69.5, 98),
-    "fields": (82, 0),
+    "fields": (96, 0),
     "ads": (99, 0),
-    "details": (93, 97),
+    "details": (94.5, 98),
     "skills": (83, 94),
     "ad-skills": (84, 93),
     "groups": (100, 0),
