@@ -15,10 +15,13 @@ from jobextract.merge.joins import Joins
 from jobextract.pipeline.config import FILE, Config, NightlySettings
 from jobextract.pipeline.following import followed
 from jobextract.pipeline.run import Download, Report, Run, configured_downloads, downloader
+from jobextract.pipeline.stages import read_extracted
+from jobextract.pipeline.status import damaged_raw_files, set_aside, workspace_status
 from jobextract.pipeline.workers import Workers
 from jobextract.query.filters import Filters, Values
 from jobextract.reference import join as sponsor_join
 from jobextract.reference.catalogue import RATES
+from jobextract.reference.updating import download_reference, load_reference, refresh_rates
 from jobextract.schema.keywords import CrawlKeywords, ModelKeywords, NetworkKeywords
 from jobextract.source import Extracted, Json, NetworkSettings, Reply
 from jobextract.util.errors import JobextractError, UsageError
@@ -194,22 +197,16 @@ class Workspace:
 
     def status(self) -> Json:
         """Return each source's record counts and fill rates, the tables' sizes, and the latest runs."""
-        from jobextract.pipeline.status import workspace_status
-
         require_workspace(self.store)
         return workspace_status(self.store, Config(self.store), JOINS)
 
     def verify(self) -> list[str]:
         """Read all raw data, and return a line for each file that has changed since it was saved."""
-        from jobextract.pipeline.status import damaged_raw_files
-
         require_workspace(self.store)
         return list(damaged_raw_files(self.store))
 
     def set_aside(self) -> Iterator[Json]:
         """Yield the records that could not be read, each with its reason. `raw(record["id"])` returns its bytes."""
-        from jobextract.pipeline.status import set_aside
-
         require_workspace(self.store)
         return (record for source in raw_sources(self.store) for record in set_aside(self.store, source))
 
@@ -243,8 +240,6 @@ class Workspace:
 
     def extracted(self, source: str) -> Iterator[Extracted]:
         """Yield a source's ads with their original fields, extracting them first if needed."""
-        from jobextract.pipeline.stages import read_extracted
-
         shards = self.extract(source).stages[source]["extract"].shards
         return (ad for shard in shards for part in shard.parts for ad in read_extracted(self.store, shard, part))
 
@@ -287,8 +282,6 @@ class Workspace:
 
         `years` are the fiscal years for `us-h1b`. With `force`, a much shorter copy may replace the saved one.
         """
-        from jobextract.reference import download_reference
-
         return self._merge_reference(download_reference(self.store, name, years=years, force=force, **network))
 
     def reference_load(
@@ -298,8 +291,6 @@ class Workspace:
 
         Pass one file per year for `us-h1b`. `date` is the day or year of publication, if the file does not state it.
         """
-        from jobextract.reference import load_reference
-
         paths = (Path(each).expanduser() for each in (path, *more))
         return self._merge_reference(load_reference(self.store, name, *paths, date=date, force=force))
 
@@ -418,8 +409,6 @@ class Workspace:
 
 
 def _refresh_rates(run: Run) -> None:
-    from jobextract.reference.updating import refresh_rates
-
     mirror = run.config.section("nightly", NightlySettings).rates_url
     refresh_rates(run.store, mirror or os.environ.get("JOBEXTRACT_RATES_URL"))
 

@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from jobextract.cli.output import printable
 from jobextract.util.errors import JobextractError, UsageError, explain
 from jobextract.util.process import take_process
 from jobextract.util.wording import did_you_mean
@@ -108,8 +109,6 @@ def _own_options_first(args: list[str]) -> list[str]:
 
 class StandardError(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        from jobextract.cli.output import printable
-
         prefix = {logging.ERROR: "Error: ", logging.WARNING: "Warning: "}.get(record.levelno, "")
         clear_bar = "\r\x1b[K" if sys.stderr.isatty() else ""
         click.echo(clear_bar + prefix + printable(record.getMessage()), err=True)

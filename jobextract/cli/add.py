@@ -4,6 +4,7 @@ import click
 
 from jobextract.cli.options import current_workspace, exit_on, given
 from jobextract.cli.output import echo_json, echo_table, json_option
+from jobextract.util.progress import log
 
 
 @click.command()
@@ -23,8 +24,6 @@ def add(addresses: tuple[str, ...], as_json: bool, **options: Any) -> None:
     The system and board are recognised from the address, or from the page behind it. Any other site becomes a
     `careers` target. A file may be a list, a CSV or Excel table, or a browser's bookmarks.
     """
-    from jobextract.util.progress import log
-
     result = current_workspace().add(*addresses, **given(options))
     verb = "would add" if options["dry_run"] else "added"
     if as_json:

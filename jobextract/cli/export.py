@@ -3,6 +3,7 @@ from typing import Any
 import click
 
 from jobextract.cli.options import current_workspace, filter_options, given
+from jobextract.util.progress import log
 
 
 @click.command()
@@ -13,7 +14,5 @@ from jobextract.cli.options import current_workspace, filter_options, given
 @click.option("--light", is_flag=True, help="Leave out the description, evidence and other long text.")
 def export(file: str, table: str, **filters: Any) -> None:
     """Write a table as .csv, .jsonl, .parquet or .xlsx."""
-    from jobextract.util.progress import log
-
     count = current_workspace().export(file, table, **given(filters))
     log.info("%s: %s rows of %s", file, f"{count:,}", table)

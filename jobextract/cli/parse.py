@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from jobextract.cli.options import exit_on, given, setting_options, workers_option
+from jobextract.util.progress import log, progress_bar
 
 
 class WithFileOptions(click.Command):
@@ -28,7 +29,6 @@ def parse(paths: tuple[str, ...], workers: int | None, **options: Any) -> None:
     """
     from jobextract.pipeline.parsing import as_json_lines, parse_batches
     from jobextract.util.accounts import Accounts, Ledger
-    from jobextract.util.progress import log, progress_bar
 
     total = Ledger(accounts=Accounts())
     output, written = sys.stdout.buffer, 0

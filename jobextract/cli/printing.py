@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 import click
 
 from jobextract.cli.output import echo_table, printable
+from jobextract.util.progress import log
 
 F = TypeVar("F", bound=Callable[..., Any])
 Record = dict[str, Any]
@@ -69,8 +70,6 @@ def _print_csv(columns: Sequence[str], records: Iterable[Record]) -> None:
 
 
 def _print_table(columns: Sequence[str], records: Iterable[Record]) -> None:
-    from jobextract.util.progress import log
-
     rows = [[_shown(value) for value in record.values()] for record in islice(records, TABLE_ROWS + 1)]
     header = [_shown(name) for name in columns]
     rule = ["-" * max(map(len, column)) for column in zip(header, *rows[:TABLE_ROWS], strict=True)]

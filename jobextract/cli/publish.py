@@ -4,6 +4,7 @@ import click
 
 from jobextract.cli.options import current_workspace, filter_options, given
 from jobextract.util.errors import UsageError
+from jobextract.util.progress import log
 
 
 @click.command()
@@ -22,8 +23,6 @@ def publish(urls: tuple[str, ...], **options: Any) -> None:
 
     URL is postgresql://user@host/database. Without one, $JOBEXTRACT_DATABASE_URL is used.
     """
-    from jobextract.util.progress import log
-
     if len(urls) > 1:
         raise UsageError(f"publish takes one address, and got {len(urls)} arguments. Put quotes round any with spaces.")
     for table, counts in current_workspace().publish("".join(urls), **given(options)).items():

@@ -4,6 +4,7 @@ from typing import Any
 import click
 
 from jobextract.cli.options import current_workspace, filter_options, given
+from jobextract.util.progress import log
 
 
 @click.command()
@@ -11,8 +12,6 @@ from jobextract.cli.options import current_workspace, filter_options, given
 @filter_options
 def site(folder: str, **filters: Any) -> None:
     """Write the dashboard as static files that need no server."""
-    from jobextract.util.progress import log
-
     count = current_workspace().site(folder, **given(filters))
     log.info(
         "A dashboard of %s jobs: open %s", f"{count:,}", Path(folder, "index.html").expanduser().resolve().as_uri()

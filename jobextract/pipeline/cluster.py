@@ -1,13 +1,13 @@
 """Runs shard functions on the workers of a Dask scheduler."""
 
 import logging
+import pickle
 import secrets
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from functools import cache
-from importlib import import_module
 from itertools import islice
 from typing import Any, Self
 
@@ -47,7 +47,7 @@ class Cluster(Workers):
 
     def __enter__(self) -> Self:
         try:
-            distributed = import_module("distributed")
+            import distributed
         except ImportError:
             raise JobextractError(f"--scheduler {NO_EXTRA}") from None
         with ExitStack() as stack:
@@ -160,8 +160,6 @@ def _check(terms: Terms) -> None:
 
 def _call(call: bytes, terms: Terms) -> tuple[bool, Any]:
     """Run a task and return its failure, so that it can be told from a failure of the cluster."""
-    import pickle
-
     try:
         _check(terms)
         try:

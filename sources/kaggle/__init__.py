@@ -3,10 +3,12 @@
 import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
+from urllib.parse import quote
 
 from msgspec import NODEFAULT, defstruct
 from msgspec.structs import fields
 
+from jobextract.download.failures import DownloadError, StatusError
 from jobextract.source import Fields, Json, NetworkSettings, Posting, Source
 
 from ..files import Files
@@ -72,10 +74,6 @@ class Kaggle(Files):
         return download_targets(self, raw, targets)
 
     def download(self, http: "Recorder", target: str) -> None:
-        from urllib.parse import quote
-
-        from jobextract.download.failures import DownloadError, StatusError
-
         from .credentials import refusal
 
         if not (found := TARGET.fullmatch(target)):

@@ -4,8 +4,10 @@ from pathlib import Path
 from typing import Any
 
 from jobextract.llm.ask.limits import Limits
+from jobextract.schema.settings import checked
 from jobextract.util.errors import JobextractError, UsageError
 from jobextract.util.progress import log
+from jobextract.workspace.lock import check_format
 from jobextract.workspace.store import Store
 
 TRIES = 2
@@ -18,8 +20,6 @@ def ask(store: Store, question: str, caps: dict[str, float], options: dict[str, 
     from jobextract.llm.endpoint import Endpoint
     from jobextract.llm.settings import model_key, model_settings
     from jobextract.pipeline.config import Config
-    from jobextract.schema.settings import checked
-    from jobextract.workspace.lock import check_format
     from jobextract.workspace.tables import require_tables
 
     if not question.strip():

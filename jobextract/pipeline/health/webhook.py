@@ -3,6 +3,7 @@
 import html
 import re
 
+from jobextract.download.failures import DownloadError, StatusError
 from jobextract.pipeline.config import Config, NightlySettings
 from jobextract.pipeline.run_record import RunRecord
 from jobextract.util.progress import log
@@ -34,7 +35,6 @@ def as_slack_text(text: str) -> str:
 
 def _post(url: str, text: str) -> str | None:
     """Post the text, and return the cause of any failure in words that hold no part of the address."""
-    from jobextract.download.failures import DownloadError, StatusError
     from jobextract.download.request import Policy
     from jobextract.download.transport import Transport
 
