@@ -7,10 +7,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from jobextract.discover.addresses import addresses_in, typed_address
 from jobextract.discover.config_file import add_targets
 from jobextract.discover.crawl import crawled_boards
 from jobextract.discover.systems import CAREERS, Systems, Target
+from jobextract.discover.typed_urls import addresses_in, typed_address
 from jobextract.download.failures import DownloadError, NotAllowed, StatusError
 from jobextract.download.request import Policy
 from jobextract.download.secrets import Secrets

@@ -7,8 +7,8 @@ from urllib.parse import urljoin, urlsplit
 
 from selectolax.lexbor import LexborHTMLParser
 
-from jobextract.discover.addresses import CAREERS_WORDS
 from jobextract.discover.systems import Systems, Target
+from jobextract.discover.typed_urls import CAREERS_WORDS
 from jobextract.download.failures import DownloadError
 from jobextract.download.transport import MAX_REDIRECTS, REDIRECTS, Transport
 

@@ -11,7 +11,7 @@ from urllib.parse import quote
 import requests
 import urllib3
 
-from jobextract.download.addresses import Guard, GuardedAdapter
+from jobextract.download.address_guard import Guard, GuardedAdapter
 from jobextract.download.deadline import Deadline, Overdue, current_deadline
 from jobextract.download.failures import DownloadError, Garbled, TooLarge
 from jobextract.download.request import Options, Policy, Response, Sink

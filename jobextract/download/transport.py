@@ -19,7 +19,7 @@ from urllib.parse import unquote, urljoin, urlsplit
 import requests
 from protego import Protego
 
-from jobextract.download.addresses import Guard, host_and_port
+from jobextract.download.address_guard import Guard, host_and_port
 from jobextract.download.exchange import AGENT, NoReply, Session
 from jobextract.download.failures import DownloadError, Garbled, NotAllowed, ReplyLost, StatusError, Stopped
 from jobextract.download.pacing import OUTAGES, REFUSALS, CircuitBreaker, RateLimiter, jittered, retry_after

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from jobextract.discover.addresses import addresses_in
 from jobextract.discover.config_file import with_targets
 from jobextract.discover.page import boards_on
 from jobextract.discover.systems import Systems
+from jobextract.discover.typed_urls import addresses_in
 from tests.support.crawl import LocalCrawl
 from tests.support.server import Answer, Server, redirect
 

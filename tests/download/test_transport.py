@@ -14,7 +14,7 @@ import pytest
 from urllib3.connection import HTTPConnection, HTTPSConnection
 
 from jobextract.download import deadline, exchange, pacing, transport
-from jobextract.download.addresses import Guard, is_public
+from jobextract.download.address_guard import Guard, is_public
 from jobextract.download.failures import DownloadError, NotAllowed, ReplyLost, StatusError, Stopped
 from jobextract.download.request import Policy
 from jobextract.download.threads import run_all

@@ -90,7 +90,7 @@ def _assess_ads(
     if steady and before.postings and not health.ads + unchanged and bare >= FEWEST_PAGES and not _any_site(source):
         health.degraded.append(f"gives nothing from {bare:,} pages")
     if health.ads and (steady or (source.min_fill and not _any_site(source))):
-        from jobextract.pipeline.health.fields import judge_fields
+        from jobextract.pipeline.health.fill_rates import judge_fields
 
         signs, settled = judge_fields(run.store, source, stages["derive"].shards, before.judged, ignored, steady)
         health.degraded += signs

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from jobextract.pipeline.health.fields import Fill, lost_field, missed_floor
+from jobextract.pipeline.health.fill_rates import Fill, lost_field, missed_floor
 
 
 def verdict(finding):
