@@ -2,7 +2,7 @@
 
 import re
 
-from jobextract.derive.scanning import Ad, Scan, scan
+from jobextract.derive.scanning import Ad, Scan, cite_all, scan
 from jobextract.derive.vocabulary import Hit, load_vocabulary
 from jobextract.lexicon import read_words
 from jobextract.normalise.words import as_text
@@ -29,12 +29,7 @@ def benefit_category(name: object, vocabulary_folder: str | None = None) -> str 
 
 
 def fill_benefits(row: Row, ad: Ad) -> None:
-    found = _benefits(ad.body)
-    categories = ad.body.vocabulary.groups["benefits"]
-    row.benefits = [benefit.value for benefit in found]
-    row.benefit_categories = list(dict.fromkeys(categories[name] for name in row.benefits))
-    for benefit in found:
-        row.cite("benefits", benefit)
+    row.benefits, row.benefit_categories = cite_all(row, "benefits", _benefits(ad.body), ad.body)
 
 
 def _benefits(body: Scan) -> list[Found[str]]:

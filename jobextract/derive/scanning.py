@@ -14,6 +14,7 @@ from jobextract.derive.optional import optional_spans
 from jobextract.derive.vocabulary import Hit, Term, Vocabulary, load_vocabulary
 from jobextract.lexicon import fold_aligned, has_other_script, lowered
 from jobextract.normalise.words import as_text
+from jobextract.schema import Found, Row
 
 _SPACE = ord(" ")
 
@@ -74,6 +75,14 @@ def scan(text: object, vocabulary_folder: str | None = None) -> Scan:
 
 
 scan_with = lru_cache(maxsize=64)(Scan)
+
+
+def cite_all(row: Row, kind: str, found: list[Found[str]], body: Scan) -> tuple[list[str], list[str]]:
+    """Record the evidence for the entries found of one kind, and return their names and their distinct categories."""
+    for entry in found:
+        row.cite(kind, entry)
+    names = [entry.value for entry in found]
+    return names, list(dict.fromkeys(body.vocabulary.groups[kind][name] for name in names))
 
 
 def _find_hits(text: str, lost_breaks: list[int], vocabulary: Vocabulary) -> dict[str, list[Hit]]:

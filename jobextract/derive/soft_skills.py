@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from jobextract.derive.scanning import Ad, Scan, scan
+from jobextract.derive.scanning import Ad, Scan, cite_all, scan
 from jobextract.derive.vocabulary import Hit, load_vocabulary
 from jobextract.lexicon import read_words
 from jobextract.normalise.words import as_text
@@ -30,12 +30,7 @@ def soft_skill_category(name: object, vocabulary_folder: str | None = None) -> s
 
 
 def fill_soft_skills(row: Row, ad: Ad) -> None:
-    found = _soft_skills(ad.body)
-    categories = ad.body.vocabulary.groups["soft_skills"]
-    row.soft_skills = [quality.value for quality in found]
-    row.soft_skill_categories = list(dict.fromkeys(categories[name] for name in row.soft_skills))
-    for quality in found:
-        row.cite("soft_skills", quality)
+    row.soft_skills, row.soft_skill_categories = cite_all(row, "soft_skills", _soft_skills(ad.body), ad.body)
 
 
 def _soft_skills(body: Scan) -> list[Found[str]]:
