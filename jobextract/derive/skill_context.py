@@ -5,6 +5,7 @@ from bisect import bisect_right
 
 from jobextract.derive.scanning import Scan
 from jobextract.derive.vocabulary import Hit
+from jobextract.extract.addresses import REMOVED
 from jobextract.lexicon import read_words
 
 _WORDS = read_words(__file__, "rule_words.toml").table("skill_context")
@@ -22,8 +23,10 @@ _LIST_LEADS = (", ", "/", " and ", " or ", " in ", " on ", "( ", "(")
 _PREPOSITIONS, _ALSO_VERBS, _COMPUTING = (
     set(_WORDS[name]) for name in ("before_name", "also_verbs", "computing_categories")
 )
+_SIGNATURE = re.compile(rf"{re.escape(REMOVED)}[\s,|(*–-]{{1,6}}(?:[A-Z][\w-]+(?: & | |\b)){{1,4}}")
+_NAME_BEFORE = re.compile(r" [a-z]+ (?:[A-Z][a-z]+ ){2,}\Z")
 _NEAR = 80
-_FULL_AD_CHARS = 600
+FULL_AD_CHARS = 600
 
 
 def has_cue(text: Scan, hit: Hit, cue_starts: list[int]) -> bool:
@@ -45,7 +48,7 @@ def _is_out_of_place(text: Scan, hit: Hit) -> bool:
     return (
         hit.doubtful == 2
         and len(signs := text.hits("role_context")) < 4
-        and len(text.text) > _FULL_AD_CHARS
+        and len(text.text) > FULL_AD_CHARS
         and text.vocabulary.groups["skills"][hit.value] in _COMPUTING
         and all(sign.value == "other" for sign in signs)
     )
@@ -60,14 +63,28 @@ def _is_governed(text: Scan, hit: Hit, cue_starts: list[int]) -> bool:
 
 
 def clauses_about_others(text: Scan) -> dict[str, list[tuple[int, int]]]:
-    """Return the spans after "work closely with" or "customers include", by the kind of their cue."""
+    """Return the spans that a cue such as "work closely with" or "equal opportunity" governs, by its kind."""
     cues = text.hits("skill_context")
-    spans: dict[str, list[tuple[int, int]]] = {"others": [], "customers": []}
+    spans: dict[str, list[tuple[int, int]]] = {"others": [], "customers": [], "perks": [], "notice": []}
     for index, cue in enumerate(cues):
-        if cue.value in spans and (clause := _NAMES.match(text.text, cue.end)):
+        if cue.value == "notice":
+            start, end = text.sentence(cue.start)  # where stops are lost, a sentence may be half the ad
+            spans["notice"].append((max(start, cue.start - _CLAUSE_LENGTH), end))
+        elif cue.value in spans and (clause := _NAMES.match(text.text, cue.end)):
             next_cue = cues[index + 1].start if index + 1 < len(cues) else clause.end()
             spans[cue.value].append((cue.end, min(clause.end(), next_cue, text.layout.line(cue.start)[1])))
     return spans
+
+
+def signatures(text: Scan) -> list[tuple[int, int]]:
+    """Return the spans of the job titles that follow a contact's removed name: "[removed], Talent Acquisition"."""
+    return [found.span() for found in _SIGNATURE.finditer(text.text)]
+
+
+def is_in_longer_name(text: Scan, hit: Hit) -> bool:
+    """Return True if the word ends a name in capitals within a sentence, as in "our Primary Care Access"."""
+    words = text.text
+    return words[hit.start].isupper() and _NAME_BEFORE.search(words, max(0, hit.start - 40), hit.start) is not None
 
 
 def is_asked_topic(text: Scan, hit: Hit, beside_skill: bool, is_whole: bool, cue_starts: list[int]) -> bool:

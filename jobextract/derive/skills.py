@@ -7,6 +7,7 @@ from itertools import compress
 from jobextract.derive import skill_context as context
 from jobextract.derive.employer_context import EmployerContext
 from jobextract.derive.scanning import Ad, Scan, scan, scan_with
+from jobextract.derive.skill_senses import with_senses
 from jobextract.derive.vocabulary import Hit, load_vocabulary
 from jobextract.lexicon import fold_aligned, is_unspaced, read_words
 from jobextract.normalise.words import as_text
@@ -98,7 +99,7 @@ def _optional(body: Scan, mentions: dict[str, list[Hit]]) -> list[str]:
 
 def _mentions(text: Scan, company: str, is_title: bool = False) -> dict[str, list[Hit]]:
     hits = _candidates(text, company, is_title)
-    meant = list(compress(hits, _are_meant(text, hits)))
+    meant = list(with_senses(text, list(compress(hits, _are_meant(text, hits)))))
     mentions: dict[str, list[Hit]] = {}
     for hit in meant if is_title or not meant else _about_the_job(text, meant, company):
         mentions.setdefault(hit.value, []).append(hit)
@@ -112,8 +113,8 @@ def _mentions(text: Scan, company: str, is_title: bool = False) -> dict[str, lis
 def _about_the_job(text: Scan, hits: list[Hit], company: str) -> Iterator[Hit]:
     categories, words = text.vocabulary.groups["skills"], text.text
     clauses = context.clauses_about_others(text)
-    asides = text.layout.marks(_ASIDES, clauses["others"])
-    elsewhere = text.layout.marks(("other_ads",), clauses["customers"])
+    asides = text.layout.marks(_ASIDES, clauses["others"] + clauses["perks"] + context.signatures(text))
+    elsewhere = text.layout.marks(("other_ads",), clauses["customers"] + clauses["notice"])
     is_employers = EmployerContext(text, company)
     # Reading a sentence is expensive, so one mention that passes is enough.
     asked = text.layout.marks(_ASKING)
@@ -175,6 +176,8 @@ def _are_meant(text: Scan, hits: list[Hit]) -> list[bool]:
         hit = hits[index]
         if categories[hit.value] == _SPOKEN:
             meant[index] = context.is_spoken(text, hit)
+            continue
+        if not (index and hit.start - hits[index - 1].end < 2) and context.is_in_longer_name(text, hit):
             continue
         previous = hits[index - 1] if index and meant[index - 1] and context.is_near(hits[index - 1], hit) else None
         following = hits[index + 1] if index < last and context.is_near(hit, hits[index + 1]) else None
