@@ -84,6 +84,10 @@ before it. xlsx cuts a cell at Excel's 32,767 characters. JSON Lines and Parquet
 ## `changes`
 
 {column_table(TABLES["changes"])}
+
+## `skills`
+
+{column_table(TABLES["skills"])}
 """
 
 

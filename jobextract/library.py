@@ -167,7 +167,7 @@ class Workspace:
     def load(
         self, table: str = "jobs", *, columns: Values = None, light: bool = False, **filters: Unpack[Filters]
     ) -> DuckDBPyRelation:
-        """Return the rows of `jobs`, `postings`, `companies` or `changes` that pass the filters.
+        """Return the rows of `jobs`, `postings`, `companies`, `changes` or `skills` that pass the filters.
 
         The result is a DuckDB relation: `.df()`, `.pl()` and `.to_arrow_table()` make a data frame of it.
         `columns` names the columns to keep, and `light` leaves out the long texts.

@@ -8,7 +8,7 @@ from jobextract.util.progress import log
 
 @click.command()
 @click.argument("file")
-@click.option("--table", default="jobs", show_default=True, help="jobs, postings, companies or changes.")
+@click.option("--table", default="jobs", show_default=True, help="jobs, postings, companies, changes or skills.")
 @filter_options
 @click.option("--columns", multiple=True, metavar="NAMES", help="Only these columns: title,company,city.")
 @click.option("--light", is_flag=True, help="Leave out the description, evidence and other long text.")

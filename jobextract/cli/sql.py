@@ -10,7 +10,7 @@ from jobextract.cli.printing import chosen_format, format_options, print_rows
 @click.argument("query")
 @format_options
 def sql(query: str, form: str | None, as_csv: bool, as_json: bool) -> None:
-    """Run a DuckDB query over jobs, postings, companies and changes. With - it is read from standard input.
+    """Run a DuckDB query over jobs, postings, companies, changes and skills. With - it is read from standard input.
 
     \b
     jobextract sql "SELECT country, count(*) AS jobs FROM jobs GROUP BY ALL ORDER BY jobs DESC"

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from jobextract.derive.roles import find_role as find_role
     from jobextract.derive.roles import is_tech_job as is_tech_job
     from jobextract.derive.roles import list_roles as list_roles
+    from jobextract.derive.skill_table import list_skills as list_skills
     from jobextract.derive.skills import find_optional_skills as find_optional_skills
     from jobextract.derive.skills import find_skills as find_skills
     from jobextract.derive.skills import skill_categories as skill_categories
@@ -54,6 +55,7 @@ __getattr__, __all__ = lazy_exports(
         "licences": ["find_licences"],
         "quality": ["find_description_quality"],
         "roles": ["find_role", "is_tech_job", "list_roles"],
+        "skill_table": ["list_skills"],
         "skills": ["find_optional_skills", "find_skills", "skill_categories", "skill_category"],
         "soft_skills": ["find_soft_skills", "soft_skill_category"],
         "tasks": ["find_tasks"],

@@ -51,7 +51,11 @@ class Vocabulary:
                 terms.sort(key=lambda term: term.plain)  # "^SWIFT" is tried before "Swift"
         for kind, path in _files(Path(folder)) if folder else ():
             self._add_users(kind, path)
-        self.phrases = Phrases(self.by_key.items(), overlapping=True, long_texts=True)
+
+    @cached_property
+    def phrases(self) -> Phrases[list[Term]]:
+        """Return the terms in Latin script, to be found in a folded text."""
+        return Phrases(self.by_key.items(), overlapping=True, long_texts=True)
 
     @cached_property
     def other_phrases(self) -> Phrases[list[Term]]:
@@ -71,6 +75,15 @@ class Vocabulary:
     def words(self) -> frozenset[bytes]:
         """Return each folded word of any term."""
         return frozenset(b"".join(self.by_key).split())
+
+    def terms(self, kind: str) -> Iterator[tuple[Term, str]]:
+        """Yield each term of a kind with its spelling, which has a star where the word may go on."""
+        for key, terms in self.by_key.items():
+            for term in terms:
+                if term.kind == kind:
+                    yield term, "*" * (key[:1] != b" ") + term.spelling + "*" * (key[-1:] != b" ")
+        for written, terms in self.other_scripts.items():
+            yield from ((term, written) for term in terms if term.kind == kind)
 
     def is_name(self, word: str) -> bool:
         """Return True if the word would surely be a skill with a capital letter, as "selenium" would."""

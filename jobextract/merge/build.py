@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from duckdb import DuckDBPyConnection
 
+from jobextract.derive.skill_table import list_skills
 from jobextract.merge.assemble import assemble
 from jobextract.merge.changes import ChangeLog
 from jobextract.merge.corrections import Corrections
@@ -19,12 +20,13 @@ from jobextract.merge.invariants import check_tables
 from jobextract.merge.joins import Joiner
 from jobextract.merge.removed import find_removed
 from jobextract.merge.versions import open_versions, read_sql
-from jobextract.schema.arrow import arrow_schema
-from jobextract.schema.row import TABLES
+from jobextract.schema.arrow import arrow_schema, to_arrow
+from jobextract.schema.row import TABLES, SkillRow
 from jobextract.util.progress import progress_bar
 from jobextract.workspace.database import parquet
 from jobextract.workspace.store import Store
 from jobextract.workspace.tables import Tables
+from jobextract.workspace.vocabulary import vocabulary_folder
 
 MOST_THREADS = 4  # each needs its share of the database's memory
 ROW_GROUP = 4096  # what looking up one job must read
@@ -52,6 +54,7 @@ def build_tables(
             database.execute(f"CREATE VIEW published_{name} AS FROM {parquet(store, [tables.path(name)])}")
         write("companies", database.sql(read_sql("companies")).to_arrow_table())
         check_tables(database)
+    write("skills", to_arrow(list_skills(vocabulary_folder(store)), SkillRow))
     write("changes", log.finish())
     log.save()
     tables.sizes = {name: store.size(tables.path(name)) or 0 for name in TABLES}

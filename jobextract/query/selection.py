@@ -28,6 +28,7 @@ FLAGS = ("live", "tech", "sponsor")
 ROWS_OF_CHOSEN_JOBS = {
     "companies": "company_id IN (SELECT company_id FROM chosen)",
     "changes": "change = 'removed' OR job_id IN (SELECT unnest(posting_ids) FROM chosen)",
+    "skills": "name IN (SELECT unnest(skills) FROM chosen)",
 }
 
 

@@ -181,9 +181,19 @@ class ChangeRow(Struct, kw_only=True):
     fields: Doc[list[str], "The columns that have another value; empty for `new`, `merged` and `removed`."]
 
 
+class SkillRow(Struct, kw_only=True):
+    """`skills`: a row for each skill of the vocabulary, your own included."""
+
+    name: Doc[str, "As in the `skills` column of `jobs`."]
+    category: Doc[str, "Such as Databases or Trades."]
+    aliases: Doc[list[str], "Its other spellings and translations. A `*` stands for the rest of a word."]
+    umbrella: Doc[bool, "True for a whole field, such as Programming. Statistics leave these out."]
+
+
 TABLES: dict[str, type[Struct]] = {
     "jobs": JobRow,
     "postings": PostingRow,
     "companies": CompanyRow,
     "changes": ChangeRow,
+    "skills": SkillRow,
 }

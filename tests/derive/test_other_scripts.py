@@ -39,7 +39,7 @@ def test_education_labels(label, level):
 @pytest.mark.parametrize(
     "text",
     [
-        "TỔ CHỨC SỰ KIỆN, có hoài bão, không ngại mưa, sắp xếp hồ sơ, v.v. và v…v. Dùng Python.",
+        "ĐIỀU KIỆN, có hoài bão, không ngại mưa, sắp xếp hồ sơ, v.v. và v…v. Dùng Python.",
         "Cоздание отчётов на Python",  # the first letter is Latin
         "Pendidikan minimal D3, mau bekerja keras, menguasai Python.",
         "熟悉Python开发",
