@@ -17,7 +17,7 @@ FLOORS = {  # the score and the precision, in percent
     "ads": (99, 0),
     "details": (94.5, 98),
     "skills": (83, 94),
-    "ad-skills": (84, 93),
+    "ad-skills": (92, 97),
     "groups": (100, 0),
     "pairs": (96.5, 99),
     "sponsors": (93, 99),

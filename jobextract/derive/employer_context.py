@@ -15,6 +15,7 @@ _UNIT_FOLLOWS = _WORDS.regex(
 _UNIT_PRECEDES = _WORDS.regex(r"{unit_before} {of} (?:[A-Z]\w+,? (?:and |& )?)?$")
 _OF = _WORDS.regex(" {of} ")  # a quick test before the slow one above
 _OWNER = _WORDS.regex(r"\b(?:{owner}|\w+['’]s) (?:\w+ ){0,2}$", re.I)
+_CLIENTS_FOLLOW = _WORDS.regex(r"(?:(?:,| and| &) [\w&]+(?: \w+)?){0,3} {trade_after}\b")
 _SHORTEST_NAME = 4
 
 
@@ -50,9 +51,9 @@ class EmployerContext:
 
 
 def _names_a_unit(text: str, hit: Hit) -> bool:
-    """Return True if the hit is in a unit's name: "our Data Science team", "the Bureau of Statistics"."""
+    """Return True if the hit is in a unit's name: "our Data Science team", "our logistics clients"."""
     low = max(0, hit.start - 40)
-    if _UNIT_FOLLOWS.match(text, hit.end):
+    if _UNIT_FOLLOWS.match(text, hit.end) or _CLIENTS_FOLLOW.match(text, hit.end):
         return bool(_OWNER.search(text, low, hit.start))
     return text[hit.start].isupper() and bool(
         _OF.search(text, low, hit.start) and _UNIT_PRECEDES.search(text, low, hit.start)

@@ -20,6 +20,7 @@ def skills(text, folder=None):
         ("You run clinical trials under GCP.", ["Clinical trials", "Good clinical practice"]),
         ("You run Terraform on GCP.", ["Terraform", "Google Cloud"]),
         ("Experience with wound care and EMR", ["Wound care", "Electronic health records"]),
+        ("You know Kotlin, for one of our logistics and supply chain clients.", ["Kotlin"]),
         ("You know GCP.", ["Google Cloud"]),
         (FILLER + "You plan the gallery's programming and its fundraising.", ["Fundraising"]),
         (FILLER + "You enjoy programming in Kotlin.", ["Programming", "Kotlin"]),
