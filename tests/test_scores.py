@@ -12,7 +12,7 @@ FLOORS = {  # the score and the precision, in percent
     "plain-pages": (70, 0),
     "stripped-pages": (89, 0),
     "tables": (100, 0),
-    "world": (69.5, 98),
+    "world": (98, 99.5),
     "fields": (96, 0),
     "ads": (99, 0),
     "details": (94.5, 98),

@@ -9,7 +9,7 @@ from jobextract.normalise.pay import find_salary
 from jobextract.normalise.pay.currencies import currency_of
 from jobextract.normalise.pay.euros import INSTALLED, fill_euros
 from jobextract.normalise.pay.field import as_written, read_field
-from jobextract.normalise.pay.implied import Implied, implied
+from jobextract.normalise.pay.implied import Implied, implied, is_too_small
 from jobextract.normalise.pay.plausible import Reading
 from jobextract.normalise.words import as_text
 from jobextract.schema import Context, Evidence, Posting, Row, Salary
@@ -24,6 +24,8 @@ def fill(row: Row, posting: Posting) -> None:
     country = row.country or posting.country_hint or _likely_country(row)
     row.salary_raw = as_written(posting.salary)[:LINE_CHARS] or None
     reading = read_field(posting.salary, country)
+    if not posting.context.currency and is_too_small(reading, country):
+        reading = Reading(flag="pay_placeholder")
     salary = reading.salary
     if reading.flag:
         row.flags.append(reading.flag)

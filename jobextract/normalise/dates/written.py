@@ -31,6 +31,7 @@ FORMS = [
     for form in (
         r"(?<!\d)(?P<year>\d{4}|1[0-2]\d(?=[/年])) ?[-/.年년] ?(?P<month>\d\d?) ?[-/.月월] ?(?P<day>\d\d?)(?!\d)",
         r"(?<![\d:])(?P<first>\d\d?)(?P<mark>[-/.]) ?(?P<second>\d\d?)(?P=mark) ?(?P<year>\d{4}|\d\d|\d(?=\.\Z))(?!\d)",
+        r"\A(?P<first>\d\d)(?P<mark> )(?P<second>\d\d) (?P<year>20\d\d)\Z",
         rf"(?<![\d:]){_DAY}[ ./-]{{0,2}}(?:of |de |di )?{_NAME}"
         rf"(?:[ .,/-]{{0,3}}(?:del? |[พค]\.ศ\. ?)?{_YEAR}"
         r"|\.?(?:[-/]| '?)(?P<short>\d\d)(?![\d:.]| ?[ap]m| ?u|h))?",

@@ -15,6 +15,7 @@ from jobextract.schema import Context, Period, Salary
 
 WAGE = (0.05, 20)  # a year's pay in multiples of the ordinary. Outside this, a bare amount is in some other currency
 WIDEST_BARE_RANGE = 6
+TINY = 100
 SMALL = 1000  # a bare whole number under this may count thousands
 FEWEST_AMOUNTS, LEAST_SHARE = 3, 0.1  # of a column's amounts, to show that it has a period
 UNIT_SIZES = {"k": 1e3, "万": 1e4, "lakh": 1e5, "million": 1e6}
@@ -40,21 +41,24 @@ def implied(reading: Reading, country: str | None, context: Context, year: int |
     elif not salary.currency and not reading.sign and (code := _local_currency(salary, country, context, year)):
         salary, note = replace(salary, currency=code), f"currency not stated: that of {country}"
     if not reading.states_period:
-        is_doubtful = not reading.sign and (_is_small(salary) or bool(context.periods and salary.min == salary.max))
-        salary = _with_period(salary, country, context, needs_support=is_doubtful)
+        salary = _with_period(salary, country, context, is_bare=not reading.sign)
     return Implied(salary, note)
+
+
+def is_too_small(reading: Reading, country: str | None) -> bool:
+    """Return True for a figure or two without a period that are no wage even for an hour, such as 7 roubles."""
+    if not (salary := reading.salary) or reading.states_period or max(figures := _figures(salary)) >= TINY:
+        return False
+    where = market(salary.currency, country) if salary.currency or not reading.sign else None
+    return bool(where and max(figures) * PERIODS_A_YEAR["hour"] < WAGE[0] * where.low)
 
 
 def usual_periods(amounts: Iterable[str], country: str | None, context: Context) -> tuple[Period, ...]:
     """Return the periods that a column's amounts state, or that their size leaves no doubt of, commonest first."""
-    readings = [reading for amount in amounts if (reading := read_field(amount, country)).salary]
-    salaries = [implied(reading, country, context).salary for reading in readings]
-    if not all(_is_small(salary) for salary in salaries if salary):  # then a small figure counts no thousands
-        unstated = zip(salaries, readings, strict=True)
-        salaries = [s if r.states_period else s and _with_period(s, country, context, False) for s, r in unstated]
+    salaries = (implied(read_field(amount, country), country, context).salary for amount in amounts)
     counts = Counter(salary.period for salary in salaries if salary and salary.period)
     least = max(FEWEST_AMOUNTS, LEAST_SHARE * counts.total())
-    return tuple(period for period, count in counts.most_common() if count >= least or period == "hour")
+    return tuple(period for period, count in counts.most_common() if count >= least)
 
 
 def usual_unit(figures: list[float], country: str | None) -> str | None:
@@ -77,10 +81,6 @@ def _figures(salary: Salary) -> list[float]:
     return [figure for figure in (salary.min, salary.max) if figure]
 
 
-def _is_small(salary: Salary) -> bool:
-    return all(figure < SMALL and figure == int(figure) for figure in _figures(salary))
-
-
 def _may_be_in(reading: Reading, code: str) -> bool:
     """Return True if the amount has no currency, or only a sign that this one shares with others, such as $."""
     if not reading.sign:
@@ -100,21 +100,23 @@ def _local_currency(salary: Salary, country: str | None, context: Context, year:
     return local.code if is_wage else None
 
 
-def _with_period(salary: Salary, country: str | None, context: Context, needs_support: bool) -> Salary:
-    """Infer the period. With `needs_support`, only one that the file's other amounts have will do."""
+def _with_period(salary: Salary, country: str | None, context: Context, is_bare: bool) -> Salary:
     if context.period:
         return replace(salary, period=context.period.value, note=context.period.text)
-    if not salary.currency or not (where := market(salary.currency, country)):
-        return salary
-    figures = _figures(salary)
-    if max(figures) > WIDEST_BARE_RANGE * min(figures):  # one end is broken
+    figures, where = _figures(salary), market(salary.currency, country)
+    if not salary.currency or not where or max(figures) > WIDEST_BARE_RANGE * min(figures):  # one end is broken
         return salary
     periods = plausible_periods(figures, where)
-    usual = [period for period in context.periods if period in periods and fits(figures, period, where, WAGE)]
-    if len(periods) == 1 and (usual or not needs_support or (periods == ["month"] and where.monthly_up_to)):
-        reason = f"only {periods[0]} is plausible for this amount in {salary.currency}"
-    elif len(usual) == 1:
-        periods, reason = usual, f"the file's other amounts of this size are by the {usual[0]}"
+    usual = [period for period in context.periods if period in periods]
+    if is_bare and not (periods == ["month"] and where.monthly_up_to):
+        may_be_thousands = all(figure < SMALL and figure == int(figure) for figure in figures)
+        is_odd_one_out = context.periods and not usual and salary.min == salary.max
+        if may_be_thousands or is_odd_one_out:
+            return replace(salary, period=None, note=None)
+    if len(periods) == 1:
+        period, reason = periods[0], f"only {periods[0]} is plausible for this amount in {salary.currency}"
+    elif len(usual) == 1 and fits(figures, usual[0], where, WAGE):
+        period, reason = usual[0], f"the file's other amounts of this size are by the {usual[0]}"
     else:
         return replace(salary, period=None, note=None)
-    return replace(salary, period=periods[0], note=f"period not stated: {reason}")
+    return replace(salary, period=period, note=f"period not stated: {reason}")

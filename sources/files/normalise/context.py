@@ -25,6 +25,7 @@ FEWEST_PLACES = 8
 MANY_ROWS = 20  # in which two places that agree are enough, if no other disagrees
 FEWEST_SIGNS = 3
 LANGUAGE_SHARE = 0.2  # of the texts; the others may be in English
+HAN = re.compile("[\u4e00-\u9fff]")
 CAPITALISED = re.compile(r"\b[A-Z][^\W\d]{3,}")
 AMOUNTS = ("salary", "salary_min", "salary_max")
 
@@ -82,6 +83,7 @@ def _candidates(profile: Profile, choices: Choices, places: list[str]) -> Iterat
     yield language_country(_local_language(choices)), "language"
     names = values_of(choices, "title", "company", "other_company")
     yield language_country(language_by_letters([*names, *values_of(choices, *SECTIONS)], FEWEST_SIGNS)), "spelling"
+    yield ("CN" if sum(map(_is_simplified_chinese, names)) >= max(FEWEST_SIGNS, len(names) / 2) else None), "script"
     words = (word for name in names for word in CAPITALISED.findall(name))
     yield _nearly_all(map(country_code, words), FEWEST_SIGNS), "titles and employers"
 
@@ -104,6 +106,12 @@ def _nearly_all(votes: Iterable[str | None], least: int) -> str | None:
 
 def _currencies(amounts: list[str], country: str | None) -> Iterator[str | None]:
     return (salary.currency for amount in amounts if (salary := read_field(amount, country).salary))
+
+
+def _is_simplified_chinese(text: str) -> bool:
+    """Return True if a text has a character of the mainland's script that neither Taiwan's nor Japan's has."""
+    mainland = (character for character in HAN.findall(text) if character.encode("gb2312", "ignore"))
+    return any(not each.encode("big5", "ignore") and not each.encode("shift_jis", "ignore") for each in mainland)
 
 
 def _local_language(choices: Choices) -> str | None:

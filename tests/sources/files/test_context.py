@@ -76,6 +76,10 @@ def test_a_mixed_or_tiny_table_has_no_country(read, places):
         ({"url": [f"https://example.io/job/{n}" for n in range(6)]}, None),
         ({"salary": [f"CHF {n}0 000" for n in range(4, 10)]}, "CH"),
         ({"salary": [f"USD {n}0,000" for n in range(4, 10)]}, None),
+        ({"title": [f"开发工程师 {n}" for n in range(6)]}, "CN"),
+        ({"title": [f"開発エンジニア {n}" for n in range(6)]}, "JP"),
+        ({"title": [f"開發工程師 {n}" for n in range(6)]}, None),
+        ({"title": [f"Técnico de Formación {n}" for n in range(6)]}, None),
         ({"title": [f"Satış Uzmanı {n}" for n in range(6)]}, "TR"),
         ({"company": ["Orrin Italia", "Vale Italy", "Brusk Italia", "Tessel", "Quill", "Marn"]}, "IT"),
     ],
@@ -101,9 +105,15 @@ def test_a_row_from_another_countrys_site_is_not_filled(read):
         (GERMAN, ["15000", "3000", "3500", "4100", "2800"], (15000, 15000, "EUR", "month")),
         (GERMAN, ["15000", "30000", "35000", "41000", "48000"], (15000, 15000, "EUR", "year")),
         (GERMAN, ["45", "50", "55", "60"], (45, 45, "EUR", None)),  # it may count thousands
-        (GERMAN, ["18", "45000", "50000", "60000"], (18, 18, "EUR", "hour")),
+        (GERMAN, ["18,50", "45000", "50000", "60000"], (18.5, 18.5, "EUR", "hour")),
+        (
+            ["Perth, WA"],
+            ["$140", *(f"${n}{unit}" for n in (60, 70, 80) for unit in (" an hour", ",000"))],
+            (140, 140, "AUD", None),
+        ),
         (GERMAN, ["50000", "USD 40000", "USD 45000", "USD 60000"], (50000, 50000, "USD", "year")),
         (GERMAN, ["90000000"], (9e7, 9e7, None, None)),
+        (["Москва"], ["7"], (None, None, None, None)),
         (["Amman"], ["320"], (320, 320, "JOD", "month")),
         (GERMAN, ["500 kr"], (500, 500, None, None)),
         (CHINESE, ["50k-80k"], (50000, 80000, "CNY", "month")),
@@ -221,6 +231,10 @@ def test_a_constant_word_that_names_some_village_is_no_place(read):
         None,
         "GB",
     ]
+
+
+def test_a_date_with_spaces(read):
+    assert str(read({"posted": ["22 11 2024"]})[0]["posted_at"]) == "2024-11-22"
 
 
 def test_a_date_under_a_bare_word_for_time(read):
