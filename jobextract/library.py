@@ -83,7 +83,7 @@ class Workspace:
                 run.download(*downloads[0])
             run.merge()
             if source is None and "enrich" in run.config.values:
-                from jobextract.llm.enrich import nightly
+                from jobextract.llm.enrich.run import nightly
 
                 run.report.backlog = nightly(run)
         return run.report
@@ -299,7 +299,7 @@ class Workspace:
 
         `dry_run` only estimates them. With `retry`, texts that have failed three times are sent again.
         """
-        from jobextract.llm.enrich import enrich
+        from jobextract.llm.enrich.run import enrich
 
         return enrich(self.store, self.running(None), dry_run=dry_run, retry=retry, **settings)
 

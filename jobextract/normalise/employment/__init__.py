@@ -103,13 +103,13 @@ def _workload(lower: str) -> list[str]:
 def _in_title(title: str) -> Iterator[Mention]:
     lower = lowered(title)
     for term, start, end in _terms("plain", "ambiguous").find(lower):
-        if _names_this_job(term, lower[start:end], lower[:start], lower[end:]):
+        if _names_this_job(lower[start:end], lower[:start], lower[end:]):
             yield term, title[start:end]
     if kinds := _workload(lower):
         yield Term(kinds, "plain"), title
 
 
-def _names_this_job(term: Term, word: str, before: str, after: str) -> bool:
+def _names_this_job(word: str, before: str, after: str) -> bool:
     if (
         word in LISTS["not_in_titles"]
         or NEGATED.search(before[-10:])

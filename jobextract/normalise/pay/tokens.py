@@ -117,7 +117,7 @@ def tokenise(text: str) -> Tokens:
         start = matches[at].start()
         for end in range(min(at + lengths[opening], len(keys)), at + 1, -1) if opening in lengths else ():
             meaning = phrases.get(tuple(keys[at:end])) or phrases.get(tuple(pieces[at:end]))
-            if meaning and _holds_together(matches, at, end):
+            if meaning and _holds_together(matches, at):
                 parts += [(kind, value, start, matches[end - 1].end()) for kind, value in meaning]
                 may_end_sentence = keys[end - 1] == "." and meaning[-1][0] in codes("PERIOD UNIT")
                 if may_end_sentence and "".join(pieces[end : end + 1]).istitle():  # "$20/hr. Overtime"
@@ -141,7 +141,7 @@ def _fixed(text: str) -> str:
     return LOST_DASH.sub("-", text)
 
 
-def _holds_together(matches: list[re.Match[str]], start: int, end: int) -> bool:
+def _holds_together(matches: list[re.Match[str]], start: int) -> bool:
     """Return True if the pieces form one phrase. In "$ a year" the letter is no part of a sign such as A$."""
     first, second = matches[start], matches[start + 1]
     return first.end() == second.start() or "$" not in (first[0], second[0]) or first[0].isupper()

@@ -110,7 +110,7 @@ def test_the_record_counts_what_changed(command, workspace, server, configure):
 
 
 def test_the_digest_gives_the_models_backlog(workspace, server, configure, monkeypatch):
-    monkeypatch.setattr("jobextract.llm.enrich.nightly", lambda run: run.fail("enrich: no model.") or 1200)
+    monkeypatch.setattr("jobextract.llm.enrich.run.nightly", lambda run: run.fail("enrich: no model.") or 1200)
     server.on("/a", jobs([]))
     configure("[enrich]", board="a")
     digest = workspace.run(workers=1).health.digest
