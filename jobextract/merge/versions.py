@@ -22,10 +22,10 @@ from jobextract.workspace.store import Store
 MEGABYTES = 1400  # for the database, up to a million ads and for each million more; beyond it, it spills to disk
 ROWS_A_FILE = 1 << 20  # far above a shard's; it makes a version's number of its file and row
 
-# An employer's system sends its texts whole, so dots at the end are the writer's own.
+# An employer's own text that trails off is as written, and so is what looks like a login page in its system's reply.
 IS_WHOLE = """
     NOT partial AND text_shingles > 0 AND NOT list_contains(flags, 'cut_off_capture')
-    AND description_quality IS DISTINCT FROM 'wall' AND (own OR description_quality IS DISTINCT FROM 'truncated')
+    AND CASE description_quality WHEN 'truncated' THEN own WHEN 'wall' THEN own AND board IS NOT NULL ELSE true END
 """
 
 

@@ -28,16 +28,17 @@ def changes(world, after=0):
 
 
 def test_what_an_employer_takes_back_is_gone(world):
-    alder = world.add("greenhouse", "alder", 2, pay=41_000, visa=True, remote=True, deadline=world.day(2))
+    alder = world.add("greenhouse", "alder", 3, pay=41_000, visa=True, remote=True, deadline=world.day(2))
     world.night()
     assert terms(world.job(alder, 1)) == (41_000, "offered", "remote", world.day(1))
     alder.post(1)
     alder.post(2, text="Filled.")
+    alder.post(3, text="Please log in to apply.")
     world.night(days=3)
-    for job in (world.job(alder, 1), world.job(alder, 2)):
+    for job in (world.job(alder, number) for number in alder.ads):
         assert (terms(job), job["status"]) == ((None,) * 4, "open")
     assert world.job(alder, 2)["description"] == "Filled."
-    edit = rows(world.workspace, "changes")[2]
+    edit = rows(world.workspace, "changes")[3]
     assert edit["change"] == "edited" and set(TERMS) < set(edit["fields"]) and "title" not in edit["fields"]
 
 
