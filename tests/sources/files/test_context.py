@@ -105,11 +105,11 @@ def test_a_row_from_another_countrys_site_is_not_filled(read):
         (GERMAN, ["15000", "3000", "3500", "4100", "2800"], (15000, 15000, "EUR", "month")),
         (GERMAN, ["15000", "30000", "35000", "41000", "48000"], (15000, 15000, "EUR", "year")),
         (GERMAN, ["45", "50", "55", "60"], (45, 45, "EUR", None)),  # it may count thousands
-        (GERMAN, ["18,50", "45000", "50000", "60000"], (18.5, 18.5, "EUR", "hour")),
+        (GERMAN, ["18,50 - 21,00", "45000", "50000", "60000"], (18.5, 21, "EUR", "hour")),
         (
             ["Perth, WA"],
-            ["$140", *(f"${n}{unit}" for n in (60, 70, 80) for unit in (" an hour", ",000"))],
-            (140, 140, "AUD", None),
+            ["$120", *(f"A${n}{unit}" for n in (60, 70, 80) for unit in (" an hour", ",000"))],
+            (120, 120, "AUD", None),
         ),
         (GERMAN, ["50000", "USD 40000", "USD 45000", "USD 60000"], (50000, 50000, "USD", "year")),
         (GERMAN, ["90000000"], (9e7, 9e7, None, None)),
