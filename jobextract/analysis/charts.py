@@ -56,6 +56,7 @@ def _trend(title: str, by: str) -> Chart:
 
 
 _RANGES = "The median, the middle half, and the 10th to 90th percentile."
+_UNIT_GROUPS = "ISCO-08 unit groups. A job with a shorter code counts as unknown."
 _REQUIRED = "Required first, then nice to have."
 
 TOPICS: dict[str, dict[str, Chart]] = {
@@ -71,6 +72,12 @@ TOPICS: dict[str, dict[str, Chart]] = {
         "roles_over_time": _trend("Roles over time", "role"),
         "employment_types": _bars("Kinds of employment", "employment_types"),
         "sources": _bars("Sources", "sources"),
+    },
+    "occupations": {
+        "isco_major_groups": _bars("ISCO major groups", "isco_major"),
+        "top_occupations": _bars("Most advertised occupations", "isco_unit", 15, _UNIT_GROUPS),
+        "pay_by_occupation": _pay("Pay by occupation", "isco_unit"),
+        "top_soc_occupations": _bars("Most advertised occupations in the US SOC", "soc_code", 15),
     },
     "skills": {
         "top_skills": _bars("Most wanted skills", "skills", 15, "Required or not."),

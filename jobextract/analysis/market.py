@@ -86,7 +86,7 @@ class Market:
         return result
 
     def salary_benchmark(self) -> SalaryBenchmark:
-        """Return percentiles of stated yearly pay. For one role, add official US wages if `bls-oews` is loaded."""
+        """Return percentiles of stated yearly pay. For one occupation or role, add US wages if `bls-oews` is loaded."""
         return salary_benchmark(self.facts, self.filters, self._store)
 
     def skill_trends(self, window: str = "30d") -> SkillTrends:

@@ -5,6 +5,7 @@ from functools import cache
 from babel import Locale
 
 from jobextract.derive import list_roles
+from jobextract.derive.occupation_model import load_model
 from jobextract.lexicon import read_words
 
 _SAME_AS = {"languages_named": "language", "languages_required": "language", "languages_needed": "language"}
@@ -32,6 +33,8 @@ def label(column: str, key: str) -> str:
 def _names(column: str) -> dict[str, str]:
     if column == "role":
         return {role.id: role.name for role in list_roles()}
+    if column in ("isco_groups", "isco_major", "isco_unit", "esco_code", "soc_code"):
+        return {code: f"{code} {name}" for code, name in load_model().names.items()}
     if column in ("country", "remote_countries"):
         return dict(Locale("en").territories)
     if column == "language":

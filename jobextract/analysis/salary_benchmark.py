@@ -6,7 +6,7 @@ from msgspec import Struct
 from jobextract.analysis.statistics import MIN_SAMPLE, PERCENTILES, Verdict
 from jobextract.query.filters import Filters
 from jobextract.query.selection import condition
-from jobextract.reference import Wages, role_wages
+from jobextract.reference import Wages, occupation_wages, role_wages
 from jobextract.workspace.store import Store
 
 
@@ -26,19 +26,30 @@ class SalaryBenchmark(Struct, kw_only=True):
 
 
 def salary_benchmark(facts: DuckDBPyRelation, filters: Filters, store: Store | None = None) -> SalaryBenchmark:
-    """Return the pay percentiles of the `facts` that pass the filters, with BLS wages for one role if loaded."""
+    """Return the pay percentiles of the `facts` that pass the filters, with BLS wages for their occupation."""
     chosen = facts.filter(condition(filters))
     figures = f"salary_currency, count(*), count(pay) AS paid, quantile_cont(pay, {[p / 100 for p in PERCENTILES]})"
     # One pass where `Pay()` takes four; a test holds them equal.
     found = chosen.aggregate(figures, "salary_currency").order("paid DESC, salary_currency").fetchall()
     wanted = (row for row in found if row[2] and filters.get("currency") in (None, row[0]))
     currency, _, sample, percentiles = next(wanted, (filters.get("currency"), 0, 0, []))
-    roles = filters.get("role") or []
     return SalaryBenchmark(
         **{f"p{percent}": percentiles[place] for place, percent in enumerate(PERCENTILES) if sample >= MIN_SAMPLE},
         currency=currency,
         sample=sample,
         unknown=sum(jobs for _, jobs, _, _ in found) - sample,
         verdict="too few" if sample < MIN_SAMPLE else None,
-        bls=role_wages(store, roles[0]) if store and len(roles) == 1 else None,
+        bls=_official_wages(chosen, filters, store) if store else None,
     )
+
+
+def _official_wages(chosen: DuckDBPyRelation, filters: Filters, store: Store) -> Wages | None:
+    """Return the wages of the `soc_code` that most jobs of one kind share, else those of the chosen role."""
+    roles, socs = filters.get("role") or [], filters.get("soc") or []
+    if len(socs) == 1:
+        return occupation_wages(store, socs[0])
+    if socs or 1 not in map(len, (roles, filters.get("isco") or [], filters.get("esco") or [])):
+        return None
+    counts = dict(chosen.filter("soc_code IS NOT NULL").aggregate("soc_code, count(*)").fetchall())
+    shared = next((code for code, jobs in counts.items() if 2 * jobs > sum(counts.values())), None)
+    return occupation_wages(store, shared) or role_wages(store, roles[0] if len(roles) == 1 else None)

@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from jobextract.derive.languages import find_languages as find_languages
     from jobextract.derive.levels import find_seniority as find_seniority
     from jobextract.derive.licences import find_licences as find_licences
+    from jobextract.derive.occupations import find_occupation as find_occupation
+    from jobextract.derive.occupations import find_occupations as find_occupations
     from jobextract.derive.quality import find_description_quality as find_description_quality
     from jobextract.derive.roles import find_role as find_role
     from jobextract.derive.roles import is_tech_job as is_tech_job
@@ -53,6 +55,7 @@ __getattr__, __all__ = lazy_exports(
         "languages": ["find_languages"],
         "levels": ["find_seniority"],
         "licences": ["find_licences"],
+        "occupations": ["find_occupation", "find_occupations"],
         "quality": ["find_description_quality"],
         "roles": ["find_role", "is_tech_job", "list_roles"],
         "skill_table": ["list_skills"],

@@ -14,7 +14,7 @@ from jobextract.derive.languages import fill_languages
 from jobextract.derive.levels import fill_seniority
 from jobextract.derive.licences import fill_licences
 from jobextract.derive.quality import fill_description_quality
-from jobextract.derive.roles import fill_role
+from jobextract.derive.roles import fill_roles
 from jobextract.derive.scanning import Ad, Scan, scan_with
 from jobextract.derive.skills import fill_skills
 from jobextract.derive.soft_skills import fill_soft_skills
@@ -30,7 +30,6 @@ FIELDS: list[Callable[[Row, Ad], None]] = [
     fill_soft_skills,
     fill_benefits,
     fill_tasks,
-    fill_role,
     fill_seniority,
     fill_experience,
     fill_education,
@@ -45,6 +44,7 @@ FIELDS: list[Callable[[Row, Ad], None]] = [
 READS = (
     *("description", "title", "title_clean", "company", "country", "employment_types", "visa_sponsorship", "flags"),
     *("skills_raw", "seniority_raw", "experience_raw", "education_raw", "languages_raw", "salary_raw"),
+    *("occupation_raw", "company_industry"),
     *("salary_min", "salary_max", "salary_currency", "salary_annual_eur_min", "salary_annual_eur_max"),
 )
 _read, _read_beside_text = attrgetter(*READS), attrgetter(*READS[1:])
@@ -64,6 +64,7 @@ def derive_together(rows: Sequence[Row], vocabulary_folder: str | None = None) -
     for fill in FIELDS:
         for draft, ad in drafts:
             fill(draft, ad)
+    fill_roles(drafts)  # last and in one batch, as the title model is then fastest
     for (result, row), (draft, _) in zip(unknown.items(), drafts, strict=True):
         result.keep(_inputs(row), draft)
     for row, result in zip(rows, results, strict=True):

@@ -1,10 +1,12 @@
-"""Finds the job's family from its title. The text only decides whether the work is about technology."""
+"""Finds the job's family: by a rule where one knows the title's words, else from the likely occupation."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
+from jobextract.derive.occupations import fill_occupations, guess_role
 from jobextract.derive.scanning import Ad, Scan, scan
 from jobextract.derive.title_rules import ANY_TECH, NOTHING, Head, Kind, TitleRules
 from jobextract.derive.title_terms import BREAK, TermMatch, fold_title
@@ -14,8 +16,15 @@ from jobextract.schema import Found, Row
 from jobextract.util.limits import LINE_CHARS
 
 Setting = Literal["tech", "other", "silent"]
+Basis = Literal["job", "topic", "noun"]
 Clue = TermMatch[tuple[Kind, str]]
 
+# How likely the model's role must be to replace that of the rules, by what those knew of the title.
+OVERRULED_AT: dict[Basis, float] = {
+    "job": 2,  # enough to show that the title is in one of the rules' languages: never
+    "topic": 0.8,  # a word such as "IT" or "marketing", which other languages borrow
+    "noun": 0.5,  # at most a broad noun such as "Engineer"
+}
 _TECH_SIGNS_NEEDED = 3
 _FULL_AD_CHARS = 400  # a shorter text may be about technology without showing it
 
@@ -32,6 +41,7 @@ class _Readings(NamedTuple):
     tech: str | None
     other: str | None
     silent: str | None
+    basis: Basis
 
 
 def list_roles(vocabulary_folder: str | None = None) -> list[Role]:
@@ -50,7 +60,8 @@ def find_role(title: object, description: object = None, vocabulary_folder: str 
     >>> find_role("Senior Angular Full Stack .NET Developer").value
     'full_stack'
     """
-    return _role(as_text(title), scan(description, vocabulary_folder))
+    text = as_text(title)[:LINE_CHARS]
+    return _role(text, scan(description, vocabulary_folder), guess_role(text))
 
 
 def is_tech_job(title: object, description: object = None, vocabulary_folder: str | None = None) -> bool | None:
@@ -59,20 +70,33 @@ def is_tech_job(title: object, description: object = None, vocabulary_folder: st
     return load_vocabulary(vocabulary_folder).titles.families[found.value].tech if found else None
 
 
-def fill_role(row: Row, ad: Ad) -> None:
-    if found := _role(ad.title.text, ad.body):
-        row.role, row.other_role = found.value, None
-        row.is_tech = ad.body.vocabulary.titles.families[found.value].tech
-        row.cite("role", found)
-    else:
-        row.role, row.other_role, row.is_tech = None, ad.title.text or None, None
+def fill_roles(drafts: Sequence[tuple[Row, Ad]]) -> None:
+    """Fill the rows' occupation codes, and then their roles."""
+    titles = [ad.title.text[:LINE_CHARS] for _, ad in drafts]
+    likely_roles = fill_occupations([row for row, _ in drafts], titles)
+    for (row, ad), title, likely in zip(drafts, titles, likely_roles, strict=True):
+        if found := _role(title, ad.body, likely):
+            row.role, row.other_role = found.value, None
+            row.is_tech = ad.body.vocabulary.titles.families[found.value].tech
+            row.cite("role", found)
+        else:
+            row.role, row.other_role, row.is_tech = None, ad.title.text or None, None
 
 
-def _role(title: str, body: Scan) -> Found[str] | None:
-    title = title[:LINE_CHARS]
-    role, other, silent = _readings(title, body.vocabulary.titles)
-    if not role == other == silent and not _is_about_technology(body):
-        role = other if len(body.text) >= _FULL_AD_CHARS else silent
+def _role(title: str, body: Scan, likely: tuple[str, float]) -> Found[str] | None:
+    """Choose between the rules' role and the `likely` one, which the title model gives with its probability."""
+    families = body.vocabulary.titles.families
+    role, other, silent, basis = _readings(title, body.vocabulary.titles)
+    if not role == other == silent:
+        if not _is_about_technology(body):
+            role = other if len(body.text) >= _FULL_AD_CHARS else silent
+        elif role != other:  # the text speaks for the rule, and the model has not read it
+            basis = "topic" if basis == "noun" else "job"
+    guessed, chance = likely
+    if guessed in families and guessed != role and chance >= OVERRULED_AT[basis if role else "noun"]:
+        is_finer = basis == "topic" and role and families[role].tech and families[guessed].tech
+        if not is_finer:  # ESCO cannot tell most technology families apart
+            return Found(guessed, title, "classifier")
     return Found(role, title) if role else None
 
 
@@ -86,14 +110,8 @@ def _is_about_technology(body: Scan) -> bool:
 @lru_cache(maxsize=16384)
 def _readings(title: str, rules: TitleRules) -> _Readings:
     folded = fold_title(title)
-    readings = _read(folded, rules)
-    if readings.other is None and (split := rules.role_terms.split_compounds(folded)) != folded:
-        return _Readings(*(whole or part for whole, part in zip(readings, _read(split, rules), strict=True)))
-    return readings
-
-
-def _read(folded: str, rules: TitleRules) -> _Readings:
     clues = [clue for clue in rules.role_terms.find(folded) if clue.meaning[1] != NOTHING]
+    is_users = any(clue.meaning in rules.user_meanings for clue in clues)
     heads = [clue for clue in clues if clue.meaning[0] == "head"]
     clues = [clue for clue in clues if clue.meaning[0] != "head"]
     head_clue = min(heads, key=lambda clue: rules.head_rank[clue.meaning[1]], default=None)
@@ -104,13 +122,16 @@ def _read(folded: str, rules: TitleRules) -> _Readings:
         # In "Software Engineer, Driver Tools" the name is only the team's subject.
         if head.vague or not head_clue or BREAK not in folded[head_clue.end : name.start]:
             role = name.meaning[1]
-            return _Readings(role, role, role)
+            return _Readings(role, role, role, "job")
 
     if head_clue and head.specialities:
         clues = _without_team(clues, head, folded.find(BREAK, head_clue.end))
     in_tech = _by_topic(clues, head, rules, "tech")
+    has_topic = any(_STRENGTH[clue.meaning[0]] == 0 for clue in clues)
+    knows_job = is_users or (has_topic and title.isascii()) or (head_clue and (has_topic or not head.broad))
+    basis: Basis = "job" if knows_job else "topic" if has_topic or (head_clue and clues) else "noun"
     if head.is_tech_sign or any(kind != "doubtful" and rules.families[key].tech for _, _, (kind, key) in clues):
-        return _Readings(in_tech, in_tech, in_tech)
+        return _Readings(in_tech, in_tech, in_tech, basis)
     silent = _by_topic(clues, head, rules, "silent")
     if (
         silent in (None, head.role)
@@ -118,7 +139,7 @@ def _read(folded: str, rules: TitleRules) -> _Readings:
         and [c for c in clues if c.meaning[0] == "doubtful"]
     ):
         silent = in_tech  # "Integration Engineer", with nothing that points elsewhere
-    return _Readings(in_tech, _by_topic(clues, head, rules, "other"), silent)
+    return _Readings(in_tech, _by_topic(clues, head, rules, "other"), silent, basis)
 
 
 _NO_HEAD = Head(vague=True)

@@ -43,6 +43,7 @@ class Head(Struct, forbid_unknown_fields=True):
     becomes: dict[str, str] = {}
     specialities: list[str] = []
     vague: bool = False
+    broad: bool = False
     is_tech_sign: bool = False
 
 
@@ -68,6 +69,7 @@ class TitleRules:
         self.family_rank = {name: rank for rank, name in enumerate(self.families)}
         self.head_rank = {name: rank for rank, name in enumerate(self.heads)}
         self.role_terms = TitleTerms(_overridden(list(_role_terms(ours)), list(_role_terms(theirs))))
+        self.user_meanings = {meaning for _, meaning in _role_terms(theirs)}
         self.level_terms = TitleTerms(_overridden(list(_level_terms(ours)), list(_level_terms(theirs))))
 
 

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from functools import cached_property
 from itertools import count
 from typing import Generic, NamedTuple, TypeVar
 
@@ -16,9 +15,6 @@ BREAK = "|"
 _UNSPACED = "\u1200"  # from here on (Ethiopic, Japanese, Chinese) a term may stand anywhere in a word
 _ENDINGS = frozenset(_WORDS["inflections"])
 _SHORTEST_INFLECTED = 4
-_SHORTEST_PART = 6  # of a compound
-_LONGEST_WORD = 50
-_INFLECTION = re.compile(r"(?:in|en|s)$")
 _GENDER = _WORDS.regex(r"(?<=[a-z])(?:[/*:_·]-?|\s?\(-?){gender_endings}\b\)?")
 _TOKEN = re.compile(r"\.net\b|[a-z0-9]+(?:\+\+|#)?|[,;:|()\[\]–—]|\s-|-\s|[^\W\x00-\x7f]+")
 _BREAKS = dict.fromkeys([*",;:()[]–—", " -", "- "], BREAK)
@@ -61,27 +57,6 @@ class TitleTerms(Generic[T]):
             for term, _ in self._entries
         ]
         self._phrases = Phrases(zip(patterns, count()), overlapping=True)
-
-    @cached_property
-    def _words(self) -> frozenset[str]:
-        words = (term.strip("*") for term, _ in self._entries)
-        return frozenset(word for word in words if len(word) >= _SHORTEST_PART and " " not in word)
-
-    def split_compounds(self, folded: str) -> str:
-        """Set apart a term that ends or starts a word: "sportreporter" becomes "sport reporter"."""
-        return " ".join(map(self._split, folded.split(" ")))
-
-    def _split(self, word: str) -> str:
-        if word in self._words or len(word) > _LONGEST_WORD:
-            return word
-        stem = _INFLECTION.sub("", word)
-        for cut in range(3, len(word) - _SHORTEST_PART + 1):
-            if word[cut:] in self._words or (len(stem) - cut >= _SHORTEST_PART and stem[cut:] in self._words):
-                return f"{word[:cut]} {word[cut:]}"
-        for cut in range(len(word) - 4, _SHORTEST_PART - 1, -1):
-            if word[:cut] in self._words:
-                return f"{word[:cut]} {word[cut:]}"
-        return word
 
     def find(self, folded: str) -> list[TermMatch[T]]:
         """Return the matches in a folded title from left to right, without those inside a longer one."""

@@ -5,6 +5,7 @@ from html import escape, unescape
 from typing import Any
 from urllib.parse import urlsplit
 
+from jobextract.extract.feeds import as_list
 from jobextract.normalise.job_posting_parts import areas, first, pay, place_among, places, text, texts
 from jobextract.normalise.place.hints import gather
 from jobextract.normalise.url import address_key, canonical_url
@@ -59,6 +60,7 @@ def read_job_posting(ad: Fields) -> Posting:
         salary=stated_pay or estimate,
         salary_is_estimate=bool(estimate and not stated_pay),
         employment_type=texts(ad.get("employmentType")),
+        occupation=_occupation(ad.get("occupationalCategory")),
         seniority=text(ad.get("_seniority")),
         experience=_experience(ad.get("experienceRequirements")),
         education=_education(ad.get("educationRequirements")),
@@ -72,6 +74,17 @@ def read_job_posting(ad: Fields) -> Posting:
     if "_address" in ad.data:
         posting.identity = _identity(posting, is_shared=bool(ad.get("_shared_address")))
     return posting
+
+
+def _occupation(value: Any) -> str | None:
+    """Return the stated categories as text, a `CategoryCode` as its scheme's name and then its code."""
+    stated = [
+        " ".join([*texts(one.get("inCodeSet")), *texts(one.get("codeValue") or one)])
+        if isinstance(one, dict)
+        else text(one)
+        for one in as_list(value)
+    ]
+    return ", ".join(filter(None, stated)) or None
 
 
 def _identity(posting: Posting, is_shared: bool) -> str:

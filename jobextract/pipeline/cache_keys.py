@@ -21,6 +21,7 @@ STAGE_CODE = {
         "schema",
         "lexicon",
         "formats",
+        "classifier",
         "workspace",
         "extract",
         "source",

@@ -45,6 +45,9 @@ FACTS = {
         WHEN salary_is_estimate THEN 'estimate'
         WHEN salary_min IS NULL OR salary_max IS NULL THEN 'one_sided'
         ELSE 'stated' END""",
+    "isco_groups": "[left(isco_code, digits) FOR digits IN [1, 2, 3, 4] IF digits <= len(isco_code)]",
+    "isco_major": "left(isco_code, 1)",
+    "isco_unit": "CASE WHEN len(isco_code) = 4 THEN isco_code END",
     "day": _DAY,
     "found_at": "coalesce(first_seen, posted_at::TIMESTAMPTZ)",
     "month": f"strftime({_DAY}, '%Y-%m')",
@@ -69,7 +72,7 @@ FACTS = {
 LISTS = frozenset(
     {"sources", "employment_types", "remote_countries", "skills", "skills_optional", "languages_required"}
     | {"soft_skills", "soft_skill_categories", "benefits", "benefit_categories", "licences"}
-    | {"feeds", "languages_named", "cefr_levels", "language_levels", "languages_needed", "personas"}
+    | {"feeds", "languages_named", "cefr_levels", "language_levels", "languages_needed", "personas", "isco_groups"}
 )
 
 # What only an ad's text can tell. Silence there is an answer, so a share divides by the jobs that have this fact.

@@ -26,6 +26,9 @@ class Filters(TypedDict, total=False):
     """The keywords that choose jobs. A job must pass all of them, and an unknown value passes none."""
 
     role: Of[Values, Filter("role", "any", "Only these roles: backend, data scientist.")]
+    isco: Of[Values, Filter("isco_groups", "any", "Only these ISCO-08 groups, at any level: 2512, 25.")]
+    esco: Of[Values, Filter("esco_code", "any", "Only these ESCO occupations: 2512.4.")]
+    soc: Of[Values, Filter("soc_code", "any", "Only these US SOC occupations: 15-1252.")]
     skills: Of[Values, Filter("skills", "all", "Only jobs that name all these skills: SQL, k8s.")]
     country: Of[Values, Filter("country", "any", "Only these countries: DE, Austria.")]
     region: Of[Values, Filter("region", "any", "Only these states, provinces or regions.")]

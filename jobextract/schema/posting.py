@@ -71,6 +71,7 @@ class Posting(Struct, kw_only=True):
     salary_is_estimate: bool = False
     employment_type: Labels = None
 
+    occupation: str | None = None  # an official code after its scheme's name: "ISCO-08 2512", "SOC 15-1252"
     seniority: str | None = None
     experience: str | None = None
     education: str | None = None

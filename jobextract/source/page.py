@@ -22,7 +22,7 @@ SCHEME_AND_WWW = re.compile(r"^(?:https?://)?(?:www\d?\.)?", re.I)
 # schema.org's bookkeeping, and its properties that have no column.
 UNUSED_PROPERTIES = (
     *("@context", "@type", "@id", "type", "id", "name", "url", "sameAs", "image", "inLanguage", "mainEntityOfPage"),
-    *("directApply", "dateModified", "occupationalCategory", "workHours", "totalJobOpenings", "employerOverview"),
+    *("directApply", "dateModified", "workHours", "totalJobOpenings", "employerOverview"),
     *("applicationContact", "potentialAction", "jobImmediateStart", "jobStartDate", "experienceInPlaceOfEducation"),
 )
 

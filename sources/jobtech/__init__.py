@@ -42,7 +42,7 @@ class JobTech(BoardSource):
     volatile_fields = ("relevance",)
     ignored_fields = (
         *("application_contacts", "relevance", "external_id", "original_id", "label", "source_type", "timestamp"),
-        *("occupation", "occupation_group", "occupation_field", "nice_to_have", "number_of_vacancies", "access"),
+        *("occupation", "occupation_field", "nice_to_have", "number_of_vacancies", "access"),
         *("salary_type", "scope_of_work", "experience_required", "access_to_own_car", "last_publication_date"),
         *("driving_license", "driving_license_required", "removed", "removed_date"),
     )
@@ -80,6 +80,7 @@ class JobTech(BoardSource):
         formatted = ad.get("description.text_formatted") or ""
         types = [TYPES.get(ad.get(f"{key}.concept_id")) for key in ("working_hours_type", "employment_type")]
         has_end = ad.get("duration.concept_id") not in (None, PERMANENT)
+        ssyk = ad.get("occupation_group.legacy_ams_taxonomy_id")
         return Posting(
             source_id=ad.require("id"),
             url=ad.get("webpage_url"),
@@ -102,6 +103,7 @@ class JobTech(BoardSource):
             work_mode=MODES.get(ad.get("workplace_model.concept_id")),
             salary=None if pay == "Undefined" else pay,
             employment_type=[*types, "temporary" if has_end else None],
+            occupation=ssyk and f"SSYK {ssyk}",
             skills=[skill.get("label") for skill in ad.get("must_have.skills") or []],
             country_hint="SE",
         )

@@ -7,7 +7,7 @@ import pytest
 from openpyxl import Workbook
 
 from jobextract.derive import list_roles
-from jobextract.reference import Wages, list_references, role_wages
+from jobextract.reference import Wages, list_references, occupation_wages, role_wages
 from jobextract.reference.catalogue import REFERENCES
 from jobextract.reference.contents import read_contents
 from jobextract.reference.wages import soc_codes
@@ -225,7 +225,7 @@ def test_wages_for_a_role(workspace, server, download):
     server.on("/oes/r/oesm24nat.zip", zipped("oesm24nat/national_M2024_dl.xlsx", workbook(WAGES)))
     download("bls-oews")
     wages = Wages("Software Developers", "15-1252", 2024, 70_000, 90_000, 120_000, 160_000, None)
-    assert role_wages(workspace.store, "backend") == wages
+    assert role_wages(workspace.store, "backend") == occupation_wages(workspace.store, "15-1252") == wages
     assert [role_wages(workspace.store, role) for role in ("nursing", "policy", None)] == [None] * 3
 
 

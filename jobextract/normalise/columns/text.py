@@ -35,6 +35,7 @@ def fill_lines(row: Row, posting: Posting) -> None:
     row.company_size = _line(posting.company_size)
     row.company_stage = _line(posting.company_stage)
 
+    row.occupation_raw = _line(posting.occupation)
     row.seniority_raw = _line(posting.seniority)
     row.experience_raw = _passage(posting.experience)
     row.education_raw = _passage(posting.education)

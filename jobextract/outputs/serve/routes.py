@@ -87,7 +87,7 @@ def get_company_signals(id: str, params: Annotated[SignalsParams, Query()], snap
 
 @router.get("/salaries/benchmark", responses=responses("Benchmark"))
 def get_salary_benchmark(params: Annotated[FilterParams, Query()], snapshot: Current) -> Response:
-    """Get percentiles of stated yearly pay in one currency. For one role, `bls` has US wages if they are loaded."""
+    """Get percentiles of stated yearly pay in one currency. For one occupation, `bls` has US wages if loaded."""
     filters, unmatched = snapshot.read_filters(params.filters())
     with snapshot.cursor() as database:
         benchmark = salary_benchmark(database.table("facts"), filters, snapshot.store)

@@ -137,7 +137,7 @@ def fits(column: Column, meaning: Meaning) -> bool:
         return is_share(column)
     if field in ("remote", "hybrid", "salary_is_estimate"):
         return is_flag(column)
-    if field in ("id", "requisition_id", "postcode", "company_size", "salary_min", "salary_max"):
+    if field in ("id", "requisition_id", "occupation", "postcode", "company_size", "salary_min", "salary_max"):
         return True
     if field in ("salary", "experience"):
         return not is_flag(column) or set(column.values) <= {"0", "1"}

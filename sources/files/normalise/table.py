@@ -64,6 +64,8 @@ class Table:
         self.pay = PayReader(self.reader, choices, profile, options.get("pay_is_estimate"), self.country)
         self.context = with_pay(context, self.pay.amounts)
         self.text_fields = [field for field in TEXT_FIELDS if field in choices]
+        is_export = any(column.name == "occupation_confidence" for column in profile.columns)  # of our model's codes
+        self.scheme = None if is_export else next(iter(self.reader.names.get("occupation", ())), None)
         self.has_mode_marks = "hybrid" in choices or "remote_share" in choices
         self.counts_months = any(choice.meaning.unit for choice in choices.get("experience", [])[:1])
         self.day_first = profile.day_first
@@ -112,6 +114,8 @@ class Table:
             posting.experience += " months"
         if posting.seniority:
             posting.seniority = LEVELS.get(posting.seniority, posting.seniority)
+        if self.scheme and (code := reader.text(cells, "occupation")):
+            posting.occupation = f"{self.scheme}: {code}"
         posting.remote_in = reader.texts(cells, "remote_in")
         posting.employment_type = [_type_label(label) for label in reader.texts(cells, "employment_type")]
         posting.skills = reader.texts(own, "skills")

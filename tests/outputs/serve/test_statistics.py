@@ -165,4 +165,6 @@ def test_bls_wages_stand_beside_a_role(tmp_path, ads_file):
         workspace.reference_load("bls-oews", tmp_path / "wages.csv")
         benchmark = api.ok("/v1/salaries/benchmark", role="backend")["data"]
         assert (benchmark["bls"]["p50"], benchmark["bls"]["p90"], benchmark["p50"]) == (12, None, None)
+        for occupation in ({"soc": "15-1252"}, {"isco": "25"}):
+            assert api.ok("/v1/salaries/benchmark", **occupation)["data"]["bls"] == benchmark["bls"]
         assert api.ok("/v1/salaries/benchmark", role="backend,sales")["data"]["bls"] is None

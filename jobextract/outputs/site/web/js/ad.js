@@ -69,6 +69,7 @@ function adFacts(job, ad) {
   const known = {
     Pay: payText(job),
     Role: named("role"),
+    Occupation: labelsOf("isco_groups", job).at(-1),
     Employment: named("employment_types"),
     Experience: least != null && (most > least ? `${least}–${most} years` : plural(least, "year")),
     Education: named("education"),

@@ -3,7 +3,7 @@
 
 const MENU = {
   "": ["overview", "jobs"],
-  Market: ["skills", "salary", "location", "remote", "seniority", "benefits", "languages", "education", "companies"],
+  Market: "occupations skills salary location remote seniority benefits languages education companies".split(" "),
   Explore: ["roles", "cities", "personas", "my-skills", "estimator", "without-language", "pairs", "compare"],
   ...(facts.health && { Operations: ["health"] }),
 };
@@ -80,7 +80,8 @@ function start() {
     facts.newest && `newest ad ${day(facts.newest)}`,
     "made with jobextract",
   ]);
-  fill(byId("footer"), el("span", about), el("span", "Places: GeoNames (CC BY 4.0) · Map: GSHHG · ", feed));
+  const credits = "Places: GeoNames (CC BY 4.0) · Map: GSHHG · Occupations: ESCO and O*NET (CC BY 4.0) · ";
+  fill(byId("footer"), el("span", about), el("span", credits, feed));
   byId("menu").onclick = ({ currentTarget: menu }) =>
     menu.setAttribute("aria-expanded", menu.getAttribute("aria-expanded") !== "true");
   byId("ad").onclose = () => param("job") && !byId("ad").open && go({ job: null });

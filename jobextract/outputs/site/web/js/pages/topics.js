@@ -48,6 +48,11 @@ topic(
   ],
 );
 
+topic("occupations", "Occupations", "Jobs by official code, which a model reads from each title.", (selection) => [
+  topTile("Top occupation", "isco_unit", selection),
+  distinctTile("Different occupations", "isco_unit", selection),
+]);
+
 topic("location", "Location", "Where the jobs are. A job in several places counts at its first.", (selection) => [
   distinctTile("Countries", "country", selection),
   distinctTile("Cities", "city", selection),
