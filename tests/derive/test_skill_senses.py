@@ -21,6 +21,7 @@ def skills(text, folder=None):
         ("You run Terraform on GCP.", ["Terraform", "Google Cloud"]),
         ("Experience with wound care and EMR", ["Wound care", "Electronic health records"]),
         ("You know Kotlin, for one of our logistics and supply chain clients.", ["Kotlin"]),
+        (FILLER + "You do performance analysis and upselling.", ["Upselling"]),
         ("You know GCP.", ["Google Cloud"]),
         (FILLER + "You plan the gallery's programming and its fundraising.", ["Fundraising"]),
         (FILLER + "You enjoy programming in Kotlin.", ["Programming", "Kotlin"]),
