@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from datetime import timedelta
 from pathlib import Path
@@ -261,24 +261,31 @@ class Workspace:
     def add(
         self,
         *addresses: StrPath,
+        sponsors: str | None = None,
+        choose: Callable[[str, Sequence[str]], Iterable[int]] | None = None,
         discover: str | None = None,
         limit: int | None = None,
         dry_run: bool = False,
         **crawl: Unpack[CrawlKeywords],
     ) -> Json:
-        """Add employers' careers addresses, or files of them, to jobextract.toml.
+        """Add employers to jobextract.toml, by their names, their careers addresses or files of addresses.
 
+        `sponsors` names a register, all of whose employers in the directory of boards are added. For a name with
+        several boards, `choose(name, boards)` returns the positions of those to add; without it that is a problem.
         `discover` names a source whose boards to look for in Common Crawl, up to `limit` new ones. Returns the lists
         `added`, `already` and `problems`.
         """
         from jobextract.discover import add
+        from jobextract.reference.directory import Directory
 
-        return add(self.store, *addresses, discover=discover, limit=limit, dry_run=dry_run, **crawl)
+        directory = Directory(self.store, dict(crawl), keeps=not dry_run)
+        options: Json = {"sponsors": sponsors, "choose": choose, "discover": discover, "limit": limit, **crawl}
+        return add(self.store, *addresses, directory=directory, dry_run=dry_run, **options)
 
     def reference_download(
         self, name: str, *, years: list[int] | None = None, force: bool = False, **network: Unpack[NetworkKeywords]
     ) -> Json:
-        """Download a sponsor register, a wage table or the euro rates, then merge.
+        """Download a sponsor register, a wage table, the euro rates or the directory of boards, then merge.
 
         `years` are the fiscal years for `us-h1b`. With `force`, a much shorter copy may replace the saved one.
         """

@@ -1,3 +1,5 @@
+import sys
+from collections.abc import Sequence
 from typing import Any
 
 import click
@@ -8,23 +10,30 @@ from jobextract.util.progress import log
 
 
 @click.command()
-@click.argument("addresses", nargs=-1, metavar="[URL | FILE]...")
+@click.argument("addresses", nargs=-1, metavar="[NAME | URL | FILE]...")
+@click.option(
+    "--sponsors", metavar="REGISTER", help="Add every employer in the directory that is on this register: nl-ind."
+)
 @click.option("--discover", metavar="SOURCE", help="Add this system's boards that Common Crawl's index has.")
 @click.option(
     "--crawls", metavar="WHICH", help="With --discover: an id, dates or 'latest 3'.  [default: the newest with boards]"
 )
 @click.option("--limit", type=click.IntRange(1), metavar="N", help="With --discover: stop at so many new boards.")
 @click.option("--index-url", metavar="URL", help="With --discover: ask this index server instead.")
-@click.option("--base-url", metavar="URL", help="With --discover: ask this data host instead.")
+@click.option("--base-url", metavar="URL", help="A mirror of the directory, or with --discover of the data host.")
 @click.option("--dry-run", is_flag=True, help="Print what would be added and change nothing.")
 @json_option
 def add(addresses: tuple[str, ...], as_json: bool, **options: Any) -> None:
-    """Add employers to jobextract.toml, by the addresses of their careers pages.
+    """Add employers to jobextract.toml, by their names or the addresses of their careers pages.
+
+    A name is looked up in a public directory of boards, which is downloaded if it is missing.
 
     The system and board are recognised from the address, or from the page behind it. Any other site becomes a
     `careers` target. A file may be a list, a CSV or Excel table, or a browser's bookmarks.
     """
-    result = current_workspace().add(*addresses, **given(options))
+
+    choose = _ask if sys.stdin.isatty() and not as_json else None
+    result = current_workspace().add(*addresses, choose=choose, **given(options))
     verb = "would add" if options["dry_run"] else "added"
     if as_json:
         echo_json(result)
@@ -34,3 +43,14 @@ def add(addresses: tuple[str, ...], as_json: bool, **options: Any) -> None:
     if result["added"] and not options["dry_run"]:
         log.info("%s added to jobextract.toml. `jobextract run` fetches the ads.", f"{len(result['added']):,}")
     exit_on(result["problems"])
+
+
+def _ask(name: str, boards: Sequence[str]) -> list[int]:
+    def positions(answer: str) -> list[int]:
+        numbers = [click.IntRange(0, len(boards))(word) for word in answer.replace(",", " ").split()]
+        return [number - 1 for number in numbers if number]
+
+    echo_table(enumerate(boards, 1))
+    question, every = f"Which are {name}? Numbers, or 0 for none", " ".join(map(str, range(1, len(boards) + 1)))
+    chosen: list[int] = click.prompt(question, default=every, value_proc=positions, err=True)
+    return chosen

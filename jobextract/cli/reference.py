@@ -10,9 +10,9 @@ force_option = click.option("--force", is_flag=True, help="Replace the kept copy
 
 @click.group()
 def reference() -> None:
-    """Keep sponsor registers, wage tables and exchange rates.
+    """Keep sponsor registers, wage tables, exchange rates and the directory of boards.
 
-    NAME is nl-ind, uk-sponsors, us-h1b, bls-oews or ecb.
+    NAME is nl-ind, uk-sponsors, us-h1b, bls-oews, ecb or boards.
     """
 
 

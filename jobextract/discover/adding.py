@@ -1,4 +1,4 @@
-"""Decides which target each URL stands for, and adds each target once."""
+"""Decides which target each URL or name stands for, and adds each target once."""
 
 import os
 from collections import defaultdict
@@ -9,6 +9,7 @@ from typing import Any
 
 from jobextract.discover.config_file import add_targets
 from jobextract.discover.crawl import crawled_boards
+from jobextract.discover.names import Choose, Directory, boards_named, is_name, readable
 from jobextract.discover.systems import CAREERS, Systems, Target
 from jobextract.discover.typed_urls import addresses_in, typed_address
 from jobextract.download.failures import DownloadError, NotAllowed, StatusError
@@ -20,6 +21,7 @@ from jobextract.schema.settings import checked
 from jobextract.source import Json, NetworkSettings
 from jobextract.util.errors import JobextractError, UsageError, explain
 from jobextract.util.progress import log, progress_bar
+from jobextract.util.wording import some
 from jobextract.workspace.lock import check_format, locked
 from jobextract.workspace.store import Store
 
@@ -30,19 +32,27 @@ PAGE_POLICY = Policy(robots=True, retries=1, timeout=20)
 def add(
     store: Store,
     *addresses: str | os.PathLike[str],
+    directory: Directory,
+    choose: Choose | None = None,
+    sponsors: str | None = None,
     discover: str | None = None,
     limit: int | None = None,
     dry_run: bool = False,
     **crawl: Any,
 ) -> Json:
     """Follow the addresses. Return `added`, `already` (each of `source`, `target`, `address`) and `problems`."""
-    if not addresses and not discover:
-        raise UsageError("Give a careers address, a file of them, or --discover SOURCE.")
-    if not discover and (crawl or limit):
-        raise UsageError(f"--{next(iter(crawl), 'limit').replace('_', '-')} goes with --discover SOURCE.")
+    if not (addresses or discover or sponsors):
+        raise UsageError("Give an employer's name or careers address, a file of addresses, --sponsors or --discover.")
+    misplaced = [key for key in crawl if key not in NetworkSettings.__struct_fields__] + ["limit"] * bool(limit)
+    if misplaced and not discover:
+        raise UsageError(f"--{misplaced[0].replace('_', '-')} goes with --discover SOURCE.")
     check_format(store)
     search = _Search(Config(store))
     search.recognise([url for given in addresses for url in search.read(os.fspath(given))])
+    search.look_up(directory, choose)
+    if sponsors:
+        boards = readable(directory.on_register(sponsors), search.systems)
+        search.found += [(target, board.url) for target, board in boards.items()]
     if discover:
         search.discover(discover, limit, crawl)
     if dry_run or not search.found:
@@ -75,6 +85,7 @@ class _Search:
         self.known = _configured(config, self.systems)
         self.found: list[tuple[Target, str | None]] = []  # with the address that led to it
         self.problems: list[str] = []
+        self._names: list[str] = []
         self._secrets = Secrets()
 
     def fail(self, problem: str) -> None:
@@ -91,8 +102,22 @@ class _Search:
             return []
         if url := typed_address(given):
             return [url]
-        self.fail(f"{given[:200]!r} is neither a file nor a web address, such as https://jobs.lever.co/acme.")
+        if is_name(given):
+            self._names.append(given)
+        else:
+            self.fail(f"{given[:200]!r} is neither a file nor a web address, such as https://jobs.lever.co/acme.")
         return []
+
+    def look_up(self, directory: Directory, choose: Choose | None) -> None:
+        for name in dict.fromkeys(self._names):
+            try:
+                boards = boards_named(name, directory, self.systems, choose)
+                self.found += [(target, board.url) for target, board in boards.items()]
+            except DownloadError as error:
+                self.fail(f"{some(self._names)}: the directory of boards could not be fetched. {error}")
+                return
+            except JobextractError as error:
+                self.fail(str(error))
 
     def recognise(self, urls: Sequence[str]) -> None:
         found: dict[str, list[Target]] = {}

@@ -22,6 +22,11 @@ class PastListings:
     def accepted_ids(self) -> set[str]:
         return self._ids(self.state.accepted)
 
+    @property
+    def is_gone(self) -> bool:
+        """Return True if the board was not found in so many runs that this is no longer news."""
+        return self.state.not_found >= RUNS_TO_CONFIRM_404
+
     def judge(self, pages: list[str], listed: set[str]) -> tuple[ListingSummary, str]:
         """Return the summary of a whole listing and, if it must not close anything yet, the reason."""
         if self.state.held is None and set(pages) == {page.digest for page in self.state.accepted}:
@@ -35,12 +40,12 @@ class PastListings:
         return ListingSummary(False, pages, held=True), f"{reason} None is closed until the next run agrees."
 
     def judge_404(self) -> tuple[ListingSummary | None, str]:
-        """Return the summary for a board that answers 404 or 410, if it had ads, and what to tell the user."""
-        if self.state.not_found >= RUNS_TO_CONFIRM_404:
-            return None, "Its jobs are closed."
-        if not self.state.accepted:
-            return None, ""
+        """Return the summary for a board that answers 404 or 410, and what to tell the user."""
         times = self.state.not_found + 1
+        if self.is_gone or not (self.state.accepted or self._source.lists_all):
+            return None, ""
+        if not self.state.accepted:
+            return ListingSummary(False, [], not_found=times), ""
         if times < RUNS_TO_CONFIRM_404:
             return ListingSummary(False, [], not_found=times), f"Its jobs close after {RUNS_TO_CONFIRM_404} such runs."
         return ListingSummary(True, [], not_found=times), "Its jobs are now closed."

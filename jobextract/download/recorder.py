@@ -147,7 +147,7 @@ class Recorder:
         try:
             response = replace(self.transport.get(url, **options), role="other")
         except StatusError as error:
-            self._is_not_found |= error.status in GONE_STATUSES
+            self._is_not_found |= self._means_no_board(error)
             raise
         check_shape(self.source, response, lambda _: read(response), self._secrets)
         return read(response)
@@ -181,6 +181,10 @@ class Recorder:
         count = len(self._details.listed or self._details.asked_for)
         return count if (tells or count) and not self._failed else None
 
+    def is_still_gone(self) -> bool:
+        """Return True if the board was not found, as in the last few runs. That is no longer a failure."""
+        return self._is_not_found and not self._has_listing and self._past.is_gone
+
     def settle_gone_ads(self) -> None:
         """Judge the details that answered 404. `download_targets` calls this, and then `finish`."""
         if not self._details.settle_gone_ads():
@@ -211,7 +215,7 @@ class Recorder:
         except DownloadError as error:
             self._failed |= role != "other" and not is_detail and not isinstance(error, TooLarge)
             if role == "listing" and isinstance(error, StatusError):
-                self._is_not_found |= error.status in (*GONE_STATUSES, *self.source.no_board_statuses)
+                self._is_not_found |= self._means_no_board(error)
             raise
         if about:
             old = self._history.read(self._saved[key]) if key in self._saved else None
@@ -226,6 +230,9 @@ class Recorder:
             self._details.listed.update(map(str, ids))
             self._notice_repeat(response, ids)
         return response
+
+    def _means_no_board(self, error: StatusError) -> bool:
+        return error.status in (*GONE_STATUSES, *self.source.no_board_statuses)
 
     def _fetch(self, method: str, url: str, options: Options, saved: Page | None) -> Response:
         if saved and saved.conditions:

@@ -42,6 +42,10 @@ def download_targets(
             error = _attempt(source, http, target)
             verdict = http.finish(failed=error is not None)
             archive.report.targets.append(http.target)
+            if http.is_still_gone():
+                archive.report.gone.append(http.target)
+                advance(1)
+                return
             if isinstance(error, Stopped):
                 stopped[str(error)].append(http.target)
             elif error:
@@ -64,6 +68,8 @@ def download_targets(
 
         run_all(download, targets, workers)
 
+    if gone := archive.report.gone:
+        log.warning("%s: not found for several runs, and so no longer a failure: %s", source.name, some(gone))
     archive.report.problems += [line for lines in problems.values() for line in lines]
     archive.report.problems += [f"{some(names)}: {cause}" for cause, names in stopped.items()]
     return archive.report

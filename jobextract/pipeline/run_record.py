@@ -35,6 +35,7 @@ class SourceHealth(Struct, kw_only=True):
     partial: list[str] = []  # a target and the cause
     emptied: list[str] = []  # boards that had ads and now list none
     held: list[str] = []  # boards that lost so many ads that none is closed until the next run agrees
+    gone: list[str] = []  # boards that were not found for several runs
     degraded: list[str] = []  # a phrase for each sign
     errors: list[str] = []
     seconds: float = 0

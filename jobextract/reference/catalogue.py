@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from jobextract.util.errors import UsageError
 
-RATES = "ecb"
+RATES, BOARDS = "ecb", "boards"
 
 
 class Reference(NamedTuple):
@@ -59,6 +59,12 @@ REFERENCES = {
             "Euro exchange rates by day (ECB)",
             "https://www.ecb.europa.eu",
             "/stats/eurofxref/eurofxref-hist.zip",
+        ),
+        Reference(
+            BOARDS,
+            "Employers' boards by name (ats-scrapers)",
+            "https://storage.stapply.ai",
+            "/jobhive/v1/companies.csv",
         ),
     )
 }

@@ -1,4 +1,4 @@
-"""Reads the contents of each reference file: sponsors, wages or exchange rates."""
+"""Reads the contents of each reference file: sponsors, wages, exchange rates or boards."""
 
 import re
 from collections import Counter, defaultdict
@@ -40,7 +40,14 @@ class Wages(Struct, frozen=True):
     p90: int | None
 
 
+class Board(Struct, frozen=True, gc=False):
+    employer: str
+    system: str
+    url: str
+
+
 class Contents(Struct):
+    boards: list[Board] = []
     sponsors: list[Sponsor] = []
     wages: list[Wages] = []
     rate_days: list[str] = []
@@ -50,7 +57,7 @@ class Contents(Struct):
 
 def read_contents(name: str, data: bytes) -> Contents:
     contents = READERS[name](data)
-    if not (contents.sponsors or contents.wages or contents.rate_days):
+    if not (contents.sponsors or contents.wages or contents.rate_days or contents.boards):
         raise BadInput("empty_file", "its table has no entries. Check that it is the right file.")
     return contents
 
@@ -158,10 +165,19 @@ def _whole_number(cell: str) -> int | None:
     return int(re.sub(r"\D", "", found[1])) if found else None
 
 
+def _boards(data: bytes) -> Contents:
+    _, rows = find_rows(
+        data, {"name": NAME, "system": "ats|service", "url": "url"}, {"name": "name", "system": "ats", "url": "url"}
+    )
+    boards = (Board(_cell(row, "name"), _cell(row, "system"), _cell(row, "url")) for row in rows)
+    return Contents(boards=[board for board in boards if board.employer and board.url])
+
+
 READERS: dict[str, Callable[[bytes], Contents]] = {
     "nl-ind": _ind,
     "uk-sponsors": _uk,
     "us-h1b": _h1b,
     "bls-oews": _oews,
     "ecb": _ecb,
+    "boards": _boards,
 }

@@ -30,7 +30,7 @@ def download_reference(
     reference = reference_named(name)
     if years and not reference.years:
         raise UsageError(f"{name} has one current file, not one a year. Leave out --year.")
-    files = _fetched(reference, checked(network, NetworkSettings, name), years or [])
+    files = fetched(reference, checked(network, NetworkSettings, name), years or [])
     return _update(store, reference, files, force)
 
 
@@ -44,12 +44,12 @@ def refresh_rates(store: Store, mirror: str | None) -> None:
     today = last_published_day(datetime.now(UTC))
     try:
         if not any(last_published_day(copy.saved_at) == today for copy in _copies(store, RATES)):
-            _keep_all(store, RATES, _fetched(REFERENCES[RATES], settings, []), force=False)
+            _keep_all(store, RATES, fetched(REFERENCES[RATES], settings, []), force=False)
     except JobextractError as error:
         log.warning("The euro rates were not refreshed, so new ads get the last known ones. %s", error)
 
 
-def _fetched(reference: Reference, settings: NetworkSettings, years: list[int]) -> list[tuple[bytes, Copy]]:
+def fetched(reference: Reference, settings: NetworkSettings, years: list[int]) -> list[tuple[bytes, Copy]]:
     from jobextract.reference.fetching import fetch
 
     replies = fetch(reference, settings, years)
@@ -105,7 +105,7 @@ def _checked(reference: Reference, data: bytes, source: str, date: str | None) -
         source=source,
         date=contents.date if contents.rate_days else date or contents.date or date_in_name(file_name),
         saved_at=datetime.now(UTC).replace(microsecond=0),
-        entries=len(contents.sponsors or contents.wages or contents.rate_days),
+        entries=len(contents.sponsors or contents.wages or contents.rate_days or contents.boards),
         first_day=min(contents.rate_days, default=None),
         years=contents.years,
     )

@@ -48,6 +48,7 @@ class DownloadReport(Struct, kw_only=True):
     listed: dict[str, int] = {}  # by target that was listed to its end: the ads that it offers, new or not
     targets: list[str] = []  # all that were asked for, as the raw data spells them
     held: list[str] = []  # the targets that lost so many ads that none is closed yet
+    gone: list[str] = []  # the boards that were not found for several runs; no failure
     degraded: list[str] = []  # a phrase for each sign that the service is broken although it answers
 
 

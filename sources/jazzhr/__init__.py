@@ -1,6 +1,6 @@
 import re
 
-from jobextract.download.failures import DownloadError
+from jobextract.download.failures import StatusError
 from jobextract.extract.pages.loose_json import js_value
 from jobextract.source import Http, Json, Pages, Reply
 from jobextract.source.employer import SUBDOMAIN
@@ -13,6 +13,7 @@ class JazzHR(MarkupSource):
     name = vendor = "jazzhr"
     known_target = "restopros"
     default_base_url = "https://{target}.applytojob.com"
+    no_board_statuses = (302,)
     board_patterns = ("*.applytojob.com",)
     addresses = (r"{board}\.applytojob\.com",)
     board_name = SUBDOMAIN
@@ -24,7 +25,7 @@ class JazzHR(MarkupSource):
 
     def entries(self, reply: Reply) -> list[Json]:
         if b"JazzHR - Inactive Career Page" in reply.body:
-            raise DownloadError("this JazzHR account is closed. Look for the employer's new careers page.")
+            raise StatusError("this JazzHR account is closed. Look for the employer's new careers page.", 410)
         page = html(reply, "#jobs_table")
         organisation = js_value(text_in(page, 'script[type="application/ld+json"]') or "")
         employer = organisation.get("name") if isinstance(organisation, dict) else None

@@ -14,6 +14,7 @@ class Jobvite(MarkupSource):
     name = "jobvite"
     known_target = "barracuda-networks-inc"
     default_base_url = "https://jobs.jobvite.com"
+    no_board_statuses = (302,)
     board_patterns = ("jobs.jobvite.com/*",)
     addresses = (r"jobs\.jobvite\.com/(?:careers/)?+(?!__assets__){board}",)
     board_name = r"\w[\w-]{0,99}"

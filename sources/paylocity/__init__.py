@@ -1,7 +1,7 @@
 import re
 from urllib.parse import quote
 
-from jobextract.download.failures import DownloadError
+from jobextract.download.failures import StatusError
 from jobextract.extract.pages import script_object
 from jobextract.source import Fields, Http, Json, Pages, Posting, Reply
 from jobextract.source.employer import GUID
@@ -56,5 +56,5 @@ class Paylocity(MarkupSource):
 
 def _is_board(reply: Reply) -> bool:
     if "JobNotFound" in reply.url:
-        raise DownloadError("Paylocity has no such board. Check the address.")
+        raise StatusError("Paylocity has no such board. Check the address.", 404)
     return True

@@ -111,7 +111,7 @@ def test_any_other_site_is_a_careers_target(command, workspace, server):
     server.on("/jobs", "<h1>Work with us</h1>")
     server.on("/busy", Answer(status=503))
     paths = ("/jobs", "/typo", "/busy", "/barred", "/jobs?api_key=0123456789")
-    result = command("add", *(server.url + path for path in paths), "quennell", "missing.csv", LEVER)
+    result = command("add", *(server.url + path for path in paths), "lists/quennell", "missing.csv", LEVER)
     assert (result.exit_code, result.stderr.count("Error: "), result.stderr.count("Warning: ")) == (1, 5, 1)
     assert targets(workspace) == {"careers": [f"{server.url}/jobs", f"{server.url}/busy"], "lever": ["quennell"]}
     assert "0123456789" not in result.output

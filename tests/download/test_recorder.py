@@ -236,7 +236,7 @@ def test_a_failing_target_costs_no_other(server, other, raw):
     server.on("/good", listing(1))
     report = run(server, raw, "absent", "moved", "odd", "good")
     assert report.failed == [line.partition(":")[0] for line in report.problems] == ["absent", "moved", "odd"]
-    assert (wholes(raw), other.requests) == ([False, True], [])
+    assert (wholes(raw), other.requests) == ([False, False, True], [])
 
 
 def test_repeated_refusals_stop_the_source_with_one_line(server, raw):

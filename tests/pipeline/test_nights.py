@@ -7,6 +7,7 @@ import pytest
 
 from jobextract import JobextractError
 from jobextract.pipeline.health import webhook
+from jobextract.pipeline.health.digest import digest
 from jobextract.workspace.lock import writing
 from jobextract.workspace.raw import RawStore
 from tests.support.ads import ad, rows
@@ -149,11 +150,20 @@ def test_a_further_loss_needs_its_own_confirmation_even_without_the_cache(world)
 @pytest.mark.parametrize("system", ["greenhouse", "lever", "workday", "careers"])
 def test_a_board_that_keeps_answering_404_closes_and_may_return(world, system):
     alder, seen = world.add(system, "alder", 2), []
-    for status in (200, 404, 200, 404, 500, 404, 404, 404, 200):
+    for night, status in enumerate((200, 404, 200, 404, 500, 404, 404, 404, 200)):
         alder.status = status
-        assert bool(world.night().problems) == (status != 200)
+        assert bool(world.night().problems) == (status != 200 and night < 7)
         seen += set(world.statuses(alder))
     assert seen == ["open"] * 6 + ["closed"] * 2 + ["open"]
+
+
+@slow
+def test_a_board_that_never_answered_fails_three_runs_and_is_then_named_as_gone(world):
+    world.add("greenhouse", "elm", 1)
+    world.add("greenhouse", "alder", 1).status = 404
+    reports = [world.night() for _ in range(4)]
+    assert [report.health.outcome for report in reports] == ["failed"] * 3 + ["ok"]
+    assert digest(reports[-1].health).endswith("greenhouse: 1 gone (alder).")
 
 
 @slow

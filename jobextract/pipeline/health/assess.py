@@ -47,7 +47,7 @@ def assess(run: Run, record: RunRecord, baseline: Baseline, settings: NightlySet
 def _assess_download(done: DownloadReport, health: SourceHealth, before: SourceBaseline) -> None:
     health.fetched, health.unchanged, health.bytes = done.fetched, done.unchanged, done.size
     health.failed, health.partial = sorted(done.failed), sorted(done.partial)
-    health.held = sorted(done.held)
+    health.held, health.gone = sorted(done.held), sorted(done.gone)
     health.degraded += done.degraded
     if not done.listed:
         return

@@ -51,6 +51,8 @@ def _news(health: SourceHealth) -> Iterator[str]:
         yield f"{len(targets):,} cut short ({_short_list(targets)})"
     if health.held:
         yield f"{len(health.held):,} shrank, not yet closed ({_short_list(health.held)})"
+    if health.gone:
+        yield f"{len(health.gone):,} gone ({_short_list(health.gone)})"
     if health.emptied:
         yield f"{len(health.emptied):,} emptied ({_short_list(health.emptied)})"
 

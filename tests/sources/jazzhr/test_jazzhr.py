@@ -17,3 +17,4 @@ class TestJazzHR(SourceFaults):
     def test_a_closed_account_is_no_empty_board(self, server, visit):
         server.on("/apply/jobs", "<title>JazzHR - Inactive Career Page</title>")
         assert "account is closed" in visit().problems[0]
+        assert [visit().gone for _ in range(3)] == [[], [], ["acme"]]

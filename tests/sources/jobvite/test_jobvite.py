@@ -24,3 +24,4 @@ class TestJobvite(PagedFaults):
     def test_unknown_board(self, server, visit):
         server.on("/robots.txt", "")
         super().test_unknown_board(server, visit)
+        assert [visit().gone for _ in range(3)] == [[], [], ["acme"]]
