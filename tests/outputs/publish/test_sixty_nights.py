@@ -30,7 +30,7 @@ class Model:
         if self.employer.status != 200:
             self.not_found += self.employer.status == 404
             self.open = set() if self.not_found >= 3 else self.open
-            return True
+            return self.employer.status != 404 or self.not_found <= 3
         lost = self.open - listed.keys()
         is_mass_loss = bool(lost) and (not listed or (len(self.open) >= 10 and 2 * len(lost) > len(self.open)))
         self.is_held, self.not_found = is_mass_loss and not self.is_held, 0

@@ -46,3 +46,13 @@ class TestFranceTravail(PagedFaults):
     def test_a_wrong_key_says_how_to_get_one(self, server, visit):
         server.on("/token", Answer({"error": "invalid_client"}, 400))
         assert "francetravail.io" in visit().problems[0]
+
+    def test_ads_in_the_recorded_shape(self, server, visit, shared):
+        body = (shared / "services/boards/francetravail/search.json").read_bytes()
+        server.on(SEARCH, Answer(body, 206, {"Content-Range": "offres 0-1/2"}))
+        visit()
+        columns = ("company", "city", "salary_min", "salary_max", "salary_period", "experience_years_min")
+        assert [tuple(row[name] for name in columns) for row in visit.rows()] == [
+            ("EXEMPLE SAS", "Courbevoie", 30000, 40000, "year", 3),
+            (None, "Lyon", 17, 18.7, "hour", 0),
+        ]
