@@ -7,10 +7,10 @@ import sys
 import pytest
 
 FLOORS = {  # the score and the precision, in percent
-    "markup": (92, 0),
-    "structured-pages": (97, 0),
-    "plain-pages": (70, 0),
-    "stripped-pages": (89, 0),
+    "markup": (100, 0),
+    "structured-pages": (99, 0),
+    "plain-pages": (92, 0),
+    "stripped-pages": (99, 0),
     "tables": (100, 0),
     "world": (98, 99.5),
     "fields": (96, 0),

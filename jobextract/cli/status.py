@@ -57,6 +57,9 @@ def _source_lines(source: dict[str, Any]) -> list[tuple[str, object]]:
     for stage in ("extract", "normalise"):
         counts = dict(source[stage])
         lines.append((stage, Accounts(records=counts.pop("in"), **counts)))
+    if examples := source["possible_ads"]:
+        count = source["extract"]["set_aside"]["possible_ad"]
+        lines.append(("possible ads", f"{count:,} refused, such as {', '.join(examples)}; see `status --set-aside`"))
     if source["pending_shards"]:
         lines.append(("pending", f"{source['pending_shards']:,} shards; `jobextract merge` makes them"))
     if source["fill"]:

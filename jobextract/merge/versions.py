@@ -60,6 +60,7 @@ def dispensable_versions(store: Store, inputs: MergeInputs) -> set[tuple[str, in
             SELECT version FROM needed
             UNION SELECT min(version) FROM versions GROUP BY id, url_raw
             UNION SELECT arg_min(version, recency) FROM versions GROUP BY id
+            UNION SELECT version FROM versions WHERE id IN (SELECT id FROM versions WHERE noticed_at IS NOT NULL)
         ))
     """
     with open_versions(store, inputs, 1) as (database, _):

@@ -7,9 +7,9 @@ from urllib.parse import urlsplit
 
 from jobextract.extract.feeds import as_list
 from jobextract.normalise.job_posting_parts import areas, first, pay, place_among, places, text, texts
-from jobextract.normalise.place.hints import gather
+from jobextract.normalise.place.hints import gather, url_country
 from jobextract.normalise.url import address_key, canonical_url
-from jobextract.schema import Fields, Posting
+from jobextract.schema import Context, Fields, Found, Posting
 
 # Properties that some sites keep apart from the description, and the heading that each gets in it.
 SECTIONS = {
@@ -28,8 +28,11 @@ FIELD_OF = {
     "jobLocationType": "work_mode",
     "baseSalary": "salary",
     "employmentType": "employment_type",
+    "_closed": "closed_notice",
 }
 MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>")
+WRITTEN_BREAK = re.compile(r"(?<![\\'`])(?:\\r)?\\n")
+IN_PATH = re.compile(r"\b[A-Z]:\\")
 NOT_PLAIN = re.compile(r"<[^<>]*>?|&lt;.*?(?:&gt;|$)|&#?\w+;|[\n&'\"•*]")
 
 
@@ -66,11 +69,14 @@ def read_job_posting(ad: Fields) -> Posting:
         education=_education(ad.get("educationRequirements")),
         languages=text(ad.get("_languages")),
         skills=texts(ad.get("skills")),
+        closed_notice=text(ad.get("_closed")),
         country_hint=_market(url),
         tier=ad.get("_tier"),
         tiers={FIELD_OF[key]: tier for key, tier in (ad.get("_tiers") or {}).items() if key in FIELD_OF},
     )
-    _read_subheadings(posting, ad.get("_subheadings") or [])
+    _read_subheadings(posting, ad.get("_subheadings") or [], ad.get("_places") or [])
+    if posting.tier == "visible" and not posting.location and (country := url_country(url)):
+        posting.context = Context(country=Found(country, "the country of the site's domain"))
     if "_address" in ad.data:
         posting.identity = _identity(posting, is_shared=bool(ad.get("_shared_address")))
     return posting
@@ -111,6 +117,8 @@ def _identifier(value: Any, company: str | None, employer: dict[str, Any]) -> st
 
 def _description(ad: Fields) -> str | None:
     whole = "\n\n".join(texts(ad.get("description")))
+    if "\\n" in whole and not IN_PATH.search(whole):  # escaped twice
+        whole = WRITTEN_BREAK.sub("\n", whole)
     for key, heading in SECTIONS.items():
         part = ad.get(key)
         if items := isinstance(part, list) and [item for item in part if isinstance(item, str)]:
@@ -174,16 +182,16 @@ def _market(url: str | None) -> str | None:
     return next((min(codes) for codes in gather(None, url, None, None)), None)
 
 
-def _read_subheadings(posting: Posting, phrases: list[str]) -> None:
-    """Fill in a missing place or type from unlabelled phrases under the title, such as "Leeds, UK"."""
-    if not phrases:
+def _read_subheadings(posting: Posting, phrases: list[str], mentioned: list[str]) -> None:
+    """Fill in a missing place or type from unlabelled phrases under the title, or from places `mentioned`."""
+    if not phrases and not mentioned:
         return
     from jobextract.normalise.employment import employment_types
 
-    phrases = [phrase for phrase in phrases if phrase != posting.company]
-    if not posting.location and (place := place_among(phrases, posting.country_hint)):
+    phrases, mentioned = ([one for one in some if one != posting.company] for some in (phrases, mentioned))
+    if not posting.location and (place := place_among(phrases + mentioned, posting.country_hint)):
         posting.location, posting.tiers["location"] = place, "visible"
     if not posting.employment_type:
-        labels = [phrase for phrase in phrases if len(phrase.split()) <= 3 and employment_types(None, phrase)]
+        labels = [phrase for phrase in phrases if len(phrase.split()) <= 5 and employment_types(None, phrase)]
         if labels:
             posting.employment_type, posting.tiers["employment_type"] = labels, "visible"

@@ -93,7 +93,8 @@ def place_among(phrases: list[str], country_hint: str | None) -> str | None:
         is_qualified = place.city and len(phrase.split()) <= 6 and re.search(r", \w|\s[A-Z]{2,3}$", phrase)
         is_its_name = phrase.casefold() == name.casefold() and country_hint in (None, place.country)
         is_local_name = place.city and phrase.isalpha() and country_hint == place.country
-        if is_qualified or is_its_name or is_local_name:
+        is_in_country = not place.city and re.fullmatch(r"(?i)remote\W+\w+(?: \w+)?\W*", phrase)
+        if is_qualified or is_in_country or is_its_name or is_local_name:
             return phrase
     return None
 

@@ -1,6 +1,7 @@
 """Reports a workspace's record counts and health, without changing it."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 import msgspec
 
@@ -19,6 +20,7 @@ from jobextract.workspace.store import Store
 from jobextract.workspace.tables import published
 
 UNPLACED_TITLES = 10
+EXAMPLE_PAGES = 3
 RECENT_RUNS = 30
 
 
@@ -80,12 +82,20 @@ def _source_status(
             stage: {"in": done.records, "out": done.out, "skipped": done.skipped, "set_aside": done.set_aside}
             for stage, done in accounts.items()
         },
+        "possible_ads": _possible_ads(store, states["extract"]),
         "pending_shards": sum(state.pending for state in states.values()),
         "fill": {column: round(count / normalised.out, 4) for column, count in normalised.filled.items()},
         "missed_floors": floors,
         "unread_fields": dict(sorted(normalised.unread.items(), key=lambda item: (-item[1], item[0]))),
         "problems": errors + list(dict.fromkeys(problems)),
     }
+
+
+def _possible_ads(store: Store, extracted: StageState) -> list[str]:
+    """Return the addresses of a few pages that may be ads but gave none."""
+    shards = (shard for shard in extracted.shards if "possible_ad" in shard.accounts.set_aside)
+    records = (record for shard in shards for record in set_aside_records(store, shard))
+    return list(islice((record.fetched_from for record in records if record.reason == "possible_ad"), EXAMPLE_PAGES))
 
 
 def _titles_without_role(store: Store) -> dict[str, int]:

@@ -14,6 +14,7 @@ class FileKeywords(TypedDict, total=False):
     fetched_at: str
     pay_is_estimate: bool
     day_first: bool
+    markup_only: bool
     encoding: str
 
 

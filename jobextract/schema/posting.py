@@ -61,6 +61,7 @@ class Posting(Struct, kw_only=True):
 
     posted: When = None
     expires: When = None
+    closed_notice: str | None = None  # the ad's own words that it is closed: "This position has been filled"
 
     location: str | Address | Sequence[str | Address | None] | None = None
     work_mode: Labels = None  # the employer's label: "Hybrid", "TELECOMMUTE"

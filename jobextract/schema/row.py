@@ -63,7 +63,7 @@ class Row(Struct, kw_only=True):
     expires_at: Doc[date | None, "The stated deadline."] = None
     first_seen: Doc[datetime | None, "The earliest fetch or listing that held the ad."] = None
     last_seen: Doc[datetime | None, "The latest fetch or listing that held the ad."] = None
-    closed_at: Doc[datetime | None, "When a whole listing first lacked it, or its page was gone."] = None
+    closed_at: Doc[datetime | None, "When a whole listing first lacked it, or its page was gone or said so."] = None
     status: Doc[Status, "Whether the vacancy is still offered."] = "unknown"
     live: Doc[bool | None, "Open, or unknown and seen in the last 30 days."] = None
 

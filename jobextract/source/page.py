@@ -40,6 +40,8 @@ class PageSource(Source):
 
     def extract(self, reply: Reply) -> Iterable[Json | Dropped]:
         page = Page(reply)
+        if (reply.context or {}).get("options", {}).get("markup_only"):
+            return find_ads(page, markup_only=True)
         if self._routes and (site := source_for(page.url)) and (found := _read_by(site, reply, page)):
             return found
         return find_ads(page)

@@ -5,6 +5,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from jobextract.source import Fields, Json, Piece, Posting, Reply
 from jobextract.source.page import PageSource
 from jobextract.util.errors import BadInput, Dropped, UsageError, explain
@@ -30,9 +32,9 @@ class Files(PageSource):
 
     @cached_property
     def import_options(self) -> Json:
-        """Return what is saved with each file: this call's options, and the encoding, which reading needs."""
+        """Return what is saved with each file: this call's options, and those that reading needs."""
         options = {name: value for name, value in self.overrides.items() if name in MAPPING_OPTIONS}
-        options["encoding"] = getattr(self.settings, "encoding", None)
+        options |= {name: getattr(self.settings, name, None) for name in ("encoding", "markup_only")}
         return {name: value for name, value in options.items() if value is not None and value != {}}
 
     def pieces(self, paths: Sequence[str]) -> Iterator[Piece | BadInput]:
@@ -92,7 +94,9 @@ class Files(PageSource):
         from .normalise.context import given_context
 
         posting = super().normalise(ad)
-        posting.dataset, posting.context = options["dataset"], given_context(options)
+        given = given_context(options)
+        posting.dataset = options["dataset"]
+        posting.context = replace(given, country=given.country or posting.context.country)
         if options["fetched_at"] and not ad.fetched_at:
             from jobextract.normalise.dates import parse_datetime
 

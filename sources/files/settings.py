@@ -33,6 +33,9 @@ class FileSettings(Settings, kw_only=True):
     fetched_at: Doc[str | None, "When the ads were scraped, if the rows do not say: 2026-03-31."] = None
     pay_is_estimate: Doc[bool | None, "The pay figures are a board's guesses, or they are not."] = None
     day_first: Doc[bool | None, "03/04/2026 is the 3rd of April, or the 4th of March."] = None
+    markup_only: Doc[bool | None, "Of pages, read only schema.org markup. Faster, but half of all ads have none."] = (
+        None
+    )
     encoding: Doc[str | None, "The encoding of text tables, if it is guessed wrongly: cp1250."] = None
 
     def __post_init__(self) -> None:

@@ -26,7 +26,7 @@ def label_kind(text: str) -> str | None:
 
 @lru_cache(maxsize=4096)
 def _label_kind(text: str) -> str | None:
-    return kinds("labels").get(squash(text))
+    return kinds("labels").get(squash(text).lstrip("0123456789"))
 
 
 def labelled_facts(lines: list[Line]) -> Iterator[tuple[int, str, str]]:
@@ -53,6 +53,15 @@ def named_facts(lines: list[Line]) -> Json:
                     if (value := _checked(kind, whole)) and (kind != "baseSalary" or AMOUNT.search(value)):
                         facts[kind] = value
     return facts
+
+
+def is_bare_pay(text: str) -> bool:
+    """Return True for amounts with their currency and period, and no other words.
+
+    >>> is_bare_pay("USD $23.18/Hr - USD $34.78 /Hr."), is_bare_pay("£500 a year for training")
+    (True, False)
+    """
+    return len(text) < 2 * LABEL_CHARS and bool(pattern("bare_pay").fullmatch(text.lower()))
 
 
 def _within(line: Line) -> list[tuple[str, str]]:
@@ -102,6 +111,8 @@ def _values_after(lines: list[Line], number: int, kind: str) -> list[str]:
         and kind in ("jobLocation", "employmentType")
     ):
         return [line.text for line in lines[number + 1 : element.parent.end][:20]]
+    if kind in ("jobLocation", "address") and following[1:] and pattern("postal_town").match(following[1].text):
+        return [f"{first}, {following[1].text}"]
     return [first]
 
 
@@ -116,8 +127,12 @@ def _cell_below(lines: list[Line], number: int, heads: Element) -> list[str]:
 
 def _checked(kind: str, value: str) -> str | None:
     value = value.strip(" :：,;|•·-–")
+    if kind == "hiringOrganization":
+        value = value.partition("（")[0]  # an address or a note
     limit = VALUE_CHARS if kind in ("baseSalary", "jobLocation", "title") else 100
     if len(value) > limit or squash(value) in NO_VALUE or (kind in NUMERIC and not re.search(r"\d", value)):
+        return None
+    if kind == "baseSalary" and pattern("pay_grade").fullmatch(value.lower()):
         return None
     is_sentence = len(value.split()) > 9 and "," not in value and kind not in ("baseSalary", "title")
     return None if is_sentence else value

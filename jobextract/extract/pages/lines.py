@@ -6,9 +6,22 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from jobextract.extract.pages.words import pattern
+from jobextract.extract.pages.words import cue_kinds, pattern
 
-UNSEEN = ["head", "script", "style", "noscript", "template", "svg", "iframe", "select", "textarea", "video", "object"]
+UNSEEN = [
+    "head",
+    "title",
+    "script",
+    "style",
+    "noscript",
+    "template",
+    "svg",
+    "iframe",
+    "select",
+    "textarea",
+    "video",
+    "object",
+]
 BOILERPLATE_TAGS = {"nav", "footer", "dialog"}
 BOILERPLATE_ROLES = {"navigation", "contentinfo", "dialog", "alertdialog", "search", "menu"}
 HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
@@ -56,6 +69,12 @@ def read_lines(tree: LexborHTMLParser) -> list[Line]:
     return _Reader(tree.body).lines if tree.body else []
 
 
+def _tag(node: LexborNode) -> str:
+    """Return an element's tag. An anchor that only marks a spot is often left open, and is no link."""
+    tag = node.tag or ""
+    return "span" if tag == "a" and "name" in node.attrs and "href" not in node.attrs else tag
+
+
 @lru_cache(maxsize=4096)
 def _is_named(kind: str, names: str) -> bool:
     return bool(names and pattern(kind).search(names))
@@ -79,6 +98,8 @@ def _is_boilerplate(node: LexborNode, tag: str, attributes: dict[str, str | None
     role = attributes.get("role") or ""
     if tag in BOILERPLATE_TAGS or role in BOILERPLATE_ROLES or _is_named("boilerplate", names):
         return True
+    if tag == "form" and node.css_first("input[type=file], input[type=email]") and not node.css_first("h1"):
+        return not cue_kinds(node.text().encode()) & {"duties", "demands"}
     if "hidden" in attributes or HIDDEN_STYLE.search(attributes.get("style") or ""):
         return not _is_named("folded", names + role)
     if not _is_named("links_boilerplate", names) or node.css_first("h1"):
@@ -104,7 +125,7 @@ class _Reader:
                 self._leave(node)
             elif node.is_text_node:
                 self._add(node.text_content or "")
-            elif node.is_element_node and self._enter(node, tag := node.tag or ""):
+            elif node.is_element_node and self._enter(node, tag := _tag(node)):
                 stack.append(tag)
                 stack += [*node.iter(include_text=True)][::-1]
         self._end_line()

@@ -16,7 +16,10 @@ if TYPE_CHECKING:
 
 TAG_BYTES = 2048  # how far from a word the ends of its tag are searched for
 STRETCH_BYTES = 64 << 10  # searched at a time, since what stands in the head needs no more
+NEAR_BYTES = 24 << 10
+FOOTER_CHARS = 1500
 ATTRIBUTE = re.compile(r"""([\w:-]++)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+)))?""")
+HTTP_HEADS = re.compile(rb"\A(?:HTTP/[\d.]+ \d{3}.*\n(?:[\w-]+:.*\n)*\s*)+")
 TITLE = re.compile(rb"<title[^<>]*>([^<]{0,1000})", re.I)
 # The comment that Chrome and Edge, SingleFile or HTTrack leave in a saved page.
 SAVED_FROM = re.compile(rb"(?:saved from url=\(\d+\)|SingleFile\s+url: )(https?://\S+)|Mirrored from (\S+) by HTTrack")
@@ -42,6 +45,8 @@ def web_address(link: object, base: str | None = None) -> str | None:
 class Page:
     def __init__(self, reply: Reply) -> None:
         self.body = reply.body if reply.encoding() == "UTF-8" else reply.text().encode()
+        if self.body.startswith(b"HTTP/"):  # as `curl -i` saves it
+            self.body = HTTP_HEADS.sub(b"", self.body, count=1)
         self.content_type = reply.content_type
         self.fetched_url = web_address(reply.url) or self._saved_from()
 
@@ -93,6 +98,22 @@ class Page:
         from selectolax.lexbor import LexborHTMLParser
 
         return LexborHTMLParser(self.body.decode(errors="replace"))
+
+    @cached_property
+    def text(self) -> str:
+        """Return all text of the body, a line for each run of it. Read it after `read_lines` has removed scripts."""
+        runs = self.tree.body.text(separator="\n").splitlines() if self.tree.body else []
+        return "\n".join(filter(None, map(str.strip, runs)))
+
+    @property
+    def footer(self) -> str:
+        return self.text[-FOOTER_CHARS:]
+
+    @cached_property
+    def near_heading(self) -> bytes:
+        """Return the bytes round the main heading, where a page shows an ad's status and pay."""
+        at = next(self.offsets(b"<h1"), None) or next(self.offsets(b"<body"), 0) + NEAR_BYTES
+        return self.body[max(at - NEAR_BYTES, 0) : at + NEAR_BYTES]
 
     def is_html(self) -> bool:
         """Return True if the page is HTML, going by its first bytes, since servers mislabel it."""

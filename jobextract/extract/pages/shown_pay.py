@@ -1,12 +1,13 @@
-"""Finds pay that a page shows beside its markup. The page is parsed only if a label and an amount stand together."""
+"""Finds pay that a page shows beside its markup. The page is parsed only if its bytes show an amount."""
 
 import re
 from collections.abc import Iterator
 from functools import cache
+from html import unescape
 
 from jobextract.extract.pages.page import Page
-from jobextract.extract.pages.shape import text_of, title_of
-from jobextract.extract.pages.words import page_words
+from jobextract.extract.pages.shape import text_of
+from jobextract.extract.pages.words import page_words, pattern
 from jobextract.lexicon import Phrases, squash
 from jobextract.schema import Json
 
@@ -18,18 +19,22 @@ LABEL_BYTES, VALUE_BYTES, VALUE_CHARS, MOST_LABELS = 80, 600, 80, 500
 SIMD_WORDS = 64  # the library searches for up to this many words six times as fast as for more
 
 
-def add_shown_pay(page: Page, ad: Json) -> None:
-    if re.search("[1-9]", str(ad.get("baseSalary"))) or not (amounts := list(_labelled_amounts(page))):
-        return
-    described = squash(TAG.sub("", text_of(ad.get("description"))))
-    if all(squash(words) in described for words in amounts):
-        return
-    from jobextract.extract.pages.visible import VisiblePage
+def may_show_pay(page: Page, ad: Json) -> bool:
+    """Return True if the page's bytes hold an amount that the markup lacks, after a label or alone in an element."""
+    if re.search("[1-9]", str(ad.get("baseSalary"))):
+        return False
+    if not (amounts := [*_labelled_amounts(page), *_bare_amounts(page)]):
+        return False
+    described = _described(ad)
+    return not all(squash(words) in described for words in amounts)
 
-    shown = str(VisiblePage(page, title_of(ad)).ad.get("baseSalary"))
-    if AMOUNT.search(shown) and squash(shown) not in described:
-        ad["baseSalary"] = shown
-        ad.setdefault("_tiers", {})["baseSalary"] = "visible"
+
+def shown_pay(pay: str | None, ad: Json) -> str | None:
+    return pay if pay and AMOUNT.search(pay) and squash(pay) not in _described(ad) else None
+
+
+def _described(ad: Json) -> str:
+    return squash(TAG.sub("", text_of(ad.get("description"))))
 
 
 @cache
@@ -40,6 +45,11 @@ def _labels() -> list[Phrases[None]]:
     return [Phrases([(word, None) for word in group], long_texts=True) for group in groups]
 
 
+@cache
+def _endings() -> Phrases[None]:
+    return Phrases([(word, None) for word in page_words("patterns")["pay_endings"]], long_texts=True)
+
+
 def _labelled_amounts(page: Page) -> Iterator[str]:
     """Yield each labelled amount in the page's body, from its label to its last figure."""
     body = memoryview(page.body)[next(page.offsets(b"<body"), 0) :]
@@ -48,3 +58,12 @@ def _labelled_amounts(page: Page) -> Iterator[str]:
             words = " ".join(TAG.sub(" ", str(body[end : end + VALUE_BYTES], errors="replace")).split())
             if AMOUNT.search(words, 0, VALUE_CHARS):
                 yield str(body[start:end], "utf-8") + FIGURES.findall(words[:VALUE_CHARS])[0]
+
+
+def _bare_amounts(page: Page) -> Iterator[str]:
+    """Yield each amount with a period that begins an element near the heading."""
+    near = page.near_heading
+    for _, start, end in _endings().search(near):
+        words = unescape(near[max(0, start - LABEL_BYTES) : end].rpartition(b">")[2].decode(errors="replace")).strip()
+        if pattern("bare_pay").fullmatch(words.lower()):
+            yield words

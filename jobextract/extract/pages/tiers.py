@@ -4,27 +4,30 @@ from collections.abc import Iterator
 
 from jobextract.extract.pages.address import set_addresses
 from jobextract.extract.pages.json_ld import has_broken_block, json_ld_ads
+from jobextract.extract.pages.notices import may_hold_notice
 from jobextract.extract.pages.page import Page
+from jobextract.extract.pages.screening import may_be_an_ad
 from jobextract.extract.pages.shape import is_stated, text_of, title_of
-from jobextract.extract.pages.shown_pay import add_shown_pay
+from jobextract.extract.pages.shown_pay import may_show_pay, shown_pay
 from jobextract.extract.pages.teasers import whole_ads
-from jobextract.extract.pages.words import may_be_an_ad, pattern
+from jobextract.extract.pages.words import pattern
 from jobextract.schema import Json
 from jobextract.util.errors import Dropped, SetAside, Skip
 
 SHORT_TEXT = 300  # a description below this may be the summary of a longer one on the page
 
 
-def find_ads(page: Page) -> list[Json]:
+def find_ads(page: Page, markup_only: bool = False) -> list[Json]:
     """Return the page's ads. Without any, raise `Skip`, or `SetAside` if the page seems to hold one."""
     if not page.is_html():
         raise Skip("not_html")
     ads = _marked_up_ads(page)
-    if len(ads) == 1 and not _is_complete(ads[0]):
-        _complete(page, ads[0])
-    elif len(ads) == 1:
-        add_shown_pay(page, ads[0])
-    ads = [ad for ad in ads if title_of(ad)] or [_unmarked_ad(page)]
+    if len(ads) == 1 and not markup_only:
+        (_add_shown if _is_complete(ads[0]) else _complete)(page, ads[0])
+    ads = [ad for ad in ads if title_of(ad)]
+    if not ads and markup_only:
+        raise _why_not(page, Skip("no_markup"))
+    ads = ads or _unmarked_ads(page)
     set_addresses(page, ads)
     return ads
 
@@ -70,6 +73,16 @@ def _is_complete(ad: Json) -> bool:
     )
 
 
+def _add_shown(page: Page, ad: Json) -> None:
+    """Add the pay or the notice that only the visible page has. It is parsed only if its bytes suggest either."""
+    if not ((has_pay := may_show_pay(page, ad)) or may_hold_notice(page)):
+        return
+    from jobextract.extract.pages.visible import VisiblePage
+
+    shown = VisiblePage(page, title_of(ad))
+    _fill(ad, {"baseSalary": has_pay and shown_pay(shown.pay, ad), "_closed": shown.notice}, "visible")
+
+
 def _complete(page: Page, ad: Json) -> None:
     """Fill what the ad lacks from the tiers below its own."""
     from jobextract.extract.pages.sites import site_ad
@@ -81,7 +94,7 @@ def _complete(page: Page, ad: Json) -> None:
                 _fill(ad, found[0], tier)
     if ad["_tier"] != "site" and (known := site_ad(page)):
         _fill(ad, known, "site")
-    _fill(ad, VisiblePage(page, title_of(ad)).ad, "visible")
+    _fill(ad, VisiblePage(page, title_of(ad)).ad(known=ad), "visible")
 
 
 def _fill(ad: Json, lower: Json, tier: str) -> None:
@@ -108,10 +121,11 @@ def _is_better(key: str, value: object, ad: Json, tier: str) -> bool:
     return not is_stated(ad.get(key))
 
 
-def _unmarked_ad(page: Page) -> Json:
+def _unmarked_ads(page: Page) -> list[Json]:
     if not may_be_an_ad(page):
         raise _why_not(page)
     from jobextract.extract.pages.embedded import embedded_ad
+    from jobextract.extract.pages.several import several_ads
     from jobextract.extract.pages.sites import site_ad
     from jobextract.extract.pages.verdict import reason_to_drop
     from jobextract.extract.pages.visible import VisiblePage
@@ -120,11 +134,12 @@ def _unmarked_ad(page: Page) -> Json:
         if ad := find(page):
             ad["_tier"] = tier
             _complete(page, ad)
-            return ad
+            return [ad]
     visible = VisiblePage(page)
-    if dropped := reason_to_drop(page, visible):
+    ads = several_ads(page, visible)
+    if not ads and (dropped := reason_to_drop(page, visible)):
         raise _why_not(page, dropped)
-    return visible.ad | {"_tier": "visible"}
+    return [ad | {"_tier": "visible"} for ad in ads or [visible.ad()]]
 
 
 def _why_not(page: Page, otherwise: Dropped | None = None) -> Dropped:

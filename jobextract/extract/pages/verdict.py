@@ -2,71 +2,99 @@
 
 from collections import Counter
 from itertools import pairwise
+from math import sqrt
 
 from jobextract.extract.pages.address import names_one_ad
+from jobextract.extract.pages.heading import TITLE_CHARS
+from jobextract.extract.pages.lines import Line
 from jobextract.extract.pages.main_text import prose_weight, section_kinds
+from jobextract.extract.pages.model import ad_chances, namings
 from jobextract.extract.pages.page import Page
 from jobextract.extract.pages.visible import VisiblePage
-from jobextract.extract.pages.words import cue_kinds, has_job_address, kinds, pattern
-from jobextract.lexicon import squash
+from jobextract.extract.pages.words import BETWEEN_PARTS, cue_kinds, kinds, pattern
+from jobextract.lexicon import read_words, squash
 from jobextract.util.errors import Dropped, SetAside, Skip
 
-ENOUGH = 6.0
-LEAST_PROSE = 150  # bytes
+ENOUGH, DOUBTFUL = 0.0, -2.0  # log-odds that the page is an ad
+LEAST_PROSE = 100  # bytes
 NOTICE_CHARS = 1500  # a page with more text than this is not just a notice
-JOB_FACTS = {
-    "jobLocation",
-    "baseSalary",
-    "employmentType",
-    "validThrough",
-    "_requisition",
-    "jobLocationType",
-    "title",
-}
+JOB_FACTS = {"jobLocation", "baseSalary", "employmentType", "validThrough", "_requisition", "jobLocationType"}
 
 
 def reason_to_drop(page: Page, visible: VisiblePage) -> Dropped | None:
     """Return why the page gives no ad, or None if it gives one."""
-    if notice := _notice(visible):
-        return Skip(notice)
     if _is_a_list(page, visible):
-        return Skip("listing")
-    if sum(map(prose_weight, visible.text_lines)) < LEAST_PROSE or ad_score(page, visible) < ENOUGH:
+        return Skip(_notice(visible) or "listing")
+    odds = ad_odds(page, visible)
+    if odds < ENOUGH and (notice := _notice(visible)):
+        return Skip(notice)
+    if odds < DOUBTFUL:
         return Skip("no_job_posting")
-    if _holds_several(visible):
+    if odds < ENOUGH:
+        return SetAside("possible_ad", f"The page may be an ad{f' for {visible.title!r}' * bool(visible.title)}.")
+    if repeats_sections(visible):
         return SetAside("unreadable_page", "The page seems to hold several ads, and nothing marks where each begins.")
     if not visible.title:
         return SetAside("unreadable_page", "The page reads like an ad, but no heading names the job.")
     return None
 
 
-def ad_score(page: Page, visible: VisiblePage) -> float:
-    """Score what only ads have together: duties and demands, terms, a way to apply, a job's title."""
-    title = visible.title.lower()
-    url = (page.url or "").lower()
+def ad_odds(page: Page, visible: VisiblePage) -> float:
+    """Return the log-odds that the page is an ad."""
+    if sum(map(prose_weight, visible.text_lines)) < LEAST_PROSE:
+        return -99.0
+    weights = read_words(__file__, "page_model/verdict.toml").data
+    return float(sum(weights[name] * value for name, value in signals(page.url, page.title, visible).items()))
+
+
+def signals(url: str | None, own_title: str, visible: VisiblePage) -> dict[str, float]:
+    """Measure what only ads have together: an ad's prose, a job's title, terms and a way to apply."""
     lines = visible.lines[: visible.end]
+    chances = ad_chances(line.text for line in visible.text_lines) or [0.0]
+    title, *own_parts = namings([visible.title, *BETWEEN_PARTS.split(own_title)[:4]])
+    job = title.job * bool(visible.title)
     sections = {kind for line in visible.text_lines for kind in section_kinds(line)}
-    in_text = cue_kinds(visible.text.encode())
-    facts = {kind for _, kind, _ in visible.facts} | visible.ad.keys() - {"title"}
-    can_apply = "apply" in in_text or any(_invites_to_apply(line.text) for line in lines)
-    return (
-        sum(1.5 if kind in sections else 0.75 * (kind in in_text) for kind in ("duties", "demands"))
-        + 0.5 * len(in_text & {"offer", "terms"})
-        + 1.0 * ("hiring" in in_text)
-        + min(len(facts & JOB_FACTS), 3)
-        + 1.5 * can_apply
-        + 1.5 * bool(pattern("title_mark").search(title))
-        + 1.0 * has_job_address(page)
-        + 0.5 * (not url)
-        - 2.0 * bool(page.url and not names_one_ad(page.url))
-        - 4.0 * bool(pattern("article_title").search(title))
-        - 2.0 * bool(pattern("article_path").search(url))
-        - 3.0 * bool(pattern("careers_title").match(page.title.lower()) and squash(title) not in squash(page.title))
-    )
+    address = (url or "").lower()
+    return {
+        "any_page": 1.0,
+        "ad_prose": sum(chances) / len(chances),
+        "best_passage": max(chances),
+        "own_title_names_no_job": 1 - max(part.job for part in own_parts) if own_title else 0.0,
+        "advice_title": max(naming.advice for naming in (title, *own_parts)),
+        "job_title": job,
+        "job_title_over_ad_prose": sqrt(job * sum(chances) / len(chances)),
+        "other_job_titles": min(len(_linked_jobs(visible)), 6) / 6,
+        "title_is_a_heading": bool(visible.title_line and visible.title_line.heading),
+        "duties": "duties" in sections,
+        "demands": "demands" in sections,
+        "facts": min(len(visible.stated.keys() & JOB_FACTS), 3) / 3,
+        "invites_to_apply": any(_invites_to_apply(line.text) for line in lines),
+        "job_address": bool(pattern("job_path").search(address)),
+        "shared_address": bool(url and not names_one_ad(url)),
+        "article_address": bool(pattern("article_path").search(address)),
+        "careers_page": bool(pattern("careers_title").match(own_title.lower())) and visible.title not in own_title,
+    }
+
+
+def _linked_jobs(visible: VisiblePage) -> list[str]:
+    """Return the titles of other jobs that the page links to from within its text."""
+    links = [*dict.fromkeys(line.text for line in visible.text_lines if line.is_link and line.text != visible.title)]
+    links = [text[:TITLE_CHARS] for text in links[:40]]
+    return [text for text, naming in zip(links, namings(links), strict=True) if naming.job > 0.7]
+
+
+def _has_peers(page: Page, visible: VisiblePage, title: Line) -> bool:
+    """Return True if other jobs' titles are laid out just like this one, as the entries of a list are."""
+    if not title.is_link and (title.heading < 2 or visible.title in page.title):
+        return False
+    look = (title.element.tag, title.element.names, title.heading)
+    lines = (line for line in visible.lines[: visible.end] if line.is_link == title.is_link and line.text != title.text)
+    peers = [line.text for line in lines if (line.element.tag, line.element.names, line.heading) == look]
+    return any(naming.job > 0.8 for naming in namings(peers[:10]))
 
 
 def _invites_to_apply(text: str) -> bool:
-    return len(text) < 80 and (kinds("landmarks").get(squash(text)) == "apply" or "apply" in cue_kinds(text.encode()))
+    return kinds("landmarks").get(squash(text[:80])) == "apply" or "apply" in cue_kinds(text.encode())
 
 
 def _notice(visible: VisiblePage) -> str | None:
@@ -80,7 +108,7 @@ def _notice(visible: VisiblePage) -> str | None:
     return None
 
 
-def _holds_several(visible: VisiblePage) -> bool:
+def repeats_sections(visible: VisiblePage) -> bool:
     """Return True if the same headings for duties and demands come again, over other words."""
     sections = {(line.text, after.text): section_kinds(line) for line, after in pairwise(visible.text_lines)}
     uses = Counter((heading, kind) for (heading, _), found in sections.items() for kind in found)
@@ -92,11 +120,13 @@ def _is_a_list(page: Page, visible: VisiblePage) -> bool:
     values = Counter(kind for kind, _ in {(kind, value) for _, kind, value in visible.facts})
     if any(values[kind] > 3 for kind in ("datePosted", "validThrough", "_requisition", "hiringOrganization", "title")):
         return True
-    links = [line for line in visible.text_lines if line.is_link]
-    titles = {line.text for line in links if line.heading or pattern("title_mark").search(line.text.lower())}
-    repeats = Counter(line.text for line in visible.text_lines if len(line.text) < 40 and squash(line.text))
-    is_repetitive = len(titles) > 3 or max(repeats.values(), default=0) > 5
-    has_sections = {"duties", "demands"} <= {kind for line in visible.text_lines for kind in section_kinds(line)}
-    if pattern("list_title").search(visible.title.lower()) or (is_repetitive and not has_sections):
+    if pattern("list_title").search(visible.title.lower()):
         return True
-    return bool(pattern("list_title").search(page.title.lower())) and not has_sections and len(links) > 5
+    if {"duties", "demands"} <= {kind for line in visible.text_lines for kind in section_kinds(line)}:
+        return False
+    if visible.title_line and _has_peers(page, visible, visible.title_line):
+        return True
+    repeats = Counter(line.text for line in visible.text_lines if len(line.text) < 40 and squash(line.text))
+    if len(_linked_jobs(visible)) > 3 or max(repeats.values(), default=0) > 5:
+        return True
+    return bool(pattern("list_title").search(page.title.lower())) and sum(x.is_link for x in visible.text_lines) > 5

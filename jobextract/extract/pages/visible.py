@@ -1,12 +1,17 @@
 """Reads an ad as a visitor finds it on the page: a heading, facts near it, and the main text."""
 
 import re
+from functools import cached_property
 
-from jobextract.extract.pages.facts import BETWEEN_FACTS, label_kind, labelled_facts, named_facts
-from jobextract.extract.pages.heading import bare_title, employer, is_a_title, places_in_head, title_in_head, title_line
+from jobextract.extract.pages.employer import employer
+from jobextract.extract.pages.facts import BETWEEN_FACTS, is_bare_pay, label_kind, labelled_facts, named_facts
+from jobextract.extract.pages.heading import bare_title, may_be_a_name, title_in_head, title_line
 from jobextract.extract.pages.lines import Line, read_lines
 from jobextract.extract.pages.main_text import as_html, end_of_ad, section_kinds, text_span
+from jobextract.extract.pages.notices import closed_notice
 from jobextract.extract.pages.page import Page
+from jobextract.extract.pages.places import places_in_words
+from jobextract.extract.pages.shape import is_stated
 from jobextract.lexicon import squash
 from jobextract.schema import Json
 
@@ -17,36 +22,74 @@ TAG = re.compile("<[^<>]*>")
 class VisiblePage:
     """Holds the best reading of a page as an ad. `verdict.py` decides whether it is one."""
 
-    def __init__(self, page: Page, known_title: str = "") -> None:
-        lines = self.lines = read_lines(page.tree)
-        facts = list(labelled_facts(lines))
+    def __init__(self, page: Page, known_title: str = "", part: tuple[list[Line], range] | None = None) -> None:
+        """`part` gives the page's lines, and those of one of its several ads from the title on."""
+        self._page = page
+        lines = self.lines = part[0] if part else read_lines(page.tree)
+        facts = [fact for fact in labelled_facts(lines) if not part or fact[0] in part[1]]
         labelled_title = next((value for _, kind, value in facts if kind == "title"), "")
-        at = title_line(page, lines, known_title or labelled_title)
-        heading = title_in_head(page) if at is None else lines[at].text
-        self.title = known_title or labelled_title or bare_title(page, heading or "")
-        start = 0 if at is None else at + 1
-        self.end = end_of_ad(lines, start)
-        span = text_span(lines, start, self.end) or text_span(lines, 0, self.end)
-        self.text_lines = lines[span.start : span.stop]
+        at = part[1].start if part else title_line(page, lines, known_title or labelled_title)
+        heading = (title_in_head(page) or "") if at is None else lines[at].text
+        if at is not None and lines[at].heading == 1 and heading in labelled_title and heading in page.title:
+            labelled_title = heading  # the label's longer one is the employer's internal name
+        self.title = known_title or bare_title(page, labelled_title or heading)
+        self._at, start = at, 0 if at is None else at + 1
+        self.title_line = None if at is None else lines[at]
+        self._first = part[1].start if part else 0
+        self.end = end_of_ad(lines[: part[1].stop] if part else lines, start)
+        self._span = text_span(lines, start, self.end) or text_span(lines, self._first, self.end)
+        self.text_lines = lines[self._span.start : self._span.stop]
         self.text = "\n".join(line.text for line in self.text_lines)
         # Facts after the title come first: those before it may be a search form's.
         self.facts = [fact for fact in facts if start <= fact[0] < self.end and lines[fact[0]].text != self.title]
         self.facts += [
             fact for fact in facts if start - 4 * NEAR <= fact[0] < start and not _is_crowded(facts, fact[1])
         ]
-        under_title = lines[start : min(start + NEAR, self.end)] if at is not None else []
-        named = named_facts(under_title + lines[max(start - 4, 0) : max(start - 1, 0)])
+        self._under_title = lines[start : min(start + NEAR, self.end)] if at is not None else []
+        self._over_title = lines[max(start - 4, self._first) : max(start - 1, 0)]
+
+    @cached_property
+    def stated(self) -> Json:
+        """Return the facts that have a label, or an element named after them."""
+        named = named_facts(self._under_title + self._over_title)
         name = named.pop("hiringOrganization", "").partition(" is hiring")[0]
-        if name and is_a_title(name) and (name in page.title or name in self.text or " " in name):
+        if (
+            may_be_a_name(name)
+            and name != self.title
+            and (name in self._page.title or name in self.text or " " in name)
+        ):
             named["hiringOrganization"] = name  # and not a link to the site's own "Team" or "Careers"
-        ad = named | _by_kind(self.facts)
-        if "jobLocation" in named and not any(f[1] == "jobLocation" and f[0] < span.start + NEAR for f in self.facts):
-            ad["jobLocation"] = named["jobLocation"]  # the label far below is more likely another job's
-        ad |= {"title": self.title, "description": as_html(self.text_lines)}
-        if "hiringOrganization" not in ad and self.title:
-            ad["hiringOrganization"] = employer(page, self.title, lines[: self.end], self.text)
-        ad["_subheadings"] = _subheadings(under_title, self.title) + places_in_head(page, self.title)
-        self.ad: Json = {key: value for key, value in ad.items() if value}
+        stated = named | _by_kind(self.facts)
+        is_labelled_near = any(kind == "jobLocation" and at < self._span.start + NEAR for at, kind, _ in self.facts)
+        if "jobLocation" in named and not is_labelled_near:
+            stated["jobLocation"] = named["jobLocation"]  # the label far below is more likely another job's
+        return stated
+
+    @property
+    def pay(self) -> str | None:
+        bare = filter(is_bare_pay, _subheadings(self._under_title, self.title))
+        return self.stated.get("baseSalary") or next(bare, None)
+
+    @property
+    def notice(self) -> str | None:
+        """Return the line that says that the job is closed."""
+        return closed_notice(self.lines[self._first : self.end], None if self._at is None else self._at - self._first)
+
+    def ad(self, known: Json | None = None) -> Json:
+        """Return the ad, without searching for an employer or place that a higher tier has made `known`."""
+        page, lines = self._page, self.lines[self._first : self.end]
+        phrases = _subheadings(self._under_title, self.title)
+        ad = self.stated | {"title": self.title, "description": as_html(self.text_lines), "_subheadings": phrases}
+        ad |= {"baseSalary": self.pay, "_closed": self.notice}
+        has = {key for source in (ad, known or {}) for key, value in source.items() if is_stated(value)}
+        if "hiringOrganization" not in has and self.title:
+            near_title = [*phrases[:4], *(line.text for line in self._over_title[-2:])]
+            ad["hiringOrganization"] = employer(page, self.title, lines, near_title, self.text)
+        if name := ad.get("hiringOrganization"):
+            ad["title"] = re.sub(rf"(?<=\S) (?:[-–—|/@]|at) {re.escape(str(name))}$", "", self.title)
+        if not has & {"jobLocation", "jobLocationType"}:
+            ad["_places"] = places_in_words(page, self.title, lines)
+        return {key: value for key, value in ad.items() if value}
 
 
 def extends(html: str, summary: str) -> bool:
@@ -84,6 +127,6 @@ def _subheadings(lines: list[Line], title: str) -> list[str]:
         if len(line.text) > 120 or section_kinds(line):
             break
         if line.text != title and ":" not in line.text and not label_kind(line.text):
-            pieces = [text for text, _ in line.pieces] if "," not in line.text else [line.text]
+            pieces = [line.text] * ("," in line.text) + [text for text, _ in line.pieces]
             phrases += [part.strip(" |•·-–/") for piece in pieces for part in BETWEEN_FACTS.split(piece)]
     return [phrase for phrase in dict.fromkeys(phrases) if 2 < len(phrase) <= 60]

@@ -1,9 +1,11 @@
-"""Finds the words of words/ in a page. One without an ad's phrases is dismissed by its bytes, before it is parsed."""
+"""Finds the words of words/ in a page."""
 
+import re
 from functools import cache
 
-from jobextract.extract.pages.page import Page
 from jobextract.lexicon import Phrases, WordLists, read_words, squash
+
+BETWEEN_PARTS = re.compile(r"\s+[-–—|·•»]\s+|\s*[|｜]\s*|\s+::\s+")  # of a page's title
 
 
 def page_words(file: str) -> WordLists:
@@ -30,17 +32,12 @@ def _searcher() -> Phrases[str]:
     return Phrases(kind_of.items(), long_texts=True)
 
 
+def cues(text: bytes) -> list[tuple[str, int, int]]:
+    """Return the kind, start and end of each phrase of words/cues.toml in `text`."""
+    searcher = _searcher()
+    return [(searcher.meanings[index], start, end) for index, start, end in searcher.search(text.lower())]
+
+
 def cue_kinds(text: bytes) -> set[str]:
     """Return the names of the lists in words/cues.toml that have a phrase in `text`."""
     return _searcher().meanings_in(text.lower())
-
-
-def has_job_address(page: Page) -> bool:
-    return bool(page.url and pattern("job_path").search(page.url.lower()))
-
-
-def may_be_an_ad(page: Page) -> bool:
-    found = cue_kinds(page.body)
-    if has_job_address(page) or not page.url:
-        return bool(found)
-    return len(found) >= 3 and bool(found & {"duties", "demands"}) and bool(found & {"apply", "terms", "data"})

@@ -56,7 +56,7 @@ class PageWork(Work):
         for name in raw_sources(self.store):
             positions: dict[str, set[int]] = defaultdict(set)  # by raw file
             for found in set_aside(self.store, name):
-                if found["reason"] == "unreadable_page":
+                if found["reason"] in ("unreadable_page", "possible_ad"):
                     positions[found["raw_file"]].add(found["position"])
             for file, wanted in positions.items():
                 yield from _records_at(self.config.source(name), RawStore(self.store, name), file, wanted)

@@ -1,4 +1,4 @@
--- Whether each posting is still offered, from `sightings`. Only a whole listing, or a 404 or 410, closes one.
+-- Whether each posting is still offered, from `sightings`. Only a whole listing, a 404 or 410, or its own notice closes one.
 
 CREATE TABLE listings AS
 SELECT source, target, "at", bool_or(whole) AS whole, bool_or(by_employer) AS by_employer
@@ -71,10 +71,19 @@ gone AS (
     WHERE "at" > CASE WHEN own THEN last_read ELSE last_seen END
     GROUP BY id
 ),
+noticed AS (
+    SELECT id, min(noticed_at) AS noticed_at
+    FROM (
+        SELECT id, noticed_at FROM versions
+        -- A later whole ad without the notice reopens it.
+        QUALIFY recency > coalesce(max(recency) FILTER (whole AND noticed_at IS NULL) OVER (PARTITION BY id), 0)
+    )
+    GROUP BY id
+),
 judged AS (
     SELECT
         n, first_seen, last_seen, listed_until,
-        least(dropped_at, gone_at) AS closed_at,
+        least(dropped_at, gone_at, noticed_at) AS closed_at,
         -- An ad was there on the day it was posted, even if nobody says when it was fetched.
         coalesce(last_seen, posted_at::TIMESTAMPTZ) AS known_at,
         coalesce(known_at >= getvariable('as_of') - to_days(getvariable('live_days')), false) AS recent,
@@ -85,7 +94,7 @@ judged AS (
             WHEN offered AND recent THEN 'open'
             ELSE 'unknown'
         END AS status
-    FROM seen LEFT JOIN verdicts USING (id) LEFT JOIN gone USING (id)
+    FROM seen LEFT JOIN verdicts USING (id) LEFT JOIN gone USING (id) LEFT JOIN noticed USING (id)
 )
 SELECT
     * EXCLUDE (recent) REPLACE (least(last_seen, closed_at) AS last_seen),

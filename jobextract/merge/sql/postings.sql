@@ -3,6 +3,7 @@
 CREATE TABLE versions AS
 SELECT
     id, version, fetched_at, fetched_from, url_raw, grades, raw_file, raw_position, whole,
+    CASE WHEN status = 'closed' THEN coalesce(fetched_at, saved_at) END AS noticed_at,  -- the ad says that it is closed
     row_number() OVER (ORDER BY coalesce(fetched_at, saved_at), version) AS recency
 FROM rows;
 

@@ -1,7 +1,8 @@
-"""Fills in the posting date and the deadline."""
+"""Fills in the posting date, the deadline, and the status of an ad that says that it is closed."""
 
 from datetime import date, timedelta
 
+from jobextract.normalise.contacts import field_without_contacts
 from jobextract.normalise.dates import find_deadline, read_date
 from jobextract.normalise.words import as_text
 from jobextract.schema import Found, Posting, Row
@@ -25,5 +26,9 @@ def fill(row: Row, posting: Posting) -> None:
     if not row.expires_at and (found := find_deadline(row.description, row.posted_at or row.fetched_at, country)):
         row.expires_at = found.value
         row.cite("expires_at", found, posting.tiers.get("description", posting.tier))
+    if posting.closed_notice:
+        row.status, row.closed_at = "closed", row.fetched_at
+        notice = field_without_contacts(posting.closed_notice)
+        row.cite("status", Found("closed", notice), posting.tiers.get("closed_notice", posting.tier))
     if row.posted_at and row.expires_at and row.expires_at < row.posted_at:
         row.flags.append("expires_before_posted")

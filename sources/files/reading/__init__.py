@@ -46,6 +46,8 @@ def _warc(entry: Entry, piece: Piece | None = None) -> Records:
             name = _below(entry.path, record.url)  # a pack goes by the name of its files' folder
             yield from WALKER.member(Entry(BytesIO(record.body), record.url, size, entry.options, name, depth))
         else:
+            if entry.options.get("markup_only") and isinstance(record, Reply):
+                record.context = (record.context or {}) | {"options": {"markup_only": True}}
             yield record
 
 

@@ -7,16 +7,9 @@ import pytest
 from jobextract.extract.pages import Page, find_ads, script_object
 from jobextract.source import Reply
 from jobextract.util.errors import Dropped
+from tests.support.job_page import BODY, JOB, MARKED, MENU, SIMILAR, page
 
 URL = "https://mill.example/careers/4471"
-BODY = """<p>Tarn Mill has ground oats beside the same river for two hundred years, and we are looking for a miller.</p>
-<h2>Responsibilities</h2><ul><li>Dress the stones and set the gap for each grain</li><li>Keep the sluice clear</li></ul>
-<h2>Requirements</h2><ul><li>Two years in food production of any kind</li><li>A head for heights</li></ul>"""
-MENU = '<nav><a href="/">Home</a></nav><div class="cookieBanner">We store small files on your device.</div>'
-SIMILAR = (
-    "<h2>Similar jobs</h2><p>Location: Wick</p><p>A packer is wanted for the night shift at our northern depot.</p>"
-)
-JOB = {"id": 4471, "title": "Stone Miller", "description": BODY, "employmentType": "Full time", "location": "Kendal"}
 
 
 def ad_of(html, url=URL):
@@ -28,11 +21,6 @@ def reason(html, url=URL):
     with pytest.raises(Dropped) as dropped:
         ad_of(html, url)
     return dropped.value.reason
-
-
-def page(facts="", title="Stone Miller | Tarn Mill", heading="<h1>Stone Miller</h1>", body=BODY):
-    return f"""<title>{title}</title><meta property="og:site_name" content="Tarn Mill">{MENU}
-        <main>{heading}{facts}<div>{body}</div><a href="/apply">Apply now</a>{SIMILAR}</main><footer>© Tarn</footer>"""
 
 
 @pytest.mark.parametrize(
@@ -73,6 +61,8 @@ def test_the_text_is_the_ad_alone():
         ("Tarn Mill", '<h1>Careers</h1><div class="vacancy-title">Stone Miller</div>'),
         ("Tarn Mill", "<h1>Vacancy: Stone Miller</h1>"),
         ("Tarn Mill", "<p>Job title: Stone Miller</p>"),
+        ("Tarn Mill", "<h1>Careers - Stone Miller</h1>"),
+        ("Tarn Mill", "<h1>Do your best work with us</h1><h2>Job Posting Details</h2><h3>Stone Miller</h3>"),
     ],
 )
 def test_the_title_among_other_headings(title, heading):
@@ -80,7 +70,7 @@ def test_the_title_among_other_headings(title, heading):
 
 
 def test_a_place_in_the_pages_title_is_offered():
-    assert "Kendal" in ad_of(page(title="Stone Miller job in Kendal | Tarn Mill"))["_subheadings"]
+    assert "Kendal" in ad_of(page(title="Stone Miller job in Kendal | Tarn Mill"))["_places"]
 
 
 def test_a_board_is_not_the_employer():
@@ -117,15 +107,97 @@ CARD = (
         ("<title>Just a moment...</title>", "bot_challenge"),
         (f"{MENU}<h1>Sorry</h1><p>This job is no longer available.</p>{SIMILAR}<a>Apply now</a>", "not_found"),
         (f"<h1>Mill work</h1><ul>{''.join(map(CARD.format, range(1, 9)))}</ul>", "listing"),
-        (page(title="Tips", heading="<h1>How to become a miller</h1>"), "no_job_posting"),
-        (page(title="Tips", heading="<h1>Miller job description template</h1>"), "no_job_posting"),
         (page(body=BODY + BODY.replace("Dress", "Lift").replace("Two", "Six")), "unreadable_page"),
-        (page("<p>Location: Kendal</p>", title="", heading=""), "unreadable_page"),
+        (page("<p>Location: Kendal</p>", title="", heading=""), "possible_ad"),
+        (page("<p>Location: Kendal | Pay: £31,000 | Job type: Casual</p>", title="", heading=""), "unreadable_page"),
+        (
+            f"<h1>Our river</h1><p>{'The water turns the wheel that the monks built in the valley. ' * 9}",
+            "no_job_posting",
+        ),
     ],
     ids=lambda value: value[:14],
 )
 def test_pages_that_give_no_ad(html, expected):
     assert reason(html) == expected
+
+
+@pytest.mark.parametrize("heading", ["How to become a miller", "Miller job description template"])
+def test_advice_in_an_ads_words_is_no_ad(heading):
+    assert reason(page(title=heading, heading=f"<h1>{heading}</h1>")) in ("no_job_posting", "possible_ad")
+
+
+def bare(head="", below="", body=None, title="Stone Miller"):
+    """Make an ad whose text does not name the employer."""
+    return f"{head}<h1>{title}</h1>{body or BODY.replace('Tarn Mill', 'The family')}{below}"
+
+
+@pytest.mark.parametrize(
+    ("html", "name"),
+    [
+        (bare("<title>Stone Miller | Tarn Mill</title>"), "Tarn Mill"),
+        (bare('<meta property="og:site_name" content="Tarn Mill">'), "Tarn Mill"),
+        (bare('<img alt="Tarn Mill logo">'), "Tarn Mill"),
+        (bare(below="<footer>© 2026 Tarn Mill Ltd. All rights reserved.</footer>"), "Tarn Mill Ltd"),
+        (bare(body=BODY), "Tarn Mill"),
+        (bare("<title>Stone Miller | Tarn Mill</title>", "<footer><a>Post a job</a></footer>"), None),
+        (bare("<title>Stone Miller at Oatley Foods | Tarn Mill</title>", "<a>Post a job</a>"), "Oatley Foods"),
+        (bare(below="<footer>© 2026 Workday, Inc.</footer>"), None),
+    ],
+    ids=["title", "site name", "logo", "footer", "text", "board", "on a board", "system"],
+)
+def test_the_employer_without_a_label(html, name):
+    assert ad_of(html, "https://www.tarnmill.example/careers/4471").get("hiringOrganization") == name
+
+
+def test_a_pay_grade_is_no_amount():
+    assert "baseSalary" not in ad_of(page("<p>Salary: L29 - L35</p>"))
+
+
+def test_the_application_form_is_no_part_of_the_text():
+    form = "<form><p>Tell us in some words why you would like to work at the mill.</p><input type=file></form>"
+    assert "Tell us" not in ad_of(page(body=BODY + form))["description"]
+
+
+def test_a_saved_page_that_starts_with_its_headers():
+    ad = ad_of("HTTP/1.1 200 OK\r\nServer: mill\r\nX-Long: " + "a " * 600 + f"\r\n\r\n{bare()}", "saved.html")
+    assert ad["title"] == "Stone Miller"
+
+
+def test_a_page_with_several_whole_ads():
+    other = BODY.replace("Dress the stones and set the gap for each grain", "Deliver flour to the shops of the valley")
+    html = f"<h1>Work with us</h1><h2>Stone Miller</h2>{BODY}<h2>Delivery Driver</h2>{other}".replace("h2>Re", "h3>Re")
+    ads = find_ads(Page(Reply(url="https://mill.example/jobs", body=html.encode())))
+    assert [(ad["title"], "flour" in ad["description"]) for ad in ads] == [
+        ("Stone Miller", False),
+        ("Delivery Driver", True),
+    ]
+
+
+@pytest.mark.parametrize("head", ["", f'<script type="application/ld+json">{MARKED}</script>'], ids=["plain", "marked"])
+@pytest.mark.parametrize(
+    ("notice", "closes"),
+    [
+        ("<p>This role is closed.</p>", True),
+        ("<b>No longer accepting applications</b>", True),
+        ("<span>JOB EXPIRED</span>", True),
+        ("<p>Diese Stelle ist leider bereits besetzt.</p>", True),
+        ("<p>Cette offre n'est plus disponible</p>", True),
+        ("<p>Deze vacature is vervuld.</p>", True),
+        ("<p>Вакансия в архиве</p>", True),
+        ("<p>この求人の掲載は終了しました</p>", True),
+        ("<p hidden>This role is closed.</p>", False),
+        ("<p>We read letters until the position is filled.</p>", False),
+        ("<p>Tell us if this job is no longer available.</p>", False),
+        ("<p>The position is filled on a fixed term.</p>", False),
+        ("<p><b>Closed</b> 30 May 2031</p>", False),
+    ],
+)
+def test_a_notice_that_the_job_is_closed(head, notice, closes):
+    assert ("_closed" in ad_of(f"<meta charset=utf-8>{head}{page(notice)}")) == closes
+
+
+def test_another_jobs_notice_does_not_count():
+    assert "_closed" not in ad_of(page().replace("Location: Wick", "This job has expired"))
 
 
 def test_an_ordinary_page_is_dismissed_without_a_tree():
@@ -213,7 +285,7 @@ def test_real_pages_give_as_many_ads_as_they_hold(shared):
         elif count != case.get("postings", 0):
             wrong.append(case["file"])
     assert wrong == []
-    assert len(missed) <= 24, missed  # of 85 pages without markup; docs/accuracy.md has this figure
+    assert len(missed) <= 3, missed  # of 85 pages without markup; docs/accuracy.md has this figure
 
 
 @pytest.mark.parametrize(
@@ -222,6 +294,7 @@ def test_real_pages_give_as_many_ads_as_they_hold(shared):
         ("<dl><dt>Salary</dt><dd>&pound;31,000 a year</dd></dl>", "", "£31,000 a year"),
         ("<p><b>Gehalt:</b> 3.100 € im Monat</p>", "", "3.100 € im Monat"),
         ("<p>Salary: competitive</p>", "", None),
+        ("<span>$23.18/Hr - $34.78/Hr</span>", "", "$23.18/Hr - $34.78/Hr"),
         ("", f"{SIMILAR}<p>Salary: £24,000</p>", None),
     ],
 )

@@ -1,0 +1,131 @@
+"""Finds the employer's name on a page that does not label it. A board's own name stands in the same places."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from urllib.parse import urlsplit
+
+from jobextract.extract.pages.heading import may_be_a_name
+from jobextract.extract.pages.lines import Line
+from jobextract.extract.pages.model import namings
+from jobextract.extract.pages.page import Page
+from jobextract.extract.pages.words import BETWEEN_PARTS, pattern
+from jobextract.lexicon import fold, squash
+
+ENOUGH = 3.0
+NAME_CHARS = 70
+MOST_NAMES = 60
+CAPITALISED = re.compile(r"(?<![\w./@])[A-ZÀ-Þ][\w&'’-]*(?: [A-ZÀ-Þ][\w&'’-]*){0,3}")
+
+# What each place on the page says for a name that stands there.
+OF_THE_AD = {"title_at": 3.0, "sentence": 1.5, "about": 1.5, "near_title": 1.0}
+OF_THE_SITE = {"site_name": 1.5, "careers_of": 2.0, "title_part": 1.0, "logo": 1.0, "copyright": 1.0, "host": 1.0}
+
+
+def is_a_board(page: Page) -> bool:
+    """Return True if the site advertises other employers' jobs."""
+    host, _ = _host_and_owner(page.url or "")
+    return bool(pattern("board_name").search(host) or pattern("board_words").search(page.text.lower()))
+
+
+def employer(page: Page, title: str, lines: list[Line], near_title: list[str], text: str) -> str | None:
+    """Return the name with the most evidence, if that is enough."""
+    host, owner = _host_and_owner(page.url or "")
+    spellings: dict[str, str] = {}
+    sources: dict[str, set[str]] = defaultdict(set)
+    for written, source in _candidates(page, title, lines, near_title, text, (host, owner)):
+        name = written.strip(" -–—|:,")
+        key = _key(name)
+        is_plain = 1 < len(name) <= NAME_CHARS and key and squash(name) != squash(title)
+        if is_plain and may_be_a_name(name) and (key in sources or len(sources) < MOST_NAMES):
+            sources[key].add(source)
+            spellings.setdefault(key, name)
+    is_board, folded = is_a_board(page), fold(text)
+    scores = {}
+    for (key, name), naming in zip(spellings.items(), namings([*spellings.values()]), strict=True):
+        found = sources[key]
+        is_host = len(key) > 2 and len(host) > 2 and (key in host or host in key)
+        is_owner = len(key) > 2 and key in owner
+        is_site = is_host or "site_name" in found or "copyright" in found
+        bare = re.escape(fold(pattern("legal_form").sub("", name)))
+        is_mentioned = bool(re.search(rf"(?<![a-z./@]){bare}(?![a-z]|\.[a-z])", folded))
+        is_a_name = is_site or is_owner or "title_at" in found
+        scores[name] = (
+            sum((OF_THE_AD | OF_THE_SITE)[source] for source in found)
+            + 1.0 * (is_host or is_owner)
+            + 1.0 * is_mentioned
+            + 1.0 * (is_site and not is_board)
+            + 1.5 * naming.employer
+            + 1.0 * bool(pattern("legal_form").search(name))
+            - (0.0 if is_a_name else 2.0 * (naming.job + naming.place) + 1.0 * naming.other)
+            - 3.0 * (naming.place > 0.9 and not is_site and not is_owner)
+            - 9.0 * (is_site and is_board and not (is_mentioned and found & OF_THE_AD.keys()))
+            - 9.0 * bool(pattern("board_name").search(name.lower()) and "title_at" not in found)
+            - 9.0 * bool(pattern("system_name").fullmatch(key) or re.search(r"\.(?:com|org|net|co|gov)\b", name))
+        )
+    best = max(scores, key=scores.__getitem__, default=None)
+    if not best or scores[best] < ENOUGH:
+        return None
+    longer = (name for name in scores if name.startswith(f"{best} ") and scores[name] >= ENOUGH)
+    return next(longer, best) if sources[_key(best)] == {"host"} else best  # an address may hold only its start
+
+
+def _key(name: str) -> str:
+    return squash(fold(pattern("legal_form").sub("", name)))
+
+
+def _candidates(
+    page: Page, title: str, lines: list[Line], near_title: list[str], text: str, owners: tuple[str, str]
+) -> Iterator[tuple[str, str]]:
+    """Yield each name that may be the employer's, with where it stands. The first spelling of a name is kept."""
+    parts, footer = [], page.footer
+    for own_title in (page.meta("og:title"), page.title):
+        before, found, after = own_title.partition(title)
+        if found and (joint := pattern("before_employer").match(after.lstrip().lower())):
+            name = BETWEEN_PARTS.split(after.lstrip()[joint.end() :])[0]
+            yield name.partition(" in ")[0], "title_part" if " in " in name else "title_at"
+        parts += BETWEEN_PARTS.split(f"{before} | {after}" if found else own_title)
+    parts = [part.strip(" -–—|:,") for part in parts]
+    site = page.meta("og:site_name")
+    yield from ((phrase, "near_title") for phrase in near_title[:6])
+    yield from ((name, "careers_of") for name in _named_in("round_employer", [site, *parts]))
+    yield site, "site_name"
+    yield from ((part, "title_part") for part in parts)
+    headings = [line.text for line in lines if len(line.text) < NAME_CHARS and (line.heading or line.bold)]
+    yield from ((name, "about") for name in _named_in("about_employer", headings))
+    for sentence in pattern("employer_sentence").finditer(text):
+        yield sentence[sentence.lastindex or 0], "sentence"
+    for image in page.tree.css("img[alt]")[:5]:
+        alt = " ".join((image.attributes.get("alt") or "").split())
+        names = _named_in("logo", [alt])
+        if names or "logo" in str(image.attributes).lower() or (owners[0] and _key(alt).startswith(owners[0])):
+            yield (names or [alt])[0], "logo"
+    yield from ((notice[1], "copyright") for notice in pattern("copyright").finditer(footer))
+    signatures = (line.strip() for line in footer.splitlines() if len(line) < 2 * NAME_CHARS)
+    yield from ((line, "copyright") for line in signatures if pattern("legal_form").search(line) and line[0].isalpha())
+    yield from ((line.text, "logo") for line in lines[:2] if line.heading and line.is_link)
+    for run in [*headings, *CAPITALISED.findall(text)]:
+        words = run.split()
+        starts = (" ".join(words[:count]).removesuffix("'s").removesuffix("’s") for count in range(1, len(words) + 1))
+        yield from ((name, "host") for name in starts if squash(fold(name)) in owners)
+
+
+def _named_in(kind: str, texts: list[str]) -> list[str]:
+    matches = ((text, pattern(kind).match(text.lower())) for text in texts)
+    return [text[slice(*found.span(found.lastindex or 0))] for text, found in matches if found]
+
+
+def _host_and_owner(url: str) -> tuple[str, str]:
+    """Return a site's own name in its address, and the part that may name an employer that it hosts.
+
+    >>> _host_and_owner("https://jobs.tarn-mill.co.uk/4"), _host_and_owner("https://tarn.hire.example/jobs/4")
+    (('tarnmill', ''), ('hire', 'tarn'))
+    """
+    parts = urlsplit(url.lower())
+    labels = (parts.hostname or "").split(".")[:-1]
+    if len(labels) > 1 and pattern("second_level_domain").fullmatch(labels[-1]):
+        labels.pop()
+    in_path = re.search(r"/compan(?:y|ies)/([^/]+)", parts.path) or re.match(r"/([^/]+)/.", parts.path)
+    owners = [word for label in labels[:-1] for word in [re.sub(r"^(?:www\d?|careers?|jobs?)\b", "", label)] if word]
+    owners += [in_path[1]] if in_path and not pattern("common_path_step").fullmatch(in_path[1]) else []
+    return squash(labels[-1] if labels else ""), squash(owners[0] if owners else "")

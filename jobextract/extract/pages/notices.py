@@ -1,0 +1,43 @@
+"""Finds a page's own notice that its job is closed, above or beside an ad that is still there."""
+
+from functools import cache
+
+from jobextract.extract.pages.lines import Line
+from jobextract.extract.pages.page import Page
+from jobextract.extract.pages.words import page_words, pattern
+from jobextract.lexicon import Phrases
+
+NOTICE_CHARS = 300
+BADGE_LINES = 4  # from the title. A bare "Expired" further off may be another job's
+
+
+def closed_notice(lines: list[Line], title_at: int | None) -> str | None:
+    """Return the line that says that the job is closed."""
+    for number, line in enumerate(lines):
+        if len(line.text) > NOTICE_CHARS:
+            continue
+        lower = line.text.lower()
+        if pattern("closed").search(lower) and not pattern("closed_if").search(lower):
+            return line.text
+        if title_at is not None and abs(number - title_at) <= BADGE_LINES and not line.is_link:
+            for text, _ in line.pieces:
+                if pattern("closed_badge").fullmatch(text.lower()) and not any(map(str.isdigit, lower)):
+                    return text
+    return None
+
+
+def may_hold_notice(page: Page) -> bool:
+    """Return True if an element's text reads like a notice. Only parsing the page tells whether a reader sees it."""
+    body = page.near_heading
+    for _, at, _ in _stems().search(body):
+        start = body.rfind(b">", max(at - NOTICE_CHARS, 0), at)
+        if start >= 0 and (end := body.find(b"<", start, at + NOTICE_CHARS)) > at:
+            text = " ".join(body[start + 1 : end].decode(errors="replace").lower().split())
+            if pattern("closed").search(text) or pattern("closed_badge").fullmatch(text):
+                return True
+    return False
+
+
+@cache
+def _stems() -> Phrases[None]:
+    return Phrases([(stem, None) for stem in page_words("patterns")["closed_stems"]], long_texts=True)

@@ -1,0 +1,26 @@
+"""Finds phrases that may be the job's place, where no label names it. The normaliser checks them against its towns."""
+
+import re
+
+from jobextract.extract.pages.employer import is_a_board
+from jobextract.extract.pages.lines import Line
+from jobextract.extract.pages.page import Page
+from jobextract.extract.pages.words import BETWEEN_PARTS, pattern
+
+PLACE_CHARS = 60
+MOST_PLACES = 12
+IN_BRACKETS = re.compile(r"\(([^()]+)\)")
+
+
+def places_in_words(page: Page, title: str, lines: list[Line]) -> list[str]:
+    """Return candidates from the titles, then from sentences such as "based in Leeds", then from a lone address."""
+    text = "\n".join(line.text for line in lines)
+    rest = page.title.replace(title, " | ") if title else ""
+    parts = [*BETWEEN_PARTS.split(title)[1:], *BETWEEN_PARTS.split(rest), *IN_BRACKETS.findall(f"{title} {rest}")]
+    found = [re.split(r"(?:^| )(?:in|à|en|em|i|w) ", part)[-1].strip(" ,:-–|") for part in parts]
+    found += re.findall(r" (?:in|à|en|em) ([A-ZÀ-Þ][^()|]+)", title)
+    found += [match[match.lastindex or 0] for match in pattern("place_sentence").finditer(text)]
+    addresses = text if is_a_board(page) else f"{text}\n{page.footer}"
+    towns = {match[match.lastindex or 0] for match in pattern("postal_town").finditer(addresses)}
+    found += towns if len(towns) == 1 and "remote" not in text.lower() else []
+    return [phrase for phrase in dict.fromkeys(found) if 2 < len(phrase) <= PLACE_CHARS][:MOST_PLACES]
