@@ -81,7 +81,7 @@ class FranceTravail(BoardSource):
         label, comment = ad.get("lieuTravail.libelle"), ad.get("salaire.commentaire")
         town, pay = TOWN.fullmatch(label or ""), PAY.match(ad.get("salaire.libelle") or "")
         low, high = (float(pay[part].replace(",", ".")) if pay and pay[part] else None for part in (2, 3))
-        extra = {"rome_code": ad.get("romeCode"), "updated": ad.get("dateActualisation")}
+        rome, updated = ad.get("romeCode"), ad.get("dateActualisation")
         return Posting(
             source_id=ad.require("id"),
             title=ad.get("intitule"),
@@ -101,7 +101,8 @@ class FranceTravail(BoardSource):
                 ad.get("dureeTravailLibelleConverti"),
             ],
             experience=_experience(ad.get("experienceLibelle")),
-            extra={key: value for key, value in extra.items() if value},
+            occupation=f"ROME {rome}" if rome else None,
+            extra={"updated": updated} if updated else {},
         )
 
     def _access_token(self, http: Http) -> str:
