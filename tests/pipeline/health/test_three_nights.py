@@ -155,8 +155,6 @@ def test_three_nights(workspace):
 
         # The second night: changes, failures, and a kill -9 in the middle of the downloads.
         removed = market.turn_over(range(10, 90, 2))
-        emptied = set(market.boards["lever", "b5"])
-        market.boards["lever", "b5"] = []
         before = market.offered()
         unseen = market.turn_over([7])  # on boards that fail tonight
         unfetched = market.offered() - before | {broken := market.boards["bamboohr", "b10"][-1]}
@@ -179,6 +177,7 @@ def test_three_nights(workspace):
         }
         servers["bamboohr"].on("/b61/careers/list", lambda request: market.answer("bamboohr", request))
         assert workspace.status()["runs"][0]["outcome"] == "unfinished" and not having("closed")
+        emptied, market.boards["lever", "b5"] = set(market.boards["lever", "b5"]), []
 
         status, digest = night()
         assert status == 1 and digest.startswith("Run had failures: 199 new, 200 closed"), logs[-1]
