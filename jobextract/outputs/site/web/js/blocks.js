@@ -98,7 +98,7 @@ function payTile(selection, percentile = 50, title = "Median pay") {
 }
 
 function sampleOf(by, sample) {
-  const which = catalogue.from_text.includes(by) ? "with a full description" : `that ${state(sample)} it`;
+  const which = by in catalogue.from_text ? "with a full description" : `that ${state(sample)} it`;
   return `the ${plural(sample, "job")} ${which}`;
 }
 
