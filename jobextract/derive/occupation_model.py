@@ -9,13 +9,15 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from jobextract.classifier import Classifier, Scores, Weights, softmax
+from jobextract.classifier import STEPS, Classifier, Scores, Weights, softmax
 from jobextract.lexicon import read_words
 
 FOLDER = Path(__file__).parent / "title_model"
 NO_OCCUPATION = "none"
 VAGUE_BELOW = 0.6  # a title is vague if no two-digit group is this likely
 LEAST_CANDIDATE = 0.01
+# Scores to take off. ESCO's crosswalk counts developers as computer programmers, of whom the US has far fewer.
+_SOC_PENALTIES = {"15-1251": STEPS}
 _AT_A_TIME = 128  # titles
 
 Choice = tuple[str, float]  # with its probability
@@ -41,6 +43,7 @@ class OccupationModel:
         self.names = dict(zip(codes, cells[1::2], strict=True))
         self._occupations = codes[: codes.index(NO_OCCUPATION) + 1]
         self._socs = [code for code in codes if "-" in code]
+        self._soc_penalties = np.array([_SOC_PENALTIES.get(code, 0) for code in self._socs], np.int16)
         groups = list(filter(str.isdigit, codes))
         self._levels = [[code for code in groups if len(code) == digits] for digits in (1, 2, 3, 4)]
 
@@ -89,7 +92,8 @@ class OccupationModel:
 
     def _weights(self, scores: Scores) -> tuple[Weights, Weights]:
         """Return the weights of the occupations, and those of the SOC codes."""
-        return softmax(scores[:, : len(self._occupations)]), softmax(scores[:, len(self._occupations) :])
+        first_soc = len(self._occupations)
+        return softmax(scores[:, :first_soc]), softmax(scores[:, first_soc:] - self._soc_penalties)
 
     def _guesses(self, scores: Scores) -> list[Guess]:
         weights, soc_weights = self._weights(scores)

@@ -42,6 +42,11 @@ def test_no_job_no_code(title):
     assert (row.isco_code, row.esco_code, row.soc_code, row.occupation_confidence) == (None,) * 4
 
 
+def test_a_developer_is_no_computer_programmer():
+    titles = ["Backend Developer", "Softwareentwickler", "Computer Programmer"]
+    assert [derived(title).soc_code for title in titles] == ["15-1252", "15-1252", "15-1251"]
+
+
 def test_the_ad_settles_a_vague_title():
     titles = derived("Specialist"), derived("Specialist", description="You know SAP, ERP, SQL and Salesforce.")
     assert [row.isco_code[:2] if row.isco_code else None for row in titles] == [None, "25"]
@@ -94,7 +99,7 @@ def test_an_unknown_scheme_is_refused():
 
 
 def test_every_machine_gives_the_same_answer():
-    """Training changes this hash; nothing else may."""
+    """This hash changes with the model or its code, never with the processor or NumPy."""
     guesses = load_model().guess([*NURSES, "Manager", "พนักงานขาย", "سائق شاحنة", "x" * 5000], lambda _: "SQL")
     assert sha256(repr(guesses).encode()).hexdigest()[:16] == "04a4c46e1bcf1986"
 
