@@ -101,6 +101,8 @@ def _invented(number, dice):
         remote_countries=some(["DE", "NL"], 0.1),
         employment_types=some(["full_time", "contract"]),
         role=role,
+        isco_code=["2512", "2411", "33", None][number % 4],
+        soc_code=["15-1252", "13-2011", None, None][number % 4],
         seniority=dice.choice(["junior", "senior", "lead", None]),
         experience_years_min=dice.choice([0, 1, 3, 5, 10, None, None]),
         education=dice.choice(["vocational", "bachelor", "master", None]),
