@@ -10,23 +10,23 @@ from jobextract.extract.pages.verdict import ENOUGH, ad_odds, repeats_sections
 from jobextract.extract.pages.visible import VisiblePage
 from jobextract.schema import Json
 
-MOST_ADS = 50
+MOST_ADS = 50  # a page with more is set aside whole, since each costs a pass over the page
 
 
 def several_ads(page: Page, whole: VisiblePage) -> list[Json]:
     """Return the ads under headings of one level that name jobs, if at least two have sections of their own."""
     lines = whole.lines
     demands = [number for number, line in enumerate(lines) if "demands" in section_kinds(line)]
-    if len(demands) < 2:
+    if not 2 <= len(demands) <= 4 * MOST_ADS:
         return []
-    headings = [n for n, line in enumerate(lines) if line.heading and may_be_a_name(line.text)][: 10 * MOST_ADS]
+    headings = [n for n, line in enumerate(lines) if line.heading and may_be_a_name(line.text)]
     found = namings([bare_title(page, lines[number].text[:TITLE_CHARS]) for number in headings])
     titles = [n for n, naming in zip(headings, found, strict=True) if naming.job > 0.7 and not section_kinds(lines[n])]
     for level in sorted({lines[number].heading for number in titles}):
-        starts = [number for number in titles if lines[number].heading == level][:MOST_ADS]
+        starts = [number for number in titles if lines[number].heading == level]
         spans = [range(start, end) for start, end in pairwise([*starts, len(lines)])]
         spans = [span for span in spans if any(number in span for number in demands)]
-        if len({lines[span.start].text for span in spans}) > 1:
+        if len({lines[span.start].text for span in spans}) > 1 and len(spans) <= MOST_ADS:
             parts = (VisiblePage(page, part=(lines, span)) for span in spans)
             ads = [part.ad() for part in parts if ad_odds(page, part) >= ENOUGH and not repeats_sections(part)]
             if len(ads) > 1:
