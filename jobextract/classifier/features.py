@@ -60,7 +60,7 @@ def _words(text: str) -> str:
 
 
 def _mix(values: np.ndarray) -> np.ndarray:
-    values = values * _MULTIPLIER
-    values ^= values >> np.uint64(29)
-    values *= _MULTIPLIER
-    return values
+    mixed: np.ndarray = values * _MULTIPLIER
+    mixed ^= mixed >> np.uint64(29)
+    mixed *= _MULTIPLIER
+    return mixed
