@@ -1,4 +1,4 @@
-"""`format-1/` is the durable files of an invented workspace. Every release must read it: never make it again."""
+"""Each `format-N/` is the durable files of an invented workspace. Every release must read it: never make it again."""
 
 import shutil
 from datetime import UTC, datetime
@@ -10,6 +10,7 @@ from jobextract import Workspace
 from jobextract.download.history import History
 from jobextract.download.quota import Quota, QuotaSpent
 from jobextract.pipeline.run_record import read_baseline
+from jobextract.workspace.lock import FORMAT_VERSION
 from jobextract.workspace.raw import RawStore
 from tests.support.ads import ad, rows
 
@@ -24,6 +25,7 @@ def old(tmp_path):
 
 def test_its_tables_have_the_same_ids_and_values(old):
     assert not old.merge(workers=1).problems
+    assert old.store.read_json("workspace.json", dict) == {"format": FORMAT_VERSION}
     postings = {row["title"]: row for row in rows(old, "postings")}
     assert {title: (row["id"], row["source"], row["status"]) for title, row in postings.items()} == {
         "Boat Builder": ("85c5ed702e80e690", "files", "unknown"),
@@ -61,3 +63,26 @@ def test_its_memory_of_runs_calls_and_downloads_is_read(old, ads_file, monkeypat
     monkeypatch.setattr("time.time", MADE.timestamp)
     with pytest.raises(QuotaSpent):
         Quota(old.store, "remotive", host, {"day": 1}).spend()
+
+
+def test_format_2_keeps_its_log_its_removals_and_its_compacted_and_erased_raw_data(tmp_path):
+    old = Workspace(shutil.copytree(FIXTURE.with_name("format-2"), tmp_path / "old"))
+    assert (old.merge(workers=1).problems, old.verify()) == ([], [])
+    jobs = {job["id"]: job for job in rows(old)}
+    assert {id: (job["title"], job["status"], job["salary_min"]) for id, job in jobs.items()} == {
+        "571911482f2443f4": ("Bootsbauer", "unknown", 49_000),  # from a table with an erased row
+        "f5f654ae6c24e93f": ("Takler", "unknown", 38_000),
+        "47e3e9ed0398eb2c": ("Farrier 10", "open", 46_000),
+        "828bd2a98b786b3b": ("Thatcher 20", "closed", None),
+        "791cd469a676acd2": ("Farrier 10", "open", None),
+        "eaa34b9712fb51cd": ("Farrier 10", "unknown", None),  # its board is no longer followed
+        "b3ea5dcf58573a4b": ("Joiner 50", "open", None),
+    }
+    assert (jobs["571911482f2443f4"]["salary_currency"], jobs["571911482f2443f4"]["posted_at"].month) == ("EUR", 2)
+    assert [jobs[id]["first_seen"].day for id in ("47e3e9ed0398eb2c", "b3ea5dcf58573a4b")] == [2, 9]
+    log = [(row["sequence"], row["job_id"], row["change"]) for row in rows(old, "changes")]
+    assert log[15] == (16, "828bd2a98b786b3b", "closed") and log[20] == (21, "47e3e9ed0398eb2c", "edited")
+    assert {change for *_, change in log[21:]} <= {"edited"}  # a later release may read an ad better
+    assert [entry["erased"] for entry in old.removals()] == [False, True, True]
+    old.restore("9eacc7ab88419b8d")
+    assert old.show("9eacc7ab88419b8d")["status"] == "open"
