@@ -100,7 +100,7 @@ def test_a_job_board_runs_from_a_bucket(workspace, command, tmp_path, monkeypatc
                 assert api.ask(path).status_code == 200
             assert BUCKET + "/" not in api.ask("/health.json").text
 
-            monkeypatch.setattr(snapshot, "_PATIENCE", 60)
+            monkeypatch.setattr(snapshot, "_LOAD_WAIT", 60)
             model.says(SKILL)
             web.on("/v1/boards/*", board("Wheel Builder", "Frame Painter"))
             do("run")
