@@ -13,7 +13,7 @@ FLOORS = {  # the score and the precision, in percent
     "stripped-pages": (99, 0),
     "tables": (100, 0),
     "world": (98, 99.5),
-    "fields": (96, 0),
+    "fields": (99, 0),
     "ads": (99, 0),
     "details": (94.5, 98),
     "occupations": (67, 64.5),
