@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from jobextract.workspace.raw import DIGITS, last_number
+from jobextract.workspace.raw import last_number, name_after
 from jobextract.workspace.store import Store
 
 LAST_ATTEMPT = "health/last-attempt.json"
@@ -36,7 +36,7 @@ def judge_times(store: Store, saved: Iterable[Saved]) -> tuple[datetime | None, 
     """Return the time of the latest download, and for each misdated raw file the last sound time before it."""
     files = sorted(set(saved), key=lambda file: file.raw_file)
     attempt = store.read_json(LAST_ATTEMPT, _Attempt)
-    tried = [Saved(f"{attempt.after:0{DIGITS}}~", attempt.at)] if attempt and files else []
+    tried = [Saved(name_after(attempt.after), attempt.at)] if attempt and files else []
     misdated = _misdated(sorted(files + tried, key=lambda file: file.raw_file), ONE_RUN)
     by_series = defaultdict(list)
     for file in files:

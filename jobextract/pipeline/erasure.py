@@ -24,6 +24,10 @@ def fingerprint(*values: object) -> str:
     return blake2b(msgspec.json.encode(values), digest_size=12).hexdigest()
 
 
+def address_fingerprint(address: str) -> str:
+    return fingerprint(canonical_url(address) or address)
+
+
 def erase_ads(source: Source, raw: RawStore, removals: Removals) -> None:
     """Rewrite the source's raw files that were saved since the last erasure, without the erased ads."""
     through = removals.erased_through.get(source.name, "")
@@ -74,7 +78,7 @@ class _Eraser:
             asked_for = (reply.context or {}).get("source_id")
             keys = (
                 asked_for and self._posting_id(reply, asked_for),
-                fingerprint(canonical_url(reply.url) or reply.url),
+                address_fingerprint(reply.url),
             )
             return any(key in self._entry_of for key in keys)
         return reply.role == "other" and self._is_first and bool(reply.body)

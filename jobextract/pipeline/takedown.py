@@ -11,7 +11,7 @@ from jobextract.download.history import forget
 from jobextract.merge.corrections import read_corrections
 from jobextract.normalise.company import company_id
 from jobextract.normalise.url import canonical_url
-from jobextract.pipeline.erasure import fingerprint
+from jobextract.pipeline.erasure import address_fingerprint
 from jobextract.pipeline.run import Run
 from jobextract.pipeline.stages import ROWS
 from jobextract.query.views import open_tables
@@ -20,7 +20,7 @@ from jobextract.schema.arrow import from_arrow
 from jobextract.util.errors import UsageError
 from jobextract.util.wording import did_you_mean
 from jobextract.workspace.database import connect, parquet
-from jobextract.workspace.raw import DIGITS, RawStore, last_number, raw_sources
+from jobextract.workspace.raw import RawStore, last_number, name_after, raw_sources
 from jobextract.workspace.removals import Removal, Removals, read_removals
 from jobextract.workspace.store import Store
 from jobextract.workspace.tables import remove_earlier_tables
@@ -68,13 +68,16 @@ def restore(run: Run, ids: Sequence[str], companies: Sequence[str]) -> Json:
     """Undo removals. An erased ad returns with the next download or import that holds it."""
     removals = read_removals(run.store)
     entries = []
-    for name, key in (*((name, _key(name)) for name in ids), *((name, company_id(name)) for name in companies)):
+    for name, key in (
+        *((name, address_fingerprint(name)) for name in ids),
+        *((name, company_id(name)) for name in companies),
+    ):
         if not (entry := _earlier(removals, name.strip(), key)):
             raise UsageError(f"{name!r} was not removed. `jobextract remove --list` shows what was.")
         entries.append(entry)
     removals.entries = [entry for entry in removals.entries if entry not in entries]
     if any(entry.erased for entry in entries):
-        removals.restored_through = f"{last_number(run.store):0{DIGITS}}~"
+        removals.restored_through = name_after(last_number(run.store))
         for raw in (RawStore(run.store, source) for source in raw_sources(run.store)):
             forget(raw)
             for file in raw.files():
@@ -107,9 +110,10 @@ def _job(database: DuckDBPyConnection, removals: Removals, name: str) -> tuple[R
     if found:
         job, postings, title, company = found[0]
         addresses = [address for (address,) in database.execute(OWN_ADDRESSES, [job]).fetchall()]
-        entry = Removal(name=job, at=datetime.now(UTC), postings=set(postings), fingerprints=set(map(_key, addresses)))
+        fingerprints = set(map(address_fingerprint, addresses))
+        entry = Removal(name=job, at=datetime.now(UTC), postings=set(postings), fingerprints=fingerprints)
         return entry, f"{job}: {title}" + (f" at {company}" if company else "")
-    if earlier := _earlier(removals, name, _key(name)):
+    if earlier := _earlier(removals, name, address_fingerprint(name)):
         return earlier, f"{earlier.name}, which was removed before"
     raise UsageError(f"No job has the id or address {name!r}. `export` gives the ids; for an employer use --company.")
 
@@ -134,10 +138,6 @@ def _earlier(removals: Removals, name: str, key: str | None) -> Removal | None:
     return None
 
 
-def _key(address: str) -> str:
-    return fingerprint(canonical_url(address) or address)
-
-
 def _versions(run: Run, postings: list[str]) -> list[Row]:
     paths = [shard.path(ROWS) for stages in run.report.stages.values() for shard in stages["derive"].shards]
     if not paths:
@@ -156,7 +156,7 @@ def _mark_erased(store: Store, removals: Removals, entries: list[Removal], versi
         if is_anywhere or any(row.source == source for row in versions):
             removals.erased_through[source] = ""
         elif not was_erasing:
-            removals.erased_through[source] = f"{last_number(store):0{DIGITS}}~"
+            removals.erased_through[source] = name_after(last_number(store))
     for entry in entries:
         entry.erased = True
     removals.save(store)

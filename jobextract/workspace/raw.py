@@ -173,6 +173,11 @@ def last_number(store: Store) -> int:
     return store.read_json(LAST_NUMBER, int) or 0
 
 
+def name_after(number: int) -> str:
+    """Return a name that sorts after the raw file with this number, whatever its suffix, and before the next."""
+    return f"{number:0{DIGITS}}~"
+
+
 def raw_sources(store: Store) -> list[str]:
     files = store.sizes("raw")
     return [name for name in store.names("raw") if name.isidentifier() and name not in files]
