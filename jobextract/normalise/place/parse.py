@@ -8,10 +8,11 @@ from functools import cache, lru_cache
 from msgspec.structs import replace
 
 from jobextract.normalise.place.areas import REGION, TOWN
-from jobextract.normalise.place.choose import SMALL_TOWN, places_in, resolve
+from jobextract.normalise.place.choose import places_in, resolve
 from jobextract.normalise.place.gazetteer import areas_named, countries
 from jobextract.normalise.place.hints import Hints, country_code, gather
 from jobextract.normalise.place.mentions import scan
+from jobextract.normalise.place.trust import SMALL_TOWN
 from jobextract.normalise.place.words import (
     CITY_REGIONS,
     WORD,
