@@ -3,31 +3,29 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager
 from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from jobextract.llm.enrich import join as answer_join
 from jobextract.merge.joins import Joins
-from jobextract.pipeline.config import FILE, Config, NightlySettings
-from jobextract.pipeline.following import followed
-from jobextract.pipeline.run import Download, Report, Run, configured_downloads, downloader
+from jobextract.pipeline.config import Config, NightlySettings
+from jobextract.pipeline.run import Report, Run
 from jobextract.pipeline.stages import read_extracted
+from jobextract.pipeline.starting import chosen_downloads, running
 from jobextract.pipeline.status import damaged_raw_files, set_aside, workspace_status
-from jobextract.pipeline.workers import Workers
 from jobextract.query.filters import Filters, Values
 from jobextract.reference import join as sponsor_join
 from jobextract.reference.catalogue import RATES
 from jobextract.reference.updating import download_reference, load_reference, refresh_rates
 from jobextract.schema.keywords import CrawlKeywords, ModelKeywords, NetworkKeywords
-from jobextract.source import Extracted, Json, NetworkSettings, Reply
-from jobextract.util.errors import JobextractError, UsageError
+from jobextract.source import Extracted, Json, Reply
+from jobextract.util.errors import JobextractError
 from jobextract.workspace.finding import open_store, require_workspace
 from jobextract.workspace.interrupts import interruptible
-from jobextract.workspace.lock import MARKER, abandon, check_format, writing
+from jobextract.workspace.lock import check_format
 from jobextract.workspace.raw import RawStore, raw_sources
 
 if TYPE_CHECKING:
@@ -36,7 +34,6 @@ if TYPE_CHECKING:
     from jobextract.pipeline.parsing import StrPath  # that module loads every rule
 
 JOINS: Joins = {"sponsors": sponsor_join, "answers": answer_join}
-SET_ASIDE_ID = re.compile(r"(\w+)/([^/]+)#(\d+)")
 
 
 class EnrichKeywords(ModelKeywords, Filters):
@@ -72,13 +69,13 @@ class Workspace:
         """
         from jobextract.pipeline.health.watch import told_if_busy, watched
 
-        downloads, unusable = self._downloads(source, targets, settings)
+        downloads, unusable = chosen_downloads(self.store, source, targets, settings)
         with told_if_busy(self.store), self.running(workers, scheduler) as run, watched(run, source is None):
             for name, problem in unusable.items():
                 run.fail(problem, name)
             if source is None:
                 run.download_all(downloads)
-                _refresh_rates(run)
+                refresh_rates(self.store, run.config.section("nightly", NightlySettings).rates_url)
             else:
                 run.download(*downloads[0])
             run.merge()
@@ -91,7 +88,7 @@ class Workspace:
     def plan(self, source: str | None = None, *targets: StrPath, **settings: Any) -> list[str]:
         """Return a line for each download that `run` would make, and change nothing."""
         check_format(self.store)
-        downloads, unusable = self._downloads(source, targets, settings)
+        downloads, unusable = chosen_downloads(self.store, source, targets, settings)
         return [f"{name}: would fail. {problem}" for name, problem in unusable.items()] + [
             f"{chosen.name}: {line}"
             for chosen, wanted in downloads
@@ -100,7 +97,7 @@ class Workspace:
 
     def download(self, source: str, *targets: StrPath, **settings: Any) -> Report:
         """Download a source's raw data, without processing it."""
-        [download], _ = self._downloads(source, targets, settings)
+        [download], _ = chosen_downloads(self.store, source, targets, settings)
         with self.running(1) as run:
             run.download(*download)
         return run.report
@@ -238,18 +235,9 @@ class Workspace:
 
     def raw(self, id: str) -> Reply:
         """Return the raw record behind a posting or a set-aside record. It still holds any contact details."""
-        from jobextract.query.show import replies
+        from jobextract.query.show import find_reply
 
-        if found := SET_ASIDE_ID.fullmatch(id):
-            source, raw_file, position = found[1], found[2], int(found[3])
-        else:
-            posting = next(posting for posting in self.show(id)["postings"] if posting["asked"])
-            source, raw_file, position = posting["source"], posting["raw_file"], posting["raw_position"]
-        with closing(replies(self.store, Config(self.store).source(source), raw_file, position)) as saved:
-            for reply in saved:
-                return reply
-        path = self.store.url(RawStore(self.store, source).path(raw_file))
-        raise JobextractError(f"{id} has no record that can be read on its own. Its file is {path}.")
+        return find_reply(self.store, Config(self.store).source, id)
 
     def raw_records(self, source: str) -> Iterator[Reply]:
         """Yield every reply, page or row that a source has saved."""
@@ -383,9 +371,11 @@ class Workspace:
         **filters: Unpack[Filters],
     ) -> None:
         """Serve the API and the dashboard, with the jobs that pass the filters, until interrupted."""
-        from jobextract.outputs.serve import serve
+        from jobextract.outputs.serve import ServeOptions, serve
 
-        serve(self.store, self.status, host, port, filters, title, open_on)
+        serve(
+            self.store, self.status, ServeOptions(host=host, port=port, title=title, open_on=open_on, filters=filters)
+        )
 
     def publish(
         self,
@@ -406,28 +396,14 @@ class Workspace:
 
         return publish(self.store, url, schema, replace, columns, light, filters)
 
+    def running(self, workers: int | None, scheduler: str | None = None) -> AbstractContextManager[Run]:
+        """Take the workspace's lock, start the workers, and yield a `Run` for calling single stages."""
+        return running(self.store, JOINS, workers, scheduler)
+
     def _merge_reference(self, reference: Json) -> Json:
         """Merge again if the reference is a register or the rates, and add the merge's `problems`."""
         is_joined = reference["country"] or reference["name"] == RATES
         return reference | {"problems": self.merge().problems if is_joined and raw_sources(self.store) else []}
-
-    def _downloads(
-        self, source: str | None, targets: tuple[StrPath, ...], settings: Json
-    ) -> tuple[list[Download], dict[str, str]]:
-        """Return what to download, and the problem with each configured source that cannot be set up."""
-        config = Config(self.store)
-        if source is not None:
-            return [downloader(config, source, [os.fspath(target) for target in targets], settings)], {}
-        is_last_gone = bool(followed(self.store))  # the run must still tell the tables
-        if not config.sources and not is_last_gone:
-            raise UsageError(
-                "Name a source, as in `jobextract run files PATH` or `jobextract run sample`. Or first follow an "
-                f"employer with `jobextract add ADDRESS`, which lists its source in {self.store.url(FILE)}."
-            )
-        downloads, unusable = configured_downloads(config, settings)
-        if not downloads and not is_last_gone:
-            raise UsageError(" ".join(unusable.values()))
-        return downloads, unusable
 
     def _update(self, source: str, stage: str, workers: int | None, scheduler: str | None) -> Report:
         Config(self.store).source(source)
@@ -438,34 +414,6 @@ class Workspace:
         with self.running(workers, scheduler) as run:
             run.update(source, stage)
         return run.report
-
-    @contextmanager
-    def running(self, workers: int | None, scheduler: str | None = None) -> Iterator[Run]:
-        """Take the workspace's lock, start the workers, and yield a `Run` for calling single stages."""
-        config, pool = Config(self.store), Workers(workers)
-        if scheduler and workers:
-            raise UsageError("Give --workers or --scheduler, not both: a scheduler has its own workers.")
-        if scheduler:
-            from jobextract.pipeline.cluster import Cluster
-
-            pool = Cluster(scheduler, self.store)
-        earlier = self.store.names("") if self.store.is_local else None
-        with interruptible(), writing(self.store), pool:
-            yield (run := Run(self.store, config, pool, JOINS))
-            if earlier is not None and {MARKER, FILE}.isdisjoint(earlier) and _read_no_file(run):
-                abandon(self.store, earlier)
-
-
-def _refresh_rates(run: Run) -> None:
-    mirror = run.config.section("nightly", NightlySettings).rates_url
-    refresh_rates(run.store, mirror or os.environ.get("JOBEXTRACT_RATES_URL"))
-
-
-def _read_no_file(run: Run) -> bool:
-    """Return True if a run of local files read none. A failed service does not count: its call record must stay."""
-    asked = [run.config.source(name).settings for name in run.report.downloads]
-    is_local = bool(asked) and not any(isinstance(settings, NetworkSettings) for settings in asked)
-    return is_local and bool(run.report.problems) and not raw_sources(run.store)
 
 
 def load(

@@ -1,6 +1,7 @@
 """Looks up one job with its postings, and the raw record behind a posting."""
 
-from collections.abc import Generator
+import re
+from collections.abc import Callable, Generator
 from contextlib import closing
 
 from jobextract.extract.stage import raw_records, split
@@ -12,6 +13,7 @@ from jobextract.workspace.database import quoted
 from jobextract.workspace.raw import RawStore
 from jobextract.workspace.store import Store
 
+SET_ASIDE_ID = re.compile(r"(\w+)/([^/]+)#(\d+)")
 POSTING_COLUMNS = (
     "id, source, url, title, company, location_raw, posted_at, status, first_seen, last_seen, closed_at, "
     "merge_reason, fetched_from, raw_file, raw_position"
@@ -30,6 +32,20 @@ def find_job(store: Store, name: str) -> Json:
             f"SELECT {POSTING_COLUMNS}, id = {posting_id} AS asked FROM postings WHERE job_id = {job_id}"
         )
         return {**next(records(database.sql(f"FROM jobs WHERE id = {job_id}"))), "postings": list(records(postings))}
+
+
+def find_reply(store: Store, source_named: Callable[[str], Source], name: str) -> Reply:
+    """Return the raw record behind a posting's id or address, or behind the id of a set-aside record."""
+    if found := SET_ASIDE_ID.fullmatch(name):
+        source, raw_file, position = found[1], found[2], int(found[3])
+    else:
+        posting = next(posting for posting in find_job(store, name)["postings"] if posting["asked"])
+        source, raw_file, position = posting["source"], posting["raw_file"], posting["raw_position"]
+    with closing(replies(store, source_named(source), raw_file, position)) as saved:
+        for reply in saved:
+            return reply
+    path = store.url(RawStore(store, source).path(raw_file))
+    raise JobextractError(f"{name} has no record that can be read on its own. Its file is {path}.")
 
 
 def replies(

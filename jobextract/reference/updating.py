@@ -1,6 +1,7 @@
 """Brings a reference file into the workspace. Nothing replaces a kept copy until it has been read to its end."""
 
 import hashlib
+import os
 import re
 from datetime import UTC, datetime
 from pathlib import Path
@@ -38,6 +39,7 @@ def refresh_rates(store: Store, mirror: str | None) -> None:
     """Download the ECB's rates, at most once a day, for a run that holds the lock. A failure is only logged."""
     from jobextract.normalise.pay.euros import last_published_day
 
+    mirror = mirror or os.environ.get("JOBEXTRACT_RATES_URL")
     if mirror == "off":
         return
     settings = checked({"base_url": mirror, "retries": 1, "timeout": 20}, NetworkSettings, "[nightly] rates_url")

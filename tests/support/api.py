@@ -7,6 +7,7 @@ from threading import Thread
 import pyarrow.parquet as pq
 import requests
 
+from jobextract.outputs.serve.options import ServeOptions
 from jobextract.outputs.serve.server import create_app, credentials_for, http_server
 from jobextract.schema.arrow import to_arrow
 from jobextract.schema.row import CompanyRow, JobRow
@@ -33,7 +34,8 @@ class Client(requests.Session):
 
 @contextmanager
 def serving(workspace, **filters):
-    app = create_app(workspace.store, workspace.status, credentials_for(workspace.store, "127.0.0.1"), filters)
+    options = ServeOptions(host="127.0.0.1", port=0, title=None, open_on="market", filters=filters)
+    app = create_app(workspace.store, workspace.status, credentials_for(workspace.store, options.host), options)
     server = http_server(app, log_config=None)
     with socket.create_server(("127.0.0.1", 0)) as listener:
         thread = Thread(target=server.run, args=([listener],))

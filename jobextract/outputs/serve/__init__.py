@@ -1,6 +1,6 @@
 """Serves the read-only API and the dashboard over HTTP.
 
-server.py     creates the application and listens
+server.py     creates the application and listens, as `options.py` says
 guard.py      checks access, with `api_keys.py` and `tokens.py`
 routes.py     defines the endpoints, with `parameters.py` and `replies.py`
 graph/        answers GraphQL through the same routes
@@ -13,25 +13,19 @@ dashboard.py  serves the dashboard's files, its health report, and the feeds of 
 from collections.abc import Callable
 from importlib.util import find_spec
 
-from jobextract.query.filters import Filters
+from jobextract.outputs.serve.options import ServeOptions
 from jobextract.schema import Json
 from jobextract.util.errors import JobextractError
 from jobextract.workspace.store import Store
 
+__all__ = ["ServeOptions", "serve"]
 
-def serve(
-    store: Store,
-    status: Callable[[], Json],
-    host: str,
-    port: int,
-    filters: Filters,
-    title: str | None = None,
-    open_on: str = "market",
-) -> None:
+
+def serve(store: Store, status: Callable[[], Json], options: ServeOptions) -> None:
     if not all(map(find_spec, ("fastapi", "fastapi_offline", "graphql", "jwt", "cryptography", "uvicorn"))):
         raise JobextractError(
             'The server needs the `serve` extra. In the project\'s folder, run: pip install ".[serve]"'
         )
     from jobextract.outputs.serve.server import run
 
-    run(store, status, host, port, filters, title, open_on)
+    run(store, status, options)

@@ -16,28 +16,21 @@ from jobextract.outputs.serve import dashboard, routes, tokens
 from jobextract.outputs.serve.api_keys import HOW, VARIABLE, UsageLog, read_keys
 from jobextract.outputs.serve.graph import endpoint
 from jobextract.outputs.serve.guard import ADDRESS_BYTES, Credentials, Guard, is_loopback
+from jobextract.outputs.serve.options import ServeOptions
 from jobextract.outputs.serve.replies import describe_replies, explain_errors
 from jobextract.outputs.serve.snapshot import Snapshots
 from jobextract.pipeline.config import Config
-from jobextract.query.filters import Filters
 from jobextract.schema import Json
 from jobextract.util.errors import JobextractError, UsageError
 from jobextract.util.progress import log
 from jobextract.workspace.store import Store
 
 
-def run(
-    store: Store,
-    status: Callable[[], Json],
-    host: str,
-    port: int,
-    filters: Filters,
-    title: str | None = None,
-    open_on: str = "market",
-) -> None:
+def run(store: Store, status: Callable[[], Json], options: ServeOptions) -> None:
+    host = options.host
     credentials = credentials_for(store, host)
-    with _listen(host, port) as listener:
-        app = create_app(store, status, credentials, filters, title, open_on)
+    with _listen(host, options.port) as listener:
+        app = create_app(store, status, credentials, options)
         address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         log.info("Dashboard: %s/\nAPI docs:  %s/docs\nStop with Ctrl-C.", address, address)
         with suppress(KeyboardInterrupt):
@@ -67,14 +60,7 @@ def credentials_for(store: Store, host: str) -> Credentials:
     return credentials
 
 
-def create_app(
-    store: Store,
-    status: Callable[[], Json],
-    credentials: Credentials,
-    filters: Filters,
-    title: str | None = None,
-    open_on: str = "market",
-) -> FastAPI:
+def create_app(store: Store, status: Callable[[], Json], credentials: Credentials, options: ServeOptions) -> FastAPI:
     app = FastAPIOffline(
         title="jobextract",
         summary="Jobs, skills, employers and pay, read-only. Every reply is {data, meta, errors}.",
@@ -84,7 +70,7 @@ def create_app(
         redirect_slashes=False,
     )
     app.state.status = status
-    app.state.snapshots = Snapshots(store, filters, title, open_on)
+    app.state.snapshots = Snapshots(store, options)
     app.include_router(routes.router)
     app.include_router(endpoint.router)
     app.include_router(dashboard.router)

@@ -22,6 +22,7 @@ from jobextract.outputs.search import Found, SearchIndex, search
 from jobextract.outputs.serve.company_names import CompanyNames
 from jobextract.outputs.serve.facets import FACETS, Facet
 from jobextract.outputs.serve.listed_rows import BLOCK, ListedRows
+from jobextract.outputs.serve.options import ServeOptions
 from jobextract.outputs.site import Site
 from jobextract.outputs.site.files import home_page
 from jobextract.query.companies import companies_of
@@ -66,10 +67,10 @@ class Snapshot:
     - `changes`, `companies` and `skills`: the published tables. Under filters, `companies` is of the served jobs.
     """
 
-    def __init__(self, store: Store, served: Filters, title: str | None = None, open_on: str = "market") -> None:
+    def __init__(self, store: Store, options: ServeOptions) -> None:
         check_format(store)
-        home_page(open_on)  # a wrong one is refused at the start
-        self.title, self.open_on = title, open_on
+        home_page(options.open_on)  # a wrong one is refused at the start
+        self._options = options
         self.store, self.tables = store, require_tables(store)
         log.info("Loading %s jobs", f"{self.tables.rows['jobs']:,}")
         self._database = database = connect(store)
@@ -79,7 +80,7 @@ class Snapshot:
             create_view(database, store, self.tables, name)
         kept = ", ".join(["position::INTEGER AS position", *_FACTS])
         with filter_errors():
-            self.served = self._create_jobs_view(served)
+            self.served = self._create_jobs_view(options.filters)
             newest_first = facts(database.view("jobs")).order("day DESC NULLS LAST, id").select(kept)
             newest_first.select("*, (row_number() OVER () - 1)::INTEGER AS newness").create("facts")
         if self.served:
@@ -154,7 +155,8 @@ class Snapshot:
     @cached_property
     def site(self) -> Site:
         jobs = self.cursor().view("jobs").select("* EXCLUDE (position)")
-        return Site(jobs, title=self.title, open_on=self.open_on, filters=self.served, newest=True, health=True)
+        title, open_on = self._options.title, self._options.open_on
+        return Site(jobs, title=title, open_on=open_on, filters=self.served, newest=True, health=True)
 
     def _create_jobs_view(self, served: Filters) -> Filters:
         """Create the view of the jobs that pass the server's own filters, and return those in the table's spelling."""
@@ -183,9 +185,9 @@ class Snapshot:
 class Snapshots:
     """Provides the current snapshot. A new merge loads in the background, while the old one answers."""
 
-    def __init__(self, store: Store, served: Filters, title: str | None = None, open_on: str = "market") -> None:
-        self._store, self._served = store, served
-        self._snapshot = Snapshot(store, served, title, open_on)
+    def __init__(self, store: Store, options: ServeOptions) -> None:
+        self._store, self._options = store, options
+        self._snapshot = Snapshot(store, options)
         self._lock = Lock()
         self._loader: Thread | None = None
         self._tried: Tables | None = None
@@ -241,7 +243,7 @@ class Snapshots:
 
     def _load(self) -> None:
         try:
-            snapshot = Snapshot(self._store, self._served, self._snapshot.title, self._snapshot.open_on)
+            snapshot = Snapshot(self._store, self._options)
             snapshot.warm_up()
             if self._snapshot.is_searched:  # or a search would wait after every merge
                 snapshot.search_index()
