@@ -29,4 +29,5 @@ def address_without_contacts(address: str) -> str:
 
 
 def has_email(encoded: str) -> bool:
-    return EMAIL.search(unquote(unquote(encoded))) is not None
+    plain = unquote(unquote(encoded)) if "%" in encoded else encoded
+    return "@" in plain and EMAIL.search(plain) is not None

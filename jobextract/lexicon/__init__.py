@@ -4,7 +4,17 @@ There are two kinds of word file, and users can write both: TOML lists (`word_li
 skills (`entry_files.py`).
 """
 
-from jobextract.lexicon.folding import fold, fold_aligned, has_other_script, lowered, plain_digits, spellings, squash
+from jobextract.lexicon.folding import (
+    fold,
+    fold_aligned,
+    has_other_script,
+    lowered,
+    lowered_utf8,
+    non_ascii,
+    plain_digits,
+    spellings,
+    squash,
+)
 from jobextract.lexicon.grammar import Grammar
 from jobextract.lexicon.phrases import Phrases, is_unspaced
 from jobextract.lexicon.word_lists import WordLists, read_user_words, read_words, split_list
@@ -18,6 +28,8 @@ __all__ = [
     "has_other_script",
     "is_unspaced",
     "lowered",
+    "lowered_utf8",
+    "non_ascii",
     "plain_digits",
     "read_user_words",
     "read_words",

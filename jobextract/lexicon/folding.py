@@ -18,6 +18,8 @@ _TWO_SPELLINGS = re.compile("[ßæœ]|ss").search
 _OTHER_SCRIPT = re.compile("[\u0370-\u1dff\u3040-\ud7af]").search
 _OTHER_DIGIT = re.compile("[٠-٩۰-۹๐-๙０-９]")
 _PLAIN_DIGITS = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹๐๑๒๓๔๕๖๗๘๙０１２３４５６７８９٬٫", "0123456789" * 4 + ",.")
+_PRINTABLE = bytes([ord("\n"), *range(32, 127)])
+_LONG_TEXT = 200  # characters; titles and labels are not cached, so that they push out no description
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
 
@@ -77,7 +79,7 @@ codecs.register_error("jobextract.fold", _fold_rare)
 
 def has_other_script(text: str) -> bool:
     """Return True if the text has letters that `fold_aligned` cannot tell apart, such as Cyrillic or Chinese ones."""
-    return not text.isascii() and _OTHER_SCRIPT(text) is not None
+    return not text.isascii() and _OTHER_SCRIPT(non_ascii(text)) is not None
 
 
 def spellings(terms: list[str]) -> list[str]:
@@ -95,10 +97,26 @@ def spellings(terms: list[str]) -> list[str]:
     return list(dict.fromkeys([*terms, *spelt_out, *sharp]))
 
 
-@lru_cache(maxsize=3 * ADS_AT_A_TIME)
+def non_ascii(text: str) -> str:
+    """Return the few characters outside printable ASCII. Searching these is far cheaper than searching the text."""
+    return text.encode(errors="surrogatepass").translate(None, _PRINTABLE).decode(errors="surrogatepass")
+
+
 def lowered(text: str) -> str:
-    """Return the text in lower case with every offset kept. Cached, since several rules read one ad in turn."""
-    return text.replace("İ", "I").lower()  # the one letter whose lower case is longer
+    """Return the text in lower case with every offset kept."""
+    return text.replace("İ", "I").lower() if len(text) < _LONG_TEXT else _cached_lowered(text)[0]
+
+
+def lowered_utf8(text: str) -> bytes:
+    """Return the text in lower case, as UTF-8."""
+    return lowered(text).encode(errors="replace") if len(text) < _LONG_TEXT else _cached_lowered(text)[1]
+
+
+@lru_cache(maxsize=2 * ADS_AT_A_TIME)
+def _cached_lowered(text: str) -> tuple[str, bytes]:
+    """Lower a description once for all the rules that read it in turn."""
+    lower = text.replace("İ", "I").lower()  # the one letter whose lower case is longer
+    return lower, lower.encode(errors="replace")
 
 
 def plain_digits(text: str) -> str:

@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import Generic, TypeVar
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
+
+from jobextract.lexicon.folding import lowered, lowered_utf8
 
 T = TypeVar("T")
 
@@ -48,27 +51,50 @@ class Phrases(Generic[T]):
         meanings = self.meanings
         return {meanings[match[0]] for match in self._search(data, self._overlapping)}
 
-    def find(self, text: str, whole_words: bool = True, as_written: str = "") -> Iterator[tuple[T, int, int]]:
+    def find(self, text: str, whole_words: bool = True) -> Iterator[tuple[T, int, int]]:
         """Yield the meaning, start and end of each phrase in a lower-case text. A "*" lets the word go on at that end.
-
-        Given the text `as_written`, a capital after a small letter also starts a word: "Full-timePay".
 
         >>> list(Phrases([("stage", 1), ("teilzeit*", 2)]).find("büro in teilzeitarbeit, backstage"))
         [(2, 8, 22)]
         """
         data = text.encode(errors="replace")
+        return iter(self._located(self._search(data, self._overlapping), text, data, whole_words, ""))
+
+    def find_any_case(self, text: str, whole_words: bool = True, glued: bool = False) -> list[tuple[T, int, int]]:
+        """Return what `find` yields for the text in lower case.
+
+        With `glued`, a capital after a small letter also starts a word.
+
+        >>> Phrases([("full-time", 1)]).find_any_case("Full-timePay", glued=True)
+        [(1, 0, 9)]
+        """
+        data = lowered_utf8(text)
+        matches = self._search(data, self._overlapping)
+        return self._located(matches, lowered(text), data, whole_words, text if glued else "") if matches else []
+
+    def _located(
+        self, matches: list[tuple[int, int, int]], text: str, data: bytes, whole_words: bool, as_written: str
+    ) -> list[tuple[T, int, int]]:
+        """Convert the matches in `data` to spans of `text`, and leave out those that are part of a longer word."""
+        found = []
         is_ascii, end, read_to = len(data) == len(text), 0, 0
-        for index, byte_start, byte_end in self._search(data, self._overlapping):
+        for index, byte_start, byte_end in matches:
             if is_ascii:
                 start, end = byte_start, byte_end
             else:  # matches come in the order of their ends
                 end, read_to = end + len(data[read_to:byte_end].decode()), byte_end
-                start = end - len(data[byte_start:byte_end].decode())
+                start = end - self._lengths[index]
             phrase = self._phrases[index]
             if not whole_words:
-                yield self.meanings[index], start, end
-            elif (phrase[0] == "*" or not _IN_WORD(text, start) or _GLUED(as_written, start)) and (
-                phrase[-1] == "*" or not _IN_WORD(text, end) or _GLUED(as_written, end)
-            ):
-                ending = _ENDING(text, end) if phrase[-1] == "*" else None
-                yield self.meanings[index], start, ending.end() if ending else end
+                found.append((self.meanings[index], start, end))
+            elif phrase[0] != "*" and _IN_WORD(text, start) and not (as_written and _GLUED(as_written, start)):
+                continue
+            elif phrase[-1] == "*":
+                found.append((self.meanings[index], start, ending.end() if (ending := _ENDING(text, end)) else end))
+            elif not _IN_WORD(text, end) or (as_written and _GLUED(as_written, end)):
+                found.append((self.meanings[index], start, end))
+        return found
+
+    @cached_property
+    def _lengths(self) -> list[int]:
+        return [len(phrase.strip("*") if isinstance(phrase, str) else phrase.decode()) for phrase in self._phrases]

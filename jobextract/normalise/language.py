@@ -1,12 +1,12 @@
 """Detects a text's language by its script, or by how many of each language's commonest words it has."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, lru_cache
-from itertools import chain
+from itertools import filterfalse, repeat
 
-from jobextract.lexicon import read_words
+from jobextract.lexicon import non_ascii, read_words
 from jobextract.normalise.words import as_text
 
 SAMPLES = ((60, 5), (150, 8), (400, 12))  # characters a piece, and pieces; a larger sample is read only in doubt
@@ -18,7 +18,9 @@ SURE_LEAD = 5  # words more than the next language has
 FEWEST_COMMON = 2  # different words
 COMMON_SHARE = 0.06  # of all words; fewer are there by chance, in a language that is not listed
 WORD = re.compile(r"(?<![\w.@/])[^\W\d_]+")  # not the "com" of an address
-BEYOND_LATIN = re.compile("[\u0370-\u1dff\u3040-\ud7af]")
+BEYOND_LATIN = re.compile("[\u0370-\u1dff\u3040-\ud7af]+")
+
+Votes = str  # a character for each language: its place in `_languages`. A string is the quickest to count in
 
 
 def detect_language(text: object) -> str | None:
@@ -27,33 +29,41 @@ def detect_language(text: object) -> str | None:
     >>> detect_language("Je werkt samen met vijf collega's in ons magazijn."), detect_language("Java Developer")
     ('nl', None)
     """
+    votes = _votes_by_word()
     for sample in _samples(as_text(text)):
         if not sample.isascii() and (code := _by_script(sample)):
             return code
-        words = WORD.findall(sample.lower())
-        best, most, lead = _tally(map(_languages_by_word().get, words))
+        words = _words(sample)
+        best, most, lead = _tally(map(votes.get, words, repeat("")))
         if lead >= max(SURE_LEAD, most / 2):
-            return best
-    best, most, lead = _tally(map(_languages_of, words))
-    different = len({word for word in words if best in _languages_of(word)})
+            return _languages()[ord(best)]
+    voters = {
+        word: votes.get(word) or _votes_by_letters(word) for word in set(words) if word in votes or not word.isascii()
+    }
+    best, most, lead = _tally(map(voters.get, words, repeat("")))
+    different = sum(best in each for each in voters.values())
     is_enough = len(words) >= FEWEST_WORDS and different >= FEWEST_COMMON and most >= COMMON_SHARE * len(words)
-    return best if is_enough and lead >= (1 if different > FEWEST_COMMON else 2) else None
+    return _languages()[ord(best)] if is_enough and lead >= (1 if different > FEWEST_COMMON else 2) else None
 
 
-def _tally(votes: Iterable[list[str] | None]) -> tuple[str, int, int]:
+def _words(text: str) -> list[str]:
+    """Return the words in lower case, in any order. Only those beside a sign need the slow regular expression."""
+    pieces = text.lower().split()
+    return [*filter(str.isalpha, pieces), *WORD.findall(" ".join(filterfalse(str.isalpha, pieces)))]
+
+
+def _tally(votes: Iterable[Votes]) -> tuple[Votes, int, int]:
     """Return the language with most votes, their number, and its lead over the next."""
-    counts = Counter(chain.from_iterable(filter(None, votes)))
-    (best, most), (_, second), *_ = [*counts.most_common(2), ("", 0), ("", 0)]
+    cast = "".join(votes)
+    languages = set(cast)
+    *_, (second, _), (most, best) = (0, ""), (0, ""), *sorted(zip(map(cast.count, languages), languages, strict=True))
     return best, most, most - second
 
 
 @lru_cache(maxsize=8192)
-def _languages_of(word: str) -> list[str]:
-    """Return the languages that list a word, else those that have a rare letter of it."""
-    if word in _languages_by_word() or word.isascii():
-        return _languages_by_word().get(word, [])
-    letters = read_words(__file__, "language.toml").data["letters"]
-    return [code for code, own in letters.items() if not set(word).isdisjoint(own)]
+def _votes_by_letters(word: str) -> Votes:
+    """Return the languages that have a rare letter of the word."""
+    return "".join(set().union(*map(_votes_by_letter().get, word, repeat(""))))
 
 
 def language_by_letters(texts: Iterable[str], least: int) -> str | None:
@@ -77,12 +87,12 @@ def _samples(text: str) -> Iterator[str]:
             yield text
             return
         step = len(text) // count
-        pieces = (text[start : start + size] for start in range((step - size) // 2, step * count, step))
-        yield " ".join(piece.partition(" ")[2].rpartition(" ")[0] or piece for piece in pieces)  # whole words
+        pieces = [text[start : start + size] for start in range((step - size) // 2, step * count, step)]
+        yield " ".join([piece.partition(" ")[2].rpartition(" ")[0] or piece for piece in pieces])  # whole words
 
 
 def _by_script(text: str) -> str | None:
-    letters = "".join(BEYOND_LATIN.findall(text))
+    letters = "".join(BEYOND_LATIN.findall(non_ascii(text)))
     if len(letters) < max(FEWEST_CHARACTERS, SCRIPT_SHARE * len(text)):
         return None
     counts = Counter({code: len(script.findall(letters)) for code, script in _scripts().items()})
@@ -99,8 +109,25 @@ def _scripts() -> dict[str, re.Pattern[str]]:
 
 
 @cache
-def _languages_by_word() -> dict[str, list[str]]:
-    languages = defaultdict(list)
-    for word, code in read_words(__file__, "language.toml").table("words").entries():
-        languages[word].append(code)
-    return dict(languages)
+def _languages() -> list[str]:
+    lists = read_words(__file__, "language.toml").data
+    return [*lists["words"] | lists["letters"]]
+
+
+@cache
+def _votes_by_word() -> dict[str, Votes]:
+    return _as_votes(read_words(__file__, "language.toml").table("words").lists())
+
+
+@cache
+def _votes_by_letter() -> dict[str, Votes]:
+    return _as_votes(read_words(__file__, "language.toml").data["letters"])
+
+
+def _as_votes(by_language: Mapping[str, Iterable[str]]) -> dict[str, Votes]:
+    votes: dict[str, Votes] = {}
+    for code, entries in by_language.items():
+        vote = chr(_languages().index(code))
+        for entry in entries:
+            votes[entry] = votes.get(entry, "") + vote
+    return votes

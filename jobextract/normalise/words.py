@@ -28,7 +28,9 @@ def as_text(value: object) -> str:
 
 def as_texts(value: object) -> list[str]:
     """Return one label or several, as a list without empty ones."""
-    return [text for item in (value if isinstance(value, list | tuple) else [value]) if (text := as_text(item))]
+    if isinstance(value, (list, tuple)):
+        return list(filter(None, map(as_text, value))) if value else []
+    return [text] if (text := as_text(value)) else []
 
 
 def cached_by_text(rule: Rule) -> Rule:

@@ -10,7 +10,8 @@ from jobextract.schema import Posting, Row
 
 def remove_contacts_from(row: Row, posting: Posting) -> None:
     for column in ("url", "url_raw", "apply_url", "company_website", "company_logo"):
-        setattr(row, column, public_address(getattr(row, column)))
+        if address := getattr(row, column):
+            setattr(row, column, public_address(address))
     if row.url_raw and not row.url and "/" not in row.url_raw and REMOVED in field_without_contacts(row.url_raw):
         row.url_raw = None  # "tel:", or directions in place of an address
     row.fetched_from = row.fetched_from and address_without_contacts(row.fetched_from)

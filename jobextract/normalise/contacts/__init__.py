@@ -6,7 +6,7 @@ from functools import lru_cache
 from html import unescape
 
 from jobextract.extract.addresses import REMOVED as REMOVED
-from jobextract.lexicon import Phrases, lowered, read_words
+from jobextract.lexicon import Phrases, read_words
 from jobextract.normalise.contacts import emails, links, phones
 from jobextract.normalise.contacts.people import contact_names
 from jobextract.normalise.text.markup import paragraphs, text_of
@@ -23,7 +23,8 @@ SIGNS = Phrases(
     long_texts=True,
 )
 LINK_TARGET = re.compile(r' href="([^"]*)"')
-LONG_TEXT = 200
+# Without one of these or a sign, a field holds no contact: part of a number, "@" in any spelling, or an encoded one.
+MAY_BE_DETAIL = re.compile(r"[\d@＠\[({<]| at | AT ")
 
 
 def remove_contacts(text: object, mark: str = REMOVED) -> str | None:
@@ -42,6 +43,8 @@ def without_contacts(text: str) -> str:
 @lru_cache(maxsize=8192)
 def field_without_contacts(text: str, label: str = "") -> str:
     """Clean a short field. Its label, such as "phone: " or "salary: ", says what a bare number in it is."""
+    if not MAY_BE_DETAIL.search(text) and not SIGNS.find_any_case(text):
+        return text
     return _cleaned(text, label, is_prose=False)[0]
 
 
@@ -51,7 +54,7 @@ def both_without_contacts(text: str, html: str | None) -> tuple[str, str | None]
     if html and "href" in html:
         html = LINK_TARGET.sub(_public_target, html)
     if html and kept != text:
-        html = _without_names(_without_details(html, _signs(html)), names)
+        html = _without_names(_without_details(html, SIGNS.meanings_in(html.encode().lower())), names)
         if text_of(html).count(REMOVED) != kept.count(REMOVED):  # tags split a contact, or stood between it and its cue
             html = paragraphs(kept)
     return kept, html
@@ -64,27 +67,21 @@ def _public_target(target: re.Match[str]) -> str:
 
 def _cleaned(text: str, label: str = "", is_prose: bool = True) -> tuple[str, set[str]]:
     """Return the text without contact details, and the names that were among them."""
-    signs = _signs(text)
-    kept = _without_details(text, signs, label)
+    signs = SIGNS.find_any_case(text)
+    kept = _without_details(text, {kind for kind, _, _ in signs}, label)
     if not signs and kept is text:
         return text, set()
-    names = contact_names(kept, signs if kept is text else _signs(kept), is_prose)
+    names = contact_names(kept, signs if kept is text else SIGNS.find_any_case(kept), is_prose)
     return _without_names(kept, names), names
 
 
-def _without_details(text: str, signs: list[tuple[str, int, int]], label: str = "") -> str:
-    """Return the text without addresses, numbers and links."""
-    kinds = {kind for kind, _, _ in signs}
-    if "link" in kinds or "%40" in text:
+def _without_details(text: str, signs: set[str], label: str = "") -> str:
+    """Return the text without addresses, numbers and links. `signs` has the kinds of `SIGNS` in it."""
+    if "link" in signs or ("%" in text and "%40" in text):
         text = _replaced(text, links.find_links(text))
-    for spans in emails.searches(text, has_spelt_ending="email" in kinds):
+    for spans in emails.searches(text, has_spelt_ending="email" in signs):
         text = _replaced(text, spans(text))
     return _replaced(text, phones.find_phones(text, label))
-
-
-def _signs(text: str) -> list[tuple[str, int, int]]:
-    lower = lowered if len(text) >= LONG_TEXT else lowered.__wrapped__  # its cache is for descriptions
-    return list(SIGNS.find(lower(text)))
 
 
 def _without_names(text: str, names: set[str]) -> str:

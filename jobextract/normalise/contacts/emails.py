@@ -28,23 +28,27 @@ SPELT_DOT = WORDS.regex(
 PLAIN_AT = [
     WORDS.regex(at + r"(?P<site>[\w-]++)(?:\.[\w-]++){0,3}\.{endings}\b(?![/-]|\.[a-z])") for at in (" at ", " AT ")
 ]
+SITE_ENDING = WORDS.regex(r"\.{endings}\b")
 MAILBOX_BACKWARDS = re.compile(r" ?[a-zA-Z0-9À-ÿ_.%+'-]*[a-zA-Z0-9À-ÿ_](?::otliam)?")
 SPELT_MAILBOX_START = WORDS.regex(r"(?:\w+ [\[(]?{dot}[\])]? )+\Z", re.I)
 SURE_MAILBOX = re.compile(r"[a-z\d]+[._][a-z\d._]+")
 MAIL_CUE = WORDS.regex(r"\b{mail}(?: us| me)?(?: on| at)?:? \Z", re.I)
 
 
-def searches(text: str, has_spelt_ending: bool) -> Iterator[Callable[[str], Spans]]:
-    """Yield the searches that can find an address in this text. Most texts need few."""
-    if has_spelt_ending:
-        yield _with_spelt_dot
+def searches(text: str, has_spelt_ending: bool) -> list[Callable[[str], Spans]]:
+    """Return the searches that can find an address in this text. Most texts need few."""
+    needed: list[Callable[[str], Spans]] = [_with_spelt_dot] if has_spelt_ending else []
     if "@" in text:
-        yield partial(_with_at_sign, AT_DOMAIN)
-    if "[" in text or "{" in text or "＠" in text or "<at>" in text or AT_IN_PARENTHESES.search(text):
-        yield partial(_with_at_sign, BRACKETED_AT)
-    for pattern in PLAIN_AT:
-        if pattern.search(text):
-            yield partial(_with_plain_at, pattern)
+        needed.append(partial(_with_at_sign, AT_DOMAIN))
+    if "[" in text or "{" in text or "＠" in text or _has_bracketed_at(text):
+        needed.append(partial(_with_at_sign, BRACKETED_AT))
+    if SITE_ENDING.search(text):
+        needed += [partial(_with_plain_at, pattern) for pattern in PLAIN_AT]
+    return needed
+
+
+def _has_bracketed_at(text: str) -> bool:
+    return bool(("(" in text and AT_IN_PARENTHESES.search(text)) or ("<" in text and "<at>" in text))
 
 
 def _with_at_sign(pattern: re.Pattern[str], text: str) -> Spans:

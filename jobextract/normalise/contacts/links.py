@@ -6,10 +6,11 @@ from functools import lru_cache
 from urllib.parse import unquote
 
 from jobextract.extract.addresses import REMOVED, address_without_contacts, has_email
-from jobextract.lexicon import read_words
+from jobextract.lexicon import Phrases, lowered_utf8, read_words
 
 WORDS = read_words(__file__, "links.toml")
 SITES = [f"{site}*" for site in (*WORDS["personal"], *WORDS["with_posts"])]
+ANY_SITE = Phrases((site, None) for site in SITES)
 PERSONAL = WORDS.regex(
     r"(?<![a-z\d-])(?:{personal}(?!{own_pages}\b)[\w+%~?/]|{with_posts}[\w+]++(?<!bot)(?!/\w))", re.I
 )
@@ -36,4 +37,5 @@ def find_links(text: str) -> Iterator[tuple[int, int]]:
 
 def _is_personal(address: str) -> bool:
     """Return True for a personal link, also inside a redirect's parameter."""
-    return PERSONAL.search(unquote(address)) is not None
+    plain = unquote(address)
+    return bool(ANY_SITE.search(lowered_utf8(plain)) and PERSONAL.search(plain))

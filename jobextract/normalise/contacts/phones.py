@@ -8,10 +8,10 @@ from jobextract.lexicon import read_words
 WORDS = read_words(__file__)
 
 NUMBER = re.compile(r"[0-9０-９](?:[ \xa0./()\-‐‑–－]{0,3}+[0-9０-９]){6,}+")
-# The same as a quick test on UTF-8: digits, and the last bytes of wide ones, become 0, and separators go.
-_DIGIT_BYTES = bytes([*b"0123456789", *range(0x90, 0x9A)])
-AS_ZEROS = bytes.maketrans(_DIGIT_BYTES, b"0" * len(_DIGIT_BYTES))
-SEPARATORS = bytes({*b" ./()-", *range(0x80, 0x100)} - {*_DIGIT_BYTES})
+# The same in Latin-1 with every digit as 0. A pattern that starts with a literal is found six times as fast.
+AS_ZEROS = bytes.maketrans(b"123456789", b"000000000")
+MAY_BE_NUMBER = re.compile(rb"0(?:[ \xa0./()?-]{0,3}+0){6}")
+WIDE_DIGITS = "０１２３４５６７８９"
 ONE_OF_SEVERAL = re.compile(r"(?<![^ /(.–-])(?:(?! [/–-] |[.)] \(?\d{1,2}[.)]|/\d{9}| \d{9}|\. | \(\d{1,2}\D).)+")
 DATE_OR_TIMES = re.compile(
     r"(?:[0-3]?\d([./-]) ?[0-3]?\d\1 ?(?:19|20)\d\d|(?:19|20)\d\d([./-])[01]?\d\2[0-3]?\d)(?!\d)"
@@ -32,15 +32,14 @@ CUE = WORDS.regex(r"\b(?:({phone}|[tmp](?= ?[:.] ?$))|{other})(?![^\W\d])|({phon
 UNIT = WORDS.regex(r"[,.]\d\d?\b(?![ .-]?\d)| ?(?:[€$£%円元₫]|{units}\b)", re.I)
 DECIMAL = re.compile(r"(?:0|[1-9]\d{0,2})\.\d{5,}")
 HEXADECIMAL = re.compile(r"-?[a-f]{1,6}[\d-][\da-f-]")
+CODE_OR_SIGN = re.compile(r"(?:[\d_#=]|\w-|\d[,:]|[$€£¥₹] ?)\Z")
 IN_ADDRESS = re.compile(r"(?:://|www\.)\S*$")
 
 
 def find_phones(text: str, label: str = "") -> Iterator[tuple[int, int]]:
     """Yield the span of each phone number. `label` is read as if it stood before the text."""
-    if b"0000000" not in text.encode(errors="replace").translate(AS_ZEROS, SEPARATORS):
-        return
     last_end = -99
-    for run in NUMBER.finditer(text):
+    for run in _numbers(text):
         spans = [run.span()]
         if sum(map(str.isdigit, run[0])) > 15:
             parts = ONE_OF_SEVERAL.finditer(run[0])
@@ -57,10 +56,26 @@ def find_phones(text: str, label: str = "") -> Iterator[tuple[int, int]]:
                 last_end = end
 
 
+def _numbers(text: str) -> Iterator[re.Match[str]]:
+    """Yield each match of `NUMBER`."""
+    if not text.isascii() and any(map(text.__contains__, WIDE_DIGITS)):
+        yield from NUMBER.finditer(text)
+        return
+    zeros, at = text.encode("latin-1", "replace").translate(AS_ZEROS), 0
+    while candidate := MAY_BE_NUMBER.search(zeros, at):
+        if number := NUMBER.match(text, candidate.start()):
+            yield number
+        at = number.end() if number else candidate.start() + 1
+
+
+def _is_in_address(before: str) -> bool:
+    return ("://" in before or "www." in before) and IN_ADDRESS.search(before) is not None
+
+
 def _is_phone(number: str, before: str, after: str, follows_phone: bool) -> bool:
     digits = "".join(filter(str.isdigit, number))
     bare = number.lstrip("+＋( ")
-    if len(digits) > 24 or AMOUNT.fullmatch(bare) or DATE_OR_TIMES.match(bare) or IN_ADDRESS.search(before):
+    if len(digits) > 24 or AMOUNT.fullmatch(bare) or DATE_OR_TIMES.match(bare) or _is_in_address(before):
         return False
     if DECIMAL.fullmatch(bare) or HEXADECIMAL.match(after) or ZIP_CODE.search(before[-6:] + number):
         return False
@@ -71,7 +86,7 @@ def _is_phone(number: str, before: str, after: str, follows_phone: bool) -> bool
     is_cued = bool(cues and cues[-1].lastindex)
     if cues and len(gap) <= 10 and not follows_phone:
         return is_cued and not before.rstrip().endswith(tuple("$€£")) and not (len(digits) < 10 and UNIT.match(after))
-    if re.search(r"(?:[\d_#=]|\w-|\d[,:]|[$€£¥₹] ?)\Z", before[-2:]) and not follows_phone:
+    if CODE_OR_SIGN.search(before[-2:]) and not follows_phone:
         return False
     if NATIONAL.fullmatch(number) or (follows_phone and len(digits) >= 8):
         return True

@@ -3,7 +3,6 @@
 import re
 from datetime import date
 from functools import cache
-from itertools import islice
 
 from jobextract.lexicon import Phrases, lowered
 from jobextract.normalise.dates.values import moment_of
@@ -28,9 +27,8 @@ def _cues() -> Phrases[str]:
 
 @cached_by_text
 def _cues_before_digits(text: str) -> list[tuple[str, int, int]]:
-    lower = lowered(text)
-    cues = islice(_cues().find(lower), MOST_CUES)
-    return [(kind, start, end) for kind, start, end in cues if DIGIT.search(lower, end, end + GAP[kind] + DATE_CHARS)]
+    cues = _cues().find_any_case(text)[:MOST_CUES]
+    return [(kind, start, end) for kind, start, end in cues if DIGIT.search(text, end, end + GAP[kind] + DATE_CHARS)]
 
 
 def find_deadline(text: object, today: date | None = None, country: str | None = None) -> Found[date] | None:

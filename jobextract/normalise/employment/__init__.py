@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
-from itertools import islice
 from typing import NamedTuple, cast
 
 from jobextract.lexicon import Phrases, lowered, read_words
@@ -139,7 +138,7 @@ def _in_text(text: str) -> list[Mention]:
 
 def _stated(text: str) -> Iterator[Mention]:
     lower, last_end = lowered(text), 0
-    for term, start, end in islice(_terms("plain", "ambiguous").find(lower, as_written=text), MOST_MENTIONS):
+    for term, start, end in _terms("plain", "ambiguous").find_any_case(text, glued=True)[:MOST_MENTIONS]:
         if term.types == ["permanent"]:
             continue
         word, window = lower[start:end], lower[max(0, start - 90) : start]

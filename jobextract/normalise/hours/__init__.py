@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import islice
 from typing import NamedTuple
 
 from jobextract.lexicon import Phrases, lowered, read_words
@@ -79,7 +78,7 @@ def weekly_hours(text: object = None, label: object = None) -> Found[Hours] | No
 
 def quotes_full_time_pay(text: str) -> bool:
     """Return True if the text says that its pay is for a full week, as "pro rata" and "based on 38 hours" do."""
-    return any(_full_time_pay().find(lowered(text))) or any(
+    return bool(_full_time_pay().find_any_case(text)) or any(
         mention.is_basis and (mention.found.value.max or 0) >= 35 for mention in _mentions(text, False)
     )
 
@@ -100,10 +99,9 @@ def _mentions(text: str, is_label: bool) -> list[Mention]:
 
 
 def _read(text: str, is_label: bool) -> Iterator[Mention]:
-    lower = lowered(text)
-    for has_label, start, end in islice(_anchors().find(lower, whole_words=False), MOST_MENTIONS):
+    for has_label, start, end in _anchors().find_any_case(text, whole_words=False)[:MOST_MENTIONS]:
         offset, lost_break = max(0, start - REACH), LOST_BREAK.search(text, end, end + REACH)
-        window = lower[offset : lost_break.start() if lost_break else end + REACH]
+        window = lowered(text)[offset : lost_break.start() if lost_break else end + REACH]
         window = window.replace("\\", " ")  # Markdown's escapes
         pattern = _patterns().labelled if has_label else _patterns().figures
         for match in pattern.finditer(window, max(0, start - offset - 22)):

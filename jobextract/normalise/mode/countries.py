@@ -2,7 +2,6 @@
 
 import re
 from functools import cache
-from itertools import islice
 
 from jobextract.lexicon import Phrases, lowered
 from jobextract.normalise.mode.tags import WORDS
@@ -75,7 +74,7 @@ def _residence() -> Phrases[None]:
 
 def _in_text(text: str) -> list[Found[str]]:
     lower, found = lowered(text), []
-    for _, start, end in islice(_residence().find(lower, whole_words=False), MOST_PHRASES):
+    for _, start, end in _residence().find_any_case(text, whole_words=False)[:MOST_PHRASES]:
         names = NAMES.match(text, end)
         if names and not NEGATION.search(lower[max(0, start - 40) : start]):
             found += [Found(each.value, text[start : names.end()].strip(" ,")) for each in _in_list([names[0]], "rule")]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from jobextract.lexicon import Grammar, Phrases, is_unspaced, lowered, read_words
+from jobextract.lexicon import Grammar, Phrases, is_unspaced, lowered_utf8, read_words
 
 REACH = 130  # characters read on each side of an anchor
 MOST_SENTENCES = 60
@@ -46,12 +46,12 @@ def _anchors() -> Phrases[None]:
 
 
 def has_anchor(text: str) -> bool:
-    return any(_anchors().find(lowered(text), whole_words=False))
+    return bool(_anchors().search(lowered_utf8(text)))
 
 
 def sentences(text: str) -> Iterator[str]:
     read_to = count = 0
-    for _, start, end in _anchors().find(lowered(text), whole_words=False):
+    for _, start, end in _anchors().find_any_case(text, whole_words=False):
         if start < read_to:
             continue
         left = max(read_to, start - REACH, text.rfind("\n", max(0, start - REACH), start) + 1)

@@ -4,6 +4,7 @@ import math
 import numbers
 import re
 from decimal import Decimal
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -38,7 +39,7 @@ def read_field(value: object, country: str | None) -> Reading:
         return _read_parts(value, country)
     if isinstance(value, str):
         return _read_string(value.strip(), country)
-    return _read_parts(Pay(value=value), country) if _as_number(value) is not None else Reading()  # type: ignore[arg-type]
+    return _read_parts(Pay(value=value), country) if value is not None and _as_number(value) is not None else Reading()  # type: ignore[arg-type]
 
 
 def as_written(value: object) -> str:
@@ -157,8 +158,9 @@ def _part(value: object, country: str | None) -> Amount | None:
     return None if number is None else Amount(number, number)
 
 
-def _label(label: object, kinds: str) -> str | None:
-    tokens = tokenise(as_text(label)[:LINE_CHARS])
+@lru_cache(maxsize=256)
+def _label(label: str, kinds: str) -> str | None:
+    tokens = tokenise(label[:LINE_CHARS])
     return next((value for kind, value in zip(tokens.kinds, tokens.values, strict=True) if kind in kinds), None)
 
 

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from itertools import accumulate, compress, count, pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 from jobextract.lexicon import Grammar, Phrases, is_unspaced, plain_digits, read_words
@@ -42,7 +44,7 @@ WORD_PIECE = r"[^\W\d_]+(?:[\u0300-\u036f\u064b-\u0652\u0e31-\u0e3a\u0e47-\u0e4e
 LOST_BREAK = r"(?<=[\d€])(?=[A-Z][a-z]{2})(?!Eur|Lak|Lac|Tri|Bir|Mio|Jut)"  # "£50,000Benefits": an empty piece
 BREAK = r"(?<![a-zß-ÿ])\n|\n(?![a-zß-ÿ])"  # not where a sentence was wrapped
 MARK = r"[^\s*_#\xad\u200b-\u200f\u2060\ufeff\ufffd?]|\?(?!\w)"
-PIECE = re.compile("|".join([LOST_BREAK, WORD_PIECE, NUMBER, MARK, BREAK]))
+PIECE = re.compile(f"(?! )({'|'.join([LOST_BREAK, WORD_PIECE, NUMBER, MARK, BREAK])})")
 CENTS_AFTER_SIGN = re.compile(r"€(?<=\d€)(\d\d)\b(?![.,]\d)")  # the French 12€50
 LOST_DASH = re.compile(r"[?_\ufffd](?:(?<=[\dkK].)|(?<=[\dkK] .))(?= ?[$£€]?\d)")  # left by a wrong encoding
 # Chinese ads type "w" for 万. Elsewhere it is a watt or a Polish word.
@@ -52,6 +54,7 @@ GLUED = re.compile(r"(?<=[a-zß-ÿ]{2})(?=[A-ZÄÖÜÉ])|(?<=[A-Z]{2})(?=[A-Z][a
 
 Meaning = tuple[tuple[str, str], ...]  # kind and value of each token
 Part = tuple[str, str, int, int]  # the same, with offsets in a piece
+KIND, VALUE = itemgetter(0), itemgetter(1)
 WORD: Meaning = ((codes("WORD"), ""),)
 
 
@@ -105,30 +108,55 @@ def tokenise(text: str) -> Tokens:
     >>> tokenise("Jahresgehalt: bis zu 60k €").kinds == codes("PERIOD SALARY COLON UP_TO NUMBER MAGNITUDE CURRENCY")
     True
     """
+    between = PIECE.split(_fixed(text))
+    pieces, offsets = between[1::2], list(accumulate(map(len, between)))
+    starts, ends = offsets[:-1:2], offsets[1::2]
+    # Most pieces are one token. The others are then replaced, from the end so that the positions hold.
+    single = list(map(_as_token, pieces))
+    kinds, values = list(map(KIND, single)), list(map(VALUE, single))
+    others = _phrases(pieces, starts, ends)
+    if "" in kinds:
+        in_phrases = {at for first, end, _ in others for at in range(first, end)}
+        others += [
+            (at, at + 1, _parts_at(pieces[at], starts[at]))
+            for at, kind in enumerate(kinds)
+            if not kind and at not in in_phrases
+        ]
+    for first, end, parts in sorted(others, reverse=True):
+        kinds[first:end], values[first:end], starts[first:end], ends[first:end] = zip(*parts, strict=True)
+    return Tokens(text, "".join(kinds), values, starts, ends)
+
+
+def _phrases(pieces: list[str], starts: list[int], ends: list[int]) -> list[tuple[int, int, list[Part]]]:
+    """Return each listed phrase of several pieces: the range of those pieces, and its tokens."""
     phrases, lengths, _ = vocabulary()
-    matches = list(PIECE.finditer(_fixed(text)))
-    pieces = [match[0] for match in matches]
     keys = [piece.lower() if piece != "’" else "'" for piece in pieces]
-    parts: list[Part] = []
-    done = 0
-    for at, opening in enumerate(zip(keys, [*keys[1:], ""], strict=False)):
-        if at < done:
+    found, done = [], 0
+    for at in compress(count(), map(lengths.__contains__, pairwise(keys))):
+        # In "$ a year" the letter is no part of a sign such as A$.
+        is_apart = ends[at] != starts[at + 1] and "$" in pieces[at : at + 2] and not pieces[at].isupper()
+        if at < done or is_apart:
             continue
-        start = matches[at].start()
-        for end in range(min(at + lengths[opening], len(keys)), at + 1, -1) if opening in lengths else ():
-            meaning = phrases.get(tuple(keys[at:end])) or phrases.get(tuple(pieces[at:end]))
-            if meaning and _holds_together(matches, at):
-                parts += [(kind, value, start, matches[end - 1].end()) for kind, value in meaning]
+        for end in range(min(at + lengths[keys[at], keys[at + 1]], len(keys)), at + 1, -1):
+            if meaning := phrases.get(tuple(keys[at:end])) or phrases.get(tuple(pieces[at:end])):
+                parts = [(kind, value, starts[at], ends[end - 1]) for kind, value in meaning]
                 may_end_sentence = keys[end - 1] == "." and meaning[-1][0] in codes("PERIOD UNIT")
                 if may_end_sentence and "".join(pieces[end : end + 1]).istitle():  # "$20/hr. Overtime"
-                    parts.append((codes("STOP"), "", *matches[end - 1].span()))
-                done = end
+                    parts.append((codes("STOP"), "", starts[end - 1], ends[end - 1]))
+                found.append((at, done := end, parts))
                 break
-        else:
-            for kind, value, begin, end in _read_piece(pieces[at]):
-                parts.append((kind, value, start + begin, start + end))
-    kinds, values, starts, ends = zip(*parts, strict=True) if parts else ((), (), (), ())
-    return Tokens(text, "".join(kinds), values, starts, ends)
+    return found
+
+
+@lru_cache(maxsize=1 << 15)
+def _as_token(piece: str) -> tuple[str, str]:
+    """Return a piece's kind and value, or no kind if it is not just one token."""
+    (kind, value, start, end), *others = _read_piece(piece)
+    return ("", "") if others or end - start < len(piece) else (kind, value)
+
+
+def _parts_at(piece: str, offset: int) -> list[Part]:
+    return [(kind, value, offset + start, offset + end) for kind, value, start, end in _read_piece(piece)]
 
 
 def _fixed(text: str) -> str:
@@ -138,13 +166,7 @@ def _fixed(text: str) -> str:
         text = TYPED_MYRIAD.sub("万", text)
     if "€" in text:
         text = CENTS_AFTER_SIGN.sub(r",\1€", text)
-    return LOST_DASH.sub("-", text)
-
-
-def _holds_together(matches: list[re.Match[str]], start: int) -> bool:
-    """Return True if the pieces form one phrase. In "$ a year" the letter is no part of a sign such as A$."""
-    first, second = matches[start], matches[start + 1]
-    return first.end() == second.start() or "$" not in (first[0], second[0]) or first[0].isupper()
+    return LOST_DASH.sub("-", text) if "?" in text or "_" in text or "\ufffd" in text else text
 
 
 @lru_cache(maxsize=1 << 15)

@@ -4,19 +4,21 @@ import html
 import re
 import unicodedata
 
+from jobextract.lexicon import non_ascii
+
 # A UTF-8 continuation byte, as Windows-1252 or Latin-1 shows it.
 _TAIL = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
 MOJIBAKE = re.compile(f"[Â-ð](?:(?<=[Â-ÆÈÎ-Ñ×-Û]){_TAIL}|(?<=[à-ð]){_TAIL}{{2}}|(?<=â)€|(?<=[ÂÃ]) )")
 INVISIBLE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u2028-\u202e\u2060\u2066-\u2069\ud800-\udfff\ufeff]"
 )
-PLAIN = bytes([ord("\n"), *range(32, 127)])
 LINE_ENDS = "\r\x0b\x0c\x85\u2028\u2029"
 ENTITY = re.compile(r"&(?:amp;){0,3}(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,9});")
 CODE_POINTS = re.compile(r"\\u[0-9a-fA-F]{4}(?:\\u[0-9a-fA-F]{4})*")
 TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]{0,40}[A-Za-z]")
 ESCAPED_BREAK = re.compile(r"\\(?:r\\)?n")
 LOST_SPACE = re.compile(r"(?<![A-Z])Â ")  # a no-break space whose second byte became a plain one
+NOT_COMPOSED = re.compile("[^\0-\u02ff\u2010-\u20cf]")  # NFC changes no text without one of these
 PIECE = re.compile(r"[^\n<>]{1,400}[^\n<> ]{0,100}")
 
 
@@ -33,12 +35,7 @@ def fix_text(text: str) -> str:
         rare = non_ascii(text)
     if INVISIBLE.search(rare):
         text = INVISIBLE.sub(_visible, text.replace("\r\n", "\n"))
-    return unicodedata.normalize("NFC", text)
-
-
-def non_ascii(text: str) -> str:
-    """Return the few characters outside plain ASCII. Searching these is far cheaper than searching the text."""
-    return text.encode(errors="surrogatepass").translate(None, PLAIN).decode(errors="surrogatepass")
+    return unicodedata.normalize("NFC", text) if NOT_COMPOSED.search(rare) else text
 
 
 def _recode(piece: re.Match[str]) -> str:
@@ -74,4 +71,8 @@ def decode_escapes(text: str) -> str:
 
 def encodable(text: str) -> str:
     """Remove the lone surrogates that JSON can hold and UTF-8 cannot."""
-    return text if text.isascii() else text.encode(errors="ignore").decode()
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return text.encode(errors="ignore").decode()
+    return text

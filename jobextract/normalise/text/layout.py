@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
+from itertools import pairwise
 from operator import itemgetter
 
-from jobextract.normalise.text.characters import non_ascii
+from jobextract.lexicon import non_ascii
 
 BULLETS = "•·▪▫■□●○◦‣⁃∙⦁►▶▸➢➤➔→✓✔✅☑❖◆◇・\uf0a7\uf0b7\uf0d8\uf0fc\uf076"
 BULLET = re.compile(rf"\n(?:- )?(?:[{BULLETS}]\ufe0f?[ \n]*|[*+–—] |[-*](?=[^\W\d_])|-\n+|- (?=- ))(?:- )?")
@@ -34,9 +36,13 @@ RULES: list[tuple[str, str, str | Callable[[re.Match[str]], str]]] = [
     ("\n", r"\n(?:([.,;:])|[-=_*]{3,})(?=\n)", lambda line: line[1] or "\n"),  # a stray full stop, or a rule
 ]
 # A scraper that drops tags without a space leaves "the team.You will".
-GLUED_SENTENCE = re.compile(
-    r"([.!?:])(?<=[a-zäöüßéèå)]{3}.)(?!Net\b|Js\b|Com\b|In(?:nen)?\b)(?=[A-ZÄÖÜÉ][a-zäöüé]+[ ,])"
-)
+# There is a pattern for each mark, since the regex engine finds one character six times as fast as any of four.
+GLUED_SENTENCE = {
+    mark: re.compile(rf"\{mark}(?=[A-ZÄÖÜÉ][a-zäöüé]+[ ,])(?<=[a-zäöüßéèå)]{{3}}.)(?!Net\b|Js\b|Com\b|In(?:nen)?\b)")
+    for mark in ".!?:"
+}
+
+_compiled = cache(re.compile)
 
 
 def with_plain_layout(text: str) -> str:
@@ -46,18 +52,18 @@ def with_plain_layout(text: str) -> str:
     before = text
     for sign, pattern, replacement in RULES:
         if sign in text:
-            text = re.sub(pattern, replacement, text)
+            text = _compiled(pattern).sub(replacement, text)
     text = BULLET.sub("\n- ", text if text is before else _squeezed(text))
     return LOOSE_ITEM.sub(INNER, BLANK_LINES.sub("\n\n", text)).strip()
 
 
 def with_lost_breaks(text: str) -> str:
     """Restore the breaks that a scraper dropped, where they show several times."""
-    if text.count("\n") < 3 and text.count("•") >= 3:
+    if text.count("•") >= 3 and text.count("\n") < 3:
         text = text.replace("•", "\n•")
-    fixed, count = GLUED_SENTENCE.subn("\\1\n", text)
-    return fixed if count >= 2 else text
+    ends = [glued.end() for mark, pattern in GLUED_SENTENCE.items() if mark in text for glued in pattern.finditer(text)]
+    return "\n".join(text[start:end] for start, end in pairwise([0, *sorted(ends), None])) if len(ends) >= 2 else text
 
 
 def _squeezed(text: str) -> str:
-    return "\n".join(map(str.strip, SPACES.sub(" ", text).split("\n")))
+    return SPACES.sub(" ", "\n".join(map(str.strip, text.split("\n"))))

@@ -42,12 +42,13 @@ ESCAPES = {
 }
 NUMERIC_ENTITY = re.compile(r"&(#\w{2,3});")
 ESCAPED_ENTITY = re.compile(r"&amp;(?:amp;){0,3}(?=#?\w{2,8};)")
+SIGNS = {"&lt;": "<", "&gt;": ">", "&amp;": "&"}
+ESCAPED_SIGN = re.compile("|".join(SIGNS))
 BLOCK = re.compile(r"<(?:p|div|br|li|tr|h\d)\b", re.I)
 PREFORMATTED = re.compile(r"<pre>[^<]*")
 WEB_LINK = re.compile(r"https?://[^\s<>]+", re.I)
-# A run of marks starts with \0, since the regex engine finds one character several times as fast as any of five.
-TAG_TEXTS = {tag: mark if mark == " " else f"\0{mark}" for tag, mark in MARKS.items()}
-MARK_RUN = re.compile("(\0[\0-\x05 ]*)")
+TAG_RUN = re.compile("(<[^>]*+> *+(?:<[^>]*+> *+)*+)")  # the sanitiser has escaped all but the tags' own brackets
+MARK_RUN = re.compile("[\x01-\x05][\x01-\x05 ]*")
 # The HTML algorithm is quadratic in nesting depth, so it gets this many tags at a time: far more than an ad has.
 BATCH = re.compile(r"(?:[^<]*+<?){1,2500}+(?:(?<=<)[^<]*+)?")
 
@@ -98,15 +99,20 @@ def text_of(clean: str) -> str:
     """Return the text of sanitised HTML, with its breaks."""
     if "\n" in clean:
         clean = PREFORMATTED.sub(lambda block: block[0].replace("\n", "<br>"), clean)
-    parts = clean.replace(">", "<").split("<")  # the sanitiser has escaped all but the tags' own
-    parts[1::2] = map(TAG_TEXTS.get, parts[1::2], repeat(""))
-    parts = MARK_RUN.split("".join(parts).replace("\n", " ").replace("\xa0", " ").replace("\t", " "))
-    parts[1::2] = map(_separator, parts[1::2])
+    parts = TAG_RUN.split(clean.replace("\n", " ").replace("\xa0", " ").replace("\t", " "))
+    parts[1::2] = map(_in_place_of, parts[1::2])
     text = "".join(parts)
-    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&") if "&" in text else text
+    return ESCAPED_SIGN.sub(lambda entity: SIGNS[entity[0]], text) if "&" in text else text
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
+def _in_place_of(tags: str) -> str:
+    """Return the spaces or the break that a run of tags makes."""
+    parts = tags.replace(">", "<").split("<")
+    parts[1::2] = map(MARKS.get, parts[1::2], repeat(""))
+    return MARK_RUN.sub(lambda marks: _separator(marks[0]), "".join(parts))
+
+
 def _separator(marks: str) -> str:
     if marks.rfind(ITEM) > marks.rfind(ITEM_END):
         return "\n\n- " if PARAGRAPH in marks and ITEM_END not in marks else "\n- "
