@@ -42,15 +42,17 @@ class Classifier:
         bits = len(self._embeddings).bit_length() - 1
         hashes, starts = hash_features([text[:LONGEST_TEXT] for text in texts], bits)
         rows = self._embeddings.take(hashes, axis=0)
-        scales, levels = rows[:, -1].astype(np.float32), rows[:, :-1]
+        scales = rows[:, -1].astype(np.float32)
+        # Whole rows unpack fastest, so the scale's byte is unpacked too, and its two columns are dropped afterwards.
         sums = np.array(
             [
-                scales[start:end].dot(_LEVEL_PAIRS.take(levels[start:end], mode="wrap").view(np.float32))
+                scales[start:end].dot(_LEVEL_PAIRS.take(rows[start:end], mode="wrap").view(np.float32))
                 for start, end in pairwise(starts.tolist())
             ]
-        )
-        hidden = np.rint(sums * (self._hidden_scale / np.sqrt(np.maximum(np.diff(starts), 1)))[:, None])
-        scores = hidden.clip(-LARGEST_HIDDEN, LARGEST_HIDDEN).astype(np.float32) @ self._outputs
+        )[:, :-2]
+        hidden = np.rint(sums * (self._hidden_scale / np.sqrt(np.maximum(starts[1:] - starts[:-1], 1)))[:, None])
+        hidden = np.minimum(np.maximum(hidden, -LARGEST_HIDDEN), LARGEST_HIDDEN)  # `clip` is slow on a few numbers
+        scores = hidden.astype(np.float32).dot(self._outputs)
         scores *= self._score_scale
         return np.asarray(scores, np.int16)
 
@@ -71,6 +73,7 @@ def sparse_softmax(scores: Scores) -> tuple[np.ndarray, np.ndarray, Weights]:
     >>> [part.tolist() for part in sparse_softmax(np.array([[0, STEPS, -999]], np.int16))]
     [[0, 0], [0, 1], [24102, 65536]]
     """
-    best = scores.max(axis=1)
-    rows, columns = np.divmod(np.flatnonzero(scores > (best - _REACH)[:, None]), scores.shape[1])
-    return rows, columns, _EXPONENTIALS.take(best[rows] - scores[rows, columns])
+    below_best = scores.max(axis=1, keepdims=True) - scores
+    places = np.flatnonzero(below_best < _REACH)
+    rows = places // scores.shape[1]
+    return rows, places - rows * scores.shape[1], _EXPONENTIALS.take(below_best.take(places))
