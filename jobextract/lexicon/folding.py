@@ -4,10 +4,9 @@
 keep the accents.
 """
 
-import codecs
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from jobextract.util.batches import ADS_AT_A_TIME
 
@@ -19,7 +18,8 @@ _OTHER_SCRIPT = re.compile("[\u0370-\u1dff\u3040-\ud7af]").search
 _OTHER_DIGIT = re.compile("[٠-٩۰-۹๐-๙０-９]")
 _PLAIN_DIGITS = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹๐๑๒๓๔๕๖๗๘๙０１２３４５６７８９٬٫", "0123456789" * 4 + ",.")
 _PRINTABLE = bytes([ord("\n"), *range(32, 127)])
-_LONG_TEXT = 200  # characters; titles and labels are not cached, so that they push out no description
+_LONG_TEXT = 400  # characters; titles and passages are not cached, so that they push out no description
+_BEYOND_LATIN_1 = re.compile("[\u0100-\u052f\u1e00-\u1eff]")  # the other letters that `fold_aligned` keeps
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
 
@@ -36,12 +36,19 @@ def fold(text: str) -> str:
     return text if text.isascii() else _SPECIAL.sub(lambda letter: PLAIN_LETTERS[letter[0]], text)
 
 
-_ACCENTED = "àáâãäåæçèéêëìíîïñòóôõöøùúûüýąćęłńśźżœčěřšžőűăşğ"
-_ALPHABET = "".join(map(chr, range(128))) + _ACCENTED + _ACCENTED.upper() + "ßıİ’‘“”„–—•·€£\xa0"
-_ENCODING = codecs.charmap_build(_ALPHABET.ljust(256, "\ufffe"))
-_ALIGNED = "".join(c if c == "ß" else fold(c)[0] if c.isalnum() else " " for c in _ALPHABET.ljust(256)).encode(
-    "latin-1"
-)
+@cache
+def _stand_in(character: str) -> str:
+    """Return the Latin-1 character that `fold_aligned` makes of another."""
+    if character.isascii():
+        return character.lower() if character.isalnum() else " "
+    if character < "\xc0" or not character.isalpha():
+        return " "
+    base = fold(character)[:1]
+    is_latin = base.isascii() and base.isalpha() and character != "ß"
+    return base if is_latin else "ß"  # Greek and Cyrillic: a letter of no term, so that no word falls apart
+
+
+_ALIGNED = "".join(map(_stand_in, map(chr, range(256)))).encode("latin-1")
 
 
 def fold_aligned(text: str) -> bytes:
@@ -53,33 +60,15 @@ def fold_aligned(text: str) -> bytes:
     >>> fold_aligned("Node.js-Développeur, Łódź, sự kiện")
     b'node js developpeur  lodz  su kien'
     """
-    return codecs.charmap_encode(text, "jobextract.fold", _ENCODING)[0].translate(_ALIGNED)
-
-
-def _fold_rare(error: UnicodeError) -> tuple[str, int]:
-    """Stand in for the characters that `_ALPHABET` lacks, so that no word falls apart at one of its letters."""
-    assert isinstance(error, UnicodeEncodeError)
-    return error.object[error.start : error.end].translate(_STAND_INS), error.end
-
-
-class _StandIns(dict[int, str]):
-    def __missing__(self, code: int) -> str:
-        letter = chr(code)
-        if letter.isalpha() and "\xc0" <= letter <= "\u1eff" and not "\u0530" <= letter < "\u1e00":
-            base = fold(letter)[:1]
-            self[code] = base if base.isascii() and base.isalpha() else "ß"  # Greek and Cyrillic: a letter of no term
-        else:
-            self[code] = " "
-        return self[code]
-
-
-_STAND_INS = _StandIns()
-codecs.register_error("jobextract.fold", _fold_rare)
+    if not text.isascii():
+        for letter in set(_BEYOND_LATIN_1.findall(_shared_non_ascii(text))):
+            text = text.replace(letter, _stand_in(letter))
+    return text.encode("latin-1", "replace").translate(_ALIGNED)
 
 
 def has_other_script(text: str) -> bool:
     """Return True if the text has letters that `fold_aligned` cannot tell apart, such as Cyrillic or Chinese ones."""
-    return not text.isascii() and _OTHER_SCRIPT(non_ascii(text)) is not None
+    return not text.isascii() and _OTHER_SCRIPT(_shared_non_ascii(text)) is not None
 
 
 def spellings(terms: list[str]) -> list[str]:
@@ -99,24 +88,37 @@ def spellings(terms: list[str]) -> list[str]:
 
 def non_ascii(text: str) -> str:
     """Return the few characters outside printable ASCII. Searching these is far cheaper than searching the text."""
-    return text.encode(errors="surrogatepass").translate(None, _PRINTABLE).decode(errors="surrogatepass")
+    return text.encode("utf-8", "surrogatepass").translate(None, _PRINTABLE).decode("utf-8", "surrogatepass")
+
+
+_cached_non_ascii = lru_cache(maxsize=2 * ADS_AT_A_TIME)(non_ascii)
+
+
+def _shared_non_ascii(text: str) -> str:
+    return text if len(text) < _LONG_TEXT else _cached_non_ascii(text)
 
 
 def lowered(text: str) -> str:
     """Return the text in lower case with every offset kept."""
-    return text.replace("İ", "I").lower() if len(text) < _LONG_TEXT else _cached_lowered(text)[0]
+    if len(text) >= _LONG_TEXT:
+        return _cached_lowered(text)[0]
+    return text.replace("İ", "I").lower()  # the one letter whose lower case is longer
 
 
 def lowered_utf8(text: str) -> bytes:
     """Return the text in lower case, as UTF-8."""
-    return lowered(text).encode(errors="replace") if len(text) < _LONG_TEXT else _cached_lowered(text)[1]
+    if len(text) >= _LONG_TEXT:
+        return _cached_lowered(text)[1]
+    return text.replace("İ", "I").lower().encode("utf-8", "replace")
 
 
 @lru_cache(maxsize=2 * ADS_AT_A_TIME)
 def _cached_lowered(text: str) -> tuple[str, bytes]:
-    """Lower a description once for all the rules that read it in turn."""
-    lower = text.replace("İ", "I").lower()  # the one letter whose lower case is longer
-    return lower, lower.encode(errors="replace")
+    """Lower a description once for all the rules that read it in turn. Bytes are several times as quick to lower."""
+    if (rare := _cached_non_ascii(text)) != rare.lower():
+        text = text.replace("İ", "I").lower()
+    data = text.encode("utf-8", "replace").lower()
+    return data.decode(), data
 
 
 def plain_digits(text: str) -> str:
@@ -125,7 +127,9 @@ def plain_digits(text: str) -> str:
     >>> plain_digits("٦٬٥٠٠")
     '6,500'
     """
-    return text.translate(_PLAIN_DIGITS) if not text.isascii() and _OTHER_DIGIT.search(text) else text
+    return (
+        text.translate(_PLAIN_DIGITS) if not text.isascii() and _OTHER_DIGIT.search(_shared_non_ascii(text)) else text
+    )
 
 
 def squash(text: str) -> str:

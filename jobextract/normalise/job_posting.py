@@ -32,9 +32,10 @@ FIELD_OF = {
     "_closed": "closed_notice",
 }
 MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>")
-WRITTEN_BREAK = re.compile(r"(?<![\\'`])(?:\\r)?\\n")
+WRITTEN_BREAK = re.compile(r"\\(?<![\\'`]\\)(?:r\\)?n")
 ONE_NAME = re.compile(r"[一-鿿]{2,4}|[A-ZÀ-ɏА-Я][^\W\d]+(?:-\w+| \w{1,2})?")  # "Aarhus N", but not "Anna Roth"
-IN_PATH = re.compile(r"\b[A-Z]:\\")
+IN_PATH = re.compile(r":\\(?<=\b[A-Z]:\\)")
+SOCIAL_SITE = re.compile(r"(?:linkedin|facebook|twitter|instagram)\.com")
 NOT_PLAIN = re.compile(r"<[^<>]*>?|&lt;.*?(?:&gt;|$)|&#?\w+;|[\n&'\"•*]")
 
 
@@ -44,7 +45,6 @@ def read_job_posting(ad: Fields) -> Posting:
     details = employer if isinstance(employer, dict) else {}
     company = text(employer) or text(details.get("legalName"))
     url = ad.get("_address") if "_address" in ad.data else text(ad.get("url")) or ad.fetched_from
-    host = _host(url)
     stated_pay, estimate = pay(ad.get("baseSalary"), ad.get("salaryCurrency")), pay(ad.get("estimatedSalary"), None)
     named = _named_values(ad.get("additionalProperty"))
     posting = Posting(
@@ -55,7 +55,7 @@ def read_job_posting(ad: Fields) -> Posting:
         requisition_id=text(ad.get("_requisition")),
         description=_description(ad),
         company=company,
-        company_website=_website(details, host),
+        company_website=_website(details, url),
         company_logo=_link(details.get("logo")),
         company_industry=", ".join(texts(ad.get("industry"))) or None,
         posted=text(ad.get("datePosted")),
@@ -121,16 +121,19 @@ def _identity(posting: Posting, is_shared: bool) -> str:
 def _identifier(value: Any, company: str | None, employer: dict[str, Any]) -> str | None:
     value = first(value)
     found = text(value.get("value")) if isinstance(value, dict) else text(value)
+    if not found or found == company:
+        return None
     links = " ".join(texts(employer.get("sameAs")) + texts(employer.get("url")))
-    return None if not found or found == company or found in re.split(r"[/.=\s]", links) else found
+    return None if found in links and found in re.split(r"[/.=\s]", links) else found
 
 
 def _description(ad: Fields) -> str | None:
     whole = "\n\n".join(texts(ad.get("description")))
-    if "\\n" in whole and not IN_PATH.search(whole):  # escaped twice
+    if "\\" in whole and not IN_PATH.search(whole):  # escaped twice
         whole = WRITTEN_BREAK.sub("\n", whole)
     for key, heading in SECTIONS.items():
-        part = ad.get(key)
+        if not (part := ad.get(key)):
+            continue
         if items := isinstance(part, list) and [item for item in part if isinstance(item, str)]:
             part = "".join(f"<li>{item}</li>" for item in items)
         if isinstance(part, str) and len(part) > 60 and not _is_within(part, whole):
@@ -171,11 +174,11 @@ def _link(value: Any) -> str | None:
     return text(value.get("url") or value.get("contentUrl")) if isinstance(value, dict) else text(value)
 
 
-def _website(employer: dict[str, Any], page_host: str) -> str | None:
+def _website(employer: dict[str, Any], page: str | None) -> str | None:
     """Return the employer's own site, and not its profile on the board, which most boards link to."""
     for link in texts(employer.get("url")) + texts(employer.get("sameAs")):
-        is_profile = link.rstrip("/").count("/") > 2 and _host(link).split(".")[-2:] == page_host.split(".")[-2:]
-        if _host(link) and not is_profile and not re.search(r"(linkedin|facebook|twitter|instagram)\.com", link):
+        is_profile = link.rstrip("/").count("/") > 2 and _host(link).split(".")[-2:] == _host(page).split(".")[-2:]
+        if not is_profile and not SOCIAL_SITE.search(link) and _host(link):
             return link
     return None
 

@@ -8,6 +8,7 @@ from jobextract.normalise.words import as_text
 from jobextract.schema import Address, Pay
 
 PLACEHOLDERS = {"", "-", "--", "n/a", "null", "none", "undefined", "unavailable", "not specified", "unknown"}
+DEGREES = re.compile(r"-?\d{1,3}(?:\.\d+)?")
 UNIT_CODES = {"HUR": "hour", "DAY": "day", "WEE": "week", "MON": "month", "ANN": "year"}  # UN/CEFACT
 
 
@@ -25,12 +26,12 @@ def text(value: Any) -> str | None:
         value = first(value) if kind is list else value.get("name") or value.get("value")
     if value is None or kind is bool:
         return None
-    words = as_text(value)
+    words = value.strip() if kind is str else as_text(value)
     return None if len(words) < 20 and words.lower() in PLACEHOLDERS else words
 
 
 def texts(value: Any) -> list[str]:
-    return [words for item in as_list(value) if (words := text(item))]
+    return [] if value is None else list(filter(None, map(text, as_list(value))))
 
 
 def areas(value: Any) -> list[str]:
@@ -58,7 +59,7 @@ def places(value: Any, company: str | None) -> list[str | Address]:
 def _address(address: Any, place: dict[str, Any], company: str | None) -> str | Address | None:
     if not isinstance(address, dict):
         return text(address)
-    city, region, country = (text(address.get(f"address{part}")) for part in ("Locality", "Region", "Country"))
+    city, region, country = map(text, map(address.get, ("addressLocality", "addressRegion", "addressCountry")))
     city = None if city == company else city
     if not (city or region) and (line := text(address.get("streetAddress")) or text(address.get("name"))):
         return f"{line}, {country}" if country and country not in line else line  # the whole place, in one line
@@ -77,8 +78,7 @@ def _address(address: Any, place: dict[str, Any], company: str | None) -> str | 
 
 
 def _degrees(value: Any) -> float | None:
-    words = text(value) or ""
-    return (float(words) or None) if re.fullmatch(r"-?\d{1,3}(\.\d+)?", words) else None
+    return (float(words) or None) if (words := text(value)) and DEGREES.fullmatch(words) else None
 
 
 def place_among(phrases: list[str], country_hint: str | None) -> str | None:
@@ -111,6 +111,8 @@ def sole_town(names: list[str], countries: list[str]) -> str | None:
 
 def pay(value: Any, currency: Any) -> str | Pay | None:
     """Read a salary property. The amount, unit and currency may each be on the outer object or the inner one."""
+    if value is None and currency is None:
+        return None
     outer, sign = first(value), text(currency)
     if not isinstance(outer, dict):
         outer = {"value": outer}

@@ -4,11 +4,13 @@ from collections.abc import Callable
 from functools import lru_cache, wraps
 from typing import Any, TypeVar, cast
 
+from jobextract.util.batches import ADS_AT_A_TIME
+
 Rule = TypeVar("Rule", bound=Callable[..., Any])
 
 CACHED_TEXTS = 2048
 SHORT_CHARS = 200  # titles and labels have a cache of their own, so that they push out no description
-LONG_CHARS = 12_000  # longer texts would fill the memory
+LONG_CHARS = 12_000  # longer texts would fill the memory, so they are kept only for a batch
 
 
 def as_text(value: object) -> str:
@@ -38,11 +40,11 @@ def cached_by_text(rule: Rule) -> Rule:
 
     The rule takes the text first, depends on its arguments alone, and returns something that nobody changes.
     """
-    short, usual = (lru_cache(maxsize=CACHED_TEXTS)(rule) for _ in range(2))
+    short, usual, long = (lru_cache(maxsize=size)(rule) for size in (CACHED_TEXTS, CACHED_TEXTS, ADS_AT_A_TIME))
 
     @wraps(rule)
     def call(text: str, *others: object) -> object:
         length = len(text)
-        return (short if length < SHORT_CHARS else usual if length < LONG_CHARS else rule)(text, *others)
+        return (short if length < SHORT_CHARS else usual if length < LONG_CHARS else long)(text, *others)
 
     return cast(Rule, call)

@@ -55,7 +55,14 @@ def _country_of(ad: Extracted) -> str | None:
     posting = read_job_posting(Fields(ad))
     row = Row(fetched_from=ad.fetched_from, url=posting.url)
     first = posting.location[0] if isinstance(posting.location, list) and posting.location else None
-    reading_text = (text.fill_identity, text.fill_description, text.fill_language, place.fill_place, place.fill_mode)
+    reading_text = (
+        text.fill_identity,
+        text.read_description,
+        text.clean_description,
+        text.fill_language,
+        place.fill_place,
+        place.fill_mode,
+    )
     for step in (place.fill_place,) if getattr(first, "country", None) else reading_text:  # the text is expensive
         step(row, posting)
     place.fill_country(row, posting)

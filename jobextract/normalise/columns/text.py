@@ -6,7 +6,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from jobextract.normalise.company import clean_company, company_id
-from jobextract.normalise.contacts import REMOVED, both_without_contacts, field_without_contacts
+from jobextract.normalise.contacts import REMOVED, field_without_contacts, html_without_contacts, without_contacts
 from jobextract.normalise.language import detect_language
 from jobextract.normalise.text import clean_line, text_and_html
 from jobextract.normalise.text.characters import encodable
@@ -53,8 +53,19 @@ def fill_own_fields(row: Row, posting: Posting) -> None:
     row.extra = {name: kept for name, cell in posting.extra.items() if (kept := _cell(name, cell))}
 
 
-def fill_description(row: Row, posting: Posting) -> None:
-    row.description, row.description_html = _cleaned(as_text(posting.description))
+def read_description(row: Row, posting: Posting) -> None:
+    """Fill in the text and its HTML, still with their contact details. The next two steps remove those."""
+    text, html = _text_and_html(as_text(posting.description))
+    row.description, row.description_html = (text, html) if text else (None, None)
+
+
+def clean_html(row: Row, posting: Posting) -> None:
+    if row.description and row.description_html:
+        row.description_html = _html_without_contacts(row.description_html, row.description)
+
+
+def clean_description(row: Row, posting: Posting) -> None:
+    row.description = row.description and without_contacts(row.description)
 
 
 def fill_language(row: Row, posting: Posting) -> None:
@@ -66,6 +77,8 @@ def credit_model(row: Row, posting: Posting) -> None:
         row.evidence = [replace(entry, method="model") for entry in row.evidence]
 
 
+_text_and_html = cached_by_text(text_and_html)
+_html_without_contacts = cached_by_text(html_without_contacts)
 _language = cached_by_text(detect_language)
 
 
@@ -76,13 +89,7 @@ def _line(value: object) -> str | None:
 
 
 def _passage(value: str | None) -> str | None:
-    return _cleaned(as_text(value)[: limits.TEXT_CHARS])[0] if value else None
-
-
-@cached_by_text
-def _cleaned(markup: str) -> tuple[str | None, str | None]:
-    text, html = both_without_contacts(*text_and_html(markup))
-    return (text, html) if text else (None, None)
+    return (without_contacts(_text_and_html(as_text(value)[: limits.TEXT_CHARS])[0]) or None) if value else None
 
 
 def _cell(name: str, cell: str) -> str | None:

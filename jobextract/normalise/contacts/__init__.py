@@ -10,7 +10,7 @@ from jobextract.lexicon import Phrases, read_words
 from jobextract.normalise.contacts import emails, links, phones
 from jobextract.normalise.contacts.people import contact_names
 from jobextract.normalise.text.markup import paragraphs, text_of
-from jobextract.normalise.words import as_text
+from jobextract.normalise.words import as_text, cached_by_text
 
 WORDS = read_words(__file__, "people.toml")
 # One pass finds every word that calls for a closer look.
@@ -22,7 +22,7 @@ SIGNS = Phrases(
     ],
     long_texts=True,
 )
-LINK_TARGET = re.compile(r' href="([^"]*)"')
+LINK_TARGET = re.compile(r'<a href="([^"]*)"')
 # Without one of these or a sign, a field holds no contact: part of a number, "@" in any spelling, or an encoded one.
 MAY_BE_DETAIL = re.compile(r"[\d@＠\[({<]| at | AT ")
 
@@ -37,7 +37,7 @@ def remove_contacts(text: object, mark: str = REMOVED) -> str | None:
 
 
 def without_contacts(text: str) -> str:
-    return _cleaned(text)[0]
+    return _cleaned_prose(text)[0]
 
 
 @lru_cache(maxsize=8192)
@@ -48,21 +48,20 @@ def field_without_contacts(text: str, label: str = "") -> str:
     return _cleaned(text, label, is_prose=False)[0]
 
 
-def both_without_contacts(text: str, html: str | None) -> tuple[str, str | None]:
-    """Clean a text and the sanitised HTML that it was read from."""
-    kept, names = _cleaned(text)
-    if html and "href" in html:
-        html = LINK_TARGET.sub(_public_target, html)
-    if html and kept != text:
+def html_without_contacts(html: str, text: str) -> str:
+    """Clean sanitised HTML, given the text that was read from it."""
+    kept, names = _cleaned_prose(text)
+    html = LINK_TARGET.sub(_public_target, html)
+    if kept != text:
         html = _without_names(_without_details(html, SIGNS.meanings_in(html.encode().lower())), names)
         if text_of(html).count(REMOVED) != kept.count(REMOVED):  # tags split a contact, or stood between it and its cue
-            html = paragraphs(kept)
-    return kept, html
+            return paragraphs(kept)
+    return html
 
 
 def _public_target(target: re.Match[str]) -> str:
     address = links.public_address(unescape(target[1]) if "&amp;" in target[1] else target[1])
-    return ' href="{}"'.format(address.replace("&", "&amp;").replace('"', "%22")) if address else ""
+    return '<a href="{}"'.format(address.replace("&", "&amp;").replace('"', "%22")) if address else "<a"
 
 
 def _cleaned(text: str, label: str = "", is_prose: bool = True) -> tuple[str, set[str]]:
@@ -73,6 +72,9 @@ def _cleaned(text: str, label: str = "", is_prose: bool = True) -> tuple[str, se
         return text, set()
     names = contact_names(kept, signs if kept is text else SIGNS.find_any_case(kept), is_prose)
     return _without_names(kept, names), names
+
+
+_cleaned_prose = cached_by_text(_cleaned)
 
 
 def _without_details(text: str, signs: set[str], label: str = "") -> str:

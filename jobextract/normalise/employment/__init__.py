@@ -28,6 +28,7 @@ WORKLOAD = re.compile(r"(?<![\d.])(?:(\d\d) ?%? ?[–-] ?)?(100|[1-9][05]) ?%(?=
 STATED_WORKLOAD = CONTEXT.regex(r"{workload}[ :*\n]{1,5}(?:von |de |of )?((?:\d\d ?%? ?[–-] ?)?\d{2,3} ?%)")
 SENTENCE_END = re.compile(r"\n|[.!?;] ")
 ALSO = CONTEXT.regex(" ?{or}(?: {in})? ?")
+WORKLOAD_CHARS = 48  # of the longest label with its figures
 MOST_MENTIONS = 200
 
 
@@ -131,9 +132,18 @@ def _names_this_job(word: str, before: str, after: str) -> bool:
 @cached_by_text
 def _in_text(text: str) -> list[Mention]:
     mentions = list(_stated(text))
-    if "%" in text and (share := STATED_WORKLOAD.search(lowered(text))) and (kinds := _workload(share[1])):
+    if (share := _stated_workload(text)) and (kinds := _workload(share[1])):
         mentions.append((Term(kinds, "plain"), text[share.start() : share.end()]))
     return mentions
+
+
+def _stated_workload(text: str) -> re.Match[str] | None:
+    """Return the first labelled share of a full week. Only the words before a per cent sign are searched."""
+    end = 0
+    while end := text.find("%", end) + 1:
+        if share := STATED_WORKLOAD.search(lowered(text), max(0, end - WORKLOAD_CHARS), end + WORKLOAD_CHARS // 4):
+            return STATED_WORKLOAD.match(lowered(text), share.start())
+    return None
 
 
 def _stated(text: str) -> Iterator[Mention]:

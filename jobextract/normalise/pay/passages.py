@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from jobextract.lexicon import plain_digits, read_words
+from jobextract.lexicon import Phrases, plain_digits, read_words
 from jobextract.normalise.pay.tokens import is_money_word
 from jobextract.util.limits import PAY_PASSAGE_CHARS
 
@@ -15,7 +15,8 @@ NUMBER = re.compile(rb"0[0.,]*")
 
 WORD_AFTER = re.compile(r"[-–\s*]{0,3}([^\W\d]{1,9}|\S|)")
 WORD_BEFORE = re.compile(r"[\s.*]{0,3}([^\W\d]{1,4}|\S|)")  # matched backwards
-PAY_LABEL = read_words(__file__).regex(r"{label_stems}|\bral\b")
+PAY_STEMS = Phrases((stem, None) for stem in read_words(__file__)["label_stems"])
+ITALIAN_LABEL = re.compile(r"ral\b(?<!\wral)")
 LOOKS_LIKE_PAY = re.compile(r"(?!(?:19|20)\d\d\b)[1-9]\d{3}|\d+[.,' \xa0\u202f]\d\d|[\d.,]+ ?(?:/|per |[mM])")
 SENTENCE_END = re.compile(r"\.(?<=[a-z]{4}\.)\s+(?=[A-Z][a-z])")
 EARLIER_SENTENCES = re.compile(f"(?s:.*){SENTENCE_END.pattern}")
@@ -24,9 +25,9 @@ GAP = re.compile(r"(?<![\d.,]) (?!\d)|\n")
 
 def money_passages(text: str) -> Iterator[str]:
     """Yield the text around each number that has a currency, a magnitude or a pay label, without overlaps."""
-    text = text.replace("\\", "")  # Markdown's escapes
-    if any(zero in text for zero in "０円٠۰๐"):  # quicker than a search for every digit
-        text = plain_digits(text)
+    text = plain_digits(text)
+    if "\\" in text:  # Markdown's escapes
+        text = text.replace("\\", "")
     start = end = spent = 0
     for number in NUMBER.finditer(text.encode("latin-1", "replace").translate(ZEROS)):
         at, past = number.span()
@@ -50,7 +51,10 @@ def _could_be_money(text: str, at: int, past: int) -> bool:
     before = WORD_BEFORE.match(text[at - 1 : at - 8 : -1] if at > 7 else text[:at][::-1])
     if before and is_money_word(before[1][::-1], False):
         return True
-    return bool(LOOKS_LIKE_PAY.match(text, at) and PAY_LABEL.search(text[max(0, at - 60) : at].lower()))
+    if not LOOKS_LIKE_PAY.match(text, at):
+        return False
+    label = text[max(0, at - 60) : at].lower()
+    return bool(PAY_STEMS.search(label.encode(errors="replace")) or ITALIAN_LABEL.search(label))
 
 
 def _start_before(text: str, at: int) -> int:

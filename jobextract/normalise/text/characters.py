@@ -14,6 +14,7 @@ INVISIBLE = re.compile(
 )
 LINE_ENDS = "\r\x0b\x0c\x85\u2028\u2029"
 ENTITY = re.compile(r"&(?:amp;){0,3}(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,9});")
+ANY_ESCAPE = re.compile(r"""\\[nux/"']""")
 CODE_POINTS = re.compile(r"\\u[0-9a-fA-F]{4}(?:\\u[0-9a-fA-F]{4})*")
 TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]{0,40}[A-Za-z]")
 ESCAPED_BREAK = re.compile(r"\\(?:r\\)?n")
@@ -59,7 +60,7 @@ def decode_entities(text: str) -> str:
 
 def decode_escapes(text: str) -> str:
     """Decode what JSON or a spreadsheet escaped once too often, and drop a terminal's colour codes."""
-    if "\\" in text:
+    if "\\" in text and ANY_ESCAPE.search(text):
         text = CODE_POINTS.sub(lambda run: bytes.fromhex(run[0].replace("\\u", "")).decode("utf-16-be", "ignore"), text)
         if text.count("\\n") > text.count("\n") and ":\\" not in text.replace(":\\n", "").replace(":\\r", ""):
             text = ESCAPED_BREAK.sub("\n", text).replace("\\t", " ")
