@@ -2,16 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 from jobextract.extract.pages.lines import Element, Line
-from jobextract.extract.pages.words import kinds, page_words, pattern
+from jobextract.extract.pages.words import LABEL_CHARS, has_stem, label_of, page_words, pattern
 from jobextract.lexicon import squash
 from jobextract.schema import Json
 
-LABEL_CHARS = 40
 VALUE_CHARS = 200
-COLON = re.compile("[:：]")
+COLON, DIGIT = re.compile("[:：]"), re.compile(r"\d")
 BETWEEN_FACTS = re.compile(r"\s[|•·]\s")
 NAMED = ("jobLocation", "hiringOrganization", "baseSalary", "employmentType", "datePosted")
 NUMERIC = ("baseSalary", "datePosted", "validThrough", "_requisition")
@@ -21,18 +19,13 @@ NO_VALUE = {"", *page_words("patterns")["no_value"]}
 
 
 def label_kind(text: str) -> str | None:
-    return _label_kind(text) if len(text) <= LABEL_CHARS else None
-
-
-@lru_cache(maxsize=4096)
-def _label_kind(text: str) -> str | None:
-    return kinds("labels").get(squash(text).lstrip("0123456789"))
+    return label_of(squash(text)) if len(text) <= LABEL_CHARS else None
 
 
 def labelled_facts(lines: list[Line]) -> Iterator[tuple[int, str, str]]:
     """Yield the line number, kind and value of each fact that has a label."""
     for number, line in enumerate(lines):
-        if kind := label_kind(line.text):
+        if kind := line.label:
             found = [] if line.is_link else [(kind, value) for value in _values_after(lines, number, kind)]
         else:
             found = _within(line)
@@ -52,7 +45,7 @@ def named_facts(lines: list[Line]) -> Json:
     facts: Json = {}
     for line in lines:
         for place, (text, names) in enumerate(line.pieces):
-            for kind in NAMED if names and len(line.text) <= VALUE_CHARS else ():
+            for kind in NAMED if len(line.text) <= VALUE_CHARS and has_stem("fact_stems", names) else ():
                 if kind not in facts and pattern(kind).search(names) and not label_kind(COLON.split(text)[0]):
                     rest = line.pieces[place + 1 :]
                     whole = text if any(names for _, names in rest) else " ".join([text, *(text for text, _ in rest)])
@@ -74,16 +67,9 @@ def _within(line: Line) -> list[tuple[str, str]]:
     """Return the facts of a line such as "Location: Leeds | Salary: £30,000", whose labels may be elements instead."""
     if len(line.text) > 3 * VALUE_CHARS:
         return []
-    texts = [text for text, _ in line.pieces]
-    starts = [(place, kind) for place, text in enumerate(texts) if (kind := label_kind(text))]
-    if starts and (starts[0][0] == 0 or COLON.search(texts[starts[0][0]])):
-        ends = [place for place, text in enumerate(texts) if label_kind(text) or COLON.match(text[-1:])]
-        found = []
-        for start, kind in starts:
-            end = next((place for place in ends if place > start and len(texts[place]) > 1), len(texts))
-            found.append((kind, " ".join(texts[start + 1 : end])))
+    if len(line.pieces) > 1 and (found := _in_elements([text for text, _ in line.pieces])):
         return found
-    if len(line.text) < 2 * LABEL_CHARS and re.search(r"\d", line.text):  # dates often go without a colon
+    if len(line.text) < 2 * LABEL_CHARS and DIGIT.search(line.text):  # dates often go without a colon
         words = line.text.split()
         for count in (3, 2, 1):
             if (kind := label_kind(" ".join(words[:count]))) in ("datePosted", "validThrough") and kind:
@@ -91,7 +77,19 @@ def _within(line: Line) -> list[tuple[str, str]]:
     return _with_colons(line.text)
 
 
+def _in_elements(texts: list[str]) -> list[tuple[str, str]]:
+    labels = [*map(label_kind, texts)]
+    starts = [(place, kind) for place, kind in enumerate(labels) if kind]
+    if not starts or not (starts[0][0] == 0 or COLON.search(texts[starts[0][0]])):
+        return []
+    ends = [place for place, text in enumerate(texts) if len(text) > 1 and (labels[place] or text[-1] in ":：")]
+    stops = (next((end for end in ends if end > start), len(texts)) for start, _ in starts)
+    return [(kind, " ".join(texts[start + 1 : stop])) for (start, kind), stop in zip(starts, stops, strict=True)]
+
+
 def _with_colons(text: str) -> list[tuple[str, str]]:
+    if ":" not in text and "：" not in text:
+        return []
     pairs = (COLON.split(part, maxsplit=1) for part in BETWEEN_FACTS.split(text))
     return [(kind, pair[1]) for pair in pairs if len(pair) == 2 and (kind := label_kind(pair[0]))]
 
@@ -103,8 +101,9 @@ def _values_after(lines: list[Line], number: int, kind: str) -> list[str]:
     if cell.tag == "th" and row and row.end - row.start > 1 and lines[row.end - 1].element.tag == "th":
         return _cell_below(lines, number, row)
     following = [line for line in lines[number + 1 : number + 3] if line.text not in (":", "：")]
-    if not following or label_kind(first := following[0].text) or following[0].heading in (1, 2) or first[-1] in ":：":
+    if not following or following[0].label or following[0].heading in (1, 2) or following[0].text[-1] in ":：":
         return []
+    first = following[0].text
     if _within(following[0]):
         return []  # a fact with a label of its own
     if cell.tag in ("td", "th") and row and number + 1 >= row.end and following[0].element.tag == cell.tag:
@@ -142,7 +141,7 @@ def _checked(kind: str, value: str) -> str | None:
     if kind == "hiringOrganization":
         value = value.partition("（")[0]  # an address or a note
     limit = VALUE_CHARS if kind in ("baseSalary", "jobLocation", "title") else 100
-    if len(value) > limit or squash(value) in NO_VALUE or (kind in NUMERIC and not re.search(r"\d", value)):
+    if len(value) > limit or squash(value) in NO_VALUE or (kind in NUMERIC and not DIGIT.search(value)):
         return None
     if kind == "baseSalary" and pattern("pay_grade").fullmatch(value.lower()):
         return None

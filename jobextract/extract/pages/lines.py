@@ -1,41 +1,44 @@
 """Lists what a reader sees of a page, line by line, without its menus, banners and forms."""
 
 import re
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Iterator
+from functools import lru_cache
 
+from msgspec import Struct
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from jobextract.extract.pages.words import cue_kinds, element_kinds, pattern
+from jobextract.extract.pages.boilerplate import AD_SECTIONS, SUSPECT_ATTRIBUTES, SUSPECT_TAGS, Attributes, Boilerplate
+from jobextract.extract.pages.words import LABEL_CHARS, cue_kinds, element_kinds, label_of, pattern
+from jobextract.lexicon import squash
 
 UNSEEN = [
     *("head", "title", "script", "style", "noscript", "template"),
     *("svg", "iframe", "select", "textarea", "video", "object"),
 ]
-BOILERPLATE_TAGS = {"nav", "footer", "dialog"}
-BOILERPLATE_ROLES = {"navigation", "contentinfo", "dialog", "alertdialog", "search", "menu"}
-HEADINGS = {f"h{level}": level for level in range(1, 7)}
-# What an element does to the text within it.
-STYLES = {"a": "link", "button": "link", "b": "bold", "strong": "bold", "li": "listed"}
 INLINE = {
     *("a", "span", "b", "strong", "i", "em", "u", "font", "small", "sup", "sub", "abbr", "time", "mark", "code"),
     *("img", "wbr", "label", "bdi", "cite", "q", "s", "ins", "big", "o:p", "meta", "input"),
 }
+# What an element does to the text within it, as bits. Above these three is one for each level of heading.
+LINK, BOLD, LISTED = 1, 2, 4
+HEADINGS = {f"h{level}": LISTED << level for level in range(1, 7)}
+STYLES = {"a": LINK, "button": LINK, "b": BOLD, "strong": BOLD, "li": LISTED, **HEADINGS}
+HEADING_LEVELS = [next((level for level in range(1, 7) if style & LISTED << level), 0) for style in range(LISTED << 7)]
 NAMING_ATTRIBUTES = ("class", "id", "data-testid", "data-test", "data-automation", "data-automation-id", "data-qa")
+BESIDES_CLASS = frozenset(NAMING_ATTRIBUTES[1:])
 BOILERPLATE_DEPTH = 60  # judging an element costs a pass over all inside it
 NAME_CHARS = 300
+TITLE_CHARS = 200
 SENTENCE_BYTES = 60  # in UTF-8, so that a Chinese sentence weighs about as much as an English one
-AD_SECTIONS = frozenset({"duties", "demands"})  # that other pages lack
 SECTIONS, SECTION_CHARS = AD_SECTIONS | {"offer"}, 60
 ITEM_BYTES = 25  # the least that counts as prose in a list
 CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
-HIDDEN_STYLE = re.compile(r"display:\s*none")
+BLANK = " \u200b\u200c\u200d\ufeff"
 # Inside a word, joiners matter.
 INVISIBLE = re.compile(r"[\u200b-\u200d\ufeff](?:(?<=[\u200b\ufeff])|(?<!\S.)|(?!\S))")
 
 
-@dataclass(slots=True)
-class Element:
+class Element(Struct, gc=False):
     """Describes an element, which holds the lines `start` to `end`."""
 
     tag: str
@@ -45,15 +48,17 @@ class Element:
     end: int = 0
 
 
-@dataclass(slots=True)
-class Line:
+class Line(Struct, gc=False):
     element: Element
-    text: str = ""
-    pieces: list[tuple[str, str]] = field(default_factory=list)  # each run of text, with the names round or before it
+    heading: int  # its level
+    listed: bool
+    runs: list[str]  # of its text, as written
+    pieces: list[tuple[str, str]]  # each run that is not blank, with the names round or before it
     linked: int = 0  # characters in links and buttons
     bold: int = 0
-    heading: int = 0  # its level
-    listed: bool = False
+    text: str = ""
+    letters: str = ""  # the squashed text, if it is no longer than a title
+    label: str | None = None  # the kind of fact that the whole line is a label of
     is_link: bool = False
     sections: frozenset[str] = frozenset()  # the kinds that it heads, as "Your tasks" heads "duties"
     weight: int = 0  # its bytes if it is prose, else 0
@@ -61,142 +66,104 @@ class Line:
 
 def read_lines(tree: LexborHTMLParser) -> list[Line]:
     tree.strip_tags(UNSEEN)
-    return _Reader(tree.body).lines if tree.body else []
+    lines = _walk(tree.body) if tree.body else []
+    for line in lines:
+        _describe(line)
+    return lines
 
 
-def _names(node: LexborNode, attributes: dict[str, str | None]) -> str:
-    """Return what the page's author calls an element, in lower case with a dash between words."""
-    names = " ".join(filter(None, map(attributes.get, NAMING_ATTRIBUTES)))[:NAME_CHARS]
+def _walk(body: LexborNode) -> list[Line]:
+    """Gather the runs of text into lines. It is one loop, since a few calls for each node would double its cost."""
+    lines: list[Line] = []
+    line, is_boilerplate = None, Boilerplate(body).covers
+    element, style, opened = Element("body", "", None, 0), 0, ""  # `opened` names the elements since the last text
+    children: Iterator[LexborNode] = body.iter(include_text=True)
+    # A stack of its own, since pages that never close their tags are thousands of levels deep.
+    stack: list[tuple[Iterator[LexborNode], Element, int]] = []
+    while True:
+        for node in children:
+            if (tag := node.tag) == "-text":
+                run = node.text_content or ""
+                text = "" if run.isspace() else " ".join(run.split())
+                if line is None:
+                    if not text or not text.strip(BLANK):
+                        continue
+                    lines.append(line := Line(element, HEADING_LEVELS[style], style & LISTED > 0, [], []))
+                line.runs.append(run)
+                if text:
+                    line.pieces.append((text, opened))
+                    opened = ""
+                    if style:
+                        line.linked += len(text) if style & LINK else 0
+                        line.bold += len(text) if style & BOLD else 0
+            elif tag and tag[0] != "-":
+                attributes = node.attributes
+                names, kinds = _names(node, attributes) if attributes else ("", ())
+                is_suspect = kinds or tag in SUSPECT_TAGS or not SUSPECT_ATTRIBUTES.isdisjoint(attributes)
+                if is_suspect and len(stack) < BOILERPLATE_DEPTH and is_boilerplate(node, attributes, names, kinds):
+                    continue
+                stack.append((children, element, style))
+                if tag not in INLINE:
+                    line, element = None, Element(tag, names, element, len(lines))
+                elif tag == "input" or "name" in attributes:
+                    tag = _as_seen(node, tag, attributes)
+                style |= STYLES.get(tag, 0)
+                if names:
+                    opened = f"{opened[-200:]} {names}"
+                children = node.iter(include_text=True)
+                break
+        else:
+            element.end = len(lines)
+            if not stack:
+                return lines
+            children, outer, style = stack.pop()
+            if outer is not element:
+                line, element = None, outer
+
+
+def _names(node: LexborNode, attributes: Attributes) -> tuple[str, tuple[str, ...]]:
+    """Return what the page's author calls an element, and the lists of words/elements.toml that have a word of it."""
+    if BESIDES_CLASS.isdisjoint(attributes):
+        names = attributes.get("class") or ""
+    else:
+        names = " ".join(filter(None, map(attributes.get, NAMING_ATTRIBUTES)))
+    names = names[:NAME_CHARS]
     if link := attributes.get("href"):
         if "map" in link and pattern("map_link").search(link, 0, NAME_CHARS) and re.search(r"[\d,]", node.text()):
             names += " location"  # an address, and not "Show on map"
         if pattern("employer_link").search(link, 0, NAME_CHARS):
             names += " company"
-    return names if not names or names.islower() else CAMEL_HUMP.sub("-", names).lower()
+    return _read_names(names)
 
 
-def _is_boilerplate(node: LexborNode, tag: str, attributes: dict[str, str | None], names: str) -> bool:
-    role, kinds = attributes.get("role") or "", element_kinds(names) if names else ()
-    if tag in BOILERPLATE_TAGS or role in BOILERPLATE_ROLES or "boilerplate" in kinds:
-        return True
-    if "hidden" in kinds and pattern("hiding_class").match(names):
-        return True
-    if tag == "form" and node.css_first("input[type=file], input[type=email]") and not node.css_first("h1"):
-        return not cue_kinds(node.text().encode()) & AD_SECTIONS
-    if "hidden" in attributes or ("style" in attributes and HIDDEN_STYLE.search(attributes["style"] or "")):
-        return not (pattern("folded").search(names + role) or cue_kinds(node.text().encode()) >= AD_SECTIONS)
-    if "links" not in kinds or node.css_first("h1"):
-        return False
-    linked = sum(len(link.text(strip=True)) for link in node.css("a, button"))
-    return linked > (0 if "footer" in names else 0.3 * len(node.text(strip=True)))
+@lru_cache(maxsize=4096)  # a page repeats most of its classes
+def _read_names(written: str) -> tuple[str, tuple[str, ...]]:
+    names = written if written.islower() else CAMEL_HUMP.sub("-", written).lower()
+    return names, element_kinds(names)
 
 
-def _prose_weight(line: Line) -> int:
-    size = len(line.text.encode())
-    if size < (ITEM_BYTES if line.listed else SENTENCE_BYTES):
-        return 0
-    return 0 if line.linked > 0.5 * len(line.text) or line.heading in (1, 2) or "©" in line.text else size
+def _as_seen(node: LexborNode, tag: str, attributes: Attributes) -> str:
+    """Return the tag whose style an inline element really has."""
+    if tag == "input" and attributes.get("type") in ("submit", "button"):
+        if not node.first_child:
+            node.insert_child(attributes.get("value") or "")
+        return "button"
+    return tag if tag != "a" or "href" in attributes else "span"  # an anchor that only marks a spot is often left open
 
 
-class _Reader:
-    def __init__(self, body: LexborNode) -> None:
-        self.lines: list[Line] = []
-        self.body, self.element = body, Element("body", "", None, 0)
-        self.line: Line | None = None
-        self.runs: list[str] = []  # of the line's text, as written
-        self.open = dict.fromkeys(STYLES.values(), 0)
-        self.headings: list[int] = []
-        self.names = ""  # of the elements opened since the last text
-        # A stack of its own, since pages that never close their tags are thousands of levels deep.
-        stack = self.stack = [("body", body.iter(include_text=True))]
-        while stack:
-            for node in stack[-1][1]:
-                if (tag := node.tag) == "-text":
-                    self._add(node.text_content or "")
-                elif tag and tag[0] != "-" and self._enter(node, tag):
-                    break
-            else:
-                self._leave(stack.pop()[0])
-
-    @cached_property
-    def size(self) -> int:
-        return len(self.body.text(strip=True))
-
-    def _enter(self, node: LexborNode, tag: str) -> bool:
-        attributes = node.attributes
-        names = _names(node, attributes) if attributes else ""
-        if (
-            (attributes or tag in BOILERPLATE_TAGS or tag == "form")
-            and len(self.stack) <= BOILERPLATE_DEPTH
-            and _is_boilerplate(node, tag, attributes, names)
-            and not self._holds_the_content(node, tag)
-        ):
-            return False
-        if tag not in INLINE:
-            if self.line:
-                self._end_line(self.line)
-            self.element = Element(tag, names, self.element, len(self.lines))
-            if tag in HEADINGS:
-                self.headings.append(HEADINGS[tag])
-        elif tag == "a" and "name" in attributes and "href" not in attributes:
-            tag = "span"  # an anchor that only marks a spot is often left open, and is no link
-        elif tag == "input" and attributes.get("type") in ("submit", "button"):
-            self.open["link"] += 1
-            self._add(attributes.get("value") or "")
-            self.open["link"] -= 1
-        if tag in STYLES:
-            self.open[STYLES[tag]] += 1
-        if names:
-            self.names = f"{self.names[-200:]} {names}"
-        self.stack.append((tag, node.iter(include_text=True)))
-        return True
-
-    def _holds_the_content(self, node: LexborNode, tag: str) -> bool:
-        """Return True for seeming boilerplate that wraps the content: "has-menu", or hidden until a script runs."""
-        if tag == "footer" and any(cue_kinds(one.text().encode()) & AD_SECTIONS for one in node.css("h2, h3")):
-            return True
-        if tag in ("nav", "footer", "a", "li") and not node.css_first("main"):
-            return False
-        size = len(node.text(strip=True))
-        if size > 0.3 * self.size and node.css_first("h1, main"):
-            return True
-        return size > 0.7 * self.size
-
-    def _leave(self, tag: str) -> None:
-        if tag not in INLINE:
-            if self.line:
-                self._end_line(self.line)
-            self.element.end = len(self.lines)
-            self.element = self.element.parent or self.element
-            if tag in HEADINGS:
-                self.headings.pop()
-        if tag in STYLES:
-            self.open[STYLES[tag]] -= 1
-
-    def _add(self, run: str) -> None:
-        line, is_open = self.line, self.open
-        if not run or run.isspace():
-            if line:
-                self.runs.append(" ")
-            return
-        if not line:
-            line = self.line = Line(self.element, "", [], 0, 0, min(self.headings or [0]), is_open["listed"] > 0)
-        self.runs.append(run)
-        line.pieces.append((text := " ".join(run.split()), self.names))
-        self.names = ""
-        if is_open["link"]:
-            line.linked += len(text)
-        if is_open["bold"]:
-            line.bold += len(text)
-
-    def _end_line(self, line: Line) -> None:
-        text = line.pieces[0][0] if len(line.pieces) == 1 else " ".join("".join(self.runs).split())
-        if not text.isascii() and INVISIBLE.search(text):
-            text = " ".join(INVISIBLE.sub("", text).split())
-        if text:
-            line.text, line.is_link = text, line.linked > 0.7 * len(text)
-            line.weight = _prose_weight(line)
-            if len(text) <= SECTION_CHARS and not line.is_link and (not line.listed or line.heading or line.bold):
-                line.sections = SECTIONS.intersection(cue_kinds(text.encode()))
-            self.lines.append(line)
-        self.line, self.runs = None, []
+def _describe(line: Line) -> None:
+    text = line.pieces[0][0] if len(line.pieces) == 1 else " ".join("".join(line.runs).split())
+    if text.isascii():
+        size = length = len(text)
+    else:
+        text = " ".join(INVISIBLE.sub("", text).split()) if INVISIBLE.search(text) else text
+        size, length = len(text.encode()), len(text)
+    line.text, line.is_link = text, line.linked > 0.7 * length
+    is_long = size >= (ITEM_BYTES if line.listed else SENTENCE_BYTES)
+    if is_long and line.linked <= 0.5 * length and line.heading not in (1, 2) and "©" not in text:
+        line.weight = size
+    if length <= TITLE_CHARS:
+        line.letters = squash(text)
+        line.label = label_of(line.letters) if length <= LABEL_CHARS else None
+    if length <= SECTION_CHARS and not line.is_link and (not line.listed or line.heading or line.bold):
+        line.sections = SECTIONS.intersection(cue_kinds(text.encode()))

@@ -1,11 +1,13 @@
 """Finds the lines that are the ad's own text."""
 
+from bisect import bisect_right
 from collections.abc import Callable
 from html import escape
+from itertools import accumulate
 
+from jobextract.extract.pages.boilerplate import AD_SECTIONS
 from jobextract.extract.pages.lines import SENTENCE_BYTES, Element, Line
 from jobextract.extract.pages.words import kinds, pattern
-from jobextract.lexicon import squash
 
 
 def end_of_ad(lines: list[Line], start: int) -> int:
@@ -17,7 +19,7 @@ def end_of_ad(lines: list[Line], start: int) -> int:
             weight > 2 * SENTENCE_BYTES
             and len(line.text) < 40
             and not line.is_link
-            and kinds("landmarks").get(squash(line.text)) == "end"
+            and kinds("landmarks").get(line.letters) == "end"
         ):
             return number
         weight += line.weight
@@ -26,19 +28,18 @@ def end_of_ad(lines: list[Line], start: int) -> int:
 
 def text_span(lines: list[Line], start: int, end: int) -> range:
     """Return the lines from the first sentence to the last, in the smallest element with most prose after `start`."""
-    totals, sections = [0], [0]
-    for number, line in enumerate(lines):
-        inside = start <= number < end
-        totals.append(totals[-1] + inside * line.weight)
-        sections.append(sections[-1] + bool(inside and line.sections - {"offer"}))
+    inside, before, after = lines[start:end], [0] * (start + 1), [0] * (len(lines) - end)
+    totals = [*accumulate(before + [line.weight for line in inside] + after)]
+    sections = [*accumulate(before + [not AD_SECTIONS.isdisjoint(line.sections) for line in inside] + after)]
     if not totals[-1]:
         return range(0)
 
     def holds_enough(element: Element) -> bool:
         share = (totals[element.end] - totals[element.start]) / totals[-1]
         has_all_sections = sections[element.end] - sections[element.start] == sections[-1]
-        is_named = bool(pattern("text_element").search(element.names))
-        return share >= (0.9 if not has_all_sections else 0.35 if is_named else 0.75)
+        if not has_all_sections:
+            return share >= 0.9
+        return share >= 0.75 or (share >= 0.35 and bool(pattern("text_element").search(element.names)))
 
     # An element with most of the prose holds its middle, so the candidates are that line's ancestors.
     elements = [_smallest(lines[_middle(totals, share)].element, holds_enough) for share in (0.5, 0.25)]
@@ -48,7 +49,7 @@ def text_span(lines: list[Line], start: int, end: int) -> range:
         is_late = (
             sections[number] == sections[element.end] > 0 and totals[element.end] - totals[number] < 0.3 * totals[-1]
         )
-        if is_late and lines[number].is_link and kinds("landmarks").get(squash(lines[number].text)):
+        if is_late and lines[number].is_link and kinds("landmarks").get(lines[number].letters):
             prose = [earlier for earlier in prose if earlier <= number]
             break
     first, last = prose[0], prose[-1]
@@ -61,7 +62,7 @@ def text_span(lines: list[Line], start: int, end: int) -> range:
 
 
 def _middle(totals: list[int], share: float) -> int:
-    return next(number for number, total in enumerate(totals) if total > share * totals[-1]) - 1
+    return bisect_right(totals, share * totals[-1]) - 1
 
 
 def _smallest(element: Element, is_enough: Callable[[Element], bool]) -> Element:

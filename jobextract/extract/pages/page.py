@@ -106,7 +106,7 @@ class Page:
         """Return the parsed page without its scripts. The tiers share it, and the last, the visible page, prunes it."""
         from selectolax.lexbor import LexborHTMLParser
 
-        return LexborHTMLParser(self.parts.markup.decode(errors="replace"))
+        return LexborHTMLParser(self.parts.markup)
 
     @cached_property
     def text(self) -> str:

@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 
 from jobextract.extract.pages.employer import employer
-from jobextract.extract.pages.facts import BETWEEN_FACTS, is_bare_pay, label_kind, labelled_facts, named_facts
+from jobextract.extract.pages.facts import BETWEEN_FACTS, is_bare_pay, labelled_facts, named_facts
 from jobextract.extract.pages.heading import bare_title, may_be_a_name, title_in_head, title_line
 from jobextract.extract.pages.lines import Line, read_lines
 from jobextract.extract.pages.main_text import as_html, end_of_ad, text_span
@@ -127,7 +127,7 @@ def _subheadings(lines: list[Line], title: str) -> list[str]:
     for line in lines:
         if len(line.text) > 120 or line.sections:
             break
-        if line.text != title and ":" not in line.text and not label_kind(line.text):
+        if line.text != title and ":" not in line.text and not line.label:
             pieces = [line.text] * ("," in line.text) + [text for text, _ in line.pieces]
             phrases += [part.strip(" |•·-–/") for piece in pieces for part in BETWEEN_FACTS.split(piece)]
     return [phrase for phrase in dict.fromkeys(phrases) if len(phrase.encode()) > 2 and 1 < len(phrase) <= 60]

@@ -6,6 +6,7 @@ from functools import cache
 from jobextract.lexicon import Phrases, WordLists, read_words, squash
 
 BETWEEN_PARTS = re.compile(r"\s+[-–—|·•»]\s+|\s*[|｜]\s*|\s+::\s+|(?<=[一-鿿])-(?=[一-鿿])")  # of a page's title
+LABEL_CHARS = 40
 SEPARATORS = bytes.maketrans(b"_-\t\n\r", b"     ")  # of the words in class names
 
 
@@ -19,6 +20,11 @@ def kinds(file: str) -> dict[str, str]:
     return {squash(entry): name for entry, name in page_words(file).entries()}
 
 
+def label_of(letters: str) -> str | None:
+    """Return the kind of fact that a squashed label names."""
+    return kinds("labels").get(letters.lstrip("0123456789"))
+
+
 pattern = cache(page_words("patterns").pattern)
 
 
@@ -26,6 +32,11 @@ pattern = cache(page_words("patterns").pattern)
 def phrases(name: str) -> Phrases[None]:
     """Return a searcher for one list of words/patterns.toml."""
     return Phrases([(phrase, None) for phrase in page_words("patterns")[name]], long_texts=True)
+
+
+def has_stem(name: str, text: str) -> bool:
+    """Return True if the text holds an entry of a list. That is far cheaper than the patterns that the list guards."""
+    return bool(text and phrases(name).search(text.encode()))
 
 
 @cache
@@ -38,13 +49,15 @@ def _element_words() -> Phrases[str]:
     return Phrases(forms.items(), overlapping=True, long_texts=True)
 
 
-def element_kinds(names: str) -> set[str]:
+def element_kinds(names: str) -> tuple[str, ...]:
     """Return the lists of words/elements.toml that have a word in an element's lower-case names.
 
     >>> element_kinds("row js-cookie_bar"), element_kinds("menus")
-    ({'boilerplate'}, set())
+    (('boilerplate',), ())
     """
-    return _element_words().meanings_in(f" {names} ".encode().translate(SEPARATORS))
+    words = _element_words()
+    found = words.search(f" {names} ".encode().translate(SEPARATORS))
+    return tuple(words.meanings[index] for index, _, _ in found) if found else ()
 
 
 @cache
