@@ -19,7 +19,7 @@ from scipy import optimize, sparse, special
 
 from jobextract.extract.pages import Page, model
 from jobextract.extract.pages.lines import read_lines
-from jobextract.extract.pages.verdict import signals
+from jobextract.extract.pages.verdict import prose_signals, signals
 from jobextract.extract.pages.visible import VisiblePage
 from jobextract.lexicon.entry_files import read_entries
 from jobextract.schema import Json, Reply
@@ -141,7 +141,7 @@ def train_verdict(cases: list[Json], ads: list[Json], random: Random) -> None:
     for page, answer, count in labelled:
         visible = VisiblePage(page)
         if len(visible.text) > 100 and (visible.title or not answer):  # else no ad could come of it
-            rows += [signals(url, page.title, visible) for url in (page.url, None)]
+            rows += [signals(page, url, visible) | prose_signals(page, visible) for url in (page.url, None)]
             answers += [answer, answer]
             counts += [count, count]
     values, signs = np.array([list(row.values()) for row in rows]), np.where(answers, 1.0, -1.0)

@@ -40,8 +40,8 @@ def test_the_command_turns_ads_and_pages_into_a_model_that_loads(tmp_path, monke
 
     arguments = [shared, downloads]
     assert CliRunner().invoke(pages.main, list(map(str, arguments)), catch_exceptions=False).exit_code == 0
-    assert [naming.job > 0.5 for naming in model.namings(["Baker", "Job Details"])] == [True, False]
-    assert min(model.judge([], [duties])[1]) > 0.5 > max(model.judge([], [PROSE])[1])
+    assert [naming.job > 0.5 for naming in model.Namer([])(["Baker", "Job Details"])] == [True, False]
+    assert model.ad_prose([duties]) > 0.5 > model.ad_prose([PROSE])
     assert "ad_prose = " in (tmp_path / "model/verdict.toml").read_text("utf-8")
 
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import starmap
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from jobextract.classifier import Classifier, Scores
+    from jobextract.classifier import Classifier
 
 FOLDER = Path(__file__).parent / "page_model"
 PASSAGE_BYTES = 300
@@ -31,20 +32,28 @@ def load_model() -> "Classifier":
     return Classifier(FOLDER)
 
 
-def namings(texts: Sequence[str]) -> list[Naming]:
-    """Return what each text names. One call for many texts is much faster than a call for each."""
-    return judge(texts, ())[0]
+class Namer:
+    """Says what the short texts of one page name, and remembers it.
+
+    A call of the model costs as much as several texts. So the first call also takes those that are `expected` later.
+    """
+
+    def __init__(self, expected: Iterable[str]) -> None:
+        self._expected = expected
+        self._known: dict[str, Naming] = {}
+
+    def __call__(self, texts: Sequence[str]) -> list[Naming]:
+        if new := [text for text in texts if text not in self._known]:
+            new, self._expected = [*dict.fromkeys([*new, *self._expected])], ()
+            self._known.update(zip(new, starmap(Naming, _chances(new, NAME_OUTPUTS)), strict=True))
+        return [self._known[text] for text in texts]
 
 
-def judge(names: Sequence[str], lines: Iterable[str]) -> tuple[list[Naming], list[float]]:
-    """Return what each of `names` names, and how likely each passage of a text's lines is to come from an ad."""
+def ad_prose(lines: Iterable[str]) -> float:
+    """Return how likely a text's passages are to come from an ad, on average."""
     found = passages(lines)
-    texts = [*names, *found[:: len(found) // (MOST_PASSAGES + 1) + 1]]
-    if not texts:
-        return [], []
-    scores = load_model().scores(texts)
-    named, prose = _chances(scores[: len(names), NAME_OUTPUTS]), _chances(scores[len(names) :, PASSAGE_OUTPUTS])
-    return [Naming(*row) for row in named], [row[0] for row in prose]
+    chances = _chances(found[:: len(found) // (MOST_PASSAGES + 1) + 1], PASSAGE_OUTPUTS) if found else []
+    return sum(row[0] for row in chances) / max(len(chances), 1)
 
 
 def passages(lines: Iterable[str]) -> list[str]:
@@ -59,10 +68,8 @@ def passages(lines: Iterable[str]) -> list[str]:
     return [*found, passage] if len(passage) > (PASSAGE_BYTES / 2 if found else 0) else found
 
 
-def _chances(scores: "Scores") -> list[list[float]]:
-    if not len(scores):
-        return []
+def _chances(texts: list[str], outputs: slice) -> list[list[float]]:
     from jobextract.classifier import softmax
 
-    weights = softmax(scores)
+    weights = softmax(load_model().scores(texts)[:, outputs])
     return list((weights / weights.sum(axis=1, keepdims=True)).tolist())

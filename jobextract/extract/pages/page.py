@@ -8,7 +8,9 @@ from itertools import islice
 from typing import TYPE_CHECKING
 from urllib.parse import urljoin, urlsplit
 
+from jobextract.extract.pages.model import Namer
 from jobextract.extract.pages.source_parts import SourceParts, split_source
+from jobextract.extract.pages.words import BETWEEN_PARTS
 from jobextract.lexicon import Phrases
 from jobextract.schema import Reply
 
@@ -96,6 +98,14 @@ class Page:
     def title(self) -> str:
         found = TITLE.search(self.body)
         return " ".join(unescape(found[1].decode(errors="replace")).split()) if found else ""
+
+    @cached_property
+    def title_parts(self) -> list[str]:
+        return BETWEEN_PARTS.split(self.title)[:4]
+
+    @cached_property
+    def namings(self) -> Namer:
+        return Namer(expected=self.title_parts)
 
     @cached_property
     def parts(self) -> SourceParts:

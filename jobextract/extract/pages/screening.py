@@ -5,7 +5,6 @@ from html import unescape
 from itertools import islice
 
 from jobextract.extract.pages.address import names_one_ad
-from jobextract.extract.pages.model import namings
 from jobextract.extract.pages.page import Page
 from jobextract.extract.pages.words import BETWEEN_PARTS, cues, pattern
 
@@ -37,7 +36,7 @@ def _reads_like_an_ad(page: Page, html: bytes) -> bool:
         return True
     if not any(kind in ("duties", "demands", "hiring") for kind, _, _ in found):
         return False
-    return any(naming.job > LEAST_JOB_CHANCE for naming in namings(_headings(page)))
+    return any(naming.job > LEAST_JOB_CHANCE for naming in page.namings(_headings(page)))
 
 
 def _looks_like_a_list(page: Page, title: str, url: str) -> bool:

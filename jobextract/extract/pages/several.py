@@ -2,8 +2,8 @@
 
 from itertools import pairwise
 
-from jobextract.extract.pages.heading import TITLE_CHARS, bare_title, may_be_a_name
-from jobextract.extract.pages.model import namings
+from jobextract.extract.pages.heading import bare_title, may_be_a_name
+from jobextract.extract.pages.lines import TITLE_CHARS
 from jobextract.extract.pages.page import Page
 from jobextract.extract.pages.verdict import ENOUGH, ad_odds, repeats_sections
 from jobextract.extract.pages.visible import VisiblePage
@@ -18,8 +18,8 @@ def several_ads(page: Page, whole: VisiblePage) -> list[Json]:
     demands = [number for number, line in enumerate(lines) if "demands" in line.sections]
     if not 2 <= len(demands) <= 4 * MOST_ADS:
         return []
-    headings = [n for n, line in enumerate(lines) if line.heading and may_be_a_name(line.text)]
-    found = namings([bare_title(page, lines[number].text[:TITLE_CHARS]) for number in headings])
+    headings = [n for n, line in enumerate(lines) if line.heading and may_be_a_name(line.text, line.letters)]
+    found = page.namings([bare_title(page, lines[number].text[:TITLE_CHARS]) for number in headings])
     titles = [n for n, naming in zip(headings, found, strict=True) if naming.job > 0.7 and not lines[n].sections]
     for level in sorted({lines[number].heading for number in titles}):
         starts = [number for number in titles if lines[number].heading == level]

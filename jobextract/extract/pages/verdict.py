@@ -5,12 +5,11 @@ from itertools import pairwise
 from math import sqrt
 
 from jobextract.extract.pages.address import names_one_ad
-from jobextract.extract.pages.heading import TITLE_CHARS
-from jobextract.extract.pages.lines import Line
-from jobextract.extract.pages.model import judge, namings
+from jobextract.extract.pages.lines import TITLE_CHARS, Line
+from jobextract.extract.pages.model import ad_prose
 from jobextract.extract.pages.page import Page
 from jobextract.extract.pages.visible import VisiblePage
-from jobextract.extract.pages.words import BETWEEN_PARTS, cue_kinds, kinds, pattern
+from jobextract.extract.pages.words import cue_kinds, kinds, pattern
 from jobextract.lexicon import read_words, squash
 from jobextract.util.errors import Dropped, SetAside, Skip
 
@@ -39,30 +38,36 @@ def reason_to_drop(page: Page, visible: VisiblePage) -> Dropped | None:
 
 
 def ad_odds(page: Page, visible: VisiblePage) -> float:
-    """Return the log-odds that the page is an ad."""
+    """Return the log-odds that the page is an ad. Its prose only ever adds, so it is not read once they are enough."""
     if sum(line.weight for line in visible.text_lines) < LEAST_PROSE:
         return -99.0
+    odds = _weighed(signals(page, page.url, visible))
+    return odds if odds >= ENOUGH else odds + _weighed(prose_signals(page, visible))
+
+
+def _weighed(values: dict[str, float]) -> float:
     weights = read_words(__file__, "page_model/verdict.toml").data
-    return float(sum(weights[name] * value for name, value in signals(page.url, page.title, visible).items()))
+    return float(sum(weights[name] * value for name, value in values.items()))
 
 
-def signals(url: str | None, own_title: str, visible: VisiblePage) -> dict[str, float]:
-    """Measure what only ads have together: an ad's prose, a job's title, terms and a way to apply."""
-    lines = visible.lines[: visible.end]
-    names = [visible.title, *BETWEEN_PARTS.split(own_title)[:4]]
-    (title, *own_parts), chances = judge(names, (line.text for line in visible.text_lines))
-    prose = sum(chances) / max(len(chances), 1)
-    job = title.job * bool(visible.title)
+def prose_signals(page: Page, visible: VisiblePage) -> dict[str, float]:
+    """Measure how much the text reads like an ad's."""
+    prose, job = ad_prose(line.text for line in visible.text_lines), page.namings([visible.title])[0].job
+    return {"ad_prose": prose, "job_title_over_ad_prose": sqrt(job * bool(visible.title) * prose)}
+
+
+def signals(page: Page, url: str | None, visible: VisiblePage) -> dict[str, float]:
+    """Measure what only ads have together: a job's title, sections, terms and a way to apply."""
+    lines, own_title = visible.lines[: visible.end], page.title
+    title, *own_parts = page.namings([visible.title, *page.title_parts])
     sections = {kind for line in visible.text_lines for kind in line.sections}
     address = (url or "").lower()
     return {
         "any_page": 1.0,
-        "ad_prose": prose,
         "own_title_names_no_job": 1 - max(part.job for part in own_parts) if own_title else 0.0,
         "advice_title": max(naming.advice for naming in (title, *own_parts)),
-        "job_title": job,
-        "job_title_over_ad_prose": sqrt(job * prose),
-        "other_job_titles": min(len(_linked_jobs(visible)), 6) / 6,
+        "job_title": title.job * bool(visible.title),
+        "other_job_titles": min(len(_linked_jobs(page, visible)), 6) / 6,
         "title_is_a_heading": bool(visible.title_line and visible.title_line.heading),
         "title_is_the_subject": _is_the_subject(visible, own_title),
         "duties": "duties" in sections,
@@ -76,11 +81,11 @@ def signals(url: str | None, own_title: str, visible: VisiblePage) -> dict[str, 
     }
 
 
-def _linked_jobs(visible: VisiblePage) -> list[str]:
+def _linked_jobs(page: Page, visible: VisiblePage) -> list[str]:
     """Return the titles of other jobs that the page links to from within its text."""
     links = [*dict.fromkeys(line.text for line in visible.text_lines if line.is_link and line.text != visible.title)]
     links = [text[:TITLE_CHARS] for text in links[:40]]
-    return [text for text, naming in zip(links, namings(links), strict=True) if naming.job > 0.7]
+    return [text for text, naming in zip(links, page.namings(links), strict=True) if naming.job > 0.7]
 
 
 def _has_peers(page: Page, visible: VisiblePage, title: Line) -> bool:
@@ -93,7 +98,7 @@ def _has_peers(page: Page, visible: VisiblePage, title: Line) -> bool:
     is_under_list_title = any(
         line.heading == 1 and pattern("list_title").search(line.text.lower()) for line in visible.lines
     )
-    return any(naming.job > (0.3 if is_under_list_title else 0.8) for naming in namings(peers[:10]))
+    return any(naming.job > (0.3 if is_under_list_title else 0.8) for naming in page.namings(peers[:10]))
 
 
 def _is_the_subject(visible: VisiblePage, own_title: str) -> bool:
@@ -105,9 +110,9 @@ def _is_the_subject(visible: VisiblePage, own_title: str) -> bool:
 
 
 def _invites_to_apply(lines: list[Line]) -> bool:
-    if "apply" in cue_kinds("\n".join([line.text for line in lines]).encode()):
+    if "apply" in map(kinds("landmarks").get, [line.letters for line in lines if len(line.text) < 40]):
         return True
-    return any(kinds("landmarks").get(squash(line.text)) == "apply" for line in lines if len(line.text) < 40)
+    return "apply" in cue_kinds("\n".join([line.text for line in lines]).encode())
 
 
 def _notice(visible: VisiblePage) -> str | None:
@@ -123,7 +128,7 @@ def _notice(visible: VisiblePage) -> str | None:
 
 def repeats_sections(visible: VisiblePage) -> bool:
     """Return True if the same headings for duties and demands come again, over other words."""
-    sections = {(line.text, after.text): line.sections for line, after in pairwise(visible.text_lines)}
+    sections = {(line.text, after.text): line.sections for line, after in pairwise(visible.text_lines) if line.sections}
     uses = Counter((heading, kind) for (heading, _), found in sections.items() for kind in found)
     return {"duties", "demands"} <= {kind for (_, kind), count in uses.items() if count > 1}
 
@@ -139,10 +144,10 @@ def _is_a_list(page: Page, visible: VisiblePage) -> bool:
         return False
     if visible.title_line and _has_peers(page, visible, visible.title_line):
         return True
-    repeats = Counter(line.text for line in visible.text_lines if len(line.text) < 40 and squash(line.text))
+    repeats = Counter(line.text for line in visible.text_lines if len(line.text) < 40 and line.letters)
     repeated = [line for line in visible.text_lines if repeats[line.text] > 1]
     if any(line.heading for line in repeated) and any(line.is_link for line in repeated):
         return True  # each entry has its "Read more"
-    if len(_linked_jobs(visible)) > 3 or max(repeats.values(), default=0) > 5:
+    if len(_linked_jobs(page, visible)) > 3 or max(repeats.values(), default=0) > 5:
         return True
     return bool(pattern("list_title").search(page.title.lower())) and sum(x.is_link for x in visible.text_lines) > 5
