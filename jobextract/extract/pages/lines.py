@@ -33,7 +33,6 @@ SENTENCE_BYTES = 60  # in UTF-8, so that a Chinese sentence weighs about as much
 SECTIONS, SECTION_CHARS = AD_SECTIONS | {"offer"}, 60
 ITEM_BYTES = 25  # the least that counts as prose in a list
 CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
-BLANK = " \u200b\u200c\u200d\ufeff"
 # Inside a word, joiners matter.
 INVISIBLE = re.compile(r"[\u200b-\u200d\ufeff](?:(?<=[\u200b\ufeff])|(?<!\S.)|(?!\S))")
 
@@ -84,18 +83,17 @@ def _walk(body: LexborNode) -> list[Line]:
         for node in children:
             if (tag := node.tag) == "-text":
                 run = node.text_content or ""
-                text = "" if run.isspace() else " ".join(run.split())
-                if line is None:
-                    if not text or not text.strip(BLANK):
-                        continue
-                    lines.append(line := Line(element, HEADING_LEVELS[style], style & LISTED > 0, [], []))
-                line.runs.append(run)
-                if text:
+                text = run.strip()
+                if text and (text := _tidy(text)):
+                    if line is None:
+                        lines.append(line := Line(element, HEADING_LEVELS[style], style & LISTED > 0, [], []))
                     line.pieces.append((text, opened))
                     opened = ""
                     if style:
                         line.linked += len(text) if style & LINK else 0
                         line.bold += len(text) if style & BOLD else 0
+                if line:
+                    line.runs.append(run)
             elif tag and tag[0] != "-":
                 attributes = node.attributes
                 names, kinds = _names(node, attributes) if attributes else ("", ())
@@ -151,13 +149,17 @@ def _as_seen(node: LexborNode, tag: str, attributes: Attributes) -> str:
     return tag if tag != "a" or "href" in attributes else "span"  # an anchor that only marks a spot is often left open
 
 
+def _tidy(text: str) -> str:
+    """Return a stripped text with single spaces, and without characters of no width."""
+    if text.isprintable() and "  " not in text:
+        return text
+    return " ".join((text if text.isascii() else INVISIBLE.sub("", text)).split())
+
+
 def _describe(line: Line) -> None:
-    text = line.pieces[0][0] if len(line.pieces) == 1 else " ".join("".join(line.runs).split())
-    if text.isascii():
-        size = length = len(text)
-    else:
-        text = " ".join(INVISIBLE.sub("", text).split()) if INVISIBLE.search(text) else text
-        size, length = len(text.encode()), len(text)
+    text = line.pieces[0][0] if len(line.pieces) == 1 else _tidy("".join(line.runs).strip())
+    length = len(text)
+    size = length if text.isascii() else len(text.encode())
     line.text, line.is_link = text, line.linked > 0.7 * length
     is_long = size >= (ITEM_BYTES if line.listed else SENTENCE_BYTES)
     if is_long and line.linked <= 0.5 * length and line.heading not in (1, 2) and "©" not in text:

@@ -121,12 +121,11 @@ class Page:
     @cached_property
     def text(self) -> str:
         """Return all text of the body, a line for each run of it. Read it after `read_lines` has pruned the tree."""
-        runs = self.tree.body.text(separator="\n").splitlines() if self.tree.body else []
-        return "\n".join(filter(None, map(str.strip, runs)))
+        return self.tree.body.text(separator="\n", strip=True, skip_empty=True) if self.tree.body else ""
 
-    @property
+    @cached_property
     def footer(self) -> str:
-        return self.text[-FOOTER_CHARS:]
+        return "\n".join(filter(None, map(str.strip, self.text[-2 * FOOTER_CHARS :].splitlines())))[-FOOTER_CHARS:]
 
     @cached_property
     def near_heading(self) -> bytes:
