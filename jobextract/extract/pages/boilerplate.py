@@ -62,5 +62,4 @@ def _looks_like_it(node: LexborNode, tag: str, attributes: Attributes, names: st
 
 
 def _size(node: LexborNode) -> int:
-    """Return the bytes of an element's text, without spaces."""
-    return len(node.text().encode().translate(None, b" \t\r\n"))
+    return len(node.text(strip=True, skip_empty=True))

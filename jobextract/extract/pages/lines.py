@@ -11,10 +11,8 @@ from jobextract.extract.pages.boilerplate import AD_SECTIONS, SUSPECT_ATTRIBUTES
 from jobextract.extract.pages.words import LABEL_CHARS, cue_kinds, element_kinds, label_of, pattern
 from jobextract.lexicon import squash
 
-UNSEEN = [
-    *("head", "title", "script", "style", "noscript", "template"),
-    *("svg", "iframe", "select", "textarea", "video", "object"),
-]
+PRUNED = ["noscript", "select", "textarea"]  # their text would count in the elements round them
+UNSEEN = {"-comment", "head", "title", "script", "style", "template", "svg", "iframe", "video", "object"}
 INLINE = {
     *("a", "span", "b", "strong", "i", "em", "u", "font", "small", "sup", "sub", "abbr", "time", "mark", "code"),
     *("img", "wbr", "label", "bdi", "cite", "q", "s", "ins", "big", "o:p", "meta", "input"),
@@ -64,7 +62,7 @@ class Line(Struct, gc=False):
 
 
 def read_lines(tree: LexborHTMLParser) -> list[Line]:
-    tree.strip_tags(UNSEEN)
+    tree.strip_tags(PRUNED)
     lines = _walk(tree.body) if tree.body else []
     for line in lines:
         _describe(line)
@@ -94,7 +92,7 @@ def _walk(body: LexborNode) -> list[Line]:
                         line.bold += len(text) if style & BOLD else 0
                 if line:
                     line.runs.append(run)
-            elif tag and tag[0] != "-":
+            elif tag and tag not in UNSEEN:
                 attributes = node.attributes
                 names, kinds = _names(node, attributes) if attributes else ("", ())
                 is_suspect = kinds or tag in SUSPECT_TAGS or not SUSPECT_ATTRIBUTES.isdisjoint(attributes)

@@ -1,5 +1,6 @@
 """Finds JobPostings in microdata."""
 
+from itertools import chain
 from typing import Any
 
 from selectolax.lexbor import LexborNode
@@ -11,6 +12,7 @@ from jobextract.util import limits
 
 # Properties whose paragraphs and lists matter.
 PROSE = ("description", "responsibilities", "qualifications", "jobBenefits", "employerOverview")
+MARKED = ":is([itemprop], [itemscope], [itemtype])"
 LINKS = ("url", "sameAs", "logo", "image")
 
 
@@ -24,13 +26,12 @@ def microdata_ads(page: Page) -> list[Json]:
 def _item(scope: LexborNode, by_id: dict[str | None, LexborNode], depth: int) -> Json:
     referred = [by_id[name] for name in dict.fromkeys((scope.attributes.get("itemref") or "").split()) if name in by_id]
     item: dict[str, list[Any]] = {}
-    stack = [*scope.iter(), *referred][::-1]
-    while stack:
-        node = stack.pop()
-        if not node.is_element_node:
-            continue
+    nodes = chain(_marked_within(scope), *(node.css(MARKED) for node in referred))
+    for node in nodes:
         attributes = node.attributes
-        is_item = "itemscope" in attributes or "itemtype" in attributes
+        if is_item := "itemscope" in attributes or "itemtype" in attributes:
+            for _ in _marked_within(node):  # which are the inner item's
+                next(nodes)
         if "jobposting" in (attributes.get("itemtype") or "").lower():
             continue  # another ad
         for name in map(term, (attributes.get("itemprop") or "").split()[:4]):
@@ -38,9 +39,11 @@ def _item(scope: LexborNode, by_id: dict[str | None, LexborNode], depth: int) ->
             values = item.setdefault(name, [])
             if len(values) < limits.NESTING_DEPTH and (value := inner or _value(node, name)):
                 values.append(value)
-        if not is_item:
-            stack += [*node.iter()][::-1]
     return {name: _whole(name, values) for name, values in item.items() if values}
+
+
+def _marked_within(scope: LexborNode) -> list[LexborNode]:
+    return scope.css(MARKED)[1:]
 
 
 def _whole(name: str, values: list[Any]) -> Any:

@@ -16,15 +16,18 @@ BADGE_LINES = 4  # from the title. A bare "Expired" further off may be another j
 
 def closed_notice(lines: list[Line], title_at: int | None) -> str | None:
     """Return the line that says that the job is closed."""
-    for number, line in enumerate(lines):
-        if len(line.text) > NOTICE_CHARS or not _lower_stems().search((lower := line.text.lower()).encode()):
-            continue
+    text = "\n".join([line.text if len(line.text) <= NOTICE_CHARS else "" for line in lines]).lower().encode()
+    number = read_to = 0
+    for _, at, _ in _lower_stems().search(text):
+        number, read_to = number + text.count(b"\n", read_to, at), at
+        line = lines[number]
+        lower = line.text.lower()
         if pattern("closed").search(lower) and not pattern("closed_if").search(lower):
             return line.text
         if title_at is not None and abs(number - title_at) <= BADGE_LINES and not line.is_link:
-            for text, _ in line.pieces:
-                if pattern("closed_badge").fullmatch(text.lower()) and not any(map(str.isdigit, lower)):
-                    return text
+            for piece, _ in line.pieces:
+                if pattern("closed_badge").fullmatch(piece.lower()) and not any(map(str.isdigit, lower)):
+                    return piece
     return None
 
 

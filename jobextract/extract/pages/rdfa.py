@@ -1,4 +1,7 @@
-"""Finds JobPostings in RDFa. extruct is slow to import and to run, so it gets only the ad's own element."""
+"""Finds JobPostings in RDFa. extruct is slow to import and to run, so it gets only the ad's marked elements."""
+
+from collections import Counter
+from html import escape
 
 from selectolax.lexbor import LexborNode
 
@@ -8,6 +11,7 @@ from jobextract.extract.pages.shape import job_postings, term
 from jobextract.schema import Json
 
 TYPED = '[typeof*="JobPosting" i]'
+NAMING, MARKED = ("property", "typeof"), ":is([property], [typeof])"
 
 
 def rdfa_ads(page: Page) -> list[Json]:
@@ -15,7 +19,7 @@ def rdfa_ads(page: Page) -> list[Json]:
     if not scopes:
         return []
     inner = {node.mem_id for node in page.tree.css(f"{TYPED} {TYPED}")}
-    markup = "".join(_in_plain_terms(scope, place) for place, scope in enumerate(scopes) if scope.mem_id not in inner)
+    markup = "".join(_skeleton(scope, place) for place, scope in enumerate(scopes) if scope.mem_id not in inner)
 
     from extruct.rdfa import RDFaExtractor
 
@@ -37,25 +41,30 @@ def _untyped_scope(page: Page) -> list[LexborNode]:
     return []
 
 
-def _in_plain_terms(scope: LexborNode, place: int) -> str:
-    """Return the element's markup without the prefixes declared above it. RDFa would also drop the text's own tags."""
-    scope = scope.clone()
-    for number, node in enumerate(scope.css("*")):
-        attributes = node.attributes
-        for name in attributes.keys() & {"vocab", "about", "resource", "rel", "datatype"}:
-            del node.attrs[name]
-        for name in attributes.keys() & {"property", "typeof"}:
-            node.attrs[name] = " ".join(map(term, (attributes[name] or "").split()))
-        if "property" in attributes and "typeof" not in attributes and not attributes.get("content"):
-            is_prose = node.attrs["property"] in PROSE
-            text = (node.inner_html or "") if is_prose else " ".join(node.text(separator=" ").split())
-            is_link = node.attrs["property"] in ("url", "sameAs", "logo")
-            node.attrs["content"] = attributes.get("href" if is_link else "datetime") or attributes.get("src") or text
-        if number == 0 or "jobposting" in (attributes.get("typeof") or "").lower():
-            node.attrs["typeof"] = "JobPosting"
-        if (
-            "typeof" in node.attrs
-        ):  # keeps the ads in the page's order; unnamed, a part gets a random id at each reading
-            node.attrs["resource"] = f"#{place:06}-{number:06}"
-    root = "".join(f' {name}="{scope.attrs[name]}"' for name in ("typeof", "resource"))
-    return f"<div{root}>{scope.inner_html}</div>"
+def _skeleton(scope: LexborNode, place: int) -> str:
+    """Return the scope's items and properties alone, in schema.org's terms whatever prefixes were declared above it."""
+    nodes = [scope, *(node for node in scope.css(MARKED) if node.mem_id != scope.mem_id)]
+    tags, ends = [], Counter[int]()
+    for number, node in enumerate(nodes):
+        stated = node.attributes
+        plain = {name: " ".join(map(term, (stated[name] or "").split())) for name in NAMING if name in stated}
+        if number == 0 or "jobposting" in plain.get("typeof", "").lower():
+            plain["typeof"] = "JobPosting"
+        if number == 0:
+            plain.pop("property", None)
+        if "typeof" in plain:  # keeps the ads in the page's order; unnamed, a part gets a random id at each reading
+            plain["resource"] = f"#{place:06}-{number:06}"
+            ends[len(nodes) - 1 if number == 0 else number + len(node.css(MARKED)) - 1] += 1
+        else:
+            plain["content"] = stated.get("content") or _value(node, plain["property"])
+            ends[number] += 1
+        attributes = "".join(f' {name}="{escape(value)}"' for name, value in plain.items())
+        tags.append(f"<div{attributes}>" + "</div>" * ends[number])
+    return "".join(tags)
+
+
+def _value(node: LexborNode, name: str) -> str:
+    stated = node.attributes
+    if value := stated.get("href" if name in ("url", "sameAs", "logo") else "datetime") or stated.get("src"):
+        return value
+    return (node.inner_html or "") if name in PROSE else " ".join(node.text(separator=" ").split())
