@@ -50,6 +50,7 @@ def level_the_field(folder):
             "PYTHONUNBUFFERED",
         ):
             del os.environ[name]
+    os.environ["JOBEXTRACT_RATES_URL"] = "off"  # or a nightly run would ask the real bank
     sys.pycache_prefix = os.environ.setdefault("PYTHONPYCACHEPREFIX", str(folder / "bytecode"))
     sys.dont_write_bytecode = False
 

@@ -9,10 +9,11 @@ import sys
 from pathlib import Path
 
 
-def decompress(path):
-    with gzip.open(path) as stream:
-        while stream.read(1 << 20):
-            pass
+def decompress(*paths):
+    for path in paths:
+        with gzip.open(path) as stream:
+            while stream.read(1 << 20):
+                pass
 
 
 def checksum(*paths):

@@ -145,11 +145,20 @@ class Bench:
 
     @property
     def parquet(self):
-        """The file of the `jobs` table, which the baselines read."""
+        return self.file_of("jobs")
+
+    def file_of(self, table):
+        """A table's Parquet file, which the baselines read."""
         from jobextract.workspace.tables import require_tables
 
         store = self.workspace.store
-        return store.url(require_tables(store).path("jobs"))
+        return store.url(require_tables(store).path(table))
+
+    @cached_property
+    def job(self):
+        """The id of a job that the seed chooses."""
+        [(job,)] = self.workspace.sql(f"SELECT arg_min(id, hash(id, {self.seed})) FROM jobs").fetchall()
+        return job
 
     def copy_of(self, folder):
         """For a step that changes a workspace. It replaces the copy before."""

@@ -25,13 +25,15 @@ FIXED = {
     "sponsors": (),
     "years": (),
     "add": (),
+    "first_run": (),
     "search": ("vl_convert", "playwright", "pytest", "Chromium"),
 }
 SIZED = {
     "stages": (),
     "run": (),
     "tables": (),
-    "library": ("pandas",),
+    "upkeep": (),
+    "library": ("pandas", "vl_convert"),
     "reference": (),
     "model": (),
     "api": ("fastapi", "fastapi_offline", "graphql", "jwt", "uvicorn", "vl_convert"),

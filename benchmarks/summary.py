@@ -8,7 +8,7 @@ from benchmarks.report import duration, figure, megabytes, row, table
 
 PER_SOURCE = ("download", "extract", "normalise")
 STAGES = (*PER_SOURCE, "merge")
-GROWING = ("stages", "run", "parse", "tables", "library", "reference", "publish", "wdc")
+GROWING = ("stages", "run", "parse", "tables", "upkeep", "library", "reference", "publish", "wdc")
 STEADY = 10_000  # ads; fewer are mostly start-up, and fill no batch
 FLAT = 1.5  # the growth of memory from one size to the next that still counts as none
 

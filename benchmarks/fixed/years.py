@@ -6,7 +6,7 @@ Three boards on loopback list 20 ads each, and each night one board swaps an ad.
 from functools import partial
 from itertools import count
 
-from benchmarks.measure import jobextract
+from benchmarks.measure import baseline, jobextract
 from jobextract import Workspace
 from tests.support.processes import board_job
 from tests.support.server import Server
@@ -67,3 +67,7 @@ def run(bench):
                 rounds=3,
                 seconds=8,
             )
+    replies = sorted((old.folder / "raw").rglob("*.warc.gz"))
+    [reading], _ = bench.in_turn([partial(baseline, "decompress", *replies)])
+    cost = old.command("compact", "--older-than", "0d")
+    bench.record(f"compact, after {many:,} nights", cost=cost, baselines=(("gzip alone", reading),), rounds=1)

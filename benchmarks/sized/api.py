@@ -28,7 +28,8 @@ SEARCHED = "concat_ws(' ', title, company, skills::VARCHAR, location_raw, descri
 
 def run(bench):
     database = duckdb.connect()
-    database.read_parquet(bench.parquet).create_view("jobs")
+    for table in "jobs", "changes", "companies":
+        database.read_parquet(bench.file_of(table)).create_view(table)
     listed = ", ".join(bench.workspace.load(light=True).columns)
     cases = requests(database, listed, bench.seed)
     with serving(bench.workspace_path) as (pid, port, began):
@@ -48,7 +49,7 @@ def run(bench):
 
         loading = partial(baseline, "query", bench.parquet, f"CREATE TABLE held AS SELECT {listed} FROM jobs")
         bench.compare({"serve, until the first answer": start}, {"DuckDB loading the short columns": loading}, rounds=1)
-        compare("the first search", [cases["jobs, two words"].pop()], "may build the word index")
+        compare("the first search", [cases["jobs, two words"].pop()], "with the word index and the rest of the loading")
         for what, pairs in cases.items():
             with bench.surviving(what):
                 compare(what, pairs)
@@ -86,7 +87,7 @@ def get(port, path):
 
 def requests(database, listed, seed):
     """By case, distinct pairs of a path and the statements that answer it."""
-    [(newest,)] = database.sql("SELECT max(posted_at) FROM jobs").fetchall()
+    [(newest, changes)] = database.sql("SELECT max(posted_at), (SELECT count(*) FROM changes) FROM jobs").fetchall()
 
     def drawn(**columns):
         """Distinct values, the commoner the likelier."""
@@ -98,16 +99,26 @@ def requests(database, listed, seed):
     def equal(values):
         return " AND ".join(f"{name} = {quoted(value)}" for name, value in values.items()) or "true"
 
-    def listing(query, condition):
+    def listing(query, condition, order="posted_at"):
         return f"/v1/jobs?{urlencode(query)}", [
             f"SELECT {FACETS}, count(*) FROM jobs WHERE {condition} GROUP BY GROUPING SETS ((), {FACETS})",
-            f"SELECT {listed} FROM jobs WHERE {condition} ORDER BY posted_at DESC LIMIT 20",
+            f"SELECT {listed} FROM jobs WHERE {condition} ORDER BY {order} DESC LIMIT 20",
         ]
 
     def search(q):
         holds = " AND ".join(rf"regexp_matches({SEARCHED}, '(?i)\b{word}\b')" for word in q.split())
         path, (counts, page) = listing({"q": q}, "id IN (FROM hits)")
         return path, [f"CREATE OR REPLACE TEMPORARY TABLE hits AS SELECT id FROM jobs WHERE {holds}; {counts}", page]
+
+    def feed(values):
+        latest = f"SELECT {listed} FROM jobs WHERE {equal(values)} ORDER BY first_seen DESC LIMIT 100"
+        return f"/feed.xml?{urlencode(values)}", [latest]
+
+    def graph(values):
+        arguments = ", ".join(f"{name}: {json.dumps(value)}" for name, value in values.items())
+        query = f"{{ jobs({arguments}, page_size: 5) {{ data {{ title employer {{ name live_jobs }} }} }} }}"
+        page = f"SELECT title, company_id FROM jobs WHERE {equal(values)} ORDER BY posted_at DESC LIMIT 5"
+        return f"/v1/graphql?{urlencode({'query': query})}", [f"FROM ({page}) LEFT JOIN companies USING (company_id)"]
 
     def within(days, earlier=0):
         return f"posted_at BETWEEN '{newest - timedelta(earlier + days - 1)}' AND '{newest - timedelta(earlier)}'"
@@ -149,6 +160,19 @@ def requests(database, listed, seed):
             listing(it, f"list_contains(skills, {quoted(it['skills'])})") for it in drawn(skills="skills[1]")
         ],
         "jobs, two words": [search(**values) for values in drawn(q=f"nullif({words}, '')")],
+        "jobs, a role by pay": [
+            listing(values | {"sort": "pay"}, equal(values), "salary_annual_eur_max") for values in drawn(role="role")
+        ],
+        "a feed": [feed(values) for values in roles_in_countries],
+        "GraphQL, five jobs and their employers": [graph(values) for values in roles_in_countries],
+        "changes": [
+            (f"/v1/changes?cursor={cursor}", [f"FROM changes WHERE sequence > {cursor} LIMIT 200"])
+            for cursor in range(0, changes, -(-changes // REQUESTS))
+        ],
+        "companies by name": [
+            (f"/v1/companies?{urlencode(it)}", [f"FROM companies WHERE name ILIKE {quoted(it['q'] + '%')} LIMIT 20"])
+            for it in drawn(q="left(company, 4)")
+        ],
         "one job": [(f"/v1/jobs/{values['id']}", [f"FROM jobs WHERE {equal(values)}"]) for values in drawn(id="id")],
         "skill trends, 30 days": [trends(30)],
         "skill trends, 365 days": [trends(365)],

@@ -10,12 +10,15 @@ from functools import partial
 
 import duckdb
 
-from benchmarks.measure import Cost, baseline, call
+from benchmarks.bench import LARGE
+from benchmarks.inputs.tables import copy_tables, set_column
+from benchmarks.measure import Cost, baseline, call, jobextract
 from jobextract.analysis import Market, Share
 from jobextract.util.limits import SITE_JOBS
 from tests.support.browser import PAGES, chromium, visiting
 
 SECONDS_A_PAGE = 1.5
+WITH_PAGES = "site, with a page for each job"
 
 
 def run(bench):
@@ -24,18 +27,22 @@ def run(bench):
     folder, condition = bench.scratch / "site", f"id <= '{last}'"
     jobs = bench.workspace.load(light=True, where=condition)
 
-    def write():
+    def write(workspace, *options):
         shutil.rmtree(folder, ignore_errors=True)
-        return bench.command("site", folder, "--where", condition)
+        return jobextract("-w", workspace.store, "site", folder, "--where", condition, *options)
 
     def size():
         total = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
         return f"{len(jobs):,} jobs (a dashboard holds {SITE_JOBS:,}), {total / 1e6:,.0f} MB"
 
     as_json = f"COPY (FROM jobs WHERE {condition}) TO '{bench.scratch / 'jobs.json'}'"
-    bench.compare(
-        {"site": write}, {"DuckDB writing JSON": partial(baseline, "query", bench.parquet, as_json)}, note=size
-    )
+    bare = {"DuckDB writing JSON": partial(baseline, "query", bench.parquet, as_json)}
+    if bench.affords(WITH_PAGES, LARGE):
+        live = copy_tables(bench.workspace_path, bench.scratch / "live")
+        set_column(live, "jobs", "live", True), set_column(live, "postings", "live", True)
+        pages = partial(write, live, "--url", "https://jobs.example", "--pages-for", "files")
+        bench.compare({WITH_PAGES: pages}, bare, note=size)
+    bench.compare({"site": partial(write, bench.workspace)}, bare, note=size)
 
     jobs.to_parquet(shown := str(bench.scratch / "shown.parquet"))
     market = Market(duckdb.read_parquet(shown))

@@ -10,10 +10,9 @@ BY_ROLE = "SELECT role, count(*), median(salary_annual_eur_min) FROM jobs GROUP 
 
 def run(bench):
     bare = partial(baseline, "query", bench.parquet)
-    [(job,)] = bench.workspace.sql(f"SELECT arg_min(id, hash(id, {bench.seed})) FROM jobs").fetchall()
     commands = {
         ("status",): "SELECT count(COLUMNS(['title', 'company', 'country', 'posted_at', 'salary_min'])) FROM jobs",
-        ("show", job): f"SELECT to_json(jobs) FROM jobs WHERE id = '{job}'",
+        ("show", bench.job): f"SELECT to_json(jobs) FROM jobs WHERE id = '{bench.job}'",
         ("sql", BY_ROLE): BY_ROLE,
     }
     for arguments, sql in commands.items():
@@ -31,6 +30,11 @@ def run(bench):
             {f"export, {suffix}": partial(writing, path, bench.command, "export", path)},
             {"DuckDB's COPY": partial(writing, path, bare, f"COPY jobs TO '{path}' ({options})")},
         )
+    path, log = bench.scratch / "changes.csv", bench.file_of("changes")
+    bench.compare(
+        {"export of changes": partial(writing, path, bench.command, "export", path, "--table", "changes")},
+        {"DuckDB's COPY": partial(writing, path, baseline, "query", log, f"COPY jobs TO '{path}'")},
+    )
     path = bench.scratch / "jobs.xlsx"
     bench.compare(
         {"export, xlsx": partial(writing, path, bench.command, "export", path)},
