@@ -128,9 +128,9 @@ class Workspace:
         from jobextract.pipeline.takedown import plan_removal, remove
 
         companies = [company] if isinstance(company, str) else list(company)
-        planned = plan_removal(self.store, ids, companies)
+        require_workspace(self.store)
         if dry_run:
-            return {"removed": [line for _, line in planned], "problems": []}
+            return {"removed": [line for _, line in plan_removal(self.store, ids, companies)], "problems": []}
         with self.running(None) as run:
             return remove(run, ids, companies, erase_answers if erase else None)
 
