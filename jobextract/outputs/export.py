@@ -8,12 +8,11 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import Any, BinaryIO
 
-import msgspec
 import pyarrow as pa
 from duckdb import DuckDBPyRelation
 
 from jobextract.formats.csv_writer import csv_field, csv_line, flat
-from jobextract.outputs.csv_lines import csv_lines
+from jobextract.outputs.lines import csv_lines, json_lines, write_lines
 from jobextract.query.views import BATCH, records
 from jobextract.util.errors import JobextractError, UsageError
 from jobextract.util.open_files import when_released
@@ -75,20 +74,13 @@ def write_parquet(rows: DuckDBPyRelation, file: BinaryIO) -> int:
 
 
 def write_json_lines(rows: DuckDBPyRelation, file: BinaryIO) -> int:
-    encoder, count = msgspec.json.Encoder(decimal_format="number"), 0
-    for count, record in enumerate(records(rows), 1):  # noqa: B007
-        file.write(encoder.encode(record) + b"\n")
-    return count
+    return write_lines(json_lines(rows), file)
 
 
 def write_csv(rows: DuckDBPyRelation, file: BinaryIO) -> int:
     """Write CSV, with the byte-order mark by which Excel recognises UTF-8."""
-    count = 0
     file.write(csv_line(map(csv_field, rows.columns)).encode("utf-8-sig"))
-    for batch in csv_lines(rows).to_arrow_reader(BATCH):
-        file.write(b"".join(batch[0].cast(pa.binary()).to_pylist()))
-        count += len(batch)
-    return count
+    return write_lines(csv_lines(rows), file)
 
 
 def write_xlsx(rows: DuckDBPyRelation, file: BinaryIO) -> int:

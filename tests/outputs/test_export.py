@@ -3,6 +3,7 @@ import re
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+import msgspec
 import openpyxl
 import pandas as pd
 import pytest
@@ -76,6 +77,15 @@ def test_csv_is_formatted_as_the_commands_print_it(tmp_path, columns):
     expected = "".join(csv_line(map(csv_field, line)) for line in lines)
     written = (tmp_path / "jobs.csv").read_bytes().decode("utf-8-sig")
     assert re.sub(r"\\u00..", lambda escape: escape[0].lower(), written) == expected  # JSON allows either case
+
+
+def test_json_lines_hold_the_values_that_the_commands_print(tmp_path):
+    times = [datetime(2026, 5, 1, 9, 30, 0, micro, UTC) for micro in (0, 120_000)]
+    odd = [job(n, title='a "b"\n\x1f\\ é😀', extra={"a b": "1"}, first_seen=time) for n, time in enumerate(times)]
+    table = table_of([*odd, job(2, latitude=float("nan")), *invented_jobs(50)])
+    export_rows(table, str(tmp_path / "jobs.jsonl"))
+    written = (tmp_path / "jobs.jsonl").read_bytes().splitlines()
+    assert list(map(json.loads, written)) == [json.loads(msgspec.json.encode(row)) for row in records(table)]
 
 
 def test_xlsx_has_real_dates_no_formula_and_cells_that_fit(filled, tmp_path, caplog):

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any, Literal, NamedTuple, get_args, get_origin, get_type_hints
+from typing import Literal, NamedTuple, get_args, get_origin, get_type_hints
 
+import numpy as np
 import pyarrow as pa
 
 from jobextract.download.secrets import without_credentials
 from jobextract.extract.addresses import has_email
 from jobextract.normalise.contacts import field_without_contacts
 from jobextract.normalise.contacts.links import public_address
-from jobextract.schema.arrow import arrow_type
+from jobextract.schema.arrow import arrow_type, grouped_lists
 
 # Ids, codes and names that the program gives.
 OWN = set(
@@ -40,15 +41,21 @@ class Column(NamedTuple):
     description: str
     choices: tuple[str, ...]
 
-    def cleaned(self, values: list[Any]) -> list[Any]:
-        if parts := PARTS.get(self.name):
-            kept = ({tuple(item[part] for part in parts): None for item in items or ()} for items in values)
-            return [[dict(zip(parts, map(_safe_part, item), strict=True)) for item in items] for items in kept]
-        if self.name not in CHECKED:
+    def cleaned(self, values: pa.Array) -> pa.Array:
+        """Return the values without the texts that are not safe, and without the parts that are not released."""
+        if self.name not in CHECKED | PARTS.keys():
             return values
-        if pa.types.is_list(self.type):
-            return [[item for item in items or () if is_safe(item)] for items in values]
-        return [value if value is None or is_safe(value, self.name in IDS) else None for value in values]
+        if not pa.types.is_list(self.type):
+            return _safe_texts(values, self.name in IDS)
+        items, rows = values.flatten(), values.value_parent_indices().to_numpy()
+        if parts := PARTS.get(self.name):
+            fields = [items.field(part) for part in parts]
+            kept = _first_of_each([pa.array(rows), *fields])
+            fields = [_safe_texts(field) if pa.types.is_string(field.type) else field for field in fields]
+            items = pa.StructArray.from_arrays(fields, parts)
+        else:
+            kept = np.flatnonzero(_safe_texts(items).is_valid())
+        return grouped_lists(len(values), (items.take(kept), rows[kept]))
 
 
 def released_columns(record: type) -> Iterator[Column]:
@@ -76,5 +83,16 @@ def is_safe(text: str, is_id: bool = False) -> bool:
     return not has_email(text) if is_id else field_without_contacts(text) == text
 
 
-def _safe_part(value: Any) -> Any:
-    return None if isinstance(value, str) and not is_safe(value) else value
+def _safe_texts(texts: pa.Array, is_id: bool = False) -> pa.Array:
+    """Return the texts with null for each that is not safe."""
+    coded = texts.dictionary_encode()
+    distinct = [text if is_safe(text, is_id) else None for text in coded.dictionary.to_pylist()]
+    return pa.array(distinct, pa.string()).take(coded.indices)
+
+
+def _first_of_each(columns: list[pa.Array]) -> np.ndarray:
+    """Return the ascending numbers of the rows that repeat no earlier row."""
+    codes = [column.dictionary_encode("encode").indices.to_numpy() for column in columns]
+    order = np.lexsort(codes)
+    is_first = np.any([np.diff(each[order], prepend=-1) for each in codes], axis=0)
+    return np.sort(order[is_first])

@@ -1,47 +1,41 @@
 """Writes a table as CSV and as Parquet, and describes both as Frictionless resources."""
 
-import csv
 import hashlib
 from collections.abc import Iterable, Sequence
-from datetime import datetime
 from pathlib import Path
-from typing import Any
 
-import msgspec
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from jobextract.formats.csv_writer import FORMULA
+from jobextract.formats.csv_writer import csv_line
+from jobextract.outputs.lines import csv_lines, write_lines
 from jobextract.outputs.release.columns import Column
 from jobextract.schema import Json
-from jobextract.schema.arrow import as_list, with_version
+from jobextract.schema.arrow import with_version
+from jobextract.workspace.database import connect, parquet
+from jobextract.workspace.store import Store
 
 TYPES = {"string": "string", "bool": "boolean", "int64": "integer", "double": "number", "date32[day]": "date"}
 MEDIA_TYPES = {"csv": "text/csv", "parquet": "application/vnd.apache.parquet"}
 
 
 def write_table(folder: Path, name: str, columns: Sequence[Column], batches: Iterable[pa.RecordBatch]) -> int:
-    """Write NAME.csv and NAME.parquet, and return the number of rows."""
-    schema, count = with_version(pa.schema((column.name, column.type) for column in columns)), 0
-    with (
-        (folder / f"{name}.csv").open("w", encoding="utf-8", newline="") as text,
-        pq.ParquetWriter(folder / f"{name}.parquet", schema, compression="zstd") as parquet,
-    ):
-        (lines := csv.writer(text)).writerow(schema.names)
+    """Write NAME.parquet and from it NAME.csv, and return the number of rows."""
+    schema = with_version(pa.schema((column.name, column.type) for column in columns))
+    with pq.ParquetWriter(folder / f"{name}.parquet", schema, compression="zstd") as writer:
         for batch in batches:
-            values = [column.cleaned(as_list(batch[column.name])) for column in columns]
-            parquet.write_table(pa.table(values, schema=schema))
-            lines.writerows(zip(*(map(_cell, its) for its in values), strict=True))
-            count += len(batch)
-    return count
+            writer.write_table(pa.table([column.cleaned(batch[column.name]) for column in columns], schema=schema))
+    store = Store(str(folder))
+    with connect(store) as database, (folder / f"{name}.csv").open("wb") as file:
+        cells = database.sql(f"SELECT {', '.join(map(_cell, columns))} FROM {parquet(store, [f'{name}.parquet'])}")
+        file.write(csv_line(schema.names).encode())
+        return write_lines(csv_lines(cells), file)
 
 
-def _cell(value: Any) -> Any:
-    if isinstance(value, str):
-        return "'" + value if FORMULA.match(value) else value
-    if isinstance(value, datetime):
-        return value.strftime("%Y-%m-%dT%H:%M:%SZ")
-    return msgspec.json.encode(value).decode() if isinstance(value, bool | list) else value
+def _cell(column: Column) -> str:
+    """Return SQL for a column of the CSV file, in which lists and truth values are JSON."""
+    name, is_json = f'"{column.name}"', pa.types.is_list(column.type) or pa.types.is_boolean(column.type)
+    return f"to_json({name})::VARCHAR AS {name}" if is_json else name
 
 
 def resources(folder: Path, name: str, columns: Sequence[Column], about: str, keys: Json) -> list[Json]:
