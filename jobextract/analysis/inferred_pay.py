@@ -1,5 +1,6 @@
 """Estimates the pay of a job that states none, from the benchmark of like jobs. No table or statistic holds it."""
 
+from functools import cache
 from threading import Lock
 from typing import Any
 
@@ -7,8 +8,9 @@ import duckdb
 from duckdb import DuckDBPyRelation
 from msgspec import Struct
 
-from jobextract.analysis.measure import measure
+from jobextract.analysis.comparable_pay import comparable_pay
 from jobextract.analysis.names import label
+from jobextract.analysis.pay_rows import pay_rows
 from jobextract.analysis.statistics import FIRM_SAMPLE, Pay, Row
 from jobextract.query.facts import MEASURED
 from jobextract.query.selection import column_list, literals
@@ -42,10 +44,10 @@ def _groups(*years_away: int) -> str:
 
 
 class PayInference:
-    """Infers pay from one table, and caches each country's ranges. Threads may share it, each with its own `facts`."""
+    """Infers pay from one table, and keeps what it has read. Threads may share it, each with its own `facts`."""
 
     def __init__(self) -> None:
-        self._ranges: dict[str, dict[str, InferredPay]] = {}
+        self._countries: dict[str, _CountryPay] = {}
         self._locks: dict[str, Lock] = {}
 
     def infer(self, facts: DuckDBPyRelation, jobs: DuckDBPyRelation, key: str = "id") -> dict[Any, InferredPay]:
@@ -54,16 +56,16 @@ class PayInference:
         grouped = jobs.select(f"{key}, country, CASE WHEN {_WANTED} THEN {_groups(0)} END").fetchall()
         estimates = {}
         for id, country, groups in grouped:
-            if groups and (estimate := next(filter(None, map(self.ranges(facts, country).get, groups)), None)):
+            if groups and (estimate := next(filter(None, map(self.load(facts, country).range_of, groups)), None)):
                 estimates[id] = estimate
         return estimates
 
-    def ranges(self, facts: DuckDBPyRelation, country: str) -> dict[str, InferredPay]:
-        """Return the range of each of a country's groups that is not thin."""
+    def load(self, facts: DuckDBPyRelation, country: str) -> "_CountryPay":
+        """Read a country's stated pay, unless that is done."""
         with self._locks.setdefault(country, Lock()):
-            if country not in self._ranges:
-                self._ranges[country] = _measure(facts, country)
-            return self._ranges[country]
+            if country not in self._countries:
+                self._countries[country] = _CountryPay(facts, country)
+            return self._countries[country]
 
 
 def inferred_pay(facts: DuckDBPyRelation) -> dict[str, InferredPay]:
@@ -72,19 +74,26 @@ def inferred_pay(facts: DuckDBPyRelation) -> dict[str, InferredPay]:
     return PayInference().infer(narrow, narrow)
 
 
-def _measure(facts: DuckDBPyRelation, country: str) -> dict[str, InferredPay]:
-    paid = facts.filter(f"pay IS NOT NULL AND country = {literals([country])}")
-    if len(paid) < FIRM_SAMPLE:
-        return {}
-    grouped = paid.select(
-        f"*, list_distinct({_groups(-1, 0, 1)}) AS like_jobs"
-    )  # an ad informs the years beside its own
-    result = measure(grouped, Pay(by="like_jobs"), {})
-    return {row["key"]: _range(row, country, result.currency or "") for row in result.rows if not row["thin"]}
+class _CountryPay:
+    """One country's stated pay by group of like jobs. Of its thousands of groups, only those asked for are measured."""
+
+    def __init__(self, facts: DuckDBPyRelation, country: str) -> None:
+        paid = facts.filter(f"pay IS NOT NULL AND country = {literals([country])}")
+        grouped = paid.select(f"*, list_distinct({_groups(-1, 0, 1)}) AS like_jobs")  # an ad informs the years beside
+        sample, self._currency = comparable_pay(grouped, Pay(), {}, ["like_jobs"])
+        self._members = {key: jobs for key, jobs in sample.values("like_jobs").members() if len(jobs) >= FIRM_SAMPLE}
+        self._country, self._amounts = country, sample.narrowed("amount")
+        self.range_of = cache(self._measure)
+
+    def _measure(self, group: str) -> InferredPay | None:
+        """Return a group's range, or None if its sample is thin."""
+        jobs = self._members.get(group)
+        rows = [] if jobs is None else pay_rows(self._amounts.take(jobs), Pay(), self._currency)
+        return _range(group, rows[0], self._country, self._currency or "") if rows and not rows[0]["thin"] else None
 
 
-def _range(row: Row, country: str, currency: str) -> InferredPay:
+def _range(group: str, row: Row, country: str, currency: str) -> InferredPay:
     low, median, high = (round(row[name] / row["step"]) * row["step"] for name in ("p25", "p50", "p75"))
-    column, occupation, level, _ = row["key"].split("|")
+    column, occupation, level, _ = group.split("|")
     shared = [label(column, occupation), label("seniority", level) or "No level stated", label("country", country)]
     return InferredPay(low, median, high, currency, row["jobs"], row["employers"], " · ".join(shared))

@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from jobextract.derive import skill_categories
 from jobextract.outputs.search import postings
-from jobextract.outputs.search.names import VALUES, Meaning, collect_names
+from jobextract.outputs.search.names import VALUES, Meaning, Value, collect_names
 from jobextract.outputs.search.postings import Batch, Numbers, Occurrences, Postings, inverted, occurrences, pieces
 from jobextract.outputs.search.words import form, name_key, split
 
@@ -53,12 +53,14 @@ class SearchIndex:
         indexer = _Indexer(self.postings, in_titles)
         columns = _TEXTS | VALUES | {"title_weight": _TITLE_WEIGHT, "number": f"({number})::BIGINT"}
         rows = facts.select(", ".join(f'{rule} AS "{name}"' for name, rule in columns.items()))
+        jobs_by_value = Counter[Value]()
         with ThreadPoolExecutor(_THREADS) as pool:
             begun: deque[Future[Batch]] = deque()
             for batch in rows.to_arrow_reader(postings.BATCH):
                 if len(begun) == _THREADS:
                     self.postings.add(begun.popleft().result())
                 begun.append(pool.submit(inverted, batch["number"].to_numpy().copy(), indexer.weighted(batch)))
+                jobs_by_value.update(_value_counts(batch))
             for future in begun:
                 self.postings.add(future.result())
         numbers, standings = facts.select(f"{number}, {_STANDING}").to_arrow_table().columns
@@ -66,7 +68,7 @@ class SearchIndex:
         self.standings[numbers.to_numpy()] = standings.to_numpy()
 
         words = in_titles + in_employers
-        meanings, names, in_names = collect_names(facts, words)
+        meanings, names, in_names = collect_names(facts, jobs_by_value, words)
         suggested = [(word, jobs) for word, jobs in (words | in_names).items() if len(word) > 2 and word.isalpha()]
         suggested.sort(key=lambda each: (-each[1], each[0]))
         self.lexicon = Lexicon(meanings, names, suggested[:_SUGGESTED_WORDS])
@@ -112,6 +114,11 @@ class _Indexer:
 
     def _values(self, name: str, lists: pa.Array) -> Occurrences:
         return occurrences(lists, lambda value: (self._index.number(f"{name}:{value}"),) if value else ())
+
+
+def _value_counts(batch: pa.RecordBatch) -> dict[Value, int]:
+    counted = ((kind, batch[kind].flatten().value_counts().to_pylist()) for kind in VALUES)
+    return {(kind, each["values"]): each["counts"] for kind, values in counted for each in values if each["values"]}
 
 
 def _word_counts(facts: DuckDBPyRelation, column: str) -> Counter[str]:

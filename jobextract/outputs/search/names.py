@@ -50,16 +50,12 @@ class Meaning(NamedTuple):
 
 
 def collect_names(
-    facts: DuckDBPyRelation, other_uses: Counter[str]
+    facts: DuckDBPyRelation, jobs: Counter[Value], other_uses: Counter[str]
 ) -> tuple[list[Meaning], dict[str, int], Counter[str]]:
     """Return the meanings, the place among them for each name's key, and the names' words with their numbers of jobs.
 
     A name with two meanings has that of more jobs. A place's name that more titles and employers use is only a word.
     """
-    jobs = Counter[Value]()
-    for kind, rule in VALUES.items():
-        counted = facts.select(f"unnest({rule}) AS value").filter("value != ''").aggregate("value, count(*)")
-        jobs.update({(kind, value): count for value, count in counted.fetchall()})
     uses = Counter({spelling(word): count for word, count in reversed(other_uses.most_common())})
     claims = [(key, value) for key, value in _place_names(facts, jobs) if uses[key] <= jobs[value]]
     claims += _skill_names(jobs)

@@ -51,6 +51,7 @@ _FACTS = sorted(
 )
 
 _ANSWERS = 256
+_QUICKLY_INDEXED = 10_000  # jobs; up to here the first search builds the index, which then takes a second or two
 _BUCKET_PAUSE = 5  # seconds between looks for a new merge in object storage, where each is a request
 _LOAD_WAIT = 5  # seconds for which requests wait for a new merge to load, before the old one answers them
 _RETRY = 30  # seconds after a merge failed to load
@@ -106,7 +107,7 @@ class Snapshot:
 
     def warm_up(self) -> None:
         """Do now what the first requests would otherwise wait for. Stop early if the program is ending."""
-        steps: list[Callable[[], object]] = [self._measure_pay]
+        steps: list[Callable[[], object]] = [self._load_pay]
         steps += [partial(self.listed.load, block) for block in np.unique(self.positions // BLOCK).tolist()]
         steps += [partial(self.trends, {}, window) for window in WINDOWS]
         for step in steps:
@@ -124,12 +125,12 @@ class Snapshot:
 
     def search(self, text: str) -> Found:
         """Return how a query was read, and each job's score by its newness."""
+        self.is_searched = True
         found = search(self.search_index(), text)
         return found._replace(scores=found.scores[self.positions])
 
     def search_index(self) -> SearchIndex:
-        """Build the search index if it is missing. It costs more than all the rest, so the first search does it."""
-        self.is_searched = True
+        """Build the search index if it is missing. It costs more than all the rest of the loading."""
         with self._indexing:
             if self._index is None:
                 log.info("Indexing the words of %s jobs", f"{len(self.positions):,}")
@@ -170,12 +171,12 @@ class Snapshot:
         self._database.execute(f"CREATE VIEW jobs AS {jobs.sql_query()}")
         return served
 
-    def _measure_pay(self) -> None:
+    def _load_pay(self) -> None:
         with self.cursor() as database:
             for (country,) in database.sql(
                 "SELECT DISTINCT country FROM facts WHERE pay IS NOT NULL AND country != ''"
             ).fetchall():
-                self.pay_inference.ranges(database.table("facts"), country)
+                self.pay_inference.load(database.table("facts"), country)
 
     def _trends(self, filters: Filters, window: str) -> SkillTrends:
         with self.cursor() as database:
@@ -193,7 +194,7 @@ class Snapshots:
         self._tried: Tables | None = None
         self._began = self._next_look = 0.0
         self._latest: Tables | None = None
-        Thread(target=self._warm_up_first, daemon=False).start()
+        Thread(target=self._warm_up_first, args=[self._snapshot], daemon=False).start()
 
     def current(self) -> Snapshot:
         tables = self._published()
@@ -237,9 +238,12 @@ class Snapshots:
                 self._next_look = time.monotonic() + pause
         return self._latest
 
-    def _warm_up_first(self) -> None:
+    def _warm_up_first(self, snapshot: Snapshot) -> None:
         with suppress(*_LOAD_ERRORS):  # the request that needs the same file will report it
-            self._snapshot.warm_up()
+            snapshot.warm_up()
+            if len(snapshot.positions) > _QUICKLY_INDEXED and main_thread().is_alive():
+                with suppress(RuntimeError):  # once the program is ending, its threads take no more work
+                    snapshot.search_index()
 
     def _load(self) -> None:
         try:

@@ -53,12 +53,22 @@ def test_a_server_that_slept_through_two_merges_waits_for_the_new_one(workspace,
         assert api.ok("/v1/jobs/job00001")["data"]["title"] == "Third"
 
 
-def test_only_a_search_builds_the_word_index_and_only_once(workspace, monkeypatch):
+def test_a_small_table_is_indexed_by_the_first_search_alone(workspace, monkeypatch):
     built, index = [], snapshot.SearchIndex
     monkeypatch.setattr(snapshot, "SearchIndex", lambda *given: built.append(given) or index(*given))
     with serving(with_jobs(workspace, [job(1)])) as api:
         assert api.titles() == ["Job 1"] and not built
         assert api.titles(q="job") == api.titles(q="1") == ["Job 1"] and len(built) == 1
+
+
+def test_a_large_table_is_indexed_before_anyone_searches(workspace, monkeypatch):
+    built, index = Event(), snapshot.SearchIndex
+    monkeypatch.setattr(snapshot, "_QUICKLY_INDEXED", 1)
+    monkeypatch.setattr(snapshot, "SearchIndex", lambda *given: built.set() or index(*given))
+    with serving(with_jobs(workspace, [job(1), job(2)])) as api:
+        assert built.wait(30)
+        built.clear()
+        assert api.titles(q="2") == ["Job 2"] and not built.is_set()
 
 
 def test_a_damaged_merge_leaves_the_one_before(workspace, caplog):
