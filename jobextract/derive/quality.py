@@ -36,9 +36,12 @@ def find_description_quality(description: object, vocabulary_folder: str | None 
 
 def fill_description_quality(row: Row, ad: Ad) -> None:
     found = _quality(ad.body)
+    note = None
+    if row.description_quality == "truncated" and found.value in ("clean", "glued"):
+        found, note = Found("truncated", ad.body.text[-30:], "inferred"), "the source's texts are excerpts"
     row.description_quality = found.value
     if found.text:
-        row.cite("description_quality", found)
+        row.cite("description_quality", found, note)
 
 
 def _quality(body: Scan) -> Found[DescriptionQuality]:

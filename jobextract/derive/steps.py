@@ -25,7 +25,7 @@ STEPS = (
     Step("derive.languages:fill_languages", reads=f"{TEXTS} languages_raw", writes="languages languages_required"),
     Step("derive.licences:fill_licences", reads=TEXTS, writes="licences"),
     Step("derive.visa:fill_visa_sponsorship", reads=f"{TEXTS} visa_sponsorship", writes="visa_sponsorship"),
-    Step("derive.quality:fill_description_quality", reads=TEXTS, writes="description_quality"),
+    Step("derive.quality:fill_description_quality", reads=f"{TEXTS} description_quality", writes="description_quality"),
     Step(
         "derive.flags:fill_flags",
         reads=f"description title company country employment_types seniority flags {YEARS} {PAY}",

@@ -51,6 +51,7 @@ class Posting(Struct, kw_only=True):
     apply_url: str | None = None
     requisition_id: str | int | None = None  # the employer's own reference for the vacancy
     description: str | None = None  # HTML (escaped or not), Markdown or plain text
+    description_is_excerpt: bool = False  # it is only a part of the ad, whether or not its ending shows that
 
     company: str | None = None
     company_website: str | None = None

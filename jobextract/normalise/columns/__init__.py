@@ -20,6 +20,7 @@ STEPS = (
     Step("normalise.columns.text:read_description", writes="description description_html"),
     Step("normalise.columns.text:clean_html", reads="description description_html", writes="description_html"),
     Step("normalise.columns.text:clean_description", reads="description", writes="description"),
+    Step("normalise.columns.text:mark_excerpt", reads="description", writes="description_quality"),
     Step("normalise.columns.text:cite_tiers", reads="company description"),
     Step("normalise.columns.text:fill_language", reads="description", writes="language"),
     Step("normalise.columns.place:fill_place", reads="description language", writes=PLACE),

@@ -68,6 +68,11 @@ def clean_description(row: Row, posting: Posting) -> None:
     row.description = row.description and without_contacts(row.description)
 
 
+def mark_excerpt(row: Row, posting: Posting) -> None:
+    if posting.description_is_excerpt and row.description:
+        row.description_quality = "truncated"
+
+
 def fill_language(row: Row, posting: Posting) -> None:
     row.language = _language(row.description or "")
 

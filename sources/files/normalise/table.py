@@ -104,6 +104,7 @@ class Table:
         posting.identity = link_key(posting, url_is_taken) or self._identity(posting, cells, id_is_taken)
         own = self.repeats.remove_from(cells) if self.repeats.names else cells
         posting.description = self.text.read(own)
+        posting.description_is_excerpt = self.text.is_excerpt(own)
         self.employers.correct(posting, cells)
         if "other_location" in reader.names:
             posting.location = places(reader, cells, "other_location")
@@ -163,6 +164,11 @@ class Table:
             found.append(
                 f"unrelated employers' ads share the same words in {' and '.join(map(repr, self.repeats.names))}, so "
                 "those are taken as the site's and left out."
+            )
+        if self.text.longest_excerpts.keys() >= {name for _, name, _ in self.text.parts} and self.text.parts:
+            found.append(
+                f"the texts in {' and '.join(map(repr, self.text.longest_excerpts))} are cut short, so shares of "
+                "skills and the like leave those ads out. Whole texts would give more."
             )
         return [
             *found,

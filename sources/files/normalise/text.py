@@ -28,6 +28,15 @@ class TextReader:
             for choice in choices.get(field, [])
         ]
         self.descriptions = [name for field, name, _ in self.parts if field == "description"]
+        columns = (choice.column for field in SECTIONS for choice in choices.get(field, []))
+        # A text of over twice the usual length has escaped the cut.
+        self.longest_excerpts = {column.name: 2 * column.length for column in columns if column.holds_excerpts}
+
+    def is_excerpt(self, cells: Cells) -> bool:
+        """Return True if all of the ad's text comes from columns of excerpts."""
+        return bool(self.longest_excerpts) and all(
+            len(str(cells[name])) <= self.longest_excerpts.get(name, 0) for _, name, _ in self.parts if name in cells
+        )
 
     def read(self, cells: Cells) -> str | None:
         main_name = next((name for name in self.descriptions if name in cells), None)

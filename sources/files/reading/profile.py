@@ -24,6 +24,9 @@ LONG_TEXT = 300
 FEWEST_TO_COMPARE, NEARLY_ALL = 20, 0.8
 FEWEST_REPEATED, MOST_REPEATED = 4, 200
 SHORTEST_MENU, LONGEST_MENU = 80, 2000
+SHORTEST_EXCERPT = 60
+CUT_IN_A_SENTENCE, CUT_AT_A_HEADING = 0.2, 0.05  # shares of a column's texts. Writers' own dots and colons are rarer
+FEWEST_CUT = 5
 PIECES = re.compile(r"[,;|\n]")
 AMOUNT = re.compile(r"(?<![\d.,])(\d{1,3})(?:([.,' ]?000(?:\.0)?(?![.,' ]?\d)| ?[kK]\b)|[\d.,]*)")
 NUMERIC_DATE = re.compile(r"\D{0,30}?(\d\d?)([./-])(\d\d?)\2(?:\d\d){1,2}(?!\d)")
@@ -44,6 +47,7 @@ class Column(Struct, omit_defaults=True):
     thousands: list[int] = []  # each row's figures in thousands, if nearly all are whole thousands
     repeated: list[str] = []  # the lines or list items that nearly all of its values have
     shared: int = 0  # per cent of its text, in pairs of words that nearly all of its values have
+    holds_excerpts: bool = False  # so many of its texts are plainly cut off that the others will be too
     labels: list[str] = []  # under a header of two rows: its group's, then its own
     is_late: bool = False  # it first appears after the sampled rows
 
@@ -98,11 +102,25 @@ def _compare(column: Column, texts: list[str]) -> None:
         figures = [found for text in texts for found in AMOUNT.findall(text)]
         whole = [int(digits) for digits, thousand in figures if thousand]
         column.thousands = whole if len(whole) >= 0.95 * len(figures) else []
+    column.holds_excerpts = column.length > SHORTEST_EXCERPT and _are_excerpts(set(texts))
     if SHORTEST_MENU < column.length < LONGEST_MENU:
         pairs = [set(pairwise(text.split())) for text in list(dict.fromkeys(texts))[:FEWEST_TO_COMPARE]]
         counts = Counter(chain.from_iterable(pairs))
         shared = sum(count for count in counts.values() if count >= NEARLY_ALL * FEWEST_TO_COMPARE)
         column.shared = 100 * shared // max(counts.total(), 1)
+
+
+def _are_excerpts(texts: set[str]) -> bool:
+    """Return True if many texts end in dots, stop in mid-sentence at one length, or end with a heading."""
+    limit = max(map(len, texts))
+    in_a_sentence = sum(text.endswith(("...", "…")) for text in texts)
+    if limit < 2 * LONG_TEXT:  # the texts of a template have one length too, but they end alike
+        in_a_sentence += len({text[-8:] for text in texts if len(text) >= 0.95 * limit and text[-1].isalpha()})
+    at_a_heading = sum(text.endswith(":") for text in texts)
+    return any(
+        count >= max(FEWEST_CUT, least * len(texts))
+        for count, least in ((in_a_sentence, CUT_IN_A_SENTENCE), (at_a_heading, CUT_AT_A_HEADING))
+    )
 
 
 def _repeated(column: Column, texts: list[str]) -> list[str]:
