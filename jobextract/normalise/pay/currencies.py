@@ -93,6 +93,8 @@ def market(code: str | None, country: str | None) -> Market | None:
         return None
     elsewhere = currencies()["INR"] if country else currency  # a country that the table lacks may pay little
     levels = [each.ordinary_euros * currency.per_euro for each in (currency, local or elsewhere)]
+    if lower := CUSTOMS.data["lower_pay"].get(country):
+        levels.append(lower * currency.per_euro)
     skilled = max(*levels, SKILLED_EUROS * currency.per_euro)
     monthly = min(MONTHLY_TIMES * max(levels), MONTHLY_EUROS * currency.per_euro)
     if currency.code in CUSTOMS["yearly"]:  # dollars, too, are for a month where the local currency is

@@ -15,6 +15,7 @@ from jobextract.schema import Context, Period, Salary
 
 WAGE = (0.05, 20)  # a year's pay in multiples of the ordinary. Outside this, a bare amount is in some other currency
 WIDEST_BARE_RANGE = 6
+LEAST_PART_TIME = 0.2  # a year's pay for a part-time job, in multiples of the ordinary
 TINY = 100
 SMALL = 1000  # a bare whole number under this may count thousands
 FEWEST_AMOUNTS, LEAST_SHARE = 3, 0.1  # of a column's amounts, to show that it has a period
@@ -113,6 +114,11 @@ def _with_period(salary: Salary, country: str | None, context: Context, is_bare:
         is_odd_one_out = context.periods and not usual and salary.min == salary.max
         if may_be_thousands or is_odd_one_out:
             return replace(salary, period=None, note=None)
+    is_among_years = "year" in context.periods and not where.monthly_up_to
+    if is_among_years and is_bare and periods == ["month"] and max(figures) >= LEAST_PART_TIME * where.low:
+        return replace(salary, period=None, note=None)  # a high month's pay, or a part-timer's year
+    if is_among_years and periods == ["month", "year"] and fits(figures, "year", where, USUAL):
+        usual = ["year"]
     if len(periods) == 1:
         period, reason = periods[0], f"only {periods[0]} is plausible for this amount in {salary.currency}"
     elif len(usual) == 1 and fits(figures, usual[0], where, WAGE):

@@ -160,8 +160,8 @@ def _parts_at(piece: str, offset: int) -> list[Part]:
 
 
 def _fixed(text: str) -> str:
-    """Rewrite "12€50", "30w", other scripts' digits and a dash that a wrong encoding lost, with every offset kept."""
-    text = plain_digits(text)
+    """Rewrite "12€50", "30w", other scripts' digits and slashes, and a dash that a wrong encoding lost. Offsets hold."""
+    text = plain_digits(text).replace("／", "/").replace("⁄", "/").replace("∕", "/")
     if "薪" in text or "元" in text or text[-1:] in "wW":
         text = TYPED_MYRIAD.sub("万", text)
     if "€" in text:

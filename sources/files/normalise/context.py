@@ -78,7 +78,7 @@ def _candidates(profile: Profile, choices: Choices, places: list[str]) -> Iterat
     for field in ("country", "market"):
         yield _nearly_all(map(country_code, values_of(choices, field)), 1), "country column"
     found = Counter(place.country for value in places if (place := parse_location(value)) and place.country)
-    least = 2 if len(found) == 1 and profile.rows >= MANY_ROWS else FEWEST_PLACES
+    least = min(2, len(places)) if len(found) == 1 and profile.rows >= MANY_ROWS else FEWEST_PLACES
     yield next((code for code, count in found.most_common(1) if count >= least), None), "places"
     hosts = list(map(url_country, values_of(choices, "url") or _other_links(profile, choices)))
     yield _nearly_all(hosts, max(FEWEST_ROWS, len(hosts) // 2)), "web addresses"

@@ -68,6 +68,6 @@ def date_notes(choices: Choices, day_first: dict[str, bool], has_scrape_time: bo
             f"nothing shows whether {unsure!r} has the day or the month first, so each ad's country decides, or it "
             "gets no date. Say which with --day-first or --no-day-first."
         )
-    is_relative = "days_ago" in choices or any(value.endswith(" ago") for value in map(str.lower, dates))
+    is_relative = "days_ago" in choices or any(map(shapes.needs_today, dates))
     if is_relative and not has_scrape_time and "fetched_at" not in choices:
-        yield "dates such as '3 days ago' need the day of the scrape. Give it with --fetched-at."
+        yield "dates such as '3 days ago' or '3 May' need the day of the scrape. Give it with --fetched-at."

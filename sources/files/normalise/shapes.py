@@ -68,6 +68,13 @@ def is_date(value: str) -> bool:
     return len(value) < 60 and parse_date(value, ANY_DAY, day_first=True) is not None
 
 
+def needs_today(value: str) -> bool:
+    """Return True for a date that counts from the day of the scrape: "ayer", "3 days ago" or one without a year."""
+    from jobextract.normalise.dates import parse_date
+
+    return is_date(value) and parse_date(value, day_first=True) is None
+
+
 def is_place(value: str, country: str | None = None) -> bool:
     from jobextract.normalise.place import parse_location
 

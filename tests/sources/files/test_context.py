@@ -433,3 +433,67 @@ def test_pay_beside_the_text_is_the_employers_where_ads_quote_months(read):
 def test_a_district_is_not_its_namesake_abroad(read, country, place):
     [ad] = read({"location": [place]}, country=country)
     assert [each["country"] for each in ad["locations"]] == [country]
+
+
+def openings(length):
+    """Thirty different texts, each cut at a length."""
+    return [" ".join(PROSE.format(n * 7 + line) for line in range(1 + n % 6))[:length].strip() for n in range(30)]
+
+
+@pytest.mark.parametrize(
+    ("texts", "qualities"),
+    [
+        (openings(2000), {"clean"}),
+        ([text + " Apply at:" * (n == 3) for n, text in enumerate(openings(2000))], {"clean"}),
+        ([text + "…" * (n % 3 == 0) for n, text in enumerate(openings(107))], {"truncated"}),
+        ([text[n:][:200].strip() for n, text in enumerate(openings(2000))], {"truncated"}),
+        ([text + "\nYour profile:" * (n % 6 == 0) for n, text in enumerate(openings(2000))], {"truncated"}),
+    ],
+    ids=["whole", "the writers' own endings", "dots", "one length", "headings"],
+)
+def test_a_column_of_excerpts_has_no_clean_text(read, texts, qualities):
+    assert {ad["description_quality"] for ad in read({"description": texts})} == qualities
+
+
+def test_a_long_text_among_excerpts_is_whole(read, caplog):
+    caplog.set_level(logging.INFO)
+    texts = [PROSE.format(1) * 9, *(text + "…" * (n % 3 == 1) for n, text in enumerate(openings(107)))]
+    whole, excerpt, *_ = read({"description": texts})
+    assert whole["description_quality"] == "clean"
+    assert methods(excerpt)["description_quality"] == "inferred"
+    assert "the texts in 'description' are cut short" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("amount", "period"),
+    [("1.400", "month"), ("4.100", "month"), ("6.000 - 7.000", None), ("9.000", None), ("14.000 - 17.999", "year")],
+)
+def test_a_low_years_pay_among_months_and_years_is_no_month(read, amount, period):
+    others = ["1.300", "1.550", "1.700", "24.000 - 26.000", "31.000 - 33.000", "36.000 - 41.000"]
+    assert read({"salary": [amount, *others]}, country="ES")[0]["salary_period"] == period
+
+
+def test_a_portuguese_years_pay_is_not_taken_for_a_month(read):
+    assert read({"location": ["Braga, Portugal"], "salary": ["11.480 €"]})[0]["salary_period"] != "month"
+
+
+@pytest.mark.parametrize("slash", "/⁄∕／")
+def test_every_slash_means_per(read, slash):
+    daily, yearly = read({"salary": [f"400-550\xa0€{slash}j", f"35k-40k €{slash}an"]})
+    assert (pay(daily), pay(yearly)) == ((400, 550, "EUR", "day"), (35_000, 40_000, "EUR", "year"))
+
+
+def test_a_long_table_of_one_city_has_its_country(read):
+    assert {ad["country"] for ad in read({"location": ["Lyon"] * 24 + [""]})} == {"FR"}
+
+
+@pytest.mark.parametrize("written", ["hoje", "23/12", "vor 3 Tagen"])
+def test_any_date_that_needs_the_day_of_the_scrape_asks_for_it(read, caplog, written):
+    caplog.set_level(logging.INFO)
+    assert read({"date posted": [written]})[0]["posted_at"] is None
+    assert "--fetched-at" in caplog.text
+
+
+def test_spanish_and_french_names_for_education_and_the_day_added(read):
+    [ad] = read({"Formación": ["Bachillerato"], "date_ajout": ["2026-03-13"]})
+    assert (ad["education_raw"], str(ad["posted_at"])) == ("Bachillerato", "2026-03-13")
