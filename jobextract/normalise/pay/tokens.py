@@ -160,7 +160,7 @@ def _parts_at(piece: str, offset: int) -> list[Part]:
 
 
 def _fixed(text: str) -> str:
-    """Rewrite "12€50", "30w", other scripts' digits and slashes, and a dash that a wrong encoding lost. Offsets hold."""
+    """Rewrite "12€50", "30w", other scripts' digits and slashes, and a dash lost to a wrong encoding. Offsets hold."""
     text = plain_digits(text).replace("／", "/").replace("⁄", "/").replace("∕", "/")
     if "薪" in text or "元" in text or text[-1:] in "wW":
         text = TYPED_MYRIAD.sub("万", text)
