@@ -140,4 +140,5 @@ def squash(text: str) -> str:
     """
     if text.isascii():
         return text.encode().translate(None, _ASCII_SIGNS).lower().decode()
-    return _NOT_LETTERS.sub("", text.casefold())
+    rest = text.encode(errors="ignore").translate(None, _ASCII_SIGNS).decode().casefold()
+    return rest if rest.isalnum() else _NOT_LETTERS.sub("", rest)
