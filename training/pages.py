@@ -8,7 +8,9 @@ training/README.md describes the inputs.
 import gzip
 import re
 import zlib
+from functools import reduce
 from html import escape
+from operator import or_
 from pathlib import Path
 from random import Random
 from urllib.parse import urlsplit
@@ -19,7 +21,7 @@ from scipy import optimize, sparse, special
 
 from jobextract.extract.pages import Page, model
 from jobextract.extract.pages.lines import read_lines
-from jobextract.extract.pages.verdict import prose_signals, signals
+from jobextract.extract.pages.verdict import signals
 from jobextract.extract.pages.visible import VisiblePage
 from jobextract.lexicon.entry_files import read_entries
 from jobextract.schema import Json, Reply
@@ -29,6 +31,7 @@ from training.published import Published
 
 HERE = Path(__file__).parent
 AD, PROSE, JOB, EMPLOYER, PLACE, ADVICE, OTHER = range(7)  # the model's outputs
+ONLY_FOR_AN_AD = ("invites_to_apply", "ad_prose", "job_title_over_ad_prose")  # the verdict may stop before these
 HEADS = (model.PASSAGE_OUTPUTS, model.NAME_OUTPUTS)
 BITS, WIDTH, BATCH = 18, 16, 256
 OFFICIAL_TITLES = 60_000
@@ -141,7 +144,7 @@ def train_verdict(cases: list[Json], ads: list[Json], random: Random) -> None:
     for page, answer, count in labelled:
         visible = VisiblePage(page)
         if len(visible.text) > 100 and (visible.title or not answer):  # else no ad could come of it
-            rows += [signals(page, url, visible) | prose_signals(page, visible) for url in (page.url, None)]
+            rows += [reduce(or_, signals(page, url, visible)) for url in (page.url, None)]
             answers += [answer, answer]
             counts += [count, count]
     values, signs = np.array([list(row.values()) for row in rows]), np.where(answers, 1.0, -1.0)
@@ -151,7 +154,8 @@ def train_verdict(cases: list[Json], ads: list[Json], random: Random) -> None:
         gradient = 2 * RIDGE * shrunk - values.T @ (signs * counts * special.expit(-margins))
         return np.logaddexp(0, -margins) @ counts + RIDGE * shrunk @ shrunk, gradient
 
-    weights = optimize.minimize(loss, np.zeros(values.shape[1]), jac=True).x
+    bounds = [(0 if name in ONLY_FOR_AN_AD else None, None) for name in rows[0]]
+    weights = optimize.minimize(loss, np.zeros(values.shape[1]), jac=True, bounds=bounds).x
     click.echo(f"{len(rows):,} readings of pages, {(signs * (values @ weights) < 0).sum()} judged wrongly")
     lines = [f"{name} = {weight:.2f}\n" for name, weight in zip(rows[0], weights, strict=True)]
     head = "# The log-odds that each signal of verdict.py adds. Written by `python -m training.pages`.\n"

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -11,13 +12,14 @@ from jobextract.extract.pages.heading import may_be_a_name
 from jobextract.extract.pages.lines import Line
 from jobextract.extract.pages.model import Naming
 from jobextract.extract.pages.page import Page
-from jobextract.extract.pages.words import BETWEEN_PARTS, pattern, phrases
+from jobextract.extract.pages.words import BETWEEN_PARTS, pattern
 from jobextract.lexicon import fold, squash
 
 ENOUGH, MOST_ADDED = 3.0, 1.5  # the score that a name needs; what the model can add to it
 NAME_CHARS = 70
 MOST_NAMES = 60
 CAPITALISED = re.compile(r"[A-ZÀ-Þ](?<![\w./@].)[\w&'’-]*(?: [A-ZÀ-Þ][\w&'’-]*){0,3}")
+WORD = re.compile(r"\S+ ?")
 CODE_AFTER = re.compile(r" (?:\([A-Z]{2,7}\)|\[\d+\])$")  # a name's initials, or its account
 DOMAIN = re.compile(r"\.(?:com|org|net|co|gov)\b")
 NAME_START, NAME_END = re.compile("(?<![a-z./@])"), re.compile(r"(?![a-z]|\.[a-z])")
@@ -28,11 +30,9 @@ OF_THE_SITE = {"site_name": 1.5, "careers_of": 2.0, "title_part": 1.0, "logo": 1
 WEIGHTS = OF_THE_AD | OF_THE_SITE
 
 
-@lru_cache(maxsize=1)
 def is_a_board(page: Page) -> bool:
     """Return True if the site advertises other employers' jobs."""
-    host, _ = _host_and_owner(page.url or "")
-    return bool(pattern("board_name").search(host) or phrases("board_words").search(page.text.lower().encode()))
+    return bool(pattern("board_name").search(_host_and_owner(page.url or "")[0])) or page.speaks_to_advertisers
 
 
 def employer(page: Page, title: str, lines: list[Line], near_title: list[str], text: str) -> str | None:
@@ -47,8 +47,8 @@ def employer(page: Page, title: str, lines: list[Line], near_title: list[str], t
         if is_plain and (key := _key(name)) and (key in sources or len(sources) < MOST_NAMES):
             sources[key].add(source)
             spellings.setdefault(key, name)
-    folded = fold(text)
-    evidence = {name: _evidence(page, name, key, sources[key], folded) for key, name in spellings.items()}
+    lower = text.lower()
+    evidence = {name: _evidence(page, name, key, sources[key], lower) for key, name in spellings.items()}
     scores = _with_the_model(page, evidence, all_of_them=any(found == {"host"} for found in sources.values()))
     best = max(scores, key=scores.__getitem__, default=None)
     if not best or scores[best] < ENOUGH:
@@ -72,7 +72,7 @@ class _Evidence(NamedTuple):
         return self.score + MOST_ADDED * naming.employer - doubt - self.for_a_place * (naming.place > 0.9)
 
 
-def _evidence(page: Page, name: str, key: str, found: set[str], folded_text: str) -> _Evidence:
+def _evidence(page: Page, name: str, key: str, found: set[str], lower_text: str) -> _Evidence:
     host, owner = _host_and_owner(page.url or "")
     is_host = len(key) > 2 and len(host) > 2 and (key in host or host in key)
     is_host |= len(host) > 2 and " " in name and _initials(name).lower() == host
@@ -80,7 +80,7 @@ def _evidence(page: Page, name: str, key: str, found: set[str], folded_text: str
     is_site = is_host or "site_name" in found or "copyright" in found
     is_board = is_site and is_a_board(page)
     bare_name = pattern("legal_form").sub("", name)
-    is_mentioned = _stands_alone(fold(bare_name), folded_text)
+    is_mentioned = _stands_alone(bare_name.lower(), lower_text)
     score = (
         sum(WEIGHTS[source] for source in found)
         + 1.0 * (is_host or is_owner)
@@ -153,9 +153,9 @@ def _candidates(
     yield from ((line.text, "logo") for line in lines[:2] if line.heading and line.is_link)
     initials = tuple(owner[0] for owner in owners if owner)
     for run in dict.fromkeys([*headings, *CAPITALISED.findall(text)]):
-        words = run.split() if fold(run[0]).startswith(initials) or not run[0].isalnum() else []
-        starts = (" ".join(words[:count]).removesuffix("'s").removesuffix("’s") for count in range(1, len(words) + 1))
-        yield from ((name, "host") for name in starts if squash(fold(name)) in owners)
+        if fold(run[0]).startswith(initials) or not run[0].isalnum():
+            starts = (start.rstrip().removesuffix("'s").removesuffix("’s") for start in accumulate(WORD.findall(run)))
+            yield from ((name, "host") for name in starts if squash(fold(name)) in owners)
 
 
 def _named_in(kind: str, texts: list[str]) -> list[str]:

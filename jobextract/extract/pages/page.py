@@ -10,7 +10,7 @@ from urllib.parse import urljoin, urlsplit
 
 from jobextract.extract.pages.model import Namer
 from jobextract.extract.pages.source_parts import SourceParts, split_source
-from jobextract.extract.pages.words import BETWEEN_PARTS
+from jobextract.extract.pages.words import BETWEEN_PARTS, has_stem
 from jobextract.lexicon import Phrases
 from jobextract.schema import Reply
 
@@ -126,6 +126,10 @@ class Page:
     @cached_property
     def footer(self) -> str:
         return "\n".join(filter(None, map(str.strip, self.text[-2 * FOOTER_CHARS :].splitlines())))[-FOOTER_CHARS:]
+
+    @cached_property
+    def speaks_to_advertisers(self) -> bool:
+        return has_stem("board_words", self.text.lower())
 
     @cached_property
     def near_heading(self) -> bytes:

@@ -1,6 +1,7 @@
 """Decides whether a page without markup is an ad. Advice, careers pages and lists share most of an ad's words."""
 
 from collections import Counter
+from collections.abc import Iterator
 from itertools import pairwise
 from math import sqrt
 
@@ -38,47 +39,44 @@ def reason_to_drop(page: Page, visible: VisiblePage) -> Dropped | None:
 
 
 def ad_odds(page: Page, visible: VisiblePage) -> float:
-    """Return the log-odds that the page is an ad. Its prose only ever adds, so it is not read once they are enough."""
+    """Return the log-odds that the page is an ad, or as much of them as is enough."""
     if sum(line.weight for line in visible.text_lines) < LEAST_PROSE:
         return -99.0
-    odds = _weighed(signals(page, page.url, visible))
-    return odds if odds >= ENOUGH else odds + _weighed(prose_signals(page, visible))
+    weights, odds = read_words(__file__, "page_model/verdict.toml").data, 0.0
+    for group in signals(page, page.url, visible):
+        if (odds := odds + sum(weights[name] * value for name, value in group.items())) >= ENOUGH:
+            break
+    return odds
 
 
-def _weighed(values: dict[str, float]) -> float:
-    weights = read_words(__file__, "page_model/verdict.toml").data
-    return float(sum(weights[name] * value for name, value in values.items()))
+def signals(page: Page, url: str | None, visible: VisiblePage) -> Iterator[dict[str, float]]:
+    """Measure what only ads have together: a job's title, terms, a way to apply and an ad's prose.
 
-
-def prose_signals(page: Page, visible: VisiblePage) -> dict[str, float]:
-    """Measure how much the text reads like an ad's."""
-    prose, job = ad_prose(line.text for line in visible.text_lines), page.namings([visible.title])[0].job
-    return {"ad_prose": prose, "job_title_over_ad_prose": sqrt(job * bool(visible.title) * prose)}
-
-
-def signals(page: Page, url: str | None, visible: VisiblePage) -> dict[str, float]:
-    """Measure what only ads have together: a job's title, sections, terms and a way to apply."""
-    lines, own_title = visible.lines[: visible.end], page.title
+    The groups after the first are expensive. They only ever speak for an ad, so a caller may stop early.
+    """
     title, *own_parts = page.namings([visible.title, *page.title_parts])
+    job, own_title = title.job * bool(visible.title), page.title
     sections = {kind for line in visible.text_lines for kind in line.sections}
     address = (url or "").lower()
-    return {
+    yield {
         "any_page": 1.0,
         "own_title_names_no_job": 1 - max(part.job for part in own_parts) if own_title else 0.0,
         "advice_title": max(naming.advice for naming in (title, *own_parts)),
-        "job_title": title.job * bool(visible.title),
+        "job_title": job,
         "other_job_titles": min(len(_linked_jobs(page, visible)), 6) / 6,
         "title_is_a_heading": bool(visible.title_line and visible.title_line.heading),
         "title_is_the_subject": _is_the_subject(visible, own_title),
         "duties": "duties" in sections,
         "demands": "demands" in sections,
         "facts": min(len(visible.stated.keys() & JOB_FACTS), 3) / 3,
-        "invites_to_apply": _invites_to_apply(lines),
         "job_address": bool(pattern("job_path").search(address)),
         "shared_address": bool(url and not names_one_ad(url)),
         "article_address": bool(pattern("article_path").search(address)),
         "careers_page": bool(pattern("careers_title").match(own_title.lower())) and visible.title not in own_title,
     }
+    yield {"invites_to_apply": _invites_to_apply(visible.lines[: visible.end])}
+    prose = ad_prose(line.text for line in visible.text_lines)
+    yield {"ad_prose": prose, "job_title_over_ad_prose": sqrt(job * prose)}
 
 
 def _linked_jobs(page: Page, visible: VisiblePage) -> list[str]:

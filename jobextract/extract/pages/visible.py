@@ -17,6 +17,7 @@ from jobextract.schema import Json
 
 NEAR = 12  # lines on either side of the title and the text in which the ad's facts may stand
 TAG = re.compile("<[^<>]*>")
+BEFORE_EMPLOYER = re.compile(r"(?<=\S) (?:[-–—|/@]|at) $")
 
 
 class VisiblePage:
@@ -85,8 +86,9 @@ class VisiblePage:
         if "hiringOrganization" not in has and self.title:
             near_title = [*phrases[:4], *(line.text for line in self._over_title[-2:])]
             ad["hiringOrganization"] = employer(page, self.title, lines, near_title, self.text)
-        if name := ad.get("hiringOrganization"):
-            ad["title"] = re.sub(rf"(?<=\S) (?:[-–—|/@]|at) {re.escape(str(name))}$", "", self.title)
+        if (name := ad.get("hiringOrganization")) and self.title.endswith(name):
+            joint = BEFORE_EMPLOYER.search(self.title.removesuffix(name))
+            ad["title"] = self.title[: joint.start()] if joint else self.title
         if not has & {"jobLocation", "jobLocationType"}:
             ad["_places"] = places_in_words(page, self.title, lines)
             ad["_towns"] = towns_mentioned(self.title, self.text)
