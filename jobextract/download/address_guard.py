@@ -6,9 +6,11 @@ The address that is checked is the one connected to, so a name that resolves ane
 import ipaddress
 import socket
 import threading
+import time
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any
+from math import inf
+from typing import Any, ClassVar
 
 from requests import PreparedRequest, Response
 from requests.adapters import HTTPAdapter
@@ -21,7 +23,9 @@ from jobextract.download.deadline import current_deadline
 from jobextract.download.failures import NotAllowed
 
 PORTS = {"http": 80, "https": 443}
+RESOLVER_TRUSTED_FOR = 3600  # seconds after it has found a name
 
+_UNKNOWN_NAME = (socket.EAI_NONAME, getattr(socket, "EAI_NODATA", socket.EAI_NONAME))
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 
 
@@ -46,7 +50,20 @@ def host_and_port(url: str) -> tuple[str, int]:
     return (parts.host or "").strip("[]").rstrip("."), parts.port or PORTS.get(parts.scheme or "", 0)
 
 
+def is_unknown_name(error: BaseException | None) -> bool:
+    """Return True if the error stems from a host name that does not exist.
+
+    A machine that is offline may say that of every name, so it counts only if another was found lately.
+    """
+    while error and not isinstance(error, socket.gaierror):
+        error = error.__cause__ or error.__context__
+    is_online = time.monotonic() - Guard.name_found_at < RESOLVER_TRUSTED_FOR
+    return error is not None and error.errno in _UNKNOWN_NAME and is_online
+
+
 class Guard:
+    name_found_at: ClassVar[float] = -inf  # by any source of this process
+
     def __init__(self, named: Iterable[str]) -> None:
         """Allow the private addresses among `named`, the URLs that the user typed, with or without a scheme."""
         self.named: set[tuple[str, int]] = set()
@@ -59,6 +76,8 @@ class Guard:
         """Return the host's IP addresses. Raise `NotAllowed` if one is private and the host was not named."""
         host = host.strip("[]")
         found = [str(info[4][0]) for info in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)]
+        if "." in host and host not in found:  # not localhost, and no IP address
+            Guard.name_found_at = time.monotonic()
         if (host.rstrip("."), port) not in self.named and not all(map(is_public, found)):
             raise NotAllowed(
                 f"{host}:{port} is a private address, so it was not asked. To allow it, name it as a target or as "

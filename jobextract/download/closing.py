@@ -35,6 +35,12 @@ class PastListings:
             return self.is_gone or self.state.judged_on < datetime.now(UTC).date()
         return status in (*GONE_STATUSES, *self._source.no_board_statuses)
 
+    def judge_lost_host(self) -> ListingSummary | None:
+        """Return the summary for a board whose own host does not exist. It counts once a day, and closes nothing."""
+        if self.is_gone or self.state.judged_on >= datetime.now(UTC).date():
+            return None
+        return ListingSummary(False, [], not_found=self.state.not_found + 1)
+
     def judge(self, pages: list[str], listed: set[str]) -> tuple[ListingSummary, str]:
         """Return the summary of a whole listing and, if it must not close anything yet, the reason."""
         if self.state.held is None and set(pages) == {page.digest for page in self.state.accepted}:
@@ -50,7 +56,7 @@ class PastListings:
     def judge_404(self) -> tuple[ListingSummary | None, str]:
         """Return the summary for a board that answers 404 or 410, and what to tell the user."""
         times = self.state.not_found + 1
-        if self.is_gone or not (self.state.accepted or self._source.lists_all):
+        if self.is_gone or not (self.state.accepted or self._source.lists_all or self._source.kind == "employer"):
             return None, ""
         if not self.state.accepted:
             return ListingSummary(False, [], not_found=times), ""

@@ -11,7 +11,7 @@ from urllib.parse import quote
 import requests
 import urllib3
 
-from jobextract.download.address_guard import Guard, GuardedAdapter
+from jobextract.download.address_guard import Guard, GuardedAdapter, is_unknown_name
 from jobextract.download.deadline import Deadline, Overdue, current_deadline
 from jobextract.download.failures import DownloadError, Garbled, TooLarge
 from jobextract.download.request import Options, Policy, Response, Sink
@@ -30,8 +30,8 @@ class NoReply(Exception):
 
     def __init__(self, cause: str, error: Exception) -> None:
         super().__init__(cause)
-        # requests wraps a failure to connect in this, and no later one.
-        self.was_sent = not any(isinstance(part, urllib3.exceptions.MaxRetryError) for part in error.args)
+        self.is_unknown_host = is_unknown_name(error) and not isinstance(error, requests.exceptions.ProxyError)
+        self.was_sent = _was_sent(error)
 
 
 @cache
@@ -105,7 +105,8 @@ class Session(requests.Session):
         except (ValueError, requests.exceptions.InvalidJSONError) as error:
             raise DownloadError(f"cannot be asked ({type(error).__name__}). Check the settings and keys.") from None
         except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
-            raise NoReply(f"gave no whole reply ({_cause(error)})", error) from None
+            what = "gave no whole reply" if _was_sent(error) else "cannot be reached"
+            raise NoReply(f"{what} ({_cause(error)})", error) from None
 
     def _body(self, answer: requests.Response, span: tuple[int, int] | None, sink: Sink | None) -> bytes:
         if not 200 <= answer.status_code < 300:
@@ -149,6 +150,11 @@ def _range_length(answer: requests.Response, offset: int, length: int) -> int:
     if (int(sent[1]), int(sent[2])) != (offset, end - 1):
         raise Garbled(f"sent another range than was asked for ({sent[0]})")
     return end - offset
+
+
+def _was_sent(error: Exception) -> bool:
+    """Return False for a failure to connect, which is the only one that requests wraps in a `MaxRetryError`."""
+    return not any(isinstance(part, urllib3.exceptions.MaxRetryError) for part in error.args)
 
 
 def _cause(error: Exception) -> str:

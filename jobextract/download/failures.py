@@ -20,6 +20,10 @@ class ReplyLost(DownloadError):
     """The request reached the service, and no usable reply came back."""
 
 
+class NoSuchHost(DownloadError):
+    """The host's name does not exist, although other names could be looked up."""
+
+
 class WrongShape(DownloadError):
     """The reply is not what the service normally sends, such as a maintenance page with status 200."""
 

@@ -70,7 +70,7 @@ from msgspec.structs import replace
 from jobextract.download.archive import Archive
 from jobextract.download.closing import GONE_STATUSES, PastListings
 from jobextract.download.details import AdRequest, Details
-from jobextract.download.failures import DownloadError, RepeatedPage, StatusError, TooLarge
+from jobextract.download.failures import DownloadError, NoSuchHost, RepeatedPage, StatusError, TooLarge
 from jobextract.download.files import Check, save_file
 from jobextract.download.history import VALIDATORS, Page, conditions, digest_of
 from jobextract.download.request import Options, Response
@@ -113,6 +113,7 @@ class Recorder:
         self._seen: set[object] = set()
         self._failed = False
         self._has_listing = self._is_not_found = False  # whether a listing answered 200; and 404 or 410
+        self._is_host_lost = False
         self._past = PastListings(source, archive.history, self.target)
         self._details = Details(source, self.target, archive, self._past, self._save_ad)
         self.missing = self._details.failures  # the source id of each ad whose detail failed, and the cause
@@ -146,8 +147,8 @@ class Recorder:
         """Return what `read` finds on a page of the board, such as its id. Nothing is saved. A 404 is the board's."""
         try:
             response = replace(self.transport.get(url, **options), role="other")
-        except StatusError as error:
-            self._is_not_found |= self._past.means_no_board(error.status)
+        except DownloadError as error:
+            self._notice_no_board(error)
             raise
         check_shape(self.source, response, lambda _: read(response), self._secrets)
         return read(response)
@@ -203,7 +204,7 @@ class Recorder:
 
     def is_still_gone(self) -> bool:
         """Return True if the board was not found, as in the last few runs. That is no longer a failure."""
-        return self._is_not_found and not self._has_listing and self._past.is_gone
+        return (self._is_not_found or self._is_host_lost) and not self._has_listing and self._past.is_gone
 
     def settle_gone_ads(self) -> None:
         """Judge the details that answered 404. `download_targets` calls this, and then `finish`."""
@@ -217,6 +218,8 @@ class Recorder:
         verdict = ""
         if self._is_not_found and not self._has_listing:
             summary, verdict = self._past.judge_404()
+        elif self._is_host_lost and not self._has_listing:
+            summary = self._past.judge_lost_host()
         elif pages and self.whole and not failed and self.partial_because is None:
             summary, verdict = self._past.judge(pages, self._details.listed)
         if summary:
@@ -234,8 +237,8 @@ class Recorder:
             ids = self._checked(response, expect)
         except DownloadError as error:
             self._failed |= role != "other" and not is_detail and not isinstance(error, TooLarge)
-            if role == "listing" and isinstance(error, StatusError):
-                self._is_not_found |= self._past.means_no_board(error.status)
+            if role == "listing":
+                self._notice_no_board(error)
             raise
         if about:
             old = self._history.read(self._saved[key]) if key in self._saved else None
@@ -250,6 +253,13 @@ class Recorder:
             self._details.listed.update(map(str, ids))
             self._notice_repeat(response, ids)
         return response
+
+    def _notice_no_board(self, error: DownloadError) -> None:
+        if isinstance(error, StatusError):
+            self._is_not_found |= self._past.means_no_board(error.status)
+        elif isinstance(error, NoSuchHost) and self.source.kind == "employer":
+            # A host that all boards share says nothing of one of them.
+            self._is_host_lost = not self.source.base_url or "{target}" in self.source.base_url
 
     def _fetch(self, method: str, url: str, options: Options, saved: Page | None) -> Response:
         if saved and saved.conditions:

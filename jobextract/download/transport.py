@@ -21,7 +21,7 @@ from protego import Protego
 
 from jobextract.download.address_guard import Guard, host_and_port
 from jobextract.download.exchange import AGENT, NoReply, Session
-from jobextract.download.failures import DownloadError, Garbled, NotAllowed, ReplyLost, StatusError, Stopped
+from jobextract.download.failures import DownloadError, Garbled, NoSuchHost, NotAllowed, ReplyLost, StatusError, Stopped
 from jobextract.download.pacing import OUTAGES, REFUSALS, CircuitBreaker, RateLimiter, jittered, retry_after
 from jobextract.download.request import TRANSIENT_STATUSES, Options, Policy, Response, Sink
 from jobextract.download.secrets import Secrets
@@ -175,6 +175,8 @@ class Transport:
                 if last or not options.get("retry_lost", True):
                     if isinstance(error, NoReply):
                         outages.fail(f"{host} {cause}, {OUTAGES} times in a row. Check the network and run again.")
+                        if error.is_unknown_host:
+                            raise NoSuchHost(f"There is no host named {host}. Check the address.") from None
                     failure = ReplyLost if was_sent else DownloadError
                     raise failure(self._about(url, f"{cause}. Try again later.")) from None
             else:
@@ -214,7 +216,7 @@ class Transport:
                 self._robots[site] = self._read_robots(site)
         rules = self._robots[site]
         if isinstance(rules, DownloadError):
-            raise DownloadError(str(rules))
+            raise (NoSuchHost if isinstance(rules, NoSuchHost) else DownloadError)(str(rules))
         return rules
 
     def _obey_robots(self, url: str) -> None:
