@@ -150,6 +150,22 @@ def test_filters_reach_every_table(sample, db):
     assert sorted(map(msgspec.json.encode, published)) == sorted(map(msgspec.json.encode, ended_ones_too))
 
 
+def test_the_employers_of_ads_that_are_left_out_stay_out(workspace, ads_file, db):
+    hidden = {"company_website": "https://hush.example", "location": "Oslo, Norway"}
+    names = ["Open Works GmbH", "Open Works GmbH", "Hush Glass"]
+    ads = [ad(number, description=prose(number), company=name, **hidden) for number, name in enumerate(names)]
+    ads.append(ad(3, description=prose(3), company="Open Works", location="Malmö, Sweden"))
+    workspace.run("files", ads_file(ads), workers=1)
+    workspace.publish(db.url)
+    assert set(db.column("SELECT name FROM companies WHERE website IS NOT NULL")) == set(names)
+    workspace.publish(db.url, country="Sweden")
+    assert db("SELECT name, spellings, website, countries FROM companies") == [
+        ("Open Works", ["Open Works"], None, ["SE"])
+    ]
+    everything = str([db.records(table) for table in TABLES]).lower()
+    assert "hush" not in everything and "gmbh" not in everything
+
+
 def test_a_filter_that_keeps_nothing_and_one_that_is_wrong(sample, db):
     report = sample.publish(db.url, where="false")
     assert [table for table, counts in report.items() if counts["rows"]] == ["skills", "changes"]
