@@ -38,7 +38,7 @@ from jobextract.schema.settings import checked
 from jobextract.source import Json, Piece, Reply
 from jobextract.source.registry import source_class, source_names
 from jobextract.util.accounts import Accounts, Ledger
-from jobextract.util.errors import JobextractError
+from jobextract.util.errors import JobextractError, describe_fault
 
 SUFFIX = ".expected.json"
 
@@ -87,7 +87,10 @@ def failures(path: Path) -> list[str]:
     if found or case.dropped is None:
         found += [f"set aside: {record.reason} {record.detail}" for record in ledger.set_aside]
     if case.listed is not None:
-        found += _differences("listed", list(map(str, case.listed)), list(map(str, source.listed(reply))))
+        try:
+            found += _differences("listed", list(map(str, case.listed)), list(map(str, source.listed(reply))))
+        except Exception as error:
+            found.append(f"listed: {describe_fault(error)}")
     if case.unread is not None:
         found += _differences("unread", sorted(case.unread), sorted(accounts.unread))
     return found

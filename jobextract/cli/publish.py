@@ -5,6 +5,9 @@ import click
 from jobextract.cli.options import current_workspace, filter_options, given
 from jobextract.util.errors import UsageError
 from jobextract.util.progress import log
+from jobextract.util.wording import counted
+
+ACTIONS = {"added": "added", "changed": "changed", "seen": "only seen again", "removed": "removed"}
 
 
 @click.command()
@@ -26,5 +29,5 @@ def publish(urls: tuple[str, ...], **options: Any) -> None:
     if len(urls) > 1:
         raise UsageError(f"publish takes one address, and got {len(urls)} arguments. Put quotes round any with spaces.")
     for table, counts in current_workspace().publish("".join(urls), **given(options)).items():
-        changes = ", ".join(f"{count:,} {action}" for action, count in counts.items() if count and action != "rows")
-        log.info("%s: %s rows; %s", table, f"{counts['rows']:,}", changes or "no change")
+        changes = ", ".join(f"{counts[action]:,} {words}" for action, words in ACTIONS.items() if counts.get(action))
+        log.info("%s: %s; %s", table, counted(counts["rows"], "row"), changes or "no change")

@@ -51,5 +51,5 @@ def list_(as_json: bool) -> None:
     rows: list[tuple[object, ...]] = [("name", "holds", "entries", "dated", "saved", "source")]
     for each in references:
         kept = [(f"{c['entries']:,}", c["date"] or "unknown", c["saved_at"][:10], c["source"]) for c in each["copies"]]
-        rows += [(each["name"], each["title"], *cells) for cells in kept or [("not kept", "", "", "")]]
+        rows += [(each["name"], each["title"], *cells) for cells in kept or [("not loaded", "", "", "")]]
     echo_table(rows)

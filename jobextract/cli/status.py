@@ -4,7 +4,8 @@ import click
 
 from jobextract.cli.options import current_workspace, exit_on
 from jobextract.cli.output import echo, echo_json, echo_table, json_option
-from jobextract.util.wording import megabytes
+from jobextract.util.progress import log
+from jobextract.util.wording import counted, file_size
 
 KEY_COLUMNS = ("description", "company", "country", "city", "posted_at", "salary_currency")
 MOST_FIELDS = 12
@@ -25,6 +26,8 @@ def status(set_aside: bool, verify: bool, as_json: bool) -> None:
     found: Any = list(workspace.set_aside()) if set_aside else workspace.status()
     if as_json:
         echo_json(found)
+    elif set_aside and not found:
+        log.info("No record was set aside.")
     elif set_aside:
         echo_table(([r["id"], r["reason"], f"{r['fetched_from']} {r['detail']}"] for r in found), widest=200)
     else:
@@ -52,8 +55,8 @@ def _source_lines(source: dict[str, Any]) -> list[tuple[str, object]]:
     from jobextract.util.accounts import Accounts
 
     saved = f", last on {source['last_download']:%Y-%m-%d %H:%M} UTC" if source["last_download"] else ""
-    size = megabytes(source["raw_bytes"])
-    lines: list[tuple[str, object]] = [("raw", f"{source['raw_files']:,} files, {size}{saved}")]
+    size = file_size(source["raw_bytes"])
+    lines: list[tuple[str, object]] = [("raw", f"{counted(source['raw_files'], 'file')}, {size}{saved}")]
     for stage in ("extract", "normalise"):
         counts = dict(source[stage])
         lines.append((stage, Accounts(records=counts.pop("in"), **counts)))
@@ -61,11 +64,12 @@ def _source_lines(source: dict[str, Any]) -> list[tuple[str, object]]:
         count = source["extract"]["set_aside"]["possible_ad"]
         lines.append(("possible ads", f"{count:,} refused, such as {', '.join(examples)}; see `status --set-aside`"))
     if source["pending_shards"]:
-        lines.append(("pending", f"{source['pending_shards']:,} shards; `jobextract merge` makes them"))
+        lines.append(("pending", "some raw data is still to be read; run `jobextract merge`"))
     if source["fill"]:
         lines.append(("filled", ", ".join(f"{name} {source['fill'].get(name, 0):.0%}" for name in KEY_COLUMNS)))
     for miss in source["missed_floors"]:
-        lines.append(("missed floor", f"{miss['column']} is filled in {miss['filled']:.0%}, below {miss['floor']:.0%}"))
+        shares = f"{miss['filled']:.0%} of the ads have it, and at least {miss['floor']:.0%} should"
+        lines.append(("too often empty", f"{miss['column']}: {shares}"))
     if source["unread_fields"]:
         lines.append(("unread fields", _counts(source["unread_fields"])))
     return lines + [("problem", problem) for problem in source["problems"]]
@@ -74,7 +78,7 @@ def _source_lines(source: dict[str, Any]) -> list[tuple[str, object]]:
 def _table_lines(tables: dict[str, Any] | None) -> list[tuple[str, object]]:
     if tables is None:
         return [("none yet", "`jobextract merge` makes them")]
-    lines: list[tuple[str, object]] = [(name, f"{count:,} rows") for name, count in tables["rows"].items()]
+    lines: list[tuple[str, object]] = [(name, counted(count, "row")) for name, count in tables["rows"].items()]
     if tables["titles_without_role"]:
         lines.append(("without a role", _counts(tables["titles_without_role"])))
     if not tables["up_to_date"]:

@@ -4,7 +4,8 @@ import click
 
 from jobextract.cli.options import current_workspace, exit_on
 from jobextract.cli.output import echo, echo_json, echo_table, json_option
-from jobextract.util.wording import counted, megabytes
+from jobextract.util.progress import log
+from jobextract.util.wording import counted, file_size
 
 
 @click.command()
@@ -32,6 +33,8 @@ def remove(
         found = workspace.removals()
         lines = ([f"{e['at']:%Y-%m-%d}", e["kind"], e["name"], "erased" if e["erased"] else "removed"] for e in found)
         echo_json(found) if as_json else echo_table(lines)
+        if not found:
+            log.info("Nothing was removed.")
         return
     if erase and not yes:
         echo("\n".join(workspace.remove(*ids, company=companies, dry_run=True)["removed"]), err=True)
@@ -60,5 +63,5 @@ def compact(older_than: str, as_json: bool) -> None:
     if as_json:
         echo_json(done)
     else:
-        echo(f"Compacted {counted(done['replies'], 'raw record')}, which freed {megabytes(done['bytes'])}.")
+        echo(f"Compacted {counted(done['replies'], 'raw record')}, which freed {file_size(done['bytes'])}.")
     exit_on(done["problems"])

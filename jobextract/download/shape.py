@@ -28,7 +28,7 @@ def check_shape(
         raise
     except Exception as error:
         kind = reply.content_type.partition(";")[0] or "something"
-        cause = secrets.text(f"{type(error).__name__}: {error}")[:100]
+        cause = secrets.text(f"{type(error).__name__}: {error}")[:200]
         raise WrongShape(
             f"{secrets.text(reply.url)[:300]} answered with {kind} of the wrong shape ({cause}). Earlier data stands. "
             "Try again later; if it lasts, the service has changed."

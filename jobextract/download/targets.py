@@ -13,7 +13,7 @@ from jobextract.download.threads import run_all
 from jobextract.download.transport import Transport
 from jobextract.schema.contracts import Downloader
 from jobextract.schema.reply import ListingSummary
-from jobextract.util.errors import JobextractError, MachineError
+from jobextract.util.errors import JobextractError, MachineError, describe_fault
 from jobextract.util.progress import log, progress_bar
 from jobextract.util.wording import some
 from jobextract.workspace.raw import DownloadReport, RawStore
@@ -105,5 +105,5 @@ def _attempt(source: Downloader, http: Recorder, target: str) -> Exception | Non
 def cause_of(source: Downloader, error: BaseException) -> str:
     if isinstance(error, JobextractError):
         return str(error)
-    what = " ".join(f"{type(error).__name__}: {error}".split())
+    what = describe_fault(error)
     return f"the {source.name} source could not follow the replies ({what}). If it lasts, the service has changed."

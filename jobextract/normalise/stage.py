@@ -8,6 +8,7 @@ import msgspec
 from jobextract.normalise.columns import STEPS
 from jobextract.normalise.columns.contacts import remove_contacts_from
 from jobextract.normalise.columns.text import fill_employer, fill_identity, fill_own_fields
+from jobextract.normalise.nested import empty_nested
 from jobextract.normalise.words import as_text
 from jobextract.schema import Extracted, Fields, Posting, Row
 from jobextract.schema.contracts import Normaliser
@@ -59,6 +60,7 @@ def _draft(source: Normaliser, ad: Extracted) -> Draft:
     fields = Fields(ad)
     try:
         posting = source.normalise(fields)
+        fields.notes += empty_nested(posting)
         posting.context = source.board_context(ad.target) or posting.context
         return Draft(ad, fields, _row(source, ad, posting), posting)
     except Exception as error:

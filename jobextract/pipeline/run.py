@@ -22,9 +22,9 @@ from jobextract.pipeline.shards import discard_damaged
 from jobextract.pipeline.source_update import IF_NOT_MEANT, StageState, last_made, unread_files, update
 from jobextract.pipeline.workers import Workers
 from jobextract.source import Json, NetworkSettings, Source
-from jobextract.util.errors import JobextractError, UsageError, explain
+from jobextract.util.errors import JobextractError, UsageError, describe_fault, explain
 from jobextract.util.progress import log
-from jobextract.util.wording import megabytes
+from jobextract.util.wording import counted, file_size
 from jobextract.workspace.interrupts import was_interrupted
 from jobextract.workspace.raw import REWRITING, DownloadReport, RawStore, raw_sources
 from jobextract.workspace.removals import read_removals
@@ -80,8 +80,7 @@ def problem_of(name: str, error: BaseException) -> str:
         return str(error)
     if isinstance(error, OSError) and error.filename:
         return explain(error)
-    what = " ".join(f"{type(error).__name__}: {error}".split())
-    return f"The source {name} has a fault ({what}). Tell its author, or take it out of {FILE}."
+    return f"The source {name} has a fault ({describe_fault(error)}). Tell its author, or take it out of {FILE}."
 
 
 def _require_raw(store: Store) -> None:
@@ -151,8 +150,8 @@ class Run:
                 raise
             done = DownloadReport(problems=[Secrets(source.secrets.values()).text(problem_of(source.name, error))])
         self.report.downloads[source.name] = done
-        size = megabytes(done.size)
-        log.info("download %s: %s new (%s), %s unchanged", source.name, f"{done.fetched:,}", size, done.unchanged)
+        saved = f"{done.fetched:,} saved ({file_size(done.size)})"
+        log.info("download %s: %s, %s unchanged", source.name, saved, f"{done.unchanged:,}")
         for problem in done.problems:
             self.fail(problem, source.name)
 
@@ -164,8 +163,7 @@ class Run:
             for note in dict.fromkeys(note for shard in state.made for note in shard.notes):
                 log.info("%s", note)
             if stage != "derive" and state.shards and (state.made or name in self.report.downloads or len(states) < 3):
-                done = f"{len(state.made):,} of {len(state.shards):,} shards made" if state.made else "up to date"
-                log.info("%s %s: %s; %s", stage, name, state.accounts, done)
+                log.info("%s %s: %s%s", stage, name, state.accounts, "" if state.made else "; up to date")
             # An old file's fault is told again only to someone who names that file again.
             concerned = [*state.made, *(shard for shard in state.shards if shard.raw_file in asked_for)]
             for problem in (*state.problems, *(problem for shard in concerned for problem in shard.problems)):
@@ -193,12 +191,15 @@ class Run:
                 self.report.tables, self.report.merged = merge.run(self.workers.count or os.cpu_count() or 1), True
         for name in remove_other_sources(self.store, names):
             log.warning("%s is gone, and so are its ads. %s", self.store.url(f"raw/{name}"), IF_NOT_MEANT)
-        tables = self.report.tables
-        log.info(
-            "merge: %s%s",
-            f"{tables.versions:,} ads = {tables.rows['postings']:,} postings "
-            f"+ {tables.versions - tables.rows['postings']:,} seen again, in {tables.rows['jobs']:,} jobs",
-            "" if self.report.merged else "; up to date",
+        log.info("merge: %s%s", self._merged(self.report.tables), "" if self.report.merged else "; up to date")
+
+    def _merged(self, tables: Tables) -> str:
+        """Account for the ads that went into the tables."""
+        postings, jobs = tables.rows["postings"], tables.rows["jobs"]
+        rest = "seen again or removed" if read_removals(self.store).entries else "seen again"
+        return (
+            f"{counted(tables.versions, 'ad')} = {counted(postings, 'posting')} "
+            f"+ {tables.versions - postings:,} {rest}, in {counted(jobs, 'job')}"
         )
 
     def _update_for_merge(self, name: str) -> None:

@@ -19,7 +19,7 @@ from jobextract.query.views import open_tables
 from jobextract.schema import Json, Row
 from jobextract.schema.arrow import from_arrow
 from jobextract.util.errors import UsageError
-from jobextract.util.wording import did_you_mean
+from jobextract.util.wording import counted, did_you_mean
 from jobextract.workspace.database import connect, parquet
 from jobextract.workspace.raw import RawStore, last_number, name_after, raw_sources
 from jobextract.workspace.removals import Removal, Removals, read_removals
@@ -127,7 +127,7 @@ def _employer(database: DuckDBPyConnection, store: Store, removals: Removals, na
     query = "SELECT company_id, name, jobs FROM companies WHERE company_id IN (?, ?)"
     for company, spelling, jobs in database.execute(query, [name, kept.get(key or "", key)]).fetchall():
         companies = {company, *(other for other, first in kept.items() if first == company)}
-        return Removal(name=spelling, at=datetime.now(UTC), companies=companies), f"{spelling}: {jobs:,} jobs"
+        return Removal(name=spelling, at=datetime.now(UTC), companies=companies), f"{spelling}: {counted(jobs, 'job')}"
     guess = did_you_mean(name, [each for (each,) in database.execute("SELECT name FROM companies").fetchall()])
     raise UsageError(f"No employer is named {name!r}.{guess} The `companies` table lists them.")
 

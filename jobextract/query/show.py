@@ -11,6 +11,7 @@ from jobextract.source import Json, Reply, Source
 from jobextract.util.errors import JobextractError
 from jobextract.workspace.database import quoted
 from jobextract.workspace.raw import RawStore
+from jobextract.workspace.removals import read_removals
 from jobextract.workspace.store import Store
 
 SET_ASIDE_ID = re.compile(r"(\w+)/([^/]+)#(\d+)")
@@ -26,6 +27,12 @@ def find_job(store: Store, name: str) -> Json:
         asked = f"id = {quoted(name.strip())} OR url = {quoted(canonical_url(name) or '')}"
         found = database.sql(f"SELECT job_id, id FROM postings WHERE {asked} LIMIT 1").fetchall()
         if not found:
+            for entry in read_removals(store).entries:
+                if name.strip() in entry.postings:
+                    undo = f"--company {entry.name!r}" if entry.companies else entry.name
+                    raise JobextractError(
+                        f"{name} was removed on {entry.at:%Y-%m-%d}. `jobextract remove --undo {undo}` puts it back."
+                    )
             raise JobextractError(f"No job or posting has the id or address {name!r}. `export` gives the ids.")
         job_id, posting_id = map(quoted, found[0])
         postings = database.sql(

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from jobextract.schema.reply import Json
 from jobextract.util.errors import SetAside
+from jobextract.util.wording import some
 
 
 class Extracted(Struct, kw_only=True, omit_defaults=True):
@@ -68,7 +69,7 @@ class Fields:
         """Return a value like `get`, but set a record without it aside as `missing_<path>`."""
         value = self.get(path)
         if value is None or value == "":
-            raise SetAside(f"missing_{path}")
+            raise SetAside(f"missing_{path}", f"its fields are: {some(list(self.data), 12)}")
         return value
 
     def ignore(self, *keys: str) -> None:

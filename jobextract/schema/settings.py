@@ -20,13 +20,13 @@ class Settings(Struct, kw_only=True, forbid_unknown_fields=True):
 
 
 class NetworkSettings(Settings, kw_only=True):
-    base_url: Doc[str | None, "Ask this host instead: a mirror, a regional host, a local server."] = None
+    base_url: Doc[str | None, "Ask this address in place of the service's: a mirror or a local server."] = None
     proxy: Doc[str | None, "Send requests through this proxy."] = None
     delay: Doc[float | None, "Seconds between requests to one host."] = None
     timeout: Doc[float | None, "Seconds to wait for a silent host.  [default: 60]"] = None
-    retries: Doc[int | None, "Further tries after a failure that may pass."] = None
+    retries: Doc[int | None, "Further tries after a lost connection, 429 or 5xx.  [default: 3]"] = None
     backoff: Doc[float | None, "Seconds before the first retry; each later one waits twice as long."] = None
-    reread_days: Doc[int | None, "Read each listed ad again within so many days; 0: never.  [default: 7]"] = None
+    reread_days: Doc[int | None, "Days within which each listed ad is read again; 0 for never.  [default: 7]"] = None
     contact: Doc[str | None, "Your e-mail or web address, sent in the User-Agent so that hosts can reach you."] = None
 
     def __post_init__(self) -> None:

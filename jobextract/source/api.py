@@ -8,6 +8,7 @@ from jobextract.schema import Json, Reply
 from jobextract.schema.fields import value_at
 from jobextract.source.base import Http, Pages, Source
 from jobextract.util.errors import Dropped, Skip
+from jobextract.util.wording import some
 
 
 class ApiSource(Source):
@@ -22,9 +23,11 @@ class ApiSource(Source):
 
     def entries(self, reply: Reply) -> list[Json]:
         """Return the ads on one page. Raise if the page has another shape."""
-        found = value_at(reply.json(), self.entries_at) if self.entries_at else reply.json()
+        page = reply.json()
+        found = value_at(page, self.entries_at) if self.entries_at else page
         if not isinstance(found, list):
-            raise TypeError(f"no list of ads at {self.entries_at or 'the top'}")
+            keys = some(list(page), 8) if isinstance(page, dict) and page else "none"
+            raise TypeError(f"no list of ads at {self.entries_at or 'the top'} (`entries_at`); its keys are: {keys}")
         return found
 
     def download(self, http: Http, target: str) -> None:

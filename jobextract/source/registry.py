@@ -5,7 +5,7 @@ from functools import cache
 from importlib import import_module
 
 from jobextract.source.base import Source
-from jobextract.util.errors import JobextractError, UsageError
+from jobextract.util.errors import JobextractError, UsageError, describe_fault
 from jobextract.util.wording import did_you_mean
 
 GROUP = "jobextract.sources"
@@ -38,18 +38,9 @@ def source_class(name: str) -> type[Source]:
         module = import_module(module_name)
     except Exception as error:
         raise JobextractError(
-            f"The source {name} cannot be loaded ({_fault(error)}). Fix or remove {module_name}."
+            f"The source {name} cannot be loaded ({describe_fault(error)}). Fix or remove {module_name}."
         ) from error
     for value in vars(module).values():
         if isinstance(value, type) and issubclass(value, Source) and getattr(value, "name", None) == name:
             return value
     raise JobextractError(f'{module_name} has no Source subclass with name = "{name}". Add one.')
-
-
-def _fault(error: Exception) -> str:
-    """Describe a failed import, with its file and line."""
-    from traceback import extract_tb
-
-    frames = [frame for frame in extract_tb(error.__traceback__) if frame.name == "<module>"]
-    where = f" in {frames[0].filename}, line {frames[0].lineno}" if frames else ""
-    return f"{type(error).__name__}: {error}{where}"

@@ -4,7 +4,7 @@ import errno
 
 from msgspec import Struct
 
-from jobextract.util.errors import BadInput, Dropped, JobextractError, Skip
+from jobextract.util.errors import BadInput, Dropped, JobextractError, Skip, describe_fault
 
 # These say nothing about the record at hand, so they must not be remembered as its fault.
 MACHINE_ERRORS = {errno.ENOSPC, errno.EDQUOT, errno.EIO, errno.EMFILE, errno.ENOMEM, errno.EACCES, errno.ENOENT}
@@ -68,7 +68,9 @@ class Ledger(Struct, kw_only=True):
         """Count a record that gave no ad. `origin` names its file."""
         if isinstance(error, JobextractError | MemoryError) or getattr(error, "errno", None) in MACHINE_ERRORS:
             raise error
-        reason, detail = (error.reason, error.detail) if isinstance(error, Dropped) else ("error", repr(error)[:300])
+        reason, detail = (
+            (error.reason, error.detail) if isinstance(error, Dropped) else ("error", describe_fault(error)[:400])
+        )
         if isinstance(error, Skip):
             self.accounts.records += error.count - 1  # the caller has counted one
             add_counts(self.accounts.skipped, {reason: error.count})

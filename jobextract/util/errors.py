@@ -1,7 +1,11 @@
 """Errors meant for people, and the ways in which a step drops a record."""
 
 import errno
+import re
 import sys
+import traceback
+
+_NO_SOURCE = re.compile(r"importlib\b|jobextract\.(?!sources\.)")  # names of modules
 
 
 class JobextractError(Exception):
@@ -45,6 +49,17 @@ class BadInput(SetAside):
 
     `detail` gives the cause and what to do; the runner puts the file's name before it.
     """
+
+
+def describe_fault(error: BaseException) -> str:
+    """Describe an unexpected error in one line, with the last line of a source's own code that it passed through."""
+    outside = [
+        (frame.f_code.co_filename, line)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if not _NO_SOURCE.match(frame.f_globals.get("__name__", ""))
+    ]
+    own = [f", in {file}, line {line}" for file, line in outside if file == outside[0][0]]
+    return " ".join(f"{type(error).__name__}: {error}".split()) + "".join(own[-1:])
 
 
 def explain(error: OSError) -> str:

@@ -7,8 +7,13 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def megabytes(size: int) -> str:
-    return f"{size / 1e6:,.1f} MB"
+def file_size(size: int) -> str:
+    """Format a number of bytes for a reader.
+
+    >>> file_size(0), file_size(14_200), file_size(1_250_000_000)
+    ('0 bytes', '14,200 bytes', '1,250.0 MB')
+    """
+    return counted(size, "byte") if size < 100_000 else f"{size / 1e6:,.1f} MB"
 
 
 def some(names: Sequence[str], most: int = 5) -> str:

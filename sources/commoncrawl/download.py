@@ -16,7 +16,7 @@ from jobextract.formats.warc.records import Record, records
 from jobextract.formats.warc.stream import whole_members
 from jobextract.util.limits import RECORD_BYTES
 from jobextract.util.progress import log, progress_bar
-from jobextract.util.wording import megabytes
+from jobextract.util.wording import file_size
 from jobextract.workspace.raw import DownloadReport, RawStore
 
 from .crawls import Crawl
@@ -84,8 +84,7 @@ def plan(
 
 
 def _amount(where: str, new: int, size: int, had: int) -> str:
-    weight = megabytes(size) if size >= 100_000 else f"{size:,} bytes"
-    return f"{where}: {new:,} captures to fetch ({weight})" + (f", {had:,} already here" if had else "")
+    return f"{where}: {new:,} captures to fetch ({file_size(size)})" + (f", {had:,} already here" if had else "")
 
 
 def download(

@@ -42,7 +42,7 @@ def test_the_stages_one_by_one(command, ads_file, tmp_path):
     for step in (["download", "files", path], ["extract", "files"], ["normalize", "files", "--workers", 1], ["merge"]):
         result = command(*step)
         assert (result.exit_code, result.stdout) == (0, "")
-    assert "2 postings + 0 seen again, in 1 jobs" in result.stderr
+    assert "2 postings + 0 seen again, in 1 job\n" in result.stderr
     assert "2 in = 2 out + 0 skipped + 0 set aside" in command("status").stdout
     assert json.loads(command("status", "--json").stdout)["tables"]["up_to_date"]
 
@@ -133,3 +133,15 @@ def test_a_notebook_can_look_at_raw_and_extracted_records(workspace, ads_file):
     workspace.download("files", ads_file(distinct_ads(2)))
     assert [b"Planner 10" in reply.body for reply in workspace.raw_records("files")] == [False, True]
     assert ["Planner 10" in str(ad.fields) for ad in workspace.extracted("files")] == [False, True]
+
+
+def test_a_removed_job_and_an_empty_list_are_explained(command, ads_file):
+    assert (
+        "1 job, none known to be open" in command("run", "files", ads_file([ad(1, company="Quennell Cycles")])).stderr
+    )
+    job = command("sql", "--csv", "SELECT id FROM jobs").stdout.split()[-1]
+    assert "No record was set aside." in command("status", "--set-aside").stderr
+    assert "Nothing was removed." in command("remove", "--list").stderr
+    removed = command("remove", "--company", "Quennell Cycles")
+    assert "1 ad = 0 postings + 1 seen again or removed" in removed.stderr
+    assert "`jobextract remove --undo --company 'Quennell Cycles'` puts it back" in command("show", job).stderr

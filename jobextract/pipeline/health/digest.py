@@ -32,7 +32,11 @@ def _figures(record: RunRecord) -> str:
     figures = [f"{sum(each.new for each in sources):,} new", f"{sum(each.closed for each in sources):,} closed"]
     if set_aside := sum(each.set_aside for each in sources):
         figures.append(f"{set_aside:,} set aside")
-    figures.append(f"{record.live_jobs or 0:,} of {counted(record.jobs or 0, 'job')} live")
+    jobs = counted(record.jobs or 0, "job")
+    if record.live_jobs or not record.jobs:
+        figures.append(f"{record.live_jobs or 0:,} of {jobs} live")
+    else:  # as after importing past ads
+        figures.append(f"{jobs}, none known to be open")
     if record.backlog:
         figures.append(f"{record.backlog:,} waiting for the model")
     outcome = "had failures" if record.outcome == "failed" else record.outcome

@@ -45,7 +45,11 @@ def new_source(name: str, folder: str | os.PathLike[str] = ".", *, api: bool = F
 
 
 def _check(name: str) -> None:
-    if not re.fullmatch(r"[a-z][a-z0-9]*(_[a-z0-9]+)*", name) or any(map(keyword.iskeyword, (name, name.title()))):
+    if not re.fullmatch(r"[a-z][a-z0-9]*(_[a-z0-9]+)*", name):
         raise UsageError(f"{name!r} cannot name a source. Use lower-case letters, digits and _, as in acme_jobs.")
+    if keyword.iskeyword(name) or keyword.iskeyword(name.title()):
+        raise UsageError(
+            f"{name!r} cannot name a source, since Python reserves it. Choose another, such as {name}_jobs."
+        )
     if name in source_names() or (TEMPLATES.parents[2] / "sources" / f"{name}.py").exists():
         raise UsageError(f"The name {name} is taken. Choose another.")
