@@ -7,7 +7,7 @@ How a field plugs in:
 1. Its words go in `words/<kind>.txt`, or in several files `words/<kind>/*.txt` (the format is in
    `lexicon/entry_files.py`). Every such file joins the one automaton, and a user's file of the same name extends it.
 2. Its module has a function `fill(row: Row, ad: Ad) -> None` that sets columns and calls `row.cite`.
-   `ad.body` and `ad.title` are `Scan`s (see `scanning.py`): `ad.body.hits("<kind>")` lists the whole-word hits
+   `ad.body` and `ad.title` are `Scan`s (see `scanning.py`): `ad.body.hits["<kind>"]` lists the whole-word hits
    in order; `section_at`, `sentence` and `is_optional` tell where one stands. Run patterns only near hits.
 3. One line in `steps.py` lists that function, with the columns that it reads and writes. It sees no others.
 4. Its notebook function calls `scan(text, vocabulary_folder)` and is exported below.

@@ -33,26 +33,26 @@ def fill_benefits(row: Row, ad: Ad) -> None:
 
 
 def _benefits(body: Scan) -> list[Found[str]]:
-    hits = body.hits("benefits")
+    hits = body.hits["benefits"]
     found: dict[str, Found[str]] = {}
     for index, hit in enumerate(hits):
         if hit.value in found:
             continue
         section = body.section_at(hit.start)
-        if section != "benefits":
-            neighbours = hits[max(0, index - 2) : index + 3]
-            is_confirmed = any(_confirms(other, hit) for other in neighbours)
-            # Among duties and requirements, a lone pension scheme or company car is what the work is about.
-            if not is_confirmed and (hit.doubtful or section in ("duties", "requirements", "optional")):
-                continue
-        if not _is_denied(body.text, hit):
+        # Among duties and requirements, a lone pension scheme or company car is what the work is about.
+        is_unsure = section != "benefits" and (hit.doubtful or section in ("duties", "requirements", "optional"))
+        if (not is_unsure or _is_confirmed(hit, hits[max(0, index - 2) : index + 3])) and not _is_denied(
+            body.text, hit
+        ):
             found[hit.value] = Found(hit.value, body.words(hit))
     return list(found.values())
 
 
-def _confirms(other: Hit, hit: Hit) -> bool:
-    distance = max(other.start - hit.end, hit.start - other.end)
-    return not other.doubtful and other.value != hit.value and distance < (_NEAR if hit.doubtful else 3 * _NEAR)
+def _is_confirmed(hit: Hit, neighbours: list[Hit]) -> bool:
+    """Return True if another benefit, a sure one, stands near."""
+    reach = _NEAR if hit.doubtful else 3 * _NEAR
+    low, high = hit.start - reach, hit.end + reach
+    return any(one.value != hit.value for one in neighbours if not one.doubtful and low < one.end and one.start < high)
 
 
 def _is_denied(text: str, hit: Hit) -> bool:

@@ -68,7 +68,7 @@ def _from_text(body: Scan) -> Found[Education] | None:
 
 
 def _lowest_first(text: Scan) -> list[Hit]:
-    return sorted((hit for hit in text.hits("education") if hit.value in _RANK), key=lambda hit: _RANK[hit.value])[:40]
+    return sorted((hit for hit in text.hits["education"] if hit.value in _RANK), key=lambda hit: _RANK[hit.value])[:40]
 
 
 def _level(hit: Hit) -> Education:

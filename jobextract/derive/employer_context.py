@@ -20,7 +20,7 @@ _SHORTEST_NAME = 4
 
 
 class EmployerContext:
-    """Tells whether a hit is about the employer. Call it on a text's hits in order: it reads each sentence once."""
+    """Tells whether a hit is about the employer. Ask of a text's hits in order: it reads each sentence once."""
 
     def __init__(self, text: Scan, company: str) -> None:
         self._text = text
@@ -31,7 +31,7 @@ class EmployerContext:
         self._introduction_end = first.start if first and first.name == "duties" else 0
         self._read_to, self._verdict = 0, False
 
-    def __call__(self, hit: Hit) -> bool:
+    def is_employers(self, hit: Hit) -> bool:
         if hit.start >= self._read_to:
             section = self._text.section_at(hit.start)
             if section not in ("", "role"):

@@ -66,7 +66,7 @@ def _from_label(label: str, vocabulary: Vocabulary) -> Found[Years] | None:
     if not label:
         return None
     label = label[:LINE_CHARS]
-    figures = (_figure(label, hit) for hit in scan_with(label, vocabulary).hits("years"))
+    figures = (_figure(label, hit) for hit in scan_with(label, vocabulary).hits["years"])
     if figure := next(filter(None, figures), None):
         years = figure.years
         if "at_most" in vocabulary.cues["before_years"](label[: figure.start]):
@@ -89,7 +89,7 @@ def _from_text(body: Scan) -> Found[Years] | None:
         return next(required, asked[-1][1])
     if asked:
         return asked[0][1]
-    if "経験" in body.text and (match := _JAPANESE.search(body.text)):
+    if body.has_other_script and "経験" in body.text and (match := _JAPANESE.search(body.text)):
         return Found(Years(float(match[1] or match[2]), None), match[0])
     return None
 
@@ -97,7 +97,7 @@ def _from_text(body: Scan) -> Found[Years] | None:
 def _requirements(body: Scan) -> Iterator[tuple[int, Found[Years]]]:
     text, vocabulary = body.text, body.vocabulary
     read_to = 0
-    for hit in body.hits("years")[:_MOST_HITS]:
+    for hit in body.hits["years"][:_MOST_HITS]:
         figure = _figure(text, hit)
         if not figure or max(figure.years.min or 0, figure.years.max or 0) > _MOST_YEARS:
             continue

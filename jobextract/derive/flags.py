@@ -67,7 +67,7 @@ def _agency(company: str, body: Scan) -> Found[str] | None:
     vocabulary = body.vocabulary
     if company and _is_agency_name(company, vocabulary):
         return Found("agency", company)
-    for hit in body.hits("agency"):
+    for hit in body.hits["agency"]:
         after = vocabulary.cues["after_client"](body.text[hit.end : hit.end + 70])
         if hit.value == "agency" or _NEEDS.get(hit.value) in after:
             return Found("agency", body.words(hit))

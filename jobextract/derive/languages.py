@@ -56,7 +56,7 @@ def _languages(ad: Ad, label: object) -> list[Found[LanguageNeed]]:
 
 
 def _needs(text: Scan, method: Method, is_title: bool = False) -> Iterator[Found[LanguageNeed]]:
-    hits = text.hits("languages")[:_MOST_HITS]
+    hits = text.hits["languages"][:_MOST_HITS]
     if not hits:
         return
     vocabulary, words = text.vocabulary, text.text
@@ -148,7 +148,7 @@ def _mark(text: Scan, start: int, first: int, end: int) -> str | None:
     """Return the kind of the clause's nearest cue for optional or required. One after the language wins."""
     marks = [
         hit
-        for hit in text.hits("optional")
+        for hit in text.hits["optional"]
         if (first <= hit.start < end and hit.value != "before") or max(start, first - _LEVEL_REACH) <= hit.start < first
     ]
     nearest = min(marks, key=lambda hit: (hit.start < first, abs(hit.start - first)), default=None)

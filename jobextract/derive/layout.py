@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
@@ -21,7 +21,7 @@ _LAST_BREAK = re.compile(rf"(?s:.*)(?:{_BREAK})")
 _HEADING_LENGTH = 70
 _DECORATION = " *#_"
 _LIST_ITEM = re.compile(rf"\s*(?:[-*] |[{BULLETS}])")
-_ENDS_SOON = re.compile(r"[^\n:]{0,30}:|[ *?]*\n")
+_ENDS_SOON = re.compile(r"[^\n:]{0,30}+:|[ *?]*+\n")
 _GOES_ON = re.compile(r" [a-z][^\n:]{40}")
 _COLON = re.compile(r"[ *]*:")
 _AMOUNT = re.compile(r" ?(?:[€$£]|[A-Za-z]{2,3} ?\d)")
@@ -31,39 +31,47 @@ _LIST_END = re.compile(rf"\n(?=[^-*\s{BULLETS}])")
 _LONGEST = {"optional": 800, "about": 1200, "benefits": 2500, "application": 1500, "other_ads": 1500}
 
 
-class Section(Struct, frozen=True, gc=False):
+class Section(Struct, gc=False):
     name: str
     start: int  # of its heading
     body: int  # where the heading ends
+    end: int = 0
 
 
 class Layout:
+    """Holds a text with its sections, and finds the line or sentence around a position."""
+
     def __init__(self, text: str, lost_breaks: list[int], headings: Sequence[Hit]) -> None:
         self.text = text
         self.lost_breaks = lost_breaks
-        self.sections = [Section("", 0, 0)]
+        last = Section("", 0, 0)
+        self.sections = [last]
         for hit in headings:
-            last = self.sections[-1]
-            if hit.start < last.body < hit.end:  # "Essential duties and responsibilities"
-                self.sections[-1] = Section(last.name, last.start, hit.end)
-            elif hit.start >= last.body and self._may_head(hit) and (section := self._section(hit)):
+            if hit.start < last.body:
+                last.body = max(last.body, hit.end)  # "Essential duties and responsibilities"
+                continue
+            # Most mentions of "experience" or "skills" fail this quick test.
+            may_head = not hit.doubtful or (
+                _ENDS_SOON.match(text, hit.end) or (text[hit.start].isupper() and not _GOES_ON.match(text, hit.end))
+            )
+            if may_head and (section := self._section(hit)):
                 self._close(section.start)
-                self.sections.append(section)
+                self.sections.append(last := section)
         self._close(len(text))
         self._starts = [section.start for section in self.sections]
 
     def section_at(self, position: int) -> str:
+        """Return the section's name in `words/headings.txt`, such as duties or benefits; "" under no known heading."""
         return self.sections[bisect_right(self._starts, position) - 1].name
 
-    def bodies(self, names: tuple[str, ...]) -> list[tuple[int, int]]:
+    def bodies(self, *names: str) -> list[tuple[int, int]]:
         """Return the bounds of the sections with these names, less their headings."""
-        ends = [*self._starts[1:], len(self.text)]
-        return [(section.body, end) for section, end in zip(self.sections, ends, strict=True) if section.name in names]
+        return [(section.body, section.end) for section in self.sections if section.name in names]
 
-    def marks(self, names: tuple[str, ...], more: Sequence[tuple[int, int]] = ()) -> bytearray:
-        """Return a mask with 1 for each character in the sections with these names, or in the further spans."""
+    def marks(self, spans: Iterable[tuple[int, int]]) -> bytearray:
+        """Return a mask with 1 for each character in the spans."""
         marks = bytearray(len(self.text) + 1)
-        for start, end in [*self.bodies(names), *more]:
+        for start, end in spans:
             marks[start:end] = b"\1" * (end - start)
         return marks
 
@@ -80,16 +88,10 @@ class Layout:
         return start, end
 
     def sentence(self, position: int) -> tuple[int, int]:
+        """Return the bounds of the sentence or list item around a position, at most 300 characters each way."""
         low, high = self.line(position)
         before, after = _LAST_BREAK.match(self.text, low, position + 1), _NEXT_BREAK.search(self.text, position, high)
         return min(position, before.end()) if before else low, after.start() if after else high
-
-    def _may_head(self, hit: Hit) -> bool:
-        """Return True if the hit may be a heading. Most mentions of "experience" or "skills" fail this quick test."""
-        text = self.text
-        if not hit.doubtful or _ENDS_SOON.match(text, hit.end):
-            return True
-        return text[hit.start].isupper() and not _GOES_ON.match(text, hit.end)
 
     def _section(self, hit: Hit) -> Section | None:
         """Return the section that a heading's words open, if they stand as a heading does."""
@@ -129,6 +131,7 @@ class Layout:
     def _close(self, before: int) -> None:
         """End the last section where its content does, if that comes before the next heading."""
         section, text = self.sections[-1], self.text
+        section.end = before
         if section.name not in _LONGEST:
             return
         end, resumed = section.body + _LONGEST[section.name], ""
@@ -140,4 +143,5 @@ class Layout:
             after_list = _LIST_END.search(text, item.end(), before)
             end = after_list.start() if after_list else before
         if end < before:
-            self.sections.append(Section(resumed, end, end))
+            section.end = end
+            self.sections.append(Section(resumed, end, end, before))

@@ -27,7 +27,7 @@ def fill_licences(row: Row, ad: Ad) -> None:
 def _licences(*texts: Scan) -> list[Found[str]]:
     first: dict[str, Found[str]] = {}
     for text in texts:
-        for hit in text.hits("licences")[:_MOST_HITS]:
+        for hit in text.hits["licences"][:_MOST_HITS]:
             if hit.value not in first and _is_asked_for(text, hit):
                 first[hit.value] = Found(hit.value, text.words(hit))
     return list(first.values())

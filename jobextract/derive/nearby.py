@@ -24,7 +24,8 @@ class Cues:
         entries = [(term, name) for name, terms in lists.items() for term in spellings(terms)]
         latin = ((_pattern(term), name) for term, name in entries if not has_other_script(term))
         others = [(term.strip("<>").lower(), name) for term, name in entries if has_other_script(term)]
-        self._lists_in = Phrases((entry for entry in latin if entry[0].strip(b"< >")), overlapping=True).meanings_in
+        worded = (entry for entry in latin if entry[0].strip(b"< >"))
+        self._lists_in = Phrases(worded, overlapping=True, long_texts=True).meanings_in
         self._others = Phrases(others, overlapping=True) if others else None
 
     def __call__(self, words: str) -> set[str]:

@@ -32,6 +32,9 @@ _STATED_NATIONAL = re.compile(  # "SSYK 2221", "romeCode: N4101", "KldB 2010: 81
 )
 _STATED_SOC = re.compile(r"\b\d\d-\d{4}\b")
 
+_MOST_RECENT = 4096
+_recent_guesses: dict[str, Guess | None] = {}  # by title, since many ads share one
+
 
 class Occupation(Struct, frozen=True):
     code: str
@@ -62,9 +65,14 @@ def find_occupations(titles: Iterable[object], scheme: Scheme = "isco", limit: i
 
 def with_guesses(ads: Sequence[Ad]) -> list[Ad]:
     """Return the ads with the title model's guesses, which are fastest in a batch."""
-    titles = list(dict.fromkeys(ad.title.text for ad in ads))
-    guesses = dict(zip(titles, load_model().guess([title[:LINE_CHARS] for title in titles]), strict=True))
-    return [Ad(ad.title, ad.body, guesses[ad.title.text]) for ad in ads]
+    titles = [ad.title.text[:LINE_CHARS] for ad in ads]
+    guesses = {title: _recent_guesses.get(title) for title in titles}
+    new = [title for title, guess in guesses.items() if guess is None]
+    guesses.update(zip(new, load_model().guess(new), strict=True))
+    if len(_recent_guesses) > _MOST_RECENT:
+        _recent_guesses.clear()
+    _recent_guesses.update(guesses)
+    return [Ad(ad.title, ad.body, guesses[title]) for ad, title in zip(ads, titles, strict=True)]
 
 
 def fill_occupations(drafts: Sequence[tuple[Row, Ad]]) -> None:

@@ -49,7 +49,7 @@ def _quality(body: Scan) -> Found[DescriptionQuality]:
     length = len(text)
     if length < 80 and (len(text.encode()) < _FEWEST_CHARACTERS or _PLACEHOLDER.match(text)):
         return Found("missing", text)
-    walls = body.hits("wall")
+    walls = body.hits["wall"]
     if walls and length < _LONGEST_WALL and (len(walls) > 1 or length < _SHORT_WALL):
         has_ad = any(section.name in ("duties", "requirements") for section in body.sections)
         if not has_ad and walls[0].start < _SHORT_WALL / 2:
@@ -58,7 +58,7 @@ def _quality(body: Scan) -> Found[DescriptionQuality]:
     is_marked = _CUT_MARK.search(ending) and not _TRAILS_OFF.search(text[-60:])
     if is_marked or (length in _CUT_LENGTHS and _stops_midway(text)):
         return Found("truncated", ending)
-    if text.count("\n") * _LONG_LINE < length:
+    if (body.lines - 1) * _LONG_LINE < length:
         joins = [join.start() for join in _JOIN.finditer(text.encode("ascii", "replace").translate(_SHAPES))]
         if len(joins) >= max(3, length // 1200):
             return Found("glued", text[max(0, joins[0] - 15) : joins[0] + 15])

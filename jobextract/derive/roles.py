@@ -110,7 +110,7 @@ def _role(title: str, body: Scan, likely: dict[str, float]) -> Found[str] | None
 
 
 def _is_about_technology(body: Scan) -> bool:
-    signs = [hit.value for hit in body.hits("role_context")]
+    signs = [hit.value for hit in body.hits["role_context"]]
     return len({*signs} - {"other"}) >= (_TECH_SIGNS_NEEDED if len(body.text) >= _FULL_AD_CHARS else 2) + signs.count(
         "other"
     )

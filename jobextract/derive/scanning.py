@@ -2,14 +2,13 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from jobextract.derive.layout import Layout, Section
+from jobextract.derive.layout import Layout
 from jobextract.derive.lost_breaks import find_lost_breaks
 from jobextract.derive.optional import optional_spans
 from jobextract.derive.vocabulary import Hit, Term, Vocabulary, load_vocabulary
@@ -23,49 +22,33 @@ if TYPE_CHECKING:
 _SPACE = ord(" ")
 
 
-class Scan:
-    """Holds a text with its vocabulary hits and its layout. Offsets are into `text`."""
+class Scan(Layout):
+    """Holds a text with its layout and its vocabulary hits. Offsets are into `text`."""
 
     def __init__(self, text: str, vocabulary: Vocabulary) -> None:
-        self.text = text
         self.vocabulary = vocabulary
-        self.lost_breaks = find_lost_breaks(text, vocabulary)
-        self._hits = _find_hits(text, self.lost_breaks, vocabulary)
-        if has_other_script(text):
-            _add_other_scripts(self._hits, text, vocabulary)
-
-    def hits(self, kind: str) -> Sequence[Hit]:
-        """Return the hits of the terms in `words/<kind>`, in the text's order."""
-        return self._hits.get(kind, ())
+        self.lines = text.count("\n") + 1
+        lost_breaks = find_lost_breaks(text, self.lines, vocabulary)
+        self.hits = _find_hits(text, lost_breaks, vocabulary)  # by the kind in `words/<kind>`, in the text's order
+        self.has_other_script = has_other_script(text)
+        if self.has_other_script:
+            _add_other_scripts(self.hits, text, vocabulary)
+        self._optional_marks: bytearray | None = None
+        super().__init__(text, lost_breaks, self.hits["headings"])
 
     def words(self, hit: Hit) -> str:
         """Return the ad's own words for a hit."""
         return self.text[hit.start : hit.end]
 
-    @cached_property
-    def layout(self) -> Layout:
-        return Layout(self.text, self.lost_breaks, self.hits("headings"))
-
-    @property
-    def sections(self) -> list[Section]:
-        return self.layout.sections
-
-    def section_at(self, position: int) -> str:
-        """Return the section's name in `words/headings.txt`, such as duties or benefits; "" under no known heading."""
-        return self.layout.section_at(position)
-
-    def sentence(self, position: int) -> tuple[int, int]:
-        """Return the bounds of the sentence or list item around a position, at most 300 characters each way."""
-        return self.layout.sentence(position)
-
     def is_optional(self, position: int) -> bool:
         """Return True if a heading or a cue ("is a plus") makes what stands here nice to have."""
-        return self.optional_marks[position] == 1
+        return self.optional_marks()[position] == 1
 
-    @cached_property
     def optional_marks(self) -> bytearray:
         """Return a mask with 1 for each character of what is nice to have."""
-        return self.layout.marks(("optional",), optional_spans(self.layout, self.hits("optional")))
+        if self._optional_marks is None:
+            self._optional_marks = self.marks(self.bodies("optional") + optional_spans(self, self.hits["optional"]))
+        return self._optional_marks
 
 
 class Ad(Struct, frozen=True):
@@ -98,28 +81,31 @@ def _find_hits(text: str, lost_breaks: list[int], vocabulary: Vocabulary) -> dic
     folded = b" " + fold_aligned(text) + b" "
     terms = vocabulary.phrases.meanings
     found: dict[str, list[Hit]] = defaultdict(list)
-    for pattern, left, right in vocabulary.phrases.search(folded):
-        for term in terms[pattern]:
-            if term.plain:
-                start, end = left, right - 2
-                if term.short and _is_another_word(term, text[start:end]):
-                    continue
-            elif bounds := _confirm(term, text, folded, left, right):
-                start, end = bounds
-            else:
+    for pattern, start, end in vocabulary.phrases.search(folded):
+        term = terms[pattern]
+        if term.whole:
+            end -= 2  # the spaces around it
+        elif bounds := _widen(term, text, folded, start, end):
+            start, end = bounds
+        else:
+            continue
+        if not term.plain:
+            if term.cased and not text.startswith(term.cased, start):
                 continue
-            if spaces:
-                shift = bisect_right(spaces, start)
-                if shift < len(spaces) and spaces[shift] < end:
-                    continue
-                start, end = start - shift, end - shift
-            hits = found[term.kind]
-            if hits and hits[-1].end > start:
-                if hits[-1].start <= start and hits[-1].end >= end:
-                    continue
-                while hits and hits[-1].start >= start:
-                    hits.pop()
-            hits.append(Hit(start, end, term.value, term.doubtful))
+            if term.short and _is_another_word(term, text[start:end]):
+                continue
+        if spaces:
+            shift = bisect_right(spaces, start)
+            if shift < len(spaces) and spaces[shift] < end:
+                continue
+            start, end = start - shift, end - shift
+        hits = found[term.kind]
+        if hits and hits[-1].end > start:
+            if hits[-1].start <= start and hits[-1].end >= end:
+                continue
+            while hits and hits[-1].start >= start:
+                hits.pop()
+        hits.append(Hit(start, end, term.value, term.doubtful, term.group))
     return found
 
 
@@ -134,7 +120,7 @@ def _add_other_scripts(found: dict[str, list[Hit]], text: str, vocabulary: Vocab
     added: dict[str, list[Hit]] = defaultdict(list)
     for terms, start, end in vocabulary.other_phrases.find(lowered(text)):
         for term in terms:
-            added[term.kind].append(Hit(start, end, term.value, term.doubtful))
+            added[term.kind].append(Hit(start, end, term.value, term.doubtful, term.group))
     for kind, hits in added.items():
         ordered = sorted([*found[kind], *hits], key=lambda hit: (hit.start, -hit.end))
         found[kind] = kept = ordered[:1]
@@ -143,17 +129,14 @@ def _add_other_scripts(found: dict[str, list[Hit]], text: str, vocabulary: Vocab
                 kept.append(hit)
 
 
-def _confirm(term: Term, text: str, folded: bytes, left: int, right: int) -> tuple[int, int] | None:
-    """Widen a match to whole words, and check what folding hid: case, and the signs of "C++" and ".NET"."""
+def _widen(term: Term, text: str, folded: bytes, left: int, right: int) -> tuple[int, int] | None:
+    """Widen a match to whole words, or to the signs of "C++" and ".NET". Return None if the text lacks those."""
     start = left if folded[left] == _SPACE else max(folded.rfind(b" ", max(0, left - 60), left), left - 60, 0)
     end = right - 2 if folded[right - 1] == _SPACE else max(folded.find(b" ", right, right + 60), right - 1) - 1
     spelling = term.spelling
     if not spelling[0].isalnum():
         start -= len(spelling) - len(fold_aligned(spelling).lstrip())
-    if not (spelling[0].isalnum() and spelling[-1].isalnum()):
-        end = start + len(spelling)
-        if start < 0 or text[start:end].lower() != spelling.lower():
-            return None
-    if term.cased and not text.startswith((spelling, spelling.upper()), start):
-        return None
-    return start, end
+    elif spelling[-1].isalnum():
+        return start, end
+    end = start + len(spelling)
+    return (start, end) if start >= 0 and text[start:end].lower() == spelling.lower() else None

@@ -1,6 +1,6 @@
 """Chooses between the senses of a word such as SOC or GCP, by the occupation and the text's other skills."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection
 
 from jobextract.derive.scanning import Ad, Scan
 from jobextract.derive.skill_context import FULL_AD_CHARS
@@ -36,27 +36,31 @@ def own_categories(ad: Ad) -> Collection[str]:
     return ()
 
 
-def with_senses(text: Scan, hits: Sequence[Hit], own: Collection[str]) -> Iterator[Hit]:
-    """Yield each hit as the sense that its neighbours and the occupation's `own` categories support most.
+def with_senses(text: Scan, hits: list[Hit], own: Collection[str]) -> list[Hit]:
+    """Return each hit as the sense that its neighbours and the occupation's `own` categories support most.
 
     In a whole ad, a word whose senses have no support is dropped.
     """
-    categories = text.vocabulary.groups["skills"]
-    neighbours: list[str] | None = None
-    for hit in hits:
-        senses = SENSES.get(text.words(hit).lower(), {}) if hit.value in _AMBIGUOUS else {}
-        if hit.value not in senses:
-            yield hit
-            continue
-        if neighbours is None:
-            sure = {other.value for other in hits if text.words(other).lower() not in SENSES}
-            neighbours = [categories[skill] for skill in sure - EVERYDAY]
-        support = {
-            skill: sum(map(its.__contains__, neighbours)) + _OCCUPATION_COUNTS_AS * (not its.isdisjoint(own))
-            for skill, its in senses.items()
-            if skill in categories
-        }
-        best = max(support, key=lambda skill: (support[skill], skill == hit.value))
+    words, categories = text.text, text.vocabulary.groups["skills"]
+    spellings = {
+        at: spelling
+        for at, hit in enumerate(hits)
+        if hit.value in _AMBIGUOUS and hit.value in SENSES.get(spelling := words[hit.start : hit.end].lower(), ())
+    }
+    if not spellings:
+        return hits
+    sure = {hit.value: hit.group for at, hit in enumerate(hits) if at not in spellings and hit.value not in EVERYDAY}
+    neighbours, settled = list(sure.values()), hits.copy()
+    for at, spelling in reversed(spellings.items()):
+        hit = hits[at]
+        best, most = hit.value, -1
+        for skill, its in SENSES[spelling].items():
+            support = sum(map(its.__contains__, neighbours)) + _OCCUPATION_COUNTS_AS * (not its.isdisjoint(own))
+            if (support > most or (support == most and skill == hit.value)) and skill in categories:
+                best, most = skill, support
         needs_two = bool(own) and text.words(hit).islower()  # one stray neighbour cannot vouch for an everyday word
-        if support[best] > needs_two or len(text.text) <= FULL_AD_CHARS:
-            yield Hit(hit.start, hit.end, best, hit.doubtful)
+        if most <= needs_two and len(words) > FULL_AD_CHARS:
+            del settled[at]
+        elif best != hit.value:
+            settled[at] = Hit(hit.start, hit.end, best, hit.doubtful, categories[best])
+    return settled

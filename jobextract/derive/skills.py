@@ -1,22 +1,23 @@
 """Finds the skills that an ad names, and which of them are only nice to have."""
 
 import re
-from collections.abc import Collection, Iterator
-from itertools import compress
+from collections.abc import Collection
+from functools import lru_cache
+
+from msgspec.structs import replace
 
 from jobextract.derive import skill_context as context
 from jobextract.derive.employer_context import EmployerContext
 from jobextract.derive.scanning import Ad, Scan, scan, scan_with
 from jobextract.derive.skill_senses import own_categories, with_senses
-from jobextract.derive.vocabulary import Hit, load_vocabulary
+from jobextract.derive.vocabulary import Hit, Vocabulary, load_vocabulary
 from jobextract.lexicon import fold_aligned, is_unspaced, read_words
 from jobextract.normalise.words import as_text
 from jobextract.schema import Evidence, Found, Row
 
 _WORDS = read_words(__file__, "rule_words.toml").table("skills")
 IGNORED = "ignored"
-_TOOL_CATEGORIES, _VENDOR_CATEGORIES = set(_WORDS["tool_categories"]), set(_WORDS["vendor_categories"])
-_SPOKEN = "Spoken languages"
+_VENDOR_CATEGORIES = set(_WORDS["vendor_categories"])
 _ASKING = ("duties", "requirements", "optional")
 _ASIDES = ("about", "benefits", "application")
 _EMPLOYER_CUES = tuple(f"{word} " if word.istitle() else f" {word} " for word in _WORDS["before_employer"])
@@ -69,7 +70,7 @@ def fill_skills(row: Row, ad: Ad) -> None:
     evidence: dict[str, Evidence] = {}  # one for each spelling
     if row.skills_raw:
         label = scan_with(row.skills_raw, body.vocabulary)
-        for hit in label.hits("skills"):
+        for hit in label.hits["skills"]:
             if hit.value != IGNORED and (not hit.doubtful or context.ends_item(label, hit)):
                 evidence[label.words(hit).lower()] = Evidence("skills", hit.value, label.words(hit), "structured")
     own = own_categories(ad)
@@ -89,7 +90,9 @@ def _optional(body: Scan, mentions: dict[str, list[Hit]]) -> list[str]:
     """Return the skills that are optional somewhere and required nowhere. The duties require nothing."""
     if not mentions:
         return []
-    marks = body.optional_marks
+    marks = body.optional_marks()
+    if 1 not in marks:
+        return []
     offered = dict.fromkeys([hit.value for hits in mentions.values() for hit in hits if marks[hit.start]])
     return [
         value
@@ -99,42 +102,52 @@ def _optional(body: Scan, mentions: dict[str, list[Hit]]) -> list[str]:
 
 
 def _mentions(text: Scan, company: str, own: Collection[str] = (), is_title: bool = False) -> dict[str, list[Hit]]:
-    hits = _candidates(text, company, is_title)
-    meant = list(with_senses(text, list(compress(hits, _are_meant(text, hits))), own))
     mentions: dict[str, list[Hit]] = {}
-    for hit in meant if is_title or not meant else _about_the_job(text, meant, company):
-        mentions.setdefault(hit.value, []).append(hit)
-    for hit in text.hits("skill_context"):
-        if hit.end - hit.start > 11 and (compound := _COMPOUND.fullmatch(text.text, hit.start, hit.end)):
-            for part in scan_with(compound[1], text.vocabulary).hits("skills"):
-                mentions.setdefault(part.value, []).append(Hit(hit.start, hit.end, part.value, 0))
+    if text.hits["skills"]:
+        meant = with_senses(text, context.meant_as_skills(text, _candidates(text, company, is_title)), own)
+        for hit in meant if is_title or not meant else _about_the_job(text, meant, company):
+            mentions.setdefault(hit.value, []).append(hit)
+    for hit in text.hits["skill_context"]:
+        if hit.end - hit.start > 11:
+            for part in _skills_in_compound(text.text[hit.start : hit.end], text.vocabulary):
+                mentions.setdefault(part.value, []).append(Hit(hit.start, hit.end, part.value, 0, part.group))
     return mentions
 
 
-def _about_the_job(text: Scan, hits: list[Hit], company: str) -> Iterator[Hit]:
-    categories, words = text.vocabulary.groups["skills"], text.text
-    clauses = context.clauses_about_others(text)
-    asides = text.layout.marks(_ASIDES, clauses["others"] + clauses["perks"] + context.signatures(text))
-    elsewhere = text.layout.marks(("other_ads",), clauses["customers"] + clauses["notice"])
-    is_employers = EmployerContext(text, company)
+@lru_cache(maxsize=4096)
+def _skills_in_compound(word: str, vocabulary: Vocabulary) -> list[Hit]:
+    """Return the skills at the start of a word such as "Javakenntnisse"."""
+    compound = _COMPOUND.fullmatch(word)
+    return Scan(compound[1], vocabulary).hits["skills"] if compound else []
+
+
+def _about_the_job(text: Scan, hits: list[Hit], company: str) -> list[Hit]:
+    words, clauses = text.text, context.clauses_about_others(text)
+    asides = text.marks(text.bodies(*_ASIDES) + clauses["others"] + clauses["perks"] + context.signatures(text))
+    elsewhere = text.marks(text.bodies("other_ads") + clauses["customers"] + clauses["notice"])
+    is_employers = EmployerContext(text, company).is_employers
     # Reading a sentence is expensive, so one mention that passes is enough.
-    asked = text.layout.marks(_ASKING)
+    asked = text.marks(text.bodies(*_ASKING))
     accepted = {hit.value for hit in hits if asked[hit.start] and not hit.doubtful and not asides[hit.start]}
+    kept = []
     for hit in hits:
         if elsewhere[hit.start]:
             continue
-        is_product = categories[hit.value] in _TOOL_CATEGORIES and not words[hit.start : hit.end].islower()
-        if is_product or (not asides[hit.start] and (hit.value in accepted or not is_employers(hit))):
+        if hit.value in accepted and not asides[hit.start]:
+            kept.append(hit)
+            continue
+        is_product = hit.group in context.TOOL_CATEGORIES and not words[hit.start : hit.end].islower()
+        if is_product or not (asides[hit.start] or is_employers(hit)):
             accepted.add(hit.value)
-            yield hit
+            kept.append(hit)
+    return kept
 
 
 def _candidates(text: Scan, company: str, is_title: bool) -> list[Hit]:
     """Return the hits outside web addresses. One that may be the employer's name becomes very doubtful."""
-    words, categories, hits = text.text, text.vocabulary.groups["skills"], []
-    own_names = {hit.value for hit in scan_with(company, text.vocabulary).hits("skills")} if company else ()
-    for hit in text.hits("skills"):
-        is_apart = words[hit.start - 1] in " \n" and words[hit.end : hit.end + 1] in " ,\n"
+    words, own_names, hits = text.text, _skills_in_name(company, text.vocabulary), []
+    for hit in text.hits["skills"]:
+        is_apart = words[hit.start - 1] in " \n(" and words[hit.end : hit.end + 1] in " ,\n)/;"
         if hit.value == IGNORED or not (is_apart or _is_whole_word(words, hit)):
             continue
         if hit.value in own_names:
@@ -143,11 +156,16 @@ def _candidates(text: Scan, company: str, is_title: bool) -> list[Hit]:
             if is_part and fold_aligned(company) in fold_aligned(around):
                 continue
             if not is_title and words[hit.start].isupper():
-                hit = Hit(hit.start, hit.end, hit.value, 2)
-        elif categories[hit.value] in _VENDOR_CATEGORIES and words.endswith(_EMPLOYER_CUES, 0, hit.start):
-            hit = Hit(hit.start, hit.end, hit.value, 2)
+                hit = replace(hit, doubtful=2)
+        elif hit.group in _VENDOR_CATEGORIES and words.endswith(_EMPLOYER_CUES, 0, hit.start):
+            hit = replace(hit, doubtful=2)
         hits.append(hit)
     return hits
+
+
+@lru_cache(maxsize=4096)
+def _skills_in_name(company: str, vocabulary: Vocabulary) -> set[str]:
+    return {hit.value for hit in Scan(company, vocabulary).hits["skills"]}
 
 
 def _is_whole_word(words: str, hit: Hit) -> bool:
@@ -161,53 +179,7 @@ def _is_whole_word(words: str, hit: Hit) -> bool:
         return False
     if before not in "./@#=_-" and after not in ".:@":
         return True
+    if before == " " and after != "@" and words[hit.end + 1 : hit.end + 2] in " \n":  # it ends a sentence
+        return True
     head = words[max(0, hit.start - 120) : hit.start + 1].rsplit(None, 1)[-1]
     return not _ADDRESS.search(head[:-1] + words[hit.start : hit.end + 6].split(None, 1)[0])
-
-
-def _are_meant(text: Scan, hits: list[Hit]) -> list[bool]:
-    """Return for each hit whether it is meant as a skill: by its own context, else by its list's next item."""
-    meant = [not hit.doubtful for hit in hits]
-    if all(meant):
-        return meant
-    cue_starts = [cue.start for cue in text.hits("skill_context")]
-    doubtful = [index for index, hit in enumerate(hits) if hit.doubtful]
-    categories, last = text.vocabulary.groups["skills"], len(hits) - 1
-    for index in doubtful:
-        hit = hits[index]
-        if categories[hit.value] == _SPOKEN:
-            meant[index] = context.is_spoken(text, hit)
-            continue
-        if not (index and hit.start - hits[index - 1].end < 2) and context.is_in_longer_name(text, hit):
-            continue
-        previous = hits[index - 1] if index and meant[index - 1] and context.is_near(hits[index - 1], hit) else None
-        following = hits[index + 1] if index < last and context.is_near(hit, hits[index + 1]) else None
-        is_capital, is_topic = text.text[hit.start].isupper(), categories[hit.value] not in _TOOL_CATEGORIES
-        is_whole = context.ends_item(text, hit) or bool(following and context.are_listed(text, hit, following))
-        beside_skill = bool(previous or (following and meant[index + 1]))
-        meant[index] = (
-            (
-                (is_whole or (is_capital and hit.doubtful == 1))
-                and previous is not None
-                and context.are_listed(text, previous, hit)
-            )
-            or ((is_whole or is_capital or is_topic) and context.has_cue(text, hit, cue_starts))
-            or (is_topic and context.is_asked_topic(text, hit, beside_skill, is_whole, cue_starts))
-            or (hit.doubtful == 1 and _is_name_among_tools(text, hit, hits))
-            or (is_capital and hit.doubtful == 1 and context.reads_as_name(text, hit, beside_skill))
-        )
-    for index in reversed(doubtful):
-        if not meant[index] and index < last and meant[index + 1]:
-            hit, following = hits[index], hits[index + 1]
-            meant[index] = context.are_listed(text, hit, following) and (hit.start == 0 or context.ends_item(text, hit))
-    return meant
-
-
-def _is_name_among_tools(text: Scan, hit: Hit, hits: list[Hit]) -> bool:
-    """Return True if a lower-case name such as "selenium" is the tool, as the text names other technology."""
-    vocabulary = text.vocabulary
-    if text.text[hit.start].isupper() or not vocabulary.is_name(text.words(hit)):
-        return False
-    categories = vocabulary.groups["skills"]
-    others = [other for other in hits[:50] if other.value != hit.value]
-    return len(others) > 1 or any(not one.doubtful and categories[one.value] in _TOOL_CATEGORIES for one in others)

@@ -1,7 +1,6 @@
 """Finds the personal qualities that an ad asks for."""
 
 import re
-from collections.abc import Sequence
 
 from jobextract.derive.scanning import Ad, Scan, cite_all, scan
 from jobextract.derive.vocabulary import Hit, load_vocabulary
@@ -35,14 +34,15 @@ def fill_soft_skills(row: Row, ad: Ad) -> None:
 
 def _soft_skills(body: Scan) -> list[Found[str]]:
     found: dict[str, Found[str]] = {}
-    hits = body.hits("soft_skills")
+    hits = body.hits["soft_skills"]
     for index, hit in enumerate(hits):
-        if hit.value not in found and _is_asked(body, hit, hits[max(0, index - 2) : index + 3]):
+        if hit.value not in found and _is_asked(body, hits, index):
             found[hit.value] = Found(hit.value, body.words(hit))
     return list(found.values())
 
 
-def _is_asked(body: Scan, hit: Hit, neighbours: Sequence[Hit]) -> bool:
+def _is_asked(body: Scan, hits: list[Hit], index: int) -> bool:
+    hit = hits[index]
     section = body.section_at(hit.start)
     if section in ("about", "benefits", "application"):
         return False
@@ -52,6 +52,7 @@ def _is_asked(body: Scan, hit: Hit, neighbours: Sequence[Hit]) -> bool:
         return False
     if section in ("requirements", "optional"):
         return True
+    neighbours = hits[max(0, index - 2) : index + 3]
     if any(not other.doubtful and abs(other.start - hit.start) < _NEAR for other in neighbours):
         return True
     start, end = body.sentence(hit.start)

@@ -1,7 +1,7 @@
 """Takes up to ten items from an ad's duties."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from jobextract.derive.layout import BULLETS
@@ -15,14 +15,15 @@ _LONGEST_TASK = 400
 _LONGEST_SECTION = 4000
 _WRAP_WIDTHS = range(55, 101)
 _MARKER = re.compile(rf"\s*(?:[-*–+o?] |[{BULLETS}]|\d\d?[.)] )\s*")
-_INLINE_MARKER = re.compile(rf"(?=[{BULLETS}])| (?=[-*?] [A-ZÄÖÜÉ])")
-_SENTENCE_END = re.compile(r"(?<=[a-zäöüé)]{3}[.;!])\s+(?=[A-ZÄÖÜÉ])")
+# Both begin with a character class, which the engine scans for quickly.
+_INLINE_MARKER = re.compile(rf"[-*?{BULLETS}](?:(?<![-*?])|(?<= .)(?= [A-ZÄÖÜÉ]))")
+_SENTENCE_END = re.compile(r"[.;!](?<=[a-zäöüé)]{3}.)(\s+)(?=[A-ZÄÖÜÉ])")
 _REQUIREMENT = _WORDS.regex(
     r"(?:\S+ ){0,3}(?:years?['’]? (?:of )?(?:\w+ )?experience|{qualification})|{you_have}\b|{requirement}"
     r"|(?:{earlier} )?experience (?:in|with)|{good} .{0,40}skills",
     re.I,
 )
-_ASKS = _WORDS.pattern("asking", re.I)
+_ASKS = _WORDS.pattern("asking")
 
 
 def find_tasks(text: object, vocabulary_folder: str | None = None) -> list[str]:
@@ -41,16 +42,16 @@ def fill_tasks(row: Row, ad: Ad) -> None:
 def _tasks(body: Scan) -> list[str]:
     """Return the tasks. A list is preferred to prose, and a duties heading to "About the role"."""
     duties = list(_section_lines(body, "duties"))
-    items = [item for lines in duties for item in _list_items(lines)]
+    items: Iterable[str] = [item for lines in duties for item in _list_items(lines)]
     if not items:
         listed = (_list_items(lines) for lines in _section_lines(body, "role"))
         items = next((found for found in listed if _reads_as_duties(found)), [])
     if not items:
-        items = [part for lines in duties for line in lines for part in _SENTENCE_END.split(line)]
+        items = (sentence for lines in duties for line in lines for sentence in _sentences(line))
     tasks: dict[str, None] = {}
     for item in items:
         if len(item) > _LONGEST_TASK:
-            item = _SENTENCE_END.split(item, 1)[0]
+            item = next(_sentences(item))
         if _REQUIREMENT.match(item):  # its heading was lost or is unknown
             break
         task = item.replace("**", "").strip(" ;,.*#")
@@ -62,11 +63,28 @@ def _tasks(body: Scan) -> list[str]:
 
 
 def _section_lines(body: Scan, name: str) -> Iterator[list[str]]:
-    for start, end in body.layout.bodies((name,))[:MOST_TASKS]:
+    for start, end in body.bodies(name)[:MOST_TASKS]:
         end = min(end, start + _LONGEST_SECTION)
-        cuts = [start, *(at for at in body.lost_breaks if start < at < end), end]
+        cuts = [start, *(at for at in body.lost_breaks if start < at < end), end] if body.lost_breaks else (start, end)
         lines = [line for low, high in pairwise(cuts) for line in body.text[low:high].split("\n") if line]
-        yield lines if len(lines) > 2 else [part for line in lines for part in _INLINE_MARKER.split(line)]
+        yield lines if len(lines) > 2 else [part for line in lines for part in _inline_items(line)]
+
+
+def _inline_items(line: str) -> Iterator[str]:
+    """Cut a line before each marker of a list."""
+    start = 0
+    for marker in _INLINE_MARKER.finditer(line):
+        yield line[start : marker.start() - (marker[0] not in BULLETS)]
+        start = marker.start()
+    yield line[start:]
+
+
+def _sentences(line: str) -> Iterator[str]:
+    start = 0
+    for stop in _SENTENCE_END.finditer(line):
+        yield line[start : stop.start(1)]
+        start = stop.end()
+    yield line[start:]
 
 
 def _list_items(lines: list[str]) -> list[str]:
@@ -86,5 +104,5 @@ def _list_items(lines: list[str]) -> list[str]:
 
 def _reads_as_duties(items: list[str]) -> bool:
     """Return True if a list under a vague heading holds duties, and not requirements or "Location: Leeds"."""
-    others = sum(len(item) < 30 or ":" in item[:25] or bool(_ASKS.search(item)) for item in items)
+    others = sum(len(item) < 30 or ":" in item[:25] or bool(_ASKS.search(item.lower())) for item in items)
     return len(items) > 2 and others * 4 <= len(items)

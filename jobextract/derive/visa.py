@@ -44,7 +44,7 @@ def fill_visa_sponsorship(row: Row, ad: Ad) -> None:
 
 def _sponsorship(text: Scan) -> Found[VisaSponsorship] | None:
     """Return the text's statement. A denial beats an offer, which is often the employer's standard text."""
-    offer, hits = None, text.hits("visa")[:_MOST_HITS]
+    offer, hits = None, text.hits["visa"][:_MOST_HITS]
     for hit in hits:
         found = None if hit.value == "right" else _statement(text, hit)
         if found and found.value == "not_offered":
@@ -79,7 +79,7 @@ def _statement(text: Scan, hit: Hit) -> Found[VisaSponsorship] | None:
     start, end = _clause(words, hit, start, end)
     near_start, near_end = max(start, hit.start - _NEAR), min(end, hit.end + _NEAR)
     near = read(words[near_start:near_end])
-    beside = {other.value for other in text.hits("visa")[:_MOST_HITS] if near_start <= other.start < near_end}
+    beside = {other.value for other in text.hits["visa"][:_MOST_HITS] if near_start <= other.start < near_end}
     names_a_visa = "visa" in beside or "vis" in text.words(hit).lower()
     if {"refusal", "needing"} <= in_sentence and {"needing"} <= near:
         return Found("not_offered", words[start:end].strip(" -*•:,."))

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from pathlib import Path
+from sys import intern
 
 from msgspec import Struct
 
@@ -19,14 +20,16 @@ DEFAULT_GROUP = "Other"
 _SHORT = 5  # letters
 
 
-class Term(Struct, frozen=True, gc=False):
+class Term(Struct, gc=False):
     kind: str
     value: str
     spelling: str  # without its marks
     doubtful: int = 0
-    cased: bool = False
     plain: bool = True  # a match of the folded text is a hit as it stands
+    cased: tuple[str, ...] = ()  # if case matters, the forms that count
+    whole: bool = True  # it has no star, and no sign at either end
     short: bool = False  # a built-in skill's short name, which other languages' words can fold to
+    group: str = ""  # of its value
 
 
 class Hit(Struct, frozen=True, gc=False):
@@ -34,6 +37,7 @@ class Hit(Struct, frozen=True, gc=False):
     end: int
     value: str
     doubtful: int  # the number of its term's question marks
+    group: str
 
 
 class Vocabulary:
@@ -48,14 +52,18 @@ class Vocabulary:
             self._add(kind, list(read_entries(path)), _SHORT if kind == "skills" else 0)
         for terms in self.by_key.values():
             if len(terms) > 1:
-                terms.sort(key=lambda term: term.plain)  # "^SWIFT" is tried before "Swift"
+                terms.sort(key=lambda term: term.whole and not term.cased)  # "^SWIFT" is tried before "Swift"
         for kind, path in _files(Path(folder)) if folder else ():
             self._add_users(kind, path)
+        for terms in (*self.by_key.values(), *self.other_scripts.values()):
+            for term in terms:
+                term.group = self.groups[term.kind][term.value]
 
     @cached_property
-    def phrases(self) -> Phrases[list[Term]]:
+    def phrases(self) -> Phrases[Term]:
         """Return the terms in Latin script, to be found in a folded text."""
-        return Phrases(self.by_key.items(), overlapping=True, long_texts=True)
+        entries = [(key, term) for key, terms in self.by_key.items() for term in _unshadowed(terms)]
+        return Phrases(entries, overlapping=True, long_texts=True)
 
     @cached_property
     def other_phrases(self) -> Phrases[list[Term]]:
@@ -94,8 +102,8 @@ class Vocabulary:
         terms = [spellings(entry.terms) for entry in entries]
         keys = iter(_folded([marked for forms in terms for marked in forms]))
         for entry, forms in zip(entries, terms, strict=True):
-            value = entry.value
-            groups[value] = entry.group or groups.get(value, DEFAULT_GROUP)
+            value = intern(entry.value)  # so that the rules compare it quickly
+            groups[value] = intern(entry.group) or groups.get(value, DEFAULT_GROUP)
             for marked in forms:
                 key = next(keys)
                 if has_other_script(marked):
@@ -104,7 +112,10 @@ class Vocabulary:
                     self.other_scripts.setdefault(sure.lstrip("^").lower(), []).insert(0, term)
                     continue
                 if len(key) == len(marked):
-                    key, term = b" %b " % key, Term(kind, value, marked, short=len(key) <= short)
+                    key, term = (
+                        b" %b " % key,
+                        Term(kind, value, marked, 0, len(key) > short, (), True, len(key) <= short),
+                    )
                 else:
                     key, term = _marked_term(kind, value, marked, key, short)
                 by_key.setdefault(key, []).insert(0, term)  # of two with one spelling, the later wins
@@ -127,6 +138,17 @@ class Vocabulary:
                     terms[:] = [term for term in terms if term.value != value or term.kind != kind]
 
 
+def _unshadowed(terms: list[Term]) -> list[Term]:
+    """Return the terms of one key, less those that an earlier term of their kind always takes the place of."""
+    if len(terms) < 2:
+        return terms
+    return [
+        term
+        for at, term in enumerate(terms)
+        if not (term.whole and any(earlier.plain and earlier.kind == term.kind for earlier in terms[:at]))
+    ]
+
+
 def _folded(terms: list[str]) -> list[bytes]:
     """Fold and strip each term. One call for all is several times quicker than one each."""
     whole, end = fold_aligned("".join(terms)), 0
@@ -135,16 +157,18 @@ def _folded(terms: list[str]) -> list[bytes]:
 
 def _marked_term(kind: str, value: str, marked: str, key: bytes, short: int) -> tuple[bytes, Term]:
     spelling, sure = marked.strip("^*?"), marked.rstrip("?")
-    cased = marked[0] == "^"
-    plain = not cased and len(key) == len(sure)
+    cased = (spelling, spelling.upper()) if marked[0] == "^" else ()
+    whole = len(key) == len(sure) - bool(cased)
+    is_short = whole and not cased and len(spelling) <= short
     key = b" " * (marked[0] != "*") + key + b" " * (sure[-1] != "*")
-    return key, Term(kind, value, spelling, len(marked) - len(sure), cased, plain, len(spelling) <= short)
+    plain = whole and not (cased or is_short)
+    return key, Term(kind, value, spelling, len(marked) - len(sure), plain, cased, whole, is_short)
 
 
 def _files(root: Path) -> Iterator[tuple[str, Path]]:
     for path in sorted(root.rglob("*.[tT][xX][tT]")):
         parts = path.relative_to(root).parts
-        kind = parts[0].lower().removesuffix(".txt")
+        kind = intern(parts[0].lower().removesuffix(".txt"))
         if kind != "readme" and not any(part.startswith((".", "~")) for part in parts):
             yield kind, path
 

@@ -169,7 +169,7 @@ class _Ad:
 
     def _known(self, kind: str, name: str) -> str | None:
         """Return the vocabulary's name for a term, if one of its entries makes up most of the words."""
-        hits = scan_with(name, self.verifier.vocabulary).hits(kind)
+        hits = scan_with(name, self.verifier.vocabulary).hits[kind]
         return next((hit.value for hit in hits if 2 * (hit.end - hit.start) > len(name)), None)
 
     @cached_property
