@@ -11,7 +11,7 @@ from jobextract.extract.pages.main_text import as_html, end_of_ad, text_span
 from jobextract.extract.pages.notices import closed_notice
 from jobextract.extract.pages.page import Page
 from jobextract.extract.pages.places import places_in_words, towns_mentioned
-from jobextract.extract.pages.shape import is_stated
+from jobextract.extract.pages.shape import is_stated, text_of
 from jobextract.lexicon import squash
 from jobextract.schema import Json
 
@@ -86,7 +86,7 @@ class VisiblePage:
         if "hiringOrganization" not in has and self.title:
             near_title = [*phrases[:4], *(line.text for line in self._over_title[-2:])]
             ad["hiringOrganization"] = employer(page, self.title, lines, near_title, self.text)
-        if (name := ad.get("hiringOrganization")) and self.title.endswith(name):
+        if (name := text_of(ad.get("hiringOrganization"))) and self.title.endswith(name):
             joint = BEFORE_EMPLOYER.search(self.title.removesuffix(name))
             ad["title"] = self.title[: joint.start()] if joint else self.title
         if not has & {"jobLocation", "jobLocationType"}:

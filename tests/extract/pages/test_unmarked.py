@@ -377,3 +377,26 @@ def test_an_ad_without_sections_at_an_address_that_names_no_job():
         ad_of(f"<h1>Machine Operator</h1><p>{text * 3}</p>", "https://mill.example/n/4471")["title"]
         == "Machine Operator"
     )
+
+
+@pytest.mark.parametrize(
+    ("sentence", "offered"),
+    [
+        ("Come and join us in Kendal.", True),
+        ("Role is based in Kendal.", True),
+        ("Wir suchen Sie für unseren Hauptstandort Kendal.", True),
+        ("We sell to the whole world, with a focus in Kendal.", False),
+    ],
+)
+def test_a_place_follows_whole_words_only(sentence, offered):
+    assert ("Kendal" in ad_of(bare(body=f"<p>{sentence}</p>{BODY}")).get("_places", [])) == offered
+
+
+def test_characters_of_no_width_do_not_hide_a_fact():
+    ad = ad_of(page("<p>\u200b</p><p><b>\ufeff</b><b>Location:</b><i>\u200b</i> Kendal</p>"))
+    assert ad["jobLocation"] == "Kendal"
+
+
+def test_the_employer_is_taken_off_the_title():
+    ad = ad_of(page("<p>Company: Tarn (Mill)</p>", heading="<h1>Stone Miller at Tarn (Mill)</h1>"))
+    assert (ad["title"], ad["hiringOrganization"]) == ("Stone Miller", "Tarn (Mill)")
