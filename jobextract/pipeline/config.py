@@ -12,6 +12,7 @@ from jobextract.schema.settings import checked
 from jobextract.source import Json, Source
 from jobextract.source.registry import source_class
 from jobextract.util.errors import UsageError
+from jobextract.util.web import is_web_address
 from jobextract.workspace.store import Store, read_toml
 
 T = TypeVar("T")
@@ -27,6 +28,10 @@ class NightlySettings(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     post: Literal["always", "problems", "never"] = "always"
     ignore: dict[str, list[str]] = {}  # by source: columns whose loss is known
     rates_url: str | None = None  # a mirror of the ECB's site, or "off"; else $JOBEXTRACT_RATES_URL
+
+    def __post_init__(self) -> None:
+        if self.rates_url and self.rates_url != "off" and not is_web_address(self.rates_url):
+            raise ValueError('`rates_url` must be "off", or begin with http:// or https://')
 
 
 class Config:

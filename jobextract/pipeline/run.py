@@ -150,7 +150,7 @@ class Run:
                 raise
             done = DownloadReport(problems=[Secrets(source.secrets.values()).text(problem_of(source.name, error))])
         self.report.downloads[source.name] = done
-        saved = f"{done.fetched:,} saved ({file_size(done.size)})"
+        saved = f"{done.fetched:,} saved" + (f" ({file_size(done.size)})" if done.fetched else "")
         log.info("download %s: %s, %s unchanged", source.name, saved, f"{done.unchanged:,}")
         for problem in done.problems:
             self.fail(problem, source.name)

@@ -4,8 +4,9 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from jobextract.merge.inputs import MergeSettings
 from jobextract.merge.joins import Joins
-from jobextract.pipeline.config import FILE, Config
+from jobextract.pipeline.config import FILE, Config, NightlySettings
 from jobextract.pipeline.following import followed
 from jobextract.pipeline.run import Download, Run, configured_downloads, downloader
 from jobextract.pipeline.workers import Workers
@@ -22,6 +23,8 @@ def chosen_downloads(
 ) -> tuple[list[Download], dict[str, str]]:
     """Return what to download, and the problem with each configured source that cannot be set up."""
     config = Config(store)
+    config.section("nightly", NightlySettings)  # a wrong one is refused now, and not after the downloads
+    config.section("merge", MergeSettings)
     if source is not None:
         return [downloader(config, source, [os.fspath(target) for target in targets], settings)], {}
     is_last_gone = bool(followed(store))  # the run must still tell the tables

@@ -42,7 +42,7 @@ def refresh_rates(store: Store, mirror: str | None) -> None:
     mirror = mirror or os.environ.get("JOBEXTRACT_RATES_URL")
     if mirror == "off":
         return
-    settings = checked({"base_url": mirror, "retries": 1, "timeout": 20}, NetworkSettings, "[nightly] rates_url")
+    settings = checked({"base_url": mirror, "retries": 1, "timeout": 20}, NetworkSettings, "JOBEXTRACT_RATES_URL")
     today = last_published_day(datetime.now(UTC))
     try:
         if not any(last_published_day(copy.saved_at) == today for copy in _copies(store, RATES)):

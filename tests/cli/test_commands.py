@@ -145,3 +145,21 @@ def test_a_removed_job_and_an_empty_list_are_explained(command, ads_file):
     removed = command("remove", "--company", "Quennell Cycles")
     assert "1 ad = 0 postings + 1 seen again or removed" in removed.stderr
     assert "`jobextract remove --undo --company 'Quennell Cycles'` puts it back" in command("show", job).stderr
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ("[sources.sample]\ntargets = 'a'", '`targets` must be a list, as in ["a", "b"].'),
+        ("[merge]\nlive_day = 3", "There is no setting `live_day`. Did you mean live_days?"),
+        ("[merge]\nlive_days = 'many'", "`live_days` must be a whole number."),
+        ("[nightly]\npost = 'failures'", "`post`: Invalid value 'failures'; the choices are: always,"),
+        ("[nightly]\nrates_url = 'of'", '`rates_url` must be "off", or begin with http'),
+    ],
+)
+@pytest.mark.parametrize("options", [[], ["--dry-run"]])
+def test_a_wrong_setting_is_explained_before_anything_is_fetched(command, workspace, table, message, options):
+    workspace.store.write("jobextract.toml", table.encode())
+    result = command("run", *options, "sample")
+    assert result.exit_code == 2 and message in result.stderr
+    assert not workspace.store.names("raw")
