@@ -11,6 +11,7 @@ from jobextract.analysis.intervals import EPSILON, Interval
 from jobextract.analysis.statistics import Result, Row, Share, Statistic, Trend
 from jobextract.lexicon import read_words
 from jobextract.query.facts import FROM_TEXT
+from jobextract.util.wording import counted
 
 WORDING: dict[str, Any] = read_words(__file__, "captions.toml").data
 NAMED_DATASETS = 4
@@ -25,14 +26,14 @@ def caption(statistic: Statistic, result: Result, datasets: Sequence[str] = ()) 
         base = "text" if statistic.by in FROM_TEXT else "value"
     else:
         base = "estimates" if statistic.estimates else "pay"
-    jobs = f"{_plural(result.sample, 'job')} {WORDING['bases'][base]}".format(
+    jobs = f"{counted(result.sample, 'job')} {WORDING['bases'][base]}".format(
         currency=result.currency or "any currency"
     )
     others = len(datasets) - NAMED_DATASETS
     named = ", ".join(datasets[:NAMED_DATASETS]) + (f" and {others} more" if others > 0 else "")
     reasons = [f"{result.left_out[why]:,} {text}" for why, text in WORDING["reasons"].items() if why in result.left_out]
     parts = [
-        jobs.strip() + (f", from {_plural(result.employers, 'named employer')}" if result.employers else ""),
+        jobs.strip() + (f", from {counted(result.employers, 'named employer')}" if result.employers else ""),
         result.thin and not result.verdict and WORDING["thin"],
         result.converted and WORDING["converted"].format(jobs=f"{result.converted:,}"),
         result.countries and not result.verdict and WORDING["pooled"].format(countries=result.countries),
@@ -118,7 +119,3 @@ def _place(amount: float) -> float:
 
 def _rounded(value: float, step: float) -> float:
     return math.floor(value / step + 0.5 + EPSILON) * step
-
-
-def _plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -12,6 +12,7 @@ from jobextract.query.spelling import checked_filters
 from jobextract.schema.settings import checked
 from jobextract.source import Json
 from jobextract.util.errors import UsageError
+from jobextract.util.web import is_web_address
 
 KEY_NAME = "JOBEXTRACT_MODEL_KEY"
 RANGES = {
@@ -52,7 +53,7 @@ class ModelSettings(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
         for name, (low, high) in RANGES.items():
             if (value := getattr(self, name)) is not None and not low <= value <= high:
                 raise ValueError(f"`{name}` must be " + (f"from {low} to {high:,}" if high < math.inf else "0 or more"))
-        if self.base_url and not self.base_url.lower().startswith(("http://", "https://")):
+        if self.base_url and not is_web_address(self.base_url):
             raise ValueError("`base_url` must begin with http:// or https://")
         if self.key_name is not None and not re.fullmatch(r"[A-Z_][A-Z\d_]*", self.key_name):
             raise ValueError("`key_name` is the name of an environment variable, in capitals, not the key itself")

@@ -1,9 +1,8 @@
 """Converts a schema.org JobPosting to a `Posting`. Any property may be text, an object or a list of either."""
 
 import re
-from html import escape, unescape
+from html import unescape
 from typing import Any
-from urllib.parse import urlsplit
 
 from jobextract.extract.feeds import as_list
 from jobextract.normalise.job_posting_parts import areas, first, pay, place_among, places, sole_town, text, texts
@@ -11,6 +10,7 @@ from jobextract.normalise.language import detect_language
 from jobextract.normalise.place.hints import LANGUAGE_COUNTRIES, gather, language_country, url_country
 from jobextract.normalise.url import address_key, canonical_url
 from jobextract.schema import Context, Fields, Found, Posting
+from jobextract.util.web import ELEMENT_TAG, as_paragraphs, host_name
 
 # Properties that some sites keep apart from the description, and the heading that each gets in it.
 SECTIONS = {
@@ -31,7 +31,6 @@ FIELD_OF = {
     "employmentType": "employment_type",
     "_closed": "closed_notice",
 }
-MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>")
 WRITTEN_BREAK = re.compile(r"\\(?<![\\'`]\\)(?:r\\)?n")
 ONE_NAME = re.compile(r"[一-鿿]{2,4}|[A-ZÀ-ɏА-Я][^\W\d]+(?:-\w+| \w{1,2})?")  # "Aarhus N", but not "Anna Roth"
 IN_PATH = re.compile(r":\\(?<=\b[A-Z]:\\)")
@@ -148,11 +147,11 @@ def _is_within(part: str, whole: str) -> bool:
 
 def _as_html(words: str) -> str:
     """Return the text as HTML, so that it can be joined to other parts."""
-    if MARKUP.search(words):
+    if ELEMENT_TAG.search(words):
         return words
-    if MARKUP.search(once := unescape(words)):
+    if ELEMENT_TAG.search(once := unescape(words)):
         return once
-    return "".join(f"<p>{escape(line, quote=False)}</p>" for line in once.splitlines() if line.strip())
+    return as_paragraphs(once)
 
 
 def _experience(value: Any) -> str | None:
@@ -177,17 +176,12 @@ def _link(value: Any) -> str | None:
 def _website(employer: dict[str, Any], page: str | None) -> str | None:
     """Return the employer's own site, and not its profile on the board, which most boards link to."""
     for link in texts(employer.get("url")) + texts(employer.get("sameAs")):
-        is_profile = link.rstrip("/").count("/") > 2 and _host(link).split(".")[-2:] == _host(page).split(".")[-2:]
-        if not is_profile and not SOCIAL_SITE.search(link) and _host(link):
+        is_profile = (
+            link.rstrip("/").count("/") > 2 and host_name(link).split(".")[-2:] == host_name(page).split(".")[-2:]
+        )
+        if not is_profile and not SOCIAL_SITE.search(link) and host_name(link):
             return link
     return None
-
-
-def _host(url: str | None) -> str:
-    try:
-        return urlsplit(url or "").hostname or ""
-    except ValueError:
-        return ""
 
 
 def _market(url: str | None) -> str | None:
@@ -212,7 +206,7 @@ def _read_subheadings(posting: Posting, phrases: list[str], mentioned: list[str]
 
 def _place_by_site(posting: Posting, phrases: list[str], mentioned: list[str]) -> None:
     """Take the ad's only town in the countries of the site's domain or language, or else their only country."""
-    by_domain, language = url_country(posting.url), detect_language(MARKUP.sub(" ", str(posting.description)))
+    by_domain, language = url_country(posting.url), detect_language(ELEMENT_TAG.sub(" ", str(posting.description)))
     spoken_in = LANGUAGE_COUNTRIES.get(language or "", [])  # none for English, whose words are often towns too
     countries, phrases = [by_domain] if by_domain else spoken_in, [one for one in phrases if one != posting.company]
     if countries and (town := sole_town(phrases, countries) or (spoken_in and sole_town(mentioned, countries))):

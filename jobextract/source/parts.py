@@ -7,8 +7,8 @@ from typing import Any
 
 from jobextract.schema import Address, Pay, Reply
 from jobextract.schema.fields import value_at
+from jobextract.util.web import ELEMENT_TAG
 
-_MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>")
 _REMOTE = re.compile(r"remote|home|virtual", re.I)
 _WIDE = re.compile(r"world|global|international|anywhere|europe|america|asia|\b(?:eu|emea|apac|latam|dach)\b", re.I)
 
@@ -23,7 +23,7 @@ def sections(parts: Iterable[tuple[str | None, str | None]]) -> str | None:
     for heading, text in parts:
         if text and text.strip():
             joined += f"<h3>{escape(heading, quote=False)}</h3>" if heading else ""
-            joined += "<div>" + (text if _MARKUP.search(text) else text.strip().replace("\n", "<br>")) + "</div>"
+            joined += "<div>" + (text if ELEMENT_TAG.search(text) else text.strip().replace("\n", "<br>")) + "</div>"
     return joined or None
 
 

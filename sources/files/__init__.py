@@ -13,8 +13,9 @@ from jobextract.source import Fields, Http, Json, Piece, Posting, Reply
 from jobextract.source.base import CheckResult
 from jobextract.source.page import PageSource
 from jobextract.util.errors import BadInput, Dropped, UsageError, explain
+from jobextract.util.web import is_web_address
 
-from .paths import TOKEN, find_files, is_web_address, origin_of
+from .paths import TOKEN, find_files, origin_of
 from .reading import is_warc, read_piece
 from .reading.profile import ROW, sample_values
 from .settings import FileSettings, merged_options

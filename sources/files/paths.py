@@ -47,10 +47,6 @@ def _why_missing(path: Path) -> str:
     return "there is no such file or folder. Check the path."
 
 
-def is_web_address(target: str) -> bool:
-    return target.lower().startswith(("http://", "https://"))
-
-
 def origin_of(path: Path) -> str:
     """Return a file's path as valid Unicode on one line, which its name need not be."""
     return str(path).encode(errors="backslashreplace").decode().replace("\n", "\\n")

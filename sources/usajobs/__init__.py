@@ -1,6 +1,5 @@
 """Reads the search API of USAJOBS, the United States government's job site."""
 
-from html import escape
 from typing import Annotated as Doc
 
 from jobextract.download.paging import by_number
@@ -8,6 +7,7 @@ from jobextract.normalise.words import as_texts
 from jobextract.source import Address, Fields, Http, Json, Pages, Pay, Posting, Reply
 from jobextract.source.board import BoardSettings, BoardSource, Days, Distance, Locations, MaxAds
 from jobextract.source.parts import sections
+from jobextract.util.web import as_paragraphs
 
 MAX_ADS, MOST_DAYS, MILE = 10_000, 60, 1.609
 # By code, and by the label that older replies hold. Fees, piece work (PW), stipends and school years have no period.
@@ -94,7 +94,9 @@ class UsaJobs(BoardSource):
             apply_url=ad.get("ApplyURI.0"),
             requisition_id=ad.get("PositionID"),
             title=ad.require("PositionTitle"),
-            description=sections((heading, _paragraphs(ad.get(path))) for heading, path in SECTIONS.items()),
+            description=sections(
+                (heading, as_paragraphs("\n".join(as_texts(ad.get(path))))) for heading, path in SECTIONS.items()
+            ),
             company=ad.get("OrganizationName") or ad.get("DepartmentName"),
             posted=ad.get("PublicationStartDate"),
             expires=ad.get("ApplicationCloseDate"),
@@ -105,11 +107,6 @@ class UsaJobs(BoardSource):
             extra={"pay": f"{low} - {high} USD, {pay.get('Description') or unit}"} if odd_pay else {},
             country_hint="US",
         )
-
-
-def _paragraphs(text: str | list[str] | None) -> str:
-    lines = "\n".join(as_texts(text)).splitlines()
-    return "".join(f"<p>{escape(line, quote=False)}</p>" for line in lines if line.strip())
 
 
 def _place(place: Json) -> Address | str | None:

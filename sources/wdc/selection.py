@@ -2,11 +2,11 @@
 
 import re
 from typing import Annotated as Doc
-from urllib.parse import urlsplit
 
 from jobextract.formats.nquads import Graph
 from jobextract.source import Extracted, Fields, NetworkSettings, Reply
 from jobextract.util.errors import Dropped
+from jobextract.util.web import host_name
 
 HOST_NAME = re.compile(r"(?:https?://)?(?:\*?\.|www\.)?([\w-]+(?:\.[\w-]+)*)/?")
 
@@ -26,7 +26,7 @@ class WdcSettings(NetworkSettings, kw_only=True):
     def keeps(self, page: Graph) -> bool:
         if page.name is None:  # saved, so that it is counted as set aside
             return not self.host and not self.country
-        if self.host and not is_within(_host_of(page.name), self.host):
+        if self.host and not is_within(host_name(page.name), self.host):
             return False
         return not (self.country or self.limit) or self._has_wanted_ad(Reply(url=page.name, body=page.lines))
 
@@ -85,10 +85,3 @@ def _country(name: str) -> str:
     if not (code := country_code(name)):
         raise ValueError(f"`country` must be a country's name or code, such as DE, not {name!r}")
     return code
-
-
-def _host_of(url: str) -> str:
-    try:
-        return urlsplit(url).hostname or ""
-    except ValueError:
-        return ""

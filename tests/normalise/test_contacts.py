@@ -9,6 +9,7 @@ from jobextract.extract.sightings import sightings
 from jobextract.normalise import remove_contacts
 from jobextract.source import Reply
 from tests.support.board import Board
+from tests.support.steps import cases
 
 CONTACTS = """
 612 345 678 | 600-100-200 | 333 1234567
@@ -45,10 +46,6 @@ https://t.me/corpjobs/512 | team.me/x
 Contact Centre Manager | please contact Human Resources | customer contact Microsoft Dynamics
 please contact Tarn Mill Ltd
 """
-
-
-def cases(block):
-    return [case for line in block.strip().splitlines() for case in line.split(" | ")]
 
 
 @pytest.mark.parametrize("contact", cases(CONTACTS))

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from jobextract.normalise import find_deadline, parse_date, parse_datetime
+from tests.support.steps import cases
 
 TODAY = date(2026, 3, 10)
 LOCALES = [
@@ -54,10 +55,6 @@ hace más de 30 días | over 30 days ago | 30日以上前 | 2-3 days ago
 last week | weeks ago | 1 year ago | in 3 days | ASAP | Full time | 40 hours per week | 3 positions 2026
 более 30 дней назад | 30+ gün önce | منذ أكثر من شهر | منذ أيام | 十五天前 | 半个月前 | 1 год назад | 31/01/1447
 """
-
-
-def cases(block):
-    return [case for line in block.strip().splitlines() for case in line.split(" | ")]
 
 
 @pytest.mark.parametrize("written", cases(MARCH_3))

@@ -11,3 +11,8 @@ def fill_from(*modules):
         return row
 
     return fill
+
+
+def cases(block):
+    """Split a block of examples at its lines, and at " | "."""
+    return [case for line in block.strip().splitlines() for case in line.split(" | ")]

@@ -11,6 +11,7 @@ from duckdb import DuckDBPyRelation
 
 from jobextract.analysis.names import label
 from jobextract.outputs.site.job_data import NEWEST_FIRST
+from jobextract.util.web import is_web_address
 
 ENTRIES = 100
 
@@ -43,8 +44,8 @@ def atom_feed(facts: DuckDBPyRelation, search: Mapping[str, Any] | None = None) 
         _add(entry, "id", f"urn:jobextract:job:{id}")
         _add(entry, "title", " at ".join(filter(None, [title, company])))
         _add(entry, "updated", f"{found or updated:%Y-%m-%dT%H:%M:%SZ}")
-        is_web_address = url and url.lower().startswith(("http://", "https://"))
-        SubElement(entry, "link", href=_NOT_XML.sub("", url) if is_web_address else f"index.html#/jobs?job={id}")
+        link = _NOT_XML.sub("", url) if url and is_web_address(url) else f"index.html#/jobs?job={id}"
+        SubElement(entry, "link", href=link)
         facts_line = [city, country and label("country", country), pay and pay + " (estimate)" * bool(is_estimate)]
         _add(entry, "summary", "\n\n".join(filter(None, [" · ".join(filter(None, facts_line)), text, attribution])))
         if role:

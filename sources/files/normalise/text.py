@@ -1,8 +1,9 @@
 """Joins an ad's text from the columns that it was split over."""
 
 import re
-from html import escape
 from typing import Any
+
+from jobextract.util.web import as_paragraphs
 
 from ..cells import flat_texts
 from .columns import SECTIONS, Choices
@@ -79,4 +80,4 @@ def _as_text(value: Any) -> str:
 def _as_html(text: str) -> str:
     if MARKUP.search(text):
         return f"<div>{text}</div>"
-    return "".join(f"<p>{escape(line, quote=False)}</p>" for line in text.splitlines() if line.strip())
+    return as_paragraphs(text)

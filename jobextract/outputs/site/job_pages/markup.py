@@ -7,6 +7,7 @@ from typing import Any
 from jobextract.analysis.names import label
 from jobextract.normalise.text.markup import sanitised
 from jobextract.schema import Json
+from jobextract.util.web import is_web_address
 
 _EMPLOYMENT_TYPES = {
     "full_time": "FULL_TIME",
@@ -105,7 +106,7 @@ def deadline(job: Json) -> date | None:
 
 
 def web_address(url: str | None) -> str | None:
-    return url if url and url.lower().startswith(("http://", "https://")) else None
+    return url if url and is_web_address(url) else None
 
 
 def _salary(job: Json) -> Json | None:

@@ -39,10 +39,6 @@ function label(name, key) {
   return labels(name).get(key) ?? key;
 }
 
-function labelsOf(name, job) {
-  return (column(name)[job] ?? []).map((key) => label(name, key));
-}
-
 const PASSES = {
   any: (values, wanted) => values.some((value) => wanted.includes(value)),
   all: (values, wanted) => wanted.every((value) => values.includes(value)),
