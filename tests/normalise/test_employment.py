@@ -49,6 +49,7 @@ Finance Intern => internship
 Internal Auditor =>
 Stage - Assistant marketing => internship
 Stage Manager =>
+Stage Electrician =>
 Early Stage Investor =>
 Referent Ausbildung =>
 Apprentice Joiner => apprenticeship

@@ -19,6 +19,7 @@ RULES: dict[str, Any] = {
     "filler": [fold(word) for word in WORDS["filler"]],
     "either": WORDS["either"],
     "negation": WORDS["negation"],
+    "compounds": [form("".join(split(pair))) for pair in WORDS["compounds"]],
     "qualifiers": {
         kind: [fold(word) for word in WORDS.table("qualifiers")[kinds]]
         for kinds in WORDS.data["qualifiers"]
@@ -120,6 +121,8 @@ def _stretches(tokens: list[Token], lexicon: Lexicon) -> Iterator[Stretch]:
         else:
             named = ((size, _meaning(tokens[:size], lexicon)) for size in range(min(run, LONGEST_NAME), 0, -1))
             size, meaning = next((each for each in named if each[1]), (1, None))
+            if size == 1 and run > 1 and form(tokens[0].word + tokens[1].word) in RULES["compounds"]:
+                meaning = None  # a "stage manager" is no intern
         yield tokens[:size], meaning
         tokens = tokens[size:]
 

@@ -96,7 +96,8 @@ function* stretches(tokens) {
     const run = [...tokens, {}].findIndex((token) => token.phrase !== phrase);
     let size = phrase ? run : Math.min(run, data.lexicon.longest_name);
     while (!phrase && size > 1 && !meaningOf(tokens.slice(0, size))) size--;
-    yield [tokens.slice(0, size), phrase && size === 1 ? null : meaningOf(tokens.slice(0, size))];
+    const opensCompound = run > 1 && data.lexicon.compounds.includes(wordForm(tokens[0].word + tokens[1].word));
+    yield [tokens.slice(0, size), size === 1 && (phrase || opensCompound) ? null : meaningOf(tokens.slice(0, size))];
     tokens = tokens.slice(size);
   }
 }
