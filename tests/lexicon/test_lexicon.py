@@ -3,13 +3,13 @@ from jobextract.sources.files.names import squashed
 
 from jobextract.derive import find_role, find_skills
 from jobextract.lexicon import Phrases, WordLists, fold
-from jobextract.merge.signature import sign
+from jobextract.merge.signature import signatures
 from jobextract.normalise.company import company_id, company_key
 from jobextract.normalise.place.words import name_key
 from jobextract.schema import Row
 
 PAIRS = [("Łódź", "LODZ"), ("Tromsø", "tromso"), ("Straße", "Strasse"), ("Manœuvre", "manoeuvre"), ("Satış", "satis")]
-KEYS = [fold, name_key, company_key, squashed, lambda title: sign(Row(title=title)).title_words]
+KEYS = [fold, name_key, company_key, squashed, lambda title: signatures([Row(title=title)])[0].title_words]
 
 
 @pytest.mark.parametrize("key", KEYS)

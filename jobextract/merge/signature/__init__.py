@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from jobextract.lexicon import lowered
 from jobextract.merge.signature.links import host_of, is_own_site, link_key
-from jobextract.merge.signature.text import text_signature
+from jobextract.merge.signature.text import text_signatures
 from jobextract.merge.signature.title import title_words
 from jobextract.normalise.company import company_key
 from jobextract.normalise.words import cached_by_text
@@ -30,31 +30,37 @@ class Signature(Struct, kw_only=True):
     text_keys: list[int]
 
 
-def sign(row: Row) -> Signature:
-    employer = company_key(row.company) or None
-    words, level, marks = title_words(row, employer)
-    shingles, sketch, keys = text_signature(row.description or "")
-    return Signature(
-        title_words=words,
-        title_level=level,
-        marks=marks,
-        employer_key=employer,
-        names_employer=bool(employer and row.description and _has_word(row.description, employer.split()[0])),
-        host=host_of(row.url),
-        own_site=is_own_site(row.url, employer, row.company_website),
-        link=link_key(row.url),
-        apply_link=link_key(row.apply_url),
-        text_shingles=shingles,
-        text_sketch=sketch or None,
-        text_keys=keys,
-    )
+def signatures(rows: Sequence[Row]) -> list[Signature]:
+    """Return each row's signature. Each part is made for all rows in turn, which is faster than row by row."""
+    employers = [company_key(row.company) or None for row in rows]
+    titles = list(map(title_words, rows, employers))
+    texts = text_signatures([row.description or "" for row in rows])
+    return [
+        Signature(
+            title_words=words,
+            title_level=level,
+            marks=marks,
+            employer_key=employer,
+            names_employer=bool(employer and row.description and _has_word(row.description, employer.split()[0])),
+            host=host_of(row.url),
+            own_site=is_own_site(row.url, employer, row.company_website),
+            link=link_key(row.url),
+            apply_link=link_key(row.apply_url),
+            text_shingles=shingles,
+            text_sketch=sketch or None,
+            text_keys=keys,
+        )
+        for row, employer, (words, level, marks), (shingles, sketch, keys) in zip(
+            rows, employers, titles, texts, strict=True
+        )
+    ]
 
 
 @cached_by_text
 def _has_word(text: str, word: str) -> bool:
-    return word in lowered(text)
+    return word.capitalize() in text or word in lowered(text)  # the usual form first, which is quicker
 
 
 def with_signatures(table: pa.Table, rows: Sequence[Row]) -> pa.Table:
-    signatures = to_arrow([sign(row) for row in rows], Signature)
-    return pa.Table.from_arrays(table.columns + signatures.columns, table.column_names + signatures.column_names)
+    added = to_arrow(signatures(rows), Signature)
+    return pa.Table.from_arrays(table.columns + added.columns, table.column_names + added.column_names)

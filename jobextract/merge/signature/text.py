@@ -1,6 +1,7 @@
 """Hashes a text's shingles (runs of letters) into a small sample to compare, and keys that group similar texts."""
 
 from bisect import bisect
+from collections.abc import Sequence
 from functools import cache
 from math import ceil
 from typing import TYPE_CHECKING
@@ -8,8 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from jobextract.lexicon import lowered
-from jobextract.normalise.words import cached_by_text
+from jobextract.util.batches import batched
 
 if TYPE_CHECKING:
     from datasketch import MinHash
@@ -28,15 +28,19 @@ LOWEST = 3  # whole-text keys, for copies that begin differently
 KEYS = BANDS + LOWEST
 
 NO_LETTERS = bytes(byte for byte in range(128) if not chr(byte).isalnum())
-FIRST, SECOND = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)
+LOWER_CASE = bytes(range(256)).lower()
+FIRST, SECOND, HALF = (np.array(number, np.uint64) for number in (0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 32))
 
 
-@cached_by_text
-def text_signature(text: str) -> tuple[int, bytes, list[int]]:
-    """Return the text's length in words of average size, its sketch and its keys."""
-    hashes = shingles(text)
-    sample = sketch(hashes)
-    return ceil(len(hashes) / LETTERS_A_WORD), sample.tobytes(), block_keys(hashes, sample)
+def text_signatures(texts: Sequence[str]) -> list[tuple[int, bytes, list[int]]]:
+    """Return each text's length in words of average size, its sketch and its keys."""
+    found = {}
+    for batch in batched(dict.fromkeys(texts)):
+        hashes = list(map(shingles, batch))
+        samples = list(map(sketch, hashes))
+        for text, own, sample in zip(batch, hashes, samples, strict=True):
+            found[text] = ceil(len(own) / LETTERS_A_WORD), sample.tobytes(), block_keys(own, sample)
+    return [found[text] for text in texts]
 
 
 def shingles(text: str | None) -> Hashes:
@@ -44,29 +48,33 @@ def shingles(text: str | None) -> Hashes:
 
     Spaces do not count, since scrapers glue lines together and break words at soft hyphens, and some scripts have none.
     """
-    letters = _letters(lowered(text or ""))
+    letters = _letters(text or "")
     letters = letters.ljust(SHINGLE) if letters else letters
     if (count := len(letters) - SHINGLE + 1) < 1:
         return np.empty(0, np.uint32)
-    heads, tails = (np.ndarray(count, "<u8", letters, offset, strides=1) for offset in (0, SHINGLE - 8))
-    mixed = heads * FIRST
-    mixed ^= mixed >> np.uint64(32)
-    hashes: Hashes = ((mixed + tails) * SECOND >> np.uint64(32)).astype(np.uint32)
+    mixed = np.ndarray(count, "<u8", letters, strides=1) * FIRST
+    mixed ^= mixed >> HALF
+    mixed += np.ndarray(count, "<u8", letters, SHINGLE - 8, strides=1)
+    mixed *= SECOND
+    mixed >>= HALF
+    hashes: Hashes = mixed.astype(np.uint32)
     return hashes
 
 
 def _letters(text: str) -> bytes:
-    """Return one byte for each letter and digit."""
+    """Return one byte for each letter and digit, the same for either case."""
     if text.isascii():
-        return text.encode().translate(None, NO_LETTERS)
+        return text.encode().translate(LOWER_CASE, NO_LETTERS)
     codes = np.frombuffer(text.encode("utf-16-le", "replace"), "<u2")
-    return _letter_bytes().take(codes).tobytes().translate(None, b"\0")
+    return _letter_bytes().take(codes, mode="wrap").tobytes().translate(None, b"\0")
 
 
 @cache
 def _letter_bytes() -> NDArray[np.uint8]:
     """Return a byte for each UTF-16 code, which is 0 unless it is a letter or digit."""
-    codes = np.arange(1 << 16, dtype="<u4")
+    characters = np.arange(1 << 16, dtype="<u4").tobytes().decode("utf-32-le", "replace")
+    lower = characters.replace("İ", "I").lower().replace("ς", "σ")  # İ would grow, and Σ has two lower cases
+    codes = np.frombuffer(lower.encode("utf-32-le"), "<u4")
     is_letter = np.strings.isalnum(codes.view("<U1"))
     return (np.where(codes < 128, codes, codes % 127 + 128) * is_letter).astype(np.uint8)
 
