@@ -19,7 +19,7 @@ from jobextract.query.facts import PERSONAS
 
 VERDICTS = {
     "too few": "Too few jobs or employers to tell.",
-    "not comparable": f"Not comparable: no one search found {FIRM_SAMPLE} of these jobs in each of two periods.",
+    "not comparable": f"Not comparable: no repeated search found {FIRM_SAMPLE} of these jobs in each of two periods.",
     "choose a country": "Choose a country: the ads that can be compared over time cover too few of these countries.",
 }
 

@@ -9,7 +9,7 @@ from duckdb import DuckDBPyRelation
 from msgspec import Struct
 
 from jobextract.analysis.intervals import Clusters, Distribution, shares
-from jobextract.analysis.periods import WINDOWS, from_datasets
+from jobextract.analysis.periods import WINDOWS, from_datasets, window_ending
 from jobextract.analysis.statistics import MIN_SAMPLE, Verdict
 from jobextract.analysis.timeline import Timeline
 from jobextract.analysis.uncounted import uncounted
@@ -81,7 +81,7 @@ def company_signals(
 def signals_by_company(chosen: DuckDBPyRelation, window: str, timeline: Timeline) -> dict[str, CompanySignals]:
     """Return each employer's signals. It uses one query, since planning a small query costs more than running it."""
     now = before = lasting = older = "false"
-    if period := timeline.window(window):
+    if period := window_ending(timeline.newest, window):
         now, before = period.condition(), period.earlier(WINDOWS[window]).condition()
         lasting = from_datasets(timeline.common_datasets(period, WINDOWS[window]))
         older = f"day < DATE '{period.first}'"

@@ -11,6 +11,7 @@ from jobextract.analysis.comparable_pay import comparable_pay
 from jobextract.analysis.panel import PERIOD_LENGTHS, Panel, at_fixed_mix, covers_countries, find_panel
 from jobextract.analysis.pay_rows import against_peers, histogram_rows, pay_rows, premium_rows
 from jobextract.analysis.sample import Sample
+from jobextract.analysis.scrapes import first_comparable_months, without_leftovers
 from jobextract.analysis.share_rows import share_rows, trend_rows
 from jobextract.analysis.skill_groups import skill_groups
 from jobextract.analysis.statistics import (
@@ -39,7 +40,7 @@ def measure(facts: DuckDBPyRelation, statistic: Statistic, filters: Filters, voc
     jobs, sample = len(sample) + sum(sample.left_out.values()), _base(sample, statistic)
     result = Result(jobs=jobs, sample=0, currency=currency)
     if len(sample) >= MIN_SAMPLE and _compares_periods(sample, statistic):
-        sample = _comparable(sample, statistic, result)
+        sample = _comparable(sample, statistic, result, first_comparable_months(facts))
     if len(sample) >= MIN_SAMPLE and not result.verdict:
         result.rows = _rows(sample, statistic, result)
     if not result.rows:
@@ -108,12 +109,13 @@ def _compares_periods(sample: Sample, statistic: Statistic) -> bool:
     return isinstance(statistic, Trend) or bool(_period_column(statistic) and sample.codes("dataset").any())
 
 
-def _comparable(sample: Sample, statistic: Statistic, result: Result) -> Sample:
+def _comparable(sample: Sample, statistic: Statistic, result: Result, first_months: dict[str, str]) -> Sample:
     """Return the jobs that can be compared over time. The result gets their period and data sets, or a verdict."""
-    if isinstance(statistic, Trend) and statistic.across_breaks:
-        steady = sample
-    else:
-        steady = without_breaks(sample, of_skills="skills" in grouping_columns(statistic))
+    steady = sample.keep(sample.has_value("month"), "no_date")
+    if not (isinstance(statistic, Trend) and statistic.across_breaks):
+        steady = without_breaks(
+            without_leftovers(steady, first_months), of_skills="skills" in grouping_columns(statistic)
+        )
     if not (panel := _panel(steady, statistic)):
         result.verdict = "not comparable"
         return steady

@@ -41,7 +41,6 @@ def find_panel(sample: Sample, lengths: Iterable[PeriodLength], most: int | None
 
 def at_fixed_mix(sample: Sample, panel: Panel) -> Sample:
     """Keep the panel's jobs, weighted so that each data set has the same part in every period."""
-    sample = sample.keep(sample.has_value(panel.length), "no_date")
     sample = sample.keep(_positions(sample, "dataset", panel.datasets) >= 0, "other_dataset")
     sample = sample.keep(_positions(sample, panel.length, panel.periods) >= 0, "other_period")
     datasets, periods = _positions(sample, "dataset", panel.datasets), _positions(sample, panel.length, panel.periods)

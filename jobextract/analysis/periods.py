@@ -1,15 +1,12 @@
-"""Defines windows of time, and finds the data sets over which two of them can be compared.
-
-Functions take all of `facts`, not a selection: a data set that has no nursing jobs this month is still present.
-"""
+"""Defines windows of time."""
 
 from datetime import date, timedelta
 from typing import NamedTuple
 
 from duckdb import DuckDBPyRelation
 
-from jobextract.analysis.statistics import MIN_SAMPLE
 from jobextract.query.selection import literals
+from jobextract.util.errors import UsageError
 
 WINDOWS = {"7d": 7, "30d": 30, "90d": 90, "365d": 365}
 
@@ -32,20 +29,15 @@ def newest_day(facts: DuckDBPyRelation) -> date | None:
     return day
 
 
-def window(newest: date, days: int) -> Period:
-    """Return the period of so many days that ends at the newest ad, not today.
+def window_ending(newest: date | None, name: str) -> Period | None:
+    """Return the named window's period, which ends at the newest ad and not today. Without such an ad there is none.
 
-    >>> window(date(2026, 3, 31), 7).condition()
+    >>> window_ending(date(2026, 3, 31), "7d").condition()
     "day BETWEEN DATE '2026-03-25' AND DATE '2026-03-31'"
     """
-    return Period(newest - timedelta(days - 1), newest)
-
-
-def common_datasets(facts: DuckDBPyRelation, *periods: Period) -> list[str]:
-    """Return the data sets that are present in every period. With none, a change is "not comparable"."""
-    present = " AND ".join(f"count(*) FILTER ({period.condition()}) >= {MIN_SAMPLE}" for period in periods)
-    rows = facts.filter("dataset IS NOT NULL").aggregate(f"dataset, {present} AS present", "dataset")
-    return [dataset for (dataset,) in rows.filter("present").select("dataset").order("dataset").fetchall()]
+    if name not in WINDOWS:
+        raise UsageError(f"There is no window {name!r}. The windows are: {', '.join(WINDOWS)}.")
+    return Period(newest - timedelta(WINDOWS[name] - 1), newest) if newest else None
 
 
 def from_datasets(datasets: list[str]) -> str:

@@ -6,15 +6,16 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from duckdb import DuckDBPyRelation
 from msgspec import Struct, structs
 
 from jobextract.analysis.breaks import is_break
 from jobextract.analysis.extras import data_frame
-from jobextract.analysis.intervals import Interval, difference, shares
+from jobextract.analysis.intervals import Integers, Interval, difference, shares
 from jobextract.analysis.panel import mix_weights
-from jobextract.analysis.periods import WINDOWS, Period, from_datasets
-from jobextract.analysis.sample import Sample
+from jobextract.analysis.periods import WINDOWS, Period, newest_day, window_ending
+from jobextract.analysis.sample import Mask, Sample
 from jobextract.analysis.statistics import MIN_SAMPLE, NEARLY_ALL, Verdict
 from jobextract.analysis.timeline import MONTH, YEAR, Timeline
 from jobextract.derive import skill_categories
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 
 ALL = "all"  # in the table's `role` and `country`
 
+_COLUMNS = ("skills", "dataset", "role", "country", "day")
 _DIGITS = 10  # beyond these, a sum depends on the order of the jobs
 
 
@@ -97,27 +99,39 @@ def skill_trends(
     timeline: Timeline | None = None,
     categories: Mapping[str, str] | None = None,
 ) -> SkillTrends:
-    """Return the skills of the window's jobs that pass the filters, commonest first."""
-    chosen, about_employers = facts.filter(condition(filters or {})), bool(filters and filters.get("company_id"))
-    found = _trends(chosen, [], window, timeline or Timeline(facts), categories or skill_categories(), about_employers)
-    return found[ALL, ALL]
+    """Return the skills of the jobs that pass the filters, in the window that ends at the newest of those jobs."""
+    chosen = facts.filter(condition(filters or {}))
+    if not (period := window_ending(newest_day(chosen), window)):
+        return SkillTrends()
+    periods = (period.earlier(days) for days in (0, *_shifts(window).values()))
+    sample = Sample.load(
+        chosen.filter(" OR ".join(each.condition() for each in periods)),
+        _COLUMNS,
+        about_employers=bool(filters and filters.get("company_id")),
+    )
+    return _summarise(sample, window, timeline or Timeline(facts), categories or skill_categories())
 
 
 def skill_trends_table(jobs: DuckDBPyRelation, categories: Mapping[str, str] | None = None) -> pa.Table:
     """Return `SkillTrendRow`s for every window: over all jobs, for each role and for each country."""
     known = facts(jobs)
     timeline, categories = Timeline(known), categories or skill_categories()
+    everyone = Sample.load(known.filter("day IS NOT NULL"), _COLUMNS)
+    groups = {(ALL, ALL): everyone}
+    groups |= {(role, ALL): everyone.take(members) for role, members in everyone.groups("role")}
+    groups |= {(ALL, country): everyone.take(members) for country, members in everyone.groups("country")}
     rows = [
         SkillTrendRow(
             **structs.asdict(row),
             time_window=window,
-            role=group if by == "role" else ALL,
-            country=group if by == "country" else ALL,
+            role=role,
+            country=country,
             window_end=trends.last,
             sample=trends.sample,
         )
         for window in WINDOWS
-        for (by, group), trends in _trends(known, ["role", "country"], window, timeline, categories).items()
+        for (role, country), sample in groups.items()
+        for trends in [_summarise(sample, window, timeline, categories)]
         for row in trends.rows
         if trends.last
     ]
@@ -131,49 +145,33 @@ class _Estimate(NamedTuple):
     rank: int | None
 
 
-def _trends(
-    chosen: DuckDBPyRelation,
-    columns: list[str],
-    window: str,
-    timeline: Timeline,
-    categories: Mapping[str, str],
-    about_employers: bool = False,
-) -> dict[tuple[str, str], SkillTrends]:
-    """Return the trends of all the jobs, and of those with each value of each column."""
-    period = timeline.window(window)
-    if period is None:
-        return {(ALL, ALL): SkillTrends()}
-    shifts = {"month": MONTH, "year": YEAR, "previous": WINDOWS[window]}
-    earlier = {name: period.earlier(days) for name, days in shifts.items()}
-    datasets = {name: timeline.common_datasets(period, days) for name, days in shifts.items()}
-    sets = {"is_now": period.condition()} | {
-        f"is_{name}": f"{earlier[name].condition()} AND {from_datasets(datasets[name])}" for name in shifts
-    }
-    marked = chosen.filter(" OR ".join(f"({rule})" for rule in sets.values())).select(
-        ", ".join(["*", *(f"coalesce({rule}, false) AS {name}" for name, rule in sets.items())])
-    )
-    sample = Sample.load(
-        marked, ["skills", "dataset", "role", "country", *columns, *sets], about_employers=about_employers
-    )
-    groups = {(ALL, ALL): sample} | {
-        (column, group): sample.take(jobs) for column in columns for group, jobs in sample.groups(column)
-    }
-    return {key: _summarise(members, period, earlier, datasets, categories) for key, members in groups.items()}
+def _shifts(window: str) -> dict[str, int]:
+    """Return how many days earlier each period lies that the window is compared with."""
+    return {"month": MONTH, "year": YEAR, "previous": WINDOWS[window]}
 
 
-def _summarise(
-    sample: Sample,
-    period: Period,
-    earlier: dict[str, Period],
-    datasets: dict[str, list[str]],
-    categories: Mapping[str, str],
-) -> SkillTrends:
-    jobs, sample = int(sample.array("is_now").sum()), sample.known("skills")
-    recent = sample.take(np.flatnonzero(sample.array("is_now")))
+def _within(sample: Sample, period: Period) -> Mask:
+    days = sample.array("day")
+    return np.asarray((days >= np.datetime64(period.first)) & (days <= np.datetime64(period.last)))
+
+
+def _summarise(sample: Sample, window: str, timeline: Timeline, categories: Mapping[str, str]) -> SkillTrends:
+    if not (period := window_ending(pc.max(sample.table["day"]).as_py(), window)):
+        return SkillTrends()
+    jobs, sample = int(_within(sample, period).sum()), sample.known("skills")
+    in_window = np.flatnonzero(_within(sample, period))
+    recent = sample.take(in_window)
     found = _estimates(recent) if len(recent) >= MIN_SAMPLE else {}
     comparisons, compared = {}, {}
-    for name, (first, last) in earlier.items():
-        now, then, has_break = _like_for_like(sample, f"is_{name}")
+    for name, days in _shifts(window).items():
+        first, last = earlier = period.earlier(days)
+        datasets = [
+            dataset
+            for dataset in timeline.common_datasets(period, days)
+            if f"{first:%Y-%m}" >= timeline.first_months.get(dataset, "")
+        ]
+        is_earlier = _within(sample, earlier) & sample.mask(sample.values("dataset").only(datasets).jobs)
+        now, then, has_break = _like_for_like(sample, [in_window, np.flatnonzero(is_earlier)])
         verdict: Verdict | None = "too few" if min(len(now), len(then)) < MIN_SAMPLE else None
         comparisons[name] = Comparison(
             first=first,
@@ -182,7 +180,7 @@ def _summarise(
             earlier_sample=len(then),
             datasets=sorted(now.values("dataset").keys),
             thin=any(each.clusters.is_thin(len(each)) for each in (now, then)),
-            verdict="not comparable" if not datasets[name] or (verdict and has_break) else verdict,
+            verdict="not comparable" if not datasets or (verdict and has_break) else verdict,
         )
         if not verdict:
             compared[name] = _estimates(now, list(found)), _estimates(then, list(found))
@@ -225,12 +223,11 @@ def _summarise(
     )
 
 
-def _like_for_like(sample: Sample, is_earlier: str) -> tuple[Sample, Sample, bool]:
+def _like_for_like(sample: Sample, sides: list[Integers]) -> tuple[Sample, Sample, bool]:
     """Return the window's jobs and the earlier ones, of the data sets that have both, at one mix of those.
 
     A data set with a break between the two is left out, and the last value says whether there was one.
     """
-    sides = [np.flatnonzero(sample.array(column)) for column in ("is_now", is_earlier)]
     datasets, roles, has_break = sample.codes("dataset"), sample.codes("role"), False
     for dataset in np.intersect1d(datasets[sides[0]], datasets[sides[1]]):
         if is_break(roles, sample.employers, *(side[datasets[side] == dataset] for side in sides)):

@@ -90,7 +90,7 @@ class Trend(_Statistic, kw_only=True, tag=True):
     keys: Keys = None
     period: PeriodLength | None = None  # by default, the shortest that the data can bear
     months: int = 12  # the most periods to show, whatever their length
-    across_breaks: bool = False  # take a sudden change in a data set's roles as real, not as another search
+    across_breaks: bool = False  # take every month as it is, even after a sudden change of roles or in a single scrape
 
 
 Statistic = Share | Pay | Premium | Histogram | Trend

@@ -1,35 +1,51 @@
 """Caches the newest day and the periods in which each data set is present, which many statistics need."""
 
+from bisect import bisect_left, bisect_right
 from datetime import date
 from functools import cached_property
+from itertools import accumulate
 
 from duckdb import DuckDBPyRelation
 
-from jobextract.analysis.periods import WINDOWS, Period, common_datasets, latest_run, newest_day, window
+from jobextract.analysis.periods import Period, latest_run, newest_day
+from jobextract.analysis.scrapes import first_comparable_months
 from jobextract.analysis.statistics import MIN_SAMPLE
-from jobextract.util.errors import UsageError
 
 MONTH, YEAR = 30, 365
 
 
 class Timeline:
-    """The periods that a table's data sets cover. Give it all of `facts`, not a selection: see `periods.py`."""
+    """Knows the periods that a table's data sets cover.
+
+    Give it all of `facts`, not a selection: a data set that has no nursing jobs this month is still present.
+    """
 
     def __init__(self, facts: DuckDBPyRelation) -> None:
         self._facts = facts
-        self._common: dict[tuple[Period, int], list[str]] = {}
         self.newest: date | None = newest_day(facts)
 
-    def window(self, name: str) -> Period | None:
-        """Return the named window's period, or None if no job has a date."""
-        if name not in WINDOWS:
-            raise UsageError(f"There is no window {name!r}. The windows are: {', '.join(WINDOWS)}.")
-        return window(self.newest, WINDOWS[name]) if self.newest else None
-
     def common_datasets(self, period: Period, days_earlier: int) -> list[str]:
-        if (period, days_earlier) not in self._common:
-            self._common[period, days_earlier] = common_datasets(self._facts, period, period.earlier(days_earlier))
-        return self._common[period, days_earlier]
+        """Return the data sets that are present in a period and in an earlier one. With none, nothing is comparable."""
+        return [
+            dataset
+            for dataset, (days, totals) in self._days.items()
+            if all(
+                totals[bisect_right(days, last)] - totals[bisect_left(days, first)] >= MIN_SAMPLE
+                for first, last in (period, period.earlier(days_earlier))
+            )
+        ]
+
+    @cached_property
+    def _days(self) -> dict[str, tuple[list[date], list[int]]]:
+        """Return each data set's days, and the number of its jobs before each."""
+        dated = self._facts.filter("day IS NOT NULL AND dataset IS NOT NULL")
+        counts = dated.aggregate("dataset, day, count(*) AS jobs", "dataset, day")
+        lists = counts.aggregate("dataset, list(day ORDER BY day), list(jobs ORDER BY day)", "dataset").order("dataset")
+        return {dataset: (days, [0, *accumulate(jobs)]) for dataset, days, jobs in lists.fetchall()}
+
+    @cached_property
+    def first_months(self) -> dict[str, str]:
+        return first_comparable_months(self._facts)
 
     @cached_property
     def months(self) -> dict[str, list[str]]:
@@ -45,8 +61,4 @@ class Timeline:
 
     def precompute(self) -> None:
         """Fill every cache now, so that threads may share the timeline."""
-        self.runs  # noqa: B018
-        for name, days in WINDOWS.items():
-            if period := self.window(name):
-                for days_earlier in MONTH, YEAR, days:
-                    self.common_datasets(period, days_earlier)
+        self.runs, self._days, self.first_months  # noqa: B018

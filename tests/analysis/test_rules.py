@@ -1,13 +1,12 @@
 """The rules that keep a statistic honest, each on a handful of jobs."""
 
-from datetime import date
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
 from jobextract.analysis import CHARTS, Histogram, Market, Pay, Premium, Share, Trend
 from jobextract.analysis.company_signals import company_signals
-from jobextract.analysis.periods import common_datasets, newest_day, window
-from jobextract.analysis.skill_trends import skill_trends
+from jobextract.analysis.skill_trends import skill_trends, skill_trends_table
 from jobextract.analysis.uncounted import uncounted
 from jobextract.derive import skill_categories
 from jobextract.normalise import to_eur
@@ -327,11 +326,55 @@ def test_the_period_suits_the_data(each_month, years, period, periods):
     assert (result.period, len(result.rows)) == (period, periods)
 
 
-def test_windows_end_at_the_newest_ad():
-    facts = market_of((5, posted(3)), (5, posted(4)), (5, posted(4, "beta"))).facts
-    now = window(newest_day(facts), 30)
-    assert now == (date(2026, 3, 17), date(2026, 4, 15))
-    assert common_datasets(facts, now, now.earlier(30)) == ["alpha"]
+def test_a_window_ends_at_the_newest_of_the_selected_ads():
+    def ads(month, country):
+        return 5, posted(month, country, country=country, skills=["SQL"])
+
+    market = market_of(ads(3, "DE"), ads(4, "DE"), ads(9, "FR"))
+    german = market.where(country="DE").skill_trends()
+    assert (german.first, german.last, german.sample) == (date(2026, 3, 17), date(2026, 4, 15), 5)
+    assert german.comparisons["month"].datasets == ["DE"]
+    assert market.skill_trends().last == date(2026, 9, 15)
+    rows = skill_trends_table(market.jobs).to_pylist()
+    assert {row["country"]: row["window_end"].month for row in rows} == {"all": 9, "DE": 4, "FR": 9}
+
+
+def scraped(ages, day=date(2026, 6, 20), *, is_dated=True):
+    """Jobs that were found on one day, from the number of them at each age in days."""
+    seen = {"first_seen": datetime(day.year, day.month, day.day, tzinfo=UTC)} if is_dated else {}
+    return [(count, {"posted_at": day - timedelta(age), "skills": ["SQL"]} | seen) for age, count in ages.items()]
+
+
+OPEN_ADS = {0: 100, 10: 100, 35: 80, 65: 50, 95: 40}
+ARCHIVE = dict.fromkeys(range(0, 180, 30), 60)
+
+
+@pytest.mark.parametrize("is_dated", [True, False])
+def test_a_single_scrape_has_no_trend(is_dated):
+    market = market_of(*scraped(OPEN_ADS, is_dated=is_dated))
+    result = market.measure(Trend(by="work_mode"))
+    assert (result.verdict, result.left_out) == ("not comparable", {"leftover": 370})
+    assert market.skill_trends().comparisons["month"].verdict == "not comparable"
+    assert market.measure(Trend(by="work_mode", across_breaks=True)).rows
+
+
+@pytest.mark.parametrize("is_dated", [True, False])
+def test_an_archive_that_was_read_on_one_day_has_a_trend(is_dated):
+    market = market_of(*scraped(ARCHIVE, is_dated=is_dated))
+    assert len(market.measure(Trend(by="work_mode", period="month")).rows) == 6
+
+
+def test_a_trend_of_repeated_scrapes_begins_with_the_first():
+    later = [group for month in (7, 8) for group in scraped({0: 100, 10: 100}, date(2026, month, 20))]
+    result = market_of(*scraped(OPEN_ADS), *later).measure(Trend(by="work_mode"))
+    assert ([row["group"] for row in result.rows], result.left_out) == (
+        ["2026-06", "2026-07", "2026-08"],
+        {"leftover": 170},
+    )
+
+
+def test_a_trend_of_undated_jobs_says_that_they_have_no_date():
+    assert "40 without a date" in market_of((40, {})).measure(Trend(by="work_mode")).caption
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,7 @@ _PRIVATE = ("fetched_from", "raw_file", "raw_position", "extra")  # this machine
 SERVED_COLUMNS = [name for name in JobRow.__struct_fields__ if name not in _PRIVATE]
 LISTED_COLUMNS = [name for name in SERVED_COLUMNS if name not in LONG_TEXT]
 _FACTS = sorted(
-    {"company", "top_pay_eur", *MEASURED, *inferred_pay.COLUMNS}
+    {"company", "top_pay_eur", "first_seen", *MEASURED, *inferred_pay.COLUMNS}
     | {each.column for each in FILTERS.values() if each.column}
 )
 

@@ -18,6 +18,7 @@ from jobextract.analysis.extras import outlines
 from jobextract.analysis.inferred_pay import inferred_pay
 from jobextract.analysis.market import Market
 from jobextract.analysis.periods import newest_day
+from jobextract.analysis.scrapes import first_comparable_months
 from jobextract.outputs.site import catalogue, job_data
 from jobextract.outputs.site.bundles import BUNDLES, WEB, bundle
 from jobextract.outputs.site.coverage import coverage
@@ -180,6 +181,7 @@ class Site:
             "home": self._home,
             "covers": coverage(facts, self._filters),
             "newest": newest_day(facts),
+            "first_months": list(first_comparable_months(facts).items()),
             "last_found": last_found,
             "coded": job_data.CODED,
             "numeric": list(job_data.NUMBERS),

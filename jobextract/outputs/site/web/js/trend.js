@@ -4,13 +4,23 @@
 /** Keep the jobs that can be compared over time, and return their period and data sets, or a verdict. */
 function keepComparable(sample, { by, period, months = 12, across_breaks }) {
   const selected = { jobs: sample.jobs, leftOut: { ...sample.leftOut } };
-  if (!across_breaks) dropBreaks(sample, by === "skills");
+  sample.keep(withValue(sample.jobs, "month"), "no_date");
+  if (!across_breaks) {
+    dropLeftovers(sample);
+    dropBreaks(sample, by === "skills");
+  }
   const panel = findPanel(sample.jobs, period ? [period] : RULES.periods, months);
   if (!panel) return { verdict: "not comparable" };
   const weightOf = atFixedMix(sample, panel);
   const isCovered = coversCountries(sample.jobs, selected.jobs);
   Object.assign(sample, isCovered ? { weightOf } : selected);
   return isCovered ? { period: panel.length, datasets: panel.datasets } : { verdict: "choose a country" };
+}
+
+/** Leave out the jobs from before their data set's first comparable month, which analysis/scrapes.py has found. */
+function dropLeftovers(sample) {
+  const [months, datasets, firsts] = [column("month"), column("dataset"), new Map(facts.first_months)];
+  sample.leaveOut((job) => months[job][0] < (firsts.get(datasets[job]?.[0]) ?? "") && "leftover");
 }
 
 function coversCountries(compared, selected) {
@@ -53,7 +63,6 @@ function largestPanel(jobs, length, most) {
 
 /** Keep the panel's jobs, and return weights that give each data set the same part in every period. */
 function atFixedMix(sample, { length, periods, datasets }) {
-  sample.keep(withValue(sample.jobs, length), "no_date");
   sample.keep(among(sample.jobs, "dataset", datasets), "other_dataset");
   sample.keep(among(sample.jobs, length, periods), "other_period");
   const weights = new Float64Array(facts.size);

@@ -1,0 +1,60 @@
+"""Finds the months that a data set knows only from its first scrape.
+
+A scrape holds the ads that were open on its day. Of earlier months it has only those that stayed open longest, such as
+the jobs that are hard to fill, so a comparison with those months shows no change in the market.
+"""
+
+from datetime import date, timedelta
+
+import numpy as np
+from duckdb import DuckDBPyRelation
+
+from jobextract.analysis.sample import Sample
+from jobextract.analysis.statistics import NEARLY_ALL
+
+NEVER = "9999-12"
+SCRAPE_DAYS = 14  # what was first seen within so many days is one scrape
+# An archive has its ads spread over time. A scrape's are all recent, or most are and the others trail far behind.
+RECENT_DAYS, TRAIL, THINNING = 31, 3, 1.5
+LONGEST_MEDIAN = 45  # days of age, for a data set to count as a scrape when nothing says when it was collected
+
+
+def first_comparable_months(facts: DuckDBPyRelation) -> dict[str, str]:
+    """Return the first month that can be compared, for each data set that began with a scrape, or NEVER."""
+    dated = facts.filter("day IS NOT NULL AND dataset IS NOT NULL").select("dataset, day, first_seen::DATE AS seen")
+    found = dated.query(
+        "dated",
+        f"""
+        WITH starts AS (
+            SELECT dataset, CASE WHEN 2 * count(seen) > count(*) THEN quantile_disc(seen, 0.05) END AS began,
+                count(*) AS jobs
+            FROM dated GROUP BY dataset
+        )
+        SELECT dataset, began, count(*) / jobs, quantile_disc(day, [1, 0.5, 0.25, 0.05])
+        FROM dated JOIN starts USING (dataset) WHERE began IS NULL OR seen < began + {SCRAPE_DAYS}
+        GROUP BY dataset, began, jobs ORDER BY dataset
+        """,
+    )
+    return {
+        dataset: NEVER if part >= NEARLY_ALL else f"{began - timedelta(SCRAPE_DAYS):%Y-%m}"
+        for dataset, began, part, days in found.fetchall()
+        if _is_scrape(*days, is_dated=began is not None)
+    }
+
+
+def without_leftovers(sample: Sample, first_months: dict[str, str]) -> Sample:
+    """Leave out the jobs from before their data set's first comparable month. Every job must have a month."""
+    months, is_kept = sample.array("month"), np.ones(len(sample), bool)
+    for dataset, jobs in sample.values("dataset").members():
+        if dataset in first_months:
+            is_kept[jobs] = months[jobs] >= first_months[dataset]
+    return sample.keep(is_kept, "leftover")
+
+
+def _is_scrape(newest: date, *earlier: date, is_dated: bool) -> bool:
+    """Tell a scrape from an archive by the ads' ages: the median, the oldest quarter's and the oldest twentieth's."""
+    median, old, oldest = ((newest - day).days for day in earlier)
+    if is_dated:
+        return oldest <= RECENT_DAYS or oldest > TRAIL * median
+    thins_out = 0 < median < old < oldest / THINNING  # the ads of several scrapes come in waves instead
+    return thins_out and median <= LONGEST_MEDIAN and oldest > TRAIL * median
