@@ -155,7 +155,8 @@ class Market:
         if name == "skill_categories" and option in ("by", "within"):
             return
         types = dict(zip(self.facts.columns, map(str, self.facts.types), strict=True))
-        _require(name, [*types, "skill_categories"], "column", "docs/columns.md and docs/analysis.md list them.")
+        hint = "docs/columns.md and docs/analysis.md list them, and the latter shows how to add one of your own file's."
+        _require(name, [*types, "skill_categories"], "column", hint)
         if name not in types or "(" in types[name] or (option == "controls" and "[" in types[name]):
             raise UsageError(f"`{option}` cannot take {name!r}, which holds several values for each job.")
 

@@ -4,6 +4,7 @@ import click
 
 from jobextract.cli.options import current_workspace, filter_options, given
 from jobextract.util.progress import log
+from jobextract.util.wording import counted
 
 
 @click.command()
@@ -15,4 +16,4 @@ from jobextract.util.progress import log
 def export(file: str, table: str, **filters: Any) -> None:
     """Write a table as .csv, .jsonl, .parquet or .xlsx."""
     count = current_workspace().export(file, table, **given(filters))
-    log.info("%s: %s rows of %s", file, f"{count:,}", table)
+    log.info("%s: %s of %s", file, counted(count, "row"), table)

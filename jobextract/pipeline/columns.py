@@ -1,13 +1,13 @@
 """Chooses the steps that `parse --columns` runs."""
 
 from collections.abc import Iterable, Sequence
-from difflib import get_close_matches
 
 from jobextract.derive.steps import STEPS as DERIVE_STEPS
 from jobextract.normalise.columns import STEPS as NORMALISE_STEPS
 from jobextract.schema import Row
 from jobextract.schema.steps import Step, needed_for
 from jobextract.util.errors import UsageError
+from jobextract.util.wording import did_you_mean
 
 EVERY_COLUMN = Row.__struct_fields__
 
@@ -26,11 +26,9 @@ def column_names(typed: str | Iterable[str] | None) -> tuple[str, ...]:
         raise UsageError("No column is named. Name some, such as title,company, or leave the option out.")
     for name in names:
         if name not in EVERY_COLUMN:
-            like = [column for column in EVERY_COLUMN if column.startswith(name)] or get_close_matches(
-                name, EVERY_COLUMN
+            raise UsageError(
+                f"parse has no column {name!r}.{did_you_mean(name, EVERY_COLUMN)} docs/columns.md lists them."
             )
-            advice = f"Did you mean {' or '.join(like[:3])}?" if like else "docs/columns.md lists them."
-            raise UsageError(f"parse has no column {name!r}. {advice}")
     return names
 
 

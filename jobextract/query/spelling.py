@@ -27,6 +27,11 @@ TYPES: dict[str, Any] = dict.fromkeys(VALUE_KINDS, str | list[str]) | {
     "at_least": Annotated[float, msgspec.Meta(ge=0, le=sys.float_info.max)],
     "currency": Annotated[str, msgspec.Meta(pattern=r"^[A-Za-z]{3}\Z")],
 }
+EXPECTED = {
+    "is": "Give true or false",
+    "at_least": "Give a number of 0 or more, such as 50000",
+    "currency": "Give a code of three letters, such as EUR",
+}
 CHOICES = {
     "seniority": get_args(Seniority),
     "work_mode": get_args(WorkMode),
@@ -153,7 +158,7 @@ def checked_filters(typed: Mapping[str, Any]) -> dict[str, Any]:
                 str(given) if isinstance(given, date) else given, TYPES.get(kind, str), strict=False
             )
         except msgspec.ValidationError as error:
-            raise FilterError(name, f"{given!r:.60} cannot be read. {error}.") from None
+            raise FilterError(name, f"{given!r:.60} cannot be read. {EXPECTED.get(kind, error)}.") from None
         if kind in VALUE_KINDS:
             value = [value] if isinstance(value, str) else value
         elif kind in ("since", "before"):
