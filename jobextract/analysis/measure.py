@@ -11,7 +11,7 @@ from jobextract.analysis.comparable_pay import comparable_pay
 from jobextract.analysis.panel import PERIOD_LENGTHS, Panel, at_fixed_mix, covers_countries, find_panel
 from jobextract.analysis.pay_rows import against_peers, histogram_rows, pay_rows, premium_rows
 from jobextract.analysis.sample import Sample
-from jobextract.analysis.scrapes import first_comparable_months, without_leftovers
+from jobextract.analysis.scrapes import are_comparable, first_comparable_months
 from jobextract.analysis.share_rows import share_rows, trend_rows
 from jobextract.analysis.skill_groups import skill_groups
 from jobextract.analysis.statistics import (
@@ -113,9 +113,8 @@ def _comparable(sample: Sample, statistic: Statistic, result: Result, first_mont
     """Return the jobs that can be compared over time. The result gets their period and data sets, or a verdict."""
     steady = sample.keep(sample.has_value("month"), "no_date")
     if not (isinstance(statistic, Trend) and statistic.across_breaks):
-        steady = without_breaks(
-            without_leftovers(steady, first_months), of_skills="skills" in grouping_columns(statistic)
-        )
+        steady = steady.keep(are_comparable(steady, first_months), "leftover")
+        steady = without_breaks(steady, of_skills="skills" in grouping_columns(statistic))
     if not (panel := _panel(steady, statistic)):
         result.verdict = "not comparable"
         return steady

@@ -9,13 +9,13 @@ from datetime import date, timedelta
 import numpy as np
 from duckdb import DuckDBPyRelation
 
-from jobextract.analysis.sample import Sample
+from jobextract.analysis.sample import Mask, Sample
 from jobextract.analysis.statistics import NEARLY_ALL
 
 NEVER = "9999-12"
 SCRAPE_DAYS = 14  # what was first seen within so many days is one scrape
 # An archive has its ads spread over time. A scrape's are all recent, or most are and the others trail far behind.
-RECENT_DAYS, TRAIL, THINNING = 31, 3, 1.5
+RECENT_DAYS, TRAIL, THINNING = 62, 3, 1.5
 LONGEST_MEDIAN = 45  # days of age, for a data set to count as a scrape when nothing says when it was collected
 
 
@@ -42,13 +42,12 @@ def first_comparable_months(facts: DuckDBPyRelation) -> dict[str, str]:
     }
 
 
-def without_leftovers(sample: Sample, first_months: dict[str, str]) -> Sample:
-    """Leave out the jobs from before their data set's first comparable month. Every job must have a month."""
-    months, is_kept = sample.array("month"), np.ones(len(sample), bool)
-    for dataset, jobs in sample.values("dataset").members():
-        if dataset in first_months:
-            is_kept[jobs] = months[jobs] >= first_months[dataset]
-    return sample.keep(is_kept, "leftover")
+def are_comparable(sample: Sample, first_months: dict[str, str]) -> Mask:
+    """Return whether each job is from its data set's first comparable month or later. Each must have a month."""
+    months, is_kept = sample.values("month"), np.ones(len(sample), bool)
+    for dataset, jobs in sample.values("dataset").only(list(first_months)).members():
+        is_kept[jobs] = np.array([month >= first_months[dataset] for month in months.keys], bool)[months.codes[jobs]]
+    return is_kept
 
 
 def _is_scrape(newest: date, *earlier: date, is_dated: bool) -> bool:

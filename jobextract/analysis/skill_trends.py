@@ -16,6 +16,7 @@ from jobextract.analysis.intervals import Integers, Interval, difference, shares
 from jobextract.analysis.panel import mix_weights
 from jobextract.analysis.periods import WINDOWS, Period, newest_day, window_ending
 from jobextract.analysis.sample import Mask, Sample
+from jobextract.analysis.scrapes import are_comparable
 from jobextract.analysis.statistics import MIN_SAMPLE, NEARLY_ALL, Verdict
 from jobextract.analysis.timeline import MONTH, YEAR, Timeline
 from jobextract.derive import skill_categories
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
 
 ALL = "all"  # in the table's `role` and `country`
 
-_COLUMNS = ("skills", "dataset", "role", "country", "day")
+_COLUMNS = ("skills", "dataset", "role", "country", "day", "month")
 _DIGITS = 10  # beyond these, a sum depends on the order of the jobs
 
 
@@ -159,19 +160,20 @@ def _summarise(sample: Sample, window: str, timeline: Timeline, categories: Mapp
     if not (period := window_ending(pc.max(sample.table["day"]).as_py(), window)):
         return SkillTrends()
     jobs, sample = int(_within(sample, period).sum()), sample.known("skills")
-    in_window = np.flatnonzero(_within(sample, period))
-    recent = sample.take(in_window)
+    recent = sample.take(np.flatnonzero(_within(sample, period)))
     found = _estimates(recent) if len(recent) >= MIN_SAMPLE else {}
+    is_comparable = are_comparable(sample, timeline.first_months)
     comparisons, compared = {}, {}
     for name, days in _shifts(window).items():
         first, last = earlier = period.earlier(days)
         datasets = [
             dataset
             for dataset in timeline.common_datasets(period, days)
-            if f"{first:%Y-%m}" >= timeline.first_months.get(dataset, "")
+            if f"{last:%Y-%m}" >= timeline.first_months.get(dataset, "")
         ]
-        is_earlier = _within(sample, earlier) & sample.mask(sample.values("dataset").only(datasets).jobs)
-        now, then, has_break = _like_for_like(sample, [in_window, np.flatnonzero(is_earlier)])
+        is_shared = is_comparable & sample.mask(sample.values("dataset").only(datasets).jobs)
+        sides = [np.flatnonzero(is_shared & _within(sample, each)) for each in (period, earlier)]
+        now, then, has_break = _like_for_like(sample, sides)
         verdict: Verdict | None = "too few" if min(len(now), len(then)) < MIN_SAMPLE else None
         comparisons[name] = Comparison(
             first=first,

@@ -27,7 +27,7 @@ def some(names: Sequence[str], most: int = 5) -> str:
 
 
 def did_you_mean(typed: str, known: Iterable[str]) -> str:
-    """Return a sentence that suggests the names that go on after the typed word, else the nearest one, else "".
+    """Return a sentence that suggests the nearest known name, or those that begin with the typed word, or "".
 
     >>> did_you_mean("Exprot", ["export", "sql"]), did_you_mean("pay", ["pay_min", "pay_max", "payroll"])
     (' Did you mean export?', ' Did you mean pay_min or pay_max?')
@@ -36,5 +36,9 @@ def did_you_mean(typed: str, known: Iterable[str]) -> str:
 
     names = {name.casefold(): name for name in known}
     longer = [name for name in names if name.startswith(f"{typed.casefold()}_")]
-    near = longer[:3] or get_close_matches(typed.casefold(), names, 1, 0.7)
+    near = (
+        get_close_matches(typed.casefold(), names, 1, 0.9)
+        or longer[:3]
+        or get_close_matches(typed.casefold(), names, 1, 0.7)
+    )
     return f" Did you mean {' or '.join(names[name] for name in near)}?" if near else ""
