@@ -88,6 +88,7 @@ CASES = [
     ({"agency": False, "country": "NL"}, "welder"),
     ({"live": True}, "welder"),
     ({"sponsor": True}, "welder"),
+    ({"visa": True}, "welder"),
     ({"tech": True}, "backend data"),
     ({"is_tech": True}, "backend data"),
     ({"is_tech": False}, "welder"),

@@ -102,6 +102,7 @@ FACTS = {
     "year": f"year({_DAY})::VARCHAR",
     "agency": "coalesce(list_contains(flags, 'agency'), false)",
     "sponsor": f"coalesce({MAY_SPONSOR}, false)",
+    "visa": f"coalesce({MAY_SPONSOR} OR visa_sponsorship = 'offered', false)",
     "languages_named": "list_distinct([need.code FOR need IN languages])",
     "cefr_levels": "list_distinct([need.level FOR need IN languages])",
     "language_levels": "list_distinct([need.code || ' ' || need.level FOR need IN languages])",

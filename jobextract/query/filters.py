@@ -51,6 +51,7 @@ class Filters(TypedDict, total=False):
     is_tech: Of[Flag, Filter("is_tech", "is", "Only technology roles, or only the others.")]
     tech: Of[Flag, Filter("is_tech", "is", "Only technology roles.")]
     sponsor: Of[Flag, Filter("sponsor", "is", "Only employers on a sponsor register, unless the ad says no.")]
+    visa: Of[Flag, Filter("visa", "is", "Only ads that offer a visa, and the jobs of a registered sponsor.")]
     agency: Of[Flag, Filter("agency", "is", "Only ads placed by an agency, or only the others.")]
     posted_after: Of[Time, Filter("posted_at", "since", "Only jobs posted on this day or later: 2026-03-31, 7d.")]
     posted_before: Of[Time, Filter("posted_at", "before", "Only jobs posted before this day.")]

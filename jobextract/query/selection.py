@@ -23,7 +23,7 @@ from jobextract.workspace.vocabulary import vocabulary_folder
 LONG_TEXT = ("description", "description_html", "evidence", "extra", "tasks")
 OPERATORS = {"is": "=", "since": ">=", "before": "<", "at_least": ">="}
 # Keywords that stand for a command's flags. Outside `Market` and the API, False means that the flag is not given.
-FLAGS = ("live", "tech", "sponsor")
+FLAGS = ("live", "tech", "sponsor", "visa")
 # A removed job has no row left to test, and a client that syncs must still hear of it.
 ROWS_OF_CHOSEN_JOBS = {
     "companies": "company_id IN (SELECT company_id FROM chosen)",

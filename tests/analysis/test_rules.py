@@ -10,7 +10,7 @@ from jobextract.analysis.skill_trends import skill_trends, skill_trends_table
 from jobextract.analysis.uncounted import uncounted
 from jobextract.derive import skill_categories
 from jobextract.normalise import to_eur
-from jobextract.schema.values import Place
+from jobextract.schema.values import Place, SponsorMatch
 from jobextract.util.errors import UsageError
 from tests.support.market import job, paid, table_of
 
@@ -474,3 +474,10 @@ def test_a_premium_that_rests_on_one_pair_of_jobs_is_not_clear():
         market_of(*apart, *ads("legal", ["Go"], 67_000), *ads("legal", [], 50_000)).measure(Premium(by="skills")).rows
     )
     assert row["premium"] == pytest.approx(0.34) and row["ci_low"] < 0 and not row["clear"]
+
+
+def test_the_filter_visa_adds_the_ads_that_offer_one_to_the_registered_sponsors():
+    listed = {"sponsor_matches": [SponsorMatch("nl-ind", "Orrin B.V.", "01234567", "name")]}
+    refused, offered = {"visa_sponsorship": "not_offered"}, {"visa_sponsorship": "offered"}
+    market = market_of((1, listed), (2, offered), (4, listed | refused), (8, {}))
+    assert [len(market.where(**{name: True}).selected()) for name in ("sponsor", "visa")] == [1, 3]

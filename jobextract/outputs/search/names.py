@@ -25,7 +25,7 @@ VALUES = {
     "work_mode": "[work_mode]",
     "employment_type": "employment_types",
     "persona": "[name FOR name IN personas IF name = 'junior']",
-    "visa": "[if(sponsor OR visa_sponsorship = 'offered', 'sponsor', NULL)]",
+    "visa": "[if(visa, 'sponsor', NULL)]",
     "language": "[if(languages_needed = ['en'], 'en', NULL)]",
     "salary_min": f"""if(top_pay IS NOT NULL AND list_contains({WORDS["pay_currencies"]}, salary_currency),
         [floor::VARCHAR FOR floor IN {list(_PAY_FLOORS)} IF floor <= top_pay], [])""",

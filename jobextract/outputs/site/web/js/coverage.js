@@ -7,6 +7,8 @@ const FLAG_WORDS = {
   tech: ["Technology roles"],
   live: ["Live jobs", "Jobs that are not live"],
   sponsor: ["Registered visa sponsors", "Employers that are not registered sponsors"],
+  visa: ["Sponsor or visa offered", "No sponsor and no visa offered"],
+  agency: ["Ads of agencies", "No agencies"],
   where: ["A further condition set by the publisher"],
 };
 
