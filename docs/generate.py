@@ -13,10 +13,12 @@ import click
 
 import jobextract
 from jobextract import analysis, derive, normalise
+from jobextract.analysis.statistics import Statistic
 from jobextract.cli import COMMANDS, main
 from jobextract.cli.export import export
+from jobextract.pipeline.run import Report
 from jobextract.query.filters import FILTERS
-from jobextract.schema import NetworkSettings
+from jobextract.schema import Found, NetworkSettings, Salary
 from jobextract.schema.keywords import CrawlKeywords, FileKeywords, ModelKeywords, NetworkKeywords
 from jobextract.schema.row import TABLES, Row
 from jobextract.source.catalogue import describe_sources
@@ -183,6 +185,18 @@ def entry(name: str, subject: Any) -> str:
     return f"### `{name}`\n\n```python\n{signature}\n```\n\n{text}"
 
 
+def record(kind: type) -> str:
+    """Describe a statistic or a result by its fields, as the source has them with their comments."""
+    fields = [
+        line.strip()
+        for each in kind.__mro__
+        if each.__module__.startswith("jobextract.")
+        for line in inspect.getsource(each).splitlines()
+        if (field := re.match(r"    (\w+): ", line)) and field[1] in each.__annotations__
+    ]
+    return "### `{}`\n\n```python\n{}\n```\n\n{}".format(kind.__name__, "\n".join(fields), inspect.getdoc(kind))
+
+
 def python() -> str:
     def keywords(kind: type) -> str:
         return f"| `{kind.__name__}` | {inspect.getdoc(kind)} | {code(list(kind.__annotations__))} |"
@@ -191,6 +205,8 @@ def python() -> str:
         "\n\n".join([f"## `{module}`", *(entry(name, each) for name, each in functions.items())])
         for module, functions in public_functions().items()
     )
+    statistics = "\n\n".join(map(record, get_args(Statistic)))
+    results = "\n\n".join(map(record, (analysis.Result, Found, Salary, Report)))
     lines = "\n".join(map(keywords, (FileKeywords, NetworkKeywords, CrawlKeywords, ModelKeywords)))
     return f"""# Python reference
 
@@ -198,8 +214,20 @@ def python() -> str:
 
 [Analysing the tables](analysis.md#python) has examples. What stops a call raises `jobextract.JobextractError`.
 `StrPath` is a string or a path, `Json` a dict, and `Values` a string with commas or a list.
+A `DuckDBPyRelation` is a table whose `.df()` gives a pandas frame.
+[Results](#results) describes the other types that you get back.
 
 {sections}
+
+## Statistics
+
+Import these from `jobextract.analysis`, and give one to `Market.measure`: `Pay(by="role", top=10)`.
+
+{statistics}
+
+## Results
+
+{results}
 
 ## Keywords
 

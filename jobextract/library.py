@@ -45,8 +45,7 @@ class Workspace:
 
     The methods that write go on past a file or source that fails, log it, and list it in their report's `problems`.
     `settings` are a source's own (`column={"title": "Stelle"}`), which `sources()` lists. `workers` is the number of
-    processes.
-    The path may be `s3://bucket/path`, and `scheduler` is the address of a Dask scheduler: see docs/cluster.md.
+    processes. The path may be `s3://bucket/path`, and a method's `scheduler` a Dask address: see docs/cluster.md.
     """
 
     def __init__(self, path: StrPath | None = None) -> None:
@@ -122,7 +121,7 @@ class Workspace:
     def remove(self, *ids: str, company: str | Sequence[str] = (), erase: bool = False, dry_run: bool = False) -> Json:
         """Take jobs, by id or address, and employers out of the tables for good. Return the `removed` and `problems`.
 
-        With `erase`, their ads also leave the raw data, the cache and the model's answers, without a question.
+        With `erase`, their ads also leave the raw data, the cache and the model's answers. Nothing asks you to confirm.
         """
         from jobextract.llm.enrich.erasing import erase_answers
         from jobextract.pipeline.takedown import plan_removal, remove

@@ -8,11 +8,11 @@ Statistics read `query.facts`, which adds every rule about one job to `jobs` as 
 columns, so it repeats no rule.
 
 - `statistics.py` defines the kinds of statistic as plain data. `measure.py` evaluates one: `sample.py` and
-  `comparable_pay.py` find its base, `breaks.py` and `panel.py` what is comparable in time, `share_rows.py` and
-  `pay_rows.py` make the rows with `intervals.py` and `regression.py`, and `captions.py` words them.
+  `comparable_pay.py` find its base, `scrapes.py`, `breaks.py` and `panel.py` what is comparable in time,
+  `share_rows.py` and `pay_rows.py` make the rows with `intervals.py` and `regression.py`, and `captions.py` words them.
 - A static site cannot run these, so the dashboard's `measure.js` repeats the arithmetic. It takes every threshold from
   `page_rules.py` and every word from `captions.toml`, and a test holds the two equal.
-- `periods.py` has the windows that end at the newest ad, and finds the data sets that two periods have in common.
+- `periods.py` has the windows that end at the newest ad, and `timeline.py` the data sets that two periods share.
 - `charts.py` pairs each statistic with a title and a Vega-Lite specification from `marks.py`.
 
 For a statistic that the dashboard does not show, write SQL over `facts(jobs)` and respect `MIN_SAMPLE`.

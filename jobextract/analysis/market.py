@@ -192,7 +192,7 @@ class Market:
         return salary_benchmark(self.facts, self.filters, self._store)
 
     def skill_trends(self, window: str = "30d") -> SkillTrends:
-        """Return the skills of the latest 7d, 30d, 90d or 365d of ads, compared with a month and a year before."""
+        """Return the skills of the selection's latest 7d, 30d, 90d or 365d, compared with a month and a year before."""
         return skill_trends(self.facts, self.filters, window)
 
     def chart(self, chart: str | Chart) -> Figure:

@@ -25,7 +25,7 @@ NOT_STATED = "not_stated"
 
 Verdict = Literal["too few", "not comparable"]
 PeriodLength = Literal["month", "quarter", "year"]
-Keys = list[str] | dict[str, list[str]] | None  # only these values; or named groups, for jobs with any of the values
+Keys = list[str] | dict[str, list[str]] | None
 Row = dict[str, Any]
 
 
@@ -39,42 +39,49 @@ class _OfPay(_Statistic, kw_only=True):
 
 
 class Share(_Statistic, kw_only=True, tag=True):
-    """Counts jobs by a column's values, commonest first. Rows: key, jobs, base, share; group; part, part_share."""
+    """Counts jobs by a column's values, commonest first.
 
-    by: str
-    top: int | None = None
-    keys: Keys = None
+    A row has `key`, `jobs`, `base` and `share`. `within` adds `group`, and `part` adds `part` and `part_share`.
+    """
+
+    by: str  # the column
+    top: int | None = None  # how many of its commonest values to give
+    keys: Keys = None  # only these values, or named groups of them: {"Cloud": ["AWS", "Azure"]}
     within: str | None = None  # a second column: the shares are taken within each of its values
-    top_within: int | None = None
+    top_within: int | None = None  # how many of that column's commonest values to give
     part: str | None = None  # a list column: also count the jobs that have the key there
 
 
 class Pay(_OfPay, kw_only=True, tag=True):
-    """Gives percentiles of yearly pay, largest sample first. Rows: key, jobs, p10 to p90, step; group."""
+    """Gives percentiles of yearly pay, largest sample first.
+
+    A row has `key`, `jobs`, `p10` to `p90`, and the `step` that its `text` is rounded to. `within` adds `group`.
+    """
 
     by: str | None = None
     top: int | None = None
     keys: Keys = None
     within: str | None = None  # a second column: a row for each of its values and each key
-    top_within: int | None = None
+    top_within: int | None = None  # how many of that column's commonest values to give
     pairs: int | None = None  # keys are pairs among this many of the commonest values: "Python + SQL"
-    relative: bool = False  # pay over the median of the job's PEERS, less one. `Premium` holds more things equal
+    relative: bool = False  # pay against the median of similar jobs: 0.1 is 10% more. `Premium` controls for more
 
 
 class Premium(_OfPay, kw_only=True, tag=True):
-    """Gives how much more the jobs with a value pay than like jobs without it. Rows: key, jobs, premium, clear.
+    """Gives how much more the jobs with a value pay than similar jobs without it.
 
-    Each row is a regression of log pay on that value, with a fixed effect for each of the `controls`.
+    Each row is a regression of log pay on that value, with a fixed effect for each of the `controls`. It has `key`,
+    `jobs`, `premium`, and `clear` if its interval rules out zero.
     """
 
     by: str
     top: int | None = 12
     keys: Keys = None
-    controls: tuple[str, ...] = CONTROLS
+    controls: tuple[str, ...] = CONTROLS  # role, ISCO group, level, country, region, year and data set
 
 
 class Histogram(_OfPay, kw_only=True, tag=True):
-    """Counts jobs by band of yearly pay. Rows: low, high, jobs, share, open (the last band has no upper end)."""
+    """Counts jobs by band of yearly pay. A row has `low`, `high`, `jobs`, `share`, and `open` if it has no top."""
 
     bands: int = 24  # at most
 
@@ -82,7 +89,8 @@ class Histogram(_OfPay, kw_only=True, tag=True):
 class Trend(_Statistic, kw_only=True, tag=True):
     """Gives shares over time, at a fixed mix of the data sets that are in every period shown.
 
-    Rows: as `Share`, with the period as group; start; change, change_low and change_high, since the first period.
+    A row is as in `Share`, with the period as `group` and its first day as `start`. `change`, `change_low` and
+    `change_high` compare with the first period.
     """
 
     by: str

@@ -52,7 +52,7 @@ class _Readings(NamedTuple):
 
 
 def list_roles(vocabulary_folder: str | None = None) -> list[Role]:
-    """Return every family that `role` can hold.
+    """Return every value that `role` can hold.
 
     >>> list_roles()[0]
     Role(id='full_stack', name='Full-stack development', is_tech=True)
@@ -62,7 +62,7 @@ def list_roles(vocabulary_folder: str | None = None) -> list[Role]:
 
 
 def find_role(title: object, description: object = None, vocabulary_folder: str | None = None) -> Found[str] | None:
-    """Return the id of the title's family. The description settles titles such as "Project Manager".
+    """Return the id of the title's role. The description settles titles such as "Project Manager".
 
     >>> find_role("Senior Angular Full Stack .NET Developer").value
     'full_stack'
@@ -72,7 +72,7 @@ def find_role(title: object, description: object = None, vocabulary_folder: str 
 
 
 def is_tech_job(title: object, description: object = None, vocabulary_folder: str | None = None) -> bool | None:
-    """Return True if the title's family is a technology one, or None if it has no family."""
+    """Return True if the title's role is a technology one, or None if it has no role."""
     found = find_role(title, description, vocabulary_folder)
     return load_vocabulary(vocabulary_folder).titles.families[found.value].tech if found else None
 

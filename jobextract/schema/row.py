@@ -93,8 +93,8 @@ class Row(Struct, kw_only=True):
     hours_per_week_min: Doc[Number, 'As stated. One figure fills both bounds, "from" only this one.'] = None
     hours_per_week_max: Doc[Number, 'As stated. "Up to" fills only this one.'] = None
 
-    role: Doc[Text, "The job's family, from a fixed list."] = None
-    other_role: Doc[Text, "The cleaned title, where no family fits."] = None
+    role: Doc[Text, "The kind of work, from a fixed list."] = None
+    other_role: Doc[Text, "The cleaned title, where no role fits."] = None
     is_tech: Doc[bool | None, "The role is a technology one."] = None
     isco_code: Doc[Text, "The ISCO-08 group: four digits, or fewer where only those are sure."] = None
     isco_name: Doc[Text, "That group's official English name."] = None
