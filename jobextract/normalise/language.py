@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from itertools import filterfalse, repeat
 
 from jobextract.lexicon import non_ascii, read_words
-from jobextract.normalise.words import as_text
+from jobextract.normalise.words import as_text, cached_by_text
 
 SAMPLES = ((60, 5), (150, 8), (400, 12))  # characters a piece, and pieces; a larger sample is read only in doubt
 FEWEST_WORDS = 6
@@ -15,6 +15,7 @@ FEWEST_CHARACTERS = 10  # of a script that names its language
 SCRIPT_SHARE = 0.2  # of all characters; such scripts are dense, and their ads are full of English terms
 KANA_SHARE = 0.1  # of the characters of a Japanese text
 SURE_LEAD = 5  # words more than the next language has
+SURE_RATIO = 4  # of that lead to the words against it, where two languages share most of theirs
 FEWEST_COMMON = 2  # different words
 COMMON_SHARE = 0.06  # of all words; fewer are there by chance, in a language that is not listed
 WORD = re.compile(r"(?<![\w.@/])[^\W\d_]+")  # not the "com" of an address
@@ -29,13 +30,19 @@ def detect_language(text: object) -> str | None:
     >>> detect_language("Je werkt samen met vijf collega's in ons magazijn."), detect_language("Java Developer")
     ('nl', None)
     """
+    return _language_of(as_text(text))
+
+
+@cached_by_text
+def _language_of(text: str) -> str | None:
     votes = _votes_by_word()
-    for sample in _samples(as_text(text)):
+    for sample in _samples(text):
         if not sample.isascii() and (code := _by_script(sample)):
             return code
         words = _words(sample)
-        best, most, lead = _tally(map(votes.get, words, repeat("")))
-        if lead >= max(SURE_LEAD, most / 2):
+        cast = list(filter(None, map(votes.get, words)))
+        best, most, lead = _tally(cast)
+        if lead >= SURE_LEAD and (lead >= most / 2 or lead >= _votes_against(best, cast) * SURE_RATIO):
             return _languages()[ord(best)]
     voters = {
         word: votes.get(word) or _votes_by_letters(word) for word in set(words) if word in votes or not word.isascii()
@@ -55,9 +62,16 @@ def _words(text: str) -> list[str]:
 def _tally(votes: Iterable[Votes]) -> tuple[Votes, int, int]:
     """Return the language with most votes, their number, and its lead over the next."""
     cast = "".join(votes)
-    languages = set(cast)
-    *_, (second, _), (most, best) = (0, ""), (0, ""), *sorted(zip(map(cast.count, languages), languages, strict=True))
+    languages = list(set(cast))
+    counts = list(map(cast.count, languages))
+    second, most = sorted([0, 0, *counts])[-2:]
+    best = languages[counts.index(most)] if most else ""
     return best, most, most - second
+
+
+def _votes_against(language: Votes, cast: list[Votes]) -> int:
+    """Return the most votes that another language gets from the words which this one lacks."""
+    return _tally(votes for votes in cast if language not in votes)[1]
 
 
 @lru_cache(maxsize=8192)

@@ -8,7 +8,7 @@ from jobextract.normalise.words import as_text
 from jobextract.util import limits
 
 ADDRESS = re.compile(
-    r"(https?)://(?:[^/?#]*@)?([\w.-]+|\[[\da-f:]+\])(?::(\d*))?(/[^?#]*)?(?:\?([^#]*))?(?:#(.*))?", re.I
+    r"((?i:https?))://(?:[^/?#]*@)?([\w.-]+|\[[\da-fA-F:]+\])(?::(\d*))?(/[^?#]*)?(?:\?([^#]*))?(?:#(.*))?"
 )
 BARE_HOST = re.compile(
     r"www\.[\w-]+\.|(?:[a-z\d-]+\.)+(?!html?\b|php|aspx?\b|jsp|cfm|do\b|pdf)[a-z]{2,}(?:[/?]|$)", re.I
@@ -61,13 +61,16 @@ def address_key(canonical: str) -> str:
 
 
 def _parts(url: object, base: str | None) -> re.Match[str] | None:
-    text, base = as_text(url).replace("&amp;", "&").replace("\\/", "/"), as_text(base)
+    if url is None:
+        return None
+    text = as_text(url).replace("&amp;", "&").replace("\\/", "/")
     if not text or len(text) > limits.URL_CHARS or not text.isprintable():
         return None
     if parts := ADDRESS.fullmatch(text):
         return parts
     if BARE_HOST.match(text):
         return ADDRESS.fullmatch(f"https://{text}")
+    base = as_text(base)
     if text.startswith("#") or not (ADDRESS.fullmatch(base) or text.startswith("//")):
         return None
     if text.lower() in ("n/a", "none", "null", "undefined", "-") or re.match(r"[^/?]*[ @]", text):

@@ -59,7 +59,6 @@ def _country_of(ad: Extracted) -> str | None:
         text.fill_identity,
         text.read_description,
         text.clean_description,
-        text.fill_language,
         place.fill_place,
         place.fill_mode,
     )

@@ -23,7 +23,7 @@ STEPS = (
     Step("normalise.columns.text:mark_excerpt", reads="description", writes="description_quality"),
     Step("normalise.columns.text:cite_tiers", reads="company description"),
     Step("normalise.columns.text:fill_language", reads="description", writes="language"),
-    Step("normalise.columns.place:fill_place", reads="description language", writes=PLACE),
+    Step("normalise.columns.place:fill_place", reads="description", writes=PLACE),
     Step("normalise.columns.place:fill_mode", reads="description location_raw", writes="work_mode remote_countries"),
     Step(
         "normalise.columns.place:fill_country", reads="description location_raw locations", writes="country locations"
@@ -36,10 +36,10 @@ STEPS = (
     Step("normalise.columns.terms:fill_title", reads="locations", writes="title_clean"),
     Step("normalise.columns.terms:fill_terms", reads="description", writes="employment_types visa_sponsorship"),
     Step("normalise.columns.terms:fill_hours", reads="description employment_types", writes=HOURS),
-    Step("normalise.columns.pay:fill", reads="description language country posted_at", writes=f"{PAY} flags"),
+    Step("normalise.columns.pay:fill", reads="description country posted_at", writes=f"{PAY} flags"),
     Step(
         "normalise.columns.pay:fill_yearly",
-        reads=f"description language country posted_at employment_types {HOURS} {PAY}",
+        reads=f"description country posted_at employment_types {HOURS} {PAY}",
         writes="salary_annual_min salary_annual_max salary_annual_eur_min salary_annual_eur_max",
     ),
     Step("normalise.columns.text:credit_model"),

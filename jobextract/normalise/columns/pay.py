@@ -5,6 +5,7 @@ import re
 from msgspec.structs import replace
 
 from jobextract.normalise.columns.annual import fill_annual
+from jobextract.normalise.language import detect_language
 from jobextract.normalise.pay import find_salary
 from jobextract.normalise.pay.currencies import currency_of
 from jobextract.normalise.pay.euros import INSTALLED, fill_euros
@@ -74,7 +75,11 @@ def _pay_country(row: Row, posting: Posting) -> str | None:
     """Return the ad's country, else a guess that only resolves a shared currency sign."""
     if country := row.country or posting.country_hint:
         return country
-    return "US" if US_PENSION.search(row.description or "") else LANGUAGE_COUNTRIES.get(row.language or "")
+    return (
+        "US"
+        if US_PENSION.search(row.description or "")
+        else LANGUAGE_COUNTRIES.get(detect_language(row.description) or "")
+    )
 
 
 def _completed(given: Salary, stated: Salary) -> Salary:

@@ -6,9 +6,10 @@ from functools import cache
 from msgspec.structs import replace
 
 from jobextract.normalise.contacts import field_without_contacts
+from jobextract.normalise.language import detect_language
 from jobextract.normalise.mode import remote_countries, work_mode
 from jobextract.normalise.place.gazetteer import region_code
-from jobextract.normalise.place.hints import gather, may_be_abroad
+from jobextract.normalise.place.hints import Hints, country_code, gather, may_be_abroad
 from jobextract.normalise.place.parse import items_of, read_places, written
 from jobextract.normalise.place.words import WORDS
 from jobextract.normalise.words import as_text, as_texts
@@ -17,6 +18,7 @@ from jobextract.util.limits import LINE_CHARS
 
 CURRENCY_SIGNS = {"£": "GBP", "€": "EUR", "₹": "INR", "zł": "PLN", "CHF": "CHF"}
 MOST_LABELLED_LINES = 3
+ADDRESS_PARTS = {"city": "", "region": "", "country": "", "postcode": "code: "}  # with what a number in it is
 
 
 def fill_place(row: Row, posting: Posting) -> None:
@@ -24,7 +26,10 @@ def fill_place(row: Row, posting: Posting) -> None:
     stated = [text for item in items if (text := written(item))]
     method: Method = "structured" if any(isinstance(item, Address) for item in items) else "rule"
     home = posting.context.country.value if posting.context.country else None
-    hints = gather(home or posting.country_hint, row.url or row.fetched_from, _currency(posting.salary), row.language)
+    hints: Hints = ()
+    if not (items and all(isinstance(item, Address) and country_code(item.country) for item in items)):
+        site, language = row.url or row.fetched_from, detect_language(row.description)
+        hints = gather(home or posting.country_hint, site, _currency(posting.salary), language)
     row.locations = read_places(items, hints, home)
     if not stated and not row.locations and row.description:
         for line in labelled_places(row.description):
@@ -87,9 +92,10 @@ def _without_contacts(item: str | Address) -> str | Address:
     """Clean a place before it is split into parts, which would leave pieces of a number in their evidence."""
     if isinstance(item, str):
         return field_without_contacts(item)
-    parts = {name: part for name in ("city", "region", "country", "postcode") if (part := as_text(getattr(item, name)))}
-    kept = {name: field_without_contacts(part, "code: " * (name == "postcode")) for name, part in parts.items()}
-    return item if kept == parts else replace(item, **kept)
+    for name, label in ADDRESS_PARTS.items():
+        if (part := as_text(getattr(item, name))) and (kept := field_without_contacts(part, label)) != part:
+            item = replace(item, **{name: kept})
+    return item
 
 
 def _currency(salary: str | Pay | None) -> str | None:

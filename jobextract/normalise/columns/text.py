@@ -74,7 +74,7 @@ def mark_excerpt(row: Row, posting: Posting) -> None:
 
 
 def fill_language(row: Row, posting: Posting) -> None:
-    row.language = _language(row.description or "")
+    row.language = detect_language(row.description)
 
 
 def credit_model(row: Row, posting: Posting) -> None:
@@ -84,7 +84,6 @@ def credit_model(row: Row, posting: Posting) -> None:
 
 _text_and_html = cached_by_text(text_and_html)
 _html_without_contacts = cached_by_text(html_without_contacts)
-_language = cached_by_text(detect_language)
 
 
 def _line(value: object) -> str | None:

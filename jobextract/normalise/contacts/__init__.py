@@ -6,7 +6,7 @@ from functools import lru_cache
 from html import unescape
 
 from jobextract.extract.addresses import REMOVED as REMOVED
-from jobextract.lexicon import Phrases, read_words
+from jobextract.lexicon import Phrases, lowered_utf8, read_words
 from jobextract.normalise.contacts import emails, links, phones
 from jobextract.normalise.contacts.people import contact_names
 from jobextract.normalise.text.markup import paragraphs, text_of
@@ -23,8 +23,8 @@ SIGNS = Phrases(
     long_texts=True,
 )
 LINK_TARGET = re.compile(r'<a href="([^"]*)"')
-# Without one of these or a sign, a field holds no contact: part of a number, "@" in any spelling, or an encoded one.
-MAY_BE_DETAIL = re.compile(r"[\d@＠\[({<]| at | AT ")
+# Without one of these or a sign, a field holds no contact: a long number, or "@" in any spelling.
+MAY_BE_DETAIL = re.compile(r"\d(?:\D{0,3}+\d){6}|[@＠\[({<]|%40| at | AT ")
 
 
 def remove_contacts(text: object, mark: str = REMOVED) -> str | None:
@@ -43,7 +43,7 @@ def without_contacts(text: str) -> str:
 @lru_cache(maxsize=8192)
 def field_without_contacts(text: str, label: str = "") -> str:
     """Clean a short field. Its label, such as "phone: " or "salary: ", says what a bare number in it is."""
-    if not MAY_BE_DETAIL.search(text) and not SIGNS.find_any_case(text):
+    if not MAY_BE_DETAIL.search(text) and not SIGNS.search(lowered_utf8(text)):
         return text
     return _cleaned(text, label, is_prose=False)[0]
 

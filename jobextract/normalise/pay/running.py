@@ -13,6 +13,8 @@ from jobextract.schema import Salary
 
 # By how surely the words say that an amount is pay: its score, and how far from ordinary a year's pay may then be.
 LABELLED = 4.5, (0.03, 25)
+PERIOD_SCORE, RANGE_SCORE, CURRENCY_SCORE = 1, 1.25, 1  # added where the amount has one
+TOP_SCORE = LABELLED[0] + PERIOD_SCORE + RANGE_SCORE + CURRENCY_SCORE
 SURENESS = {
     "salary": (4, (0.08, 12)),
     "earnings": (3, (0.1, 10)),
@@ -38,6 +40,8 @@ def find_salary(text: object, country: str | None = None) -> Salary | None:
 def _best_salary(text: str, country: str | None) -> Salary | None:
     best, best_score = None, 0.0
     for passage in money_passages(text):
+        if best_score == TOP_SCORE:
+            break
         tokens = tokenise(passage)
         for amount in find_amounts(tokens):
             # "12 lakh" implies rupees, unless it counts something.
@@ -55,11 +59,11 @@ def _best_salary(text: str, country: str | None) -> Salary | None:
                 continue
             alone = (len(text) <= HEADLINE_CHARS and text[-1] != ".") or _fills_its_line(tokens, amount)
             score = _score(amount, context, where, alone)
-            if score and score + priced > best_score:
+            if score and score + priced * CURRENCY_SCORE > best_score:
                 salary = as_salary(amount, country, tokens.words(context.first, amount.last), "rule").salary
                 if salary:
                     by_board = "board" in tokens.values[max(0, context.first - 4) : amount.last + 4]
-                    best, best_score = replace(salary, is_estimate=by_board), score + priced
+                    best, best_score = replace(salary, is_estimate=by_board), score + priced * CURRENCY_SCORE
     return best
 
 
@@ -111,7 +115,7 @@ def _score(amount: Amount, context: Context, where: Market | None, alone: bool) 
             return _score(amount, context, where, alone)
     else:
         plausible = _fits_some_period(amount, context, where, alone)
-    return score + bool(amount.period) + amount.is_range * 1.25 if plausible else 0
+    return score + bool(amount.period) * PERIOD_SCORE + amount.is_range * RANGE_SCORE if plausible else 0
 
 
 def _fits_its_period(amount: Amount, period: str, where: Market, band: tuple[float, float]) -> bool:

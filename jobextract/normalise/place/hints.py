@@ -10,7 +10,7 @@ from jobextract.normalise.words import as_text
 
 Hints = tuple[frozenset[str], ...]  # sets of countries, the most telling first
 
-HOST = re.compile(r"(?i)(?:https?://|(?=www\.))([\w.-]{1,253})")
+HOST = re.compile(r"(?i:https?://|(?=www\.))([\w.-]{1,253})")
 # Earned in many countries besides those whose money it is.
 WORLD_CURRENCY = "USD"
 NATIONAL_BOARDS = dict(WORDS.table("national_boards").entries())
@@ -23,7 +23,11 @@ def country_code(name: object) -> str | None:
     >>> country_code("Deutschland"), country_code("uk"), country_code("NLD"), country_code("Europe")
     ('DE', 'GB', 'NL', None)
     """
-    text = as_text(name)
+    return _country_named(as_text(name))
+
+
+@lru_cache(maxsize=1024)
+def _country_named(text: str) -> str | None:
     if not 1 < len(text) < 100 or text.upper() == "N/A":
         return None
     areas = areas_named(name_key(text))

@@ -32,7 +32,7 @@ def clean_title(title: object, places: Iterable[Place | str] = ()) -> str | None
     written = clean_line(as_text(title)[: limits.LINE_CHARS])
     if not written:
         return None
-    noise = Noise(places)
+    noise = Noise(list(places) if isinstance(places, Iterable) and not isinstance(places, str) else [places])
 
     def aside(brackets: re.Match[str]) -> str:
         inside = brackets[2].strip(" ,;/-")

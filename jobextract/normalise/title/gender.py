@@ -26,14 +26,15 @@ ENDING = re.compile(
 )
 # Here the masculine form is not the bare stem: "Technische:r", "Pädagog:in".
 MASCULINE = re.compile(r"(?<=[a-zäöü]{3}e)(?:[*:_]|/-?)([rn])\b|(?:(?<=og)|(?<=päd))[*:_]in\b")
-SIGN = re.compile(r"[(\[/|\\*:_·•.]|gender|geschlecht|genres|sessi|mwd|(?-i:[a-z]In)", re.I)
+SIGN = re.compile(r"[(\[/|\\*:_·•.]|In(?<=[a-z]In)")
+SIGN_WORD = re.compile("gender|geschlecht|genres|sessi|mwd")
 # "Vendeur / Vendeuse", "Koch/Köchin", "Kaufmann/Kauffrau", "Specjalistka / Specjalista"
 TWO_FORMS = re.compile(r"\b([^\W\d]{4,30}) ?/ ?([^\W\d]{4,30})\b")
 FEMININE = WORDS.regex("{feminine_endings}$")
 
 
 def without_gender(title: str) -> str:
-    if not SIGN.search(title):
+    if not SIGN.search(title) and not SIGN_WORD.search(title.lower()):
         return title
     title = ENDING.sub("", MASCULINE.sub(lambda match: match[1] or "e", MARK.sub(" ", title)))
     return TWO_FORMS.sub(_first_form, title) if "/" in title else title

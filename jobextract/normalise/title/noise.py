@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from functools import lru_cache
 
 from jobextract.lexicon import read_words
 from jobextract.normalise.place import parse_location
@@ -30,13 +30,11 @@ LONGEST_TAIL = 8  # words
 class Noise:
     """Tells what to drop from the title of an ad that is set in `places`."""
 
-    def __init__(self, places: Iterable[Place | str]) -> None:
-        given = list(places) if isinstance(places, Iterable) and not isinstance(places, str) else [places]
-        self._places = [place for place in given if isinstance(place, Place)]
-        written = [as_text(place) for place in given if not isinstance(place, Place)]
+    def __init__(self, places: list[Place | str]) -> None:
+        self._places = [place for place in places if isinstance(place, Place)]
+        written = [as_text(place) for place in places if not isinstance(place, Place)]
         written += [name for at in self._places for name in (at.city, at.region, at.country, at.text) if name]
-        names = {" ".join(WORD.findall(name)) for name in set(NAME_BREAK.split(",".join(written).lower()))}
-        self._names = sorted(names - NOT_PLACES - {""}, key=lambda name: (-len(name), name))
+        self._names = _names_in(",".join(written))
 
     def is_all(self, part: str) -> bool:
         """Return True if a part that stands between separators or in brackets can go."""
@@ -50,10 +48,10 @@ class Noise:
 
     def without_tail(self, part: str) -> str:
         """Take off pay or a place that follows the name without a separator."""
-        words = part.split(" ")
+        words, openings = part.split(" "), "\n".join(["", *self._names])
         for index in range(max(1, len(words) - LONGEST_TAIL), len(words)):
             word = words[index].lower()
-            opens = word in OPENERS or not word.isalpha() or any(name.startswith(word) for name in self._names)
+            opens = word in OPENERS or not word.isalpha() or f"\n{word}" in openings
             if not opens or not self._is_named(tail := " ".join(words[index:])):
                 continue
             if CLOSES_QUOTE.search(tail):
@@ -86,6 +84,13 @@ class Noise:
         if not named or set(WORD.findall(part.lower())) - set(WORD.findall(named.text.lower())) - PLACE_WORDS:
             return False
         return any(_is_part_of(named, place) for place in self._places)
+
+
+@lru_cache(maxsize=4096)
+def _names_in(places: str) -> list[str]:
+    """Return the names in lower case, longest first."""
+    names = {" ".join(WORD.findall(name)) for name in set(NAME_BREAK.split(places.lower()))}
+    return sorted(names - NOT_PLACES - {""}, key=lambda name: (-len(name), name))
 
 
 def _is_part_of(named: Place, place: Place) -> bool:

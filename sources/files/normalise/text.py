@@ -65,7 +65,9 @@ def _has_own_heading(values: list[str]) -> bool:
 def _as_text(value: Any) -> str:
     """Return a value as text. Lists, and items between bars, become list items."""
     if type(value) is str:
-        is_barred = "\n" not in value and value.count(" | ") > 1 and len(value) < 400 * value.count(" | ")
+        is_barred = (
+            "|" in value and "\n" not in value and value.count(" | ") > 1 and len(value) < 400 * value.count(" | ")
+        )
         return _as_text(value.split(" | ")) if is_barred and not MARKUP.search(value) else value
     items = list(value.values()) if isinstance(value, dict) else value if isinstance(value, list) else [str(value)]
     if any(isinstance(item, list | dict) for item in items) or isinstance(value, dict):
