@@ -14,7 +14,7 @@ from jobextract.merge.joins import Joins
 from jobextract.pipeline.config import Config, NightlySettings
 from jobextract.pipeline.run import Report, Run
 from jobextract.pipeline.stages import read_extracted
-from jobextract.pipeline.starting import chosen_downloads, running
+from jobextract.pipeline.starting import chosen_downloads, indexing_places, running
 from jobextract.pipeline.status import damaged_raw_files, set_aside, workspace_status
 from jobextract.query.filters import Filters, Values
 from jobextract.reference import join as sponsor_join
@@ -72,11 +72,12 @@ class Workspace:
         with told_if_busy(self.store), self.running(workers, scheduler) as run, watched(run, source is None):
             for name, problem in unusable.items():
                 run.fail(problem, name)
-            if source is None:
-                run.download_all(downloads)
-                refresh_rates(self.store, run.config.section("nightly", NightlySettings).rates_url)
-            else:
-                run.download(*downloads[0])
+            with indexing_places(self.store, downloads):
+                if source is None:
+                    run.download_all(downloads)
+                    refresh_rates(self.store, run.config.section("nightly", NightlySettings).rates_url)
+                else:
+                    run.download(*downloads[0])
             run.merge()
             if source is None and "enrich" in run.config.values:
                 from jobextract.llm.enrich.run import nightly

@@ -32,11 +32,14 @@ def erase_ads(source: Source, raw: RawStore, removals: Removals) -> None:
     """Rewrite the source's raw files that were saved since the last erasure, without the erased ads."""
     through = removals.erased_through.get(source.name, "")
     names = [file.name for file in raw.files() if file.name > through]
-    eraser, known = _Eraser(source, removals, is_first=not through), -1
-    while names and known != eraser.known():  # an ad's page may tell whose an earlier list entry was
-        known = eraser.known()
-        with progress_bar(f"erase {source.name}", len(names), "file") as advance:
-            for file in map(raw.file, names):
+    eraser = _Eraser(source, removals, is_first=not through)
+    known_when_read: dict[str, int] = {}
+    # An ad's page may tell whose an earlier list entry was. So the newest go first, and a file is read again if more
+    # has been learnt since.
+    while unread := [name for name in reversed(names) if known_when_read.get(name) != eraser.known()]:
+        with progress_bar(f"erase {source.name}", len(unread), "file") as advance:
+            for file in map(raw.file, unread):
+                known_when_read[file.name] = eraser.known()
                 records = raw_records(source, raw.piece(file))
                 if excerpts := {at: new for at, old in records if isinstance(old, Reply) and (new := eraser.edit(old))}:
                     if not raw.is_as_saved(file):

@@ -8,7 +8,7 @@ import msgspec
 from jobextract.extract.stage import split
 from jobextract.pipeline.cache_keys import core_key, key_of, source_key
 from jobextract.pipeline.shard_index import ShardIndex
-from jobextract.pipeline.shards import STAGES, DamagedShard, Shard, discard_damaged
+from jobextract.pipeline.shards import STAGES, DamagedShard, Shard, discard_damaged, folder
 from jobextract.pipeline.stages import Task, run_task
 from jobextract.pipeline.thinning import thin, thinned_keys
 from jobextract.pipeline.workers import Workers
@@ -199,7 +199,7 @@ class _Pass:
         missing = [task for task in tasks if task.shard.key not in have]
         if self.workers and missing:
             with progress_bar(f"{stage} {self.source.name}", len(missing)) as advance:
-                for outcome in self.workers.map(run_task, missing):
+                for outcome in self.workers.map(run_task, self._largest_first(stage, missing)):
                     if isinstance(outcome, DamagedShard):
                         self.damaged.append(outcome)
                     else:
@@ -209,3 +209,15 @@ class _Pass:
         shards = [have[task.shard.key] for task in tasks if task.shard.key in have]
         made = [shard for shard in shards if shard.key in self.made]
         return StageState(shards=shards, made=made, pending=len(tasks) - len(shards))
+
+    def _largest_first(self, stage: str, tasks: list[Task]) -> list[Task]:
+        """Order tasks by the size of their input, so that the workers finish together."""
+        if stage == "extract" or len(tasks) < 3:
+            return tasks
+        before = folder(STAGES[STAGES.index(stage) - 1], self.source.name)
+        sizes = {f"{before}/{name}": size for name, size in self.store.sizes(before).items()}
+
+        def size(task: Task) -> int:
+            return sizes.get(task.input[0].path(task.input[1]), 0) if isinstance(task.input, tuple) else 0
+
+        return sorted(tasks, key=size, reverse=True)

@@ -2,8 +2,10 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from threading import Thread
 
+from jobextract.download.threads import POLL_SECONDS
 from jobextract.merge.inputs import MergeSettings
 from jobextract.merge.joins import Joins
 from jobextract.pipeline.config import FILE, Config, NightlySettings
@@ -11,11 +13,12 @@ from jobextract.pipeline.following import followed
 from jobextract.pipeline.run import Download, Run, configured_downloads, downloader
 from jobextract.pipeline.workers import Workers
 from jobextract.source import Json, NetworkSettings
-from jobextract.util.errors import UsageError
+from jobextract.util.errors import JobextractError, UsageError
 from jobextract.workspace.interrupts import interruptible
 from jobextract.workspace.lock import MARKER, abandon, writing
 from jobextract.workspace.raw import raw_sources
 from jobextract.workspace.store import Store
+from jobextract.workspace.tables import published
 
 
 def chosen_downloads(
@@ -54,6 +57,25 @@ def running(store: Store, joins: Joins, workers: int | None, scheduler: str | No
         yield (run := Run(store, config, pool, joins))
         if earlier is not None and {MARKER, FILE}.isdisjoint(earlier) and _read_no_file(run):
             abandon(store, earlier)
+
+
+@contextmanager
+def indexing_places(store: Store, downloads: Sequence[Download]) -> Iterator[None]:
+    """While a first run waits for the network, build the index of place names, unless this machine has it."""
+    if published(store) or not any(isinstance(source.settings, NetworkSettings) for source, _ in downloads):
+        yield
+        return
+    from jobextract.normalise.place.gazetteer import index_file
+
+    def build() -> None:
+        with suppress(JobextractError):  # the stage that needs the index reports it
+            index_file()
+
+    (builder := Thread(target=build, daemon=True)).start()
+    yield
+    is_needed = bool(raw_sources(store))
+    while is_needed and builder.is_alive():
+        builder.join(POLL_SECONDS)  # Windows delays Ctrl-C until a wait ends
 
 
 def _read_no_file(run: Run) -> bool:

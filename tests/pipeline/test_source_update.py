@@ -39,6 +39,14 @@ def test_every_record_is_accounted_for_and_a_bad_one_costs_no_other(workspace, n
     assert workspace.raw(first["id"]).json()["jobs"][1]["id"] == 2
 
 
+def test_the_largest_input_of_a_stage_goes_first(workspace, ads_file, monkeypatch):
+    ads, order = distinct_ads(12), []
+    files = [ads_file(part, f"{len(part)}.jsonl") for part in (ads[:1], ads[1:9], ads[9:])]
+    monkeypatch.setattr(runner, "run_task", lambda task: order.append(shard := stages.run_task(task)) or shard)
+    workspace.run("files", *files, workers=1)
+    assert [shard.accounts.out for shard in order if shard.stage != "extract"] == [8, 3, 1] * 2
+
+
 def test_a_source_that_fails_on_every_record_is_a_problem(workspace, night):
     assert "failed to normalise any record" in night([job(1, name=7)]).problems[0]
     assert "failed to normalise any record" in workspace.merge().problems[0]
