@@ -14,7 +14,7 @@ from jobextract.pipeline.source_update import StageState
 from jobextract.pipeline.stages import ROWS, SIGHTINGS
 from jobextract.workspace.removals import read_removals
 from jobextract.workspace.store import Store
-from jobextract.workspace.tables import Tables, next_folder, publish, published
+from jobextract.workspace.tables import Tables, columns_checksum, next_folder, publish, published
 
 States = Mapping[str, Mapping[str, StageState]]  # by source, then stage
 
@@ -79,5 +79,6 @@ class Merge:
         except BaseException:
             self.store.remove(f"tables/{tables.folder}")  # in a bucket, this also tells if the store is the cause
             raise
+        tables.columns = columns_checksum()
         publish(self.store, tables)
         return tables

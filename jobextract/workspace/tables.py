@@ -3,9 +3,11 @@
 from contextlib import suppress
 from datetime import datetime
 from math import inf
+from zlib import crc32
 
 from msgspec import Struct
 
+from jobextract.schema.row import TABLES
 from jobextract.util.cache import checksum_of
 from jobextract.util.errors import JobextractError
 from jobextract.util.limits import MIB
@@ -22,6 +24,7 @@ class Tables(Struct, kw_only=True):
     versions: int  # the normalised rows that went in
     rows: dict[str, int]  # by table
     sizes: dict[str, int]  # of each table's file
+    columns: int = 0  # `columns_checksum` of the release that wrote them
     checksums: dict[str, int] = {}
     etags: dict[str, str] = {}  # in object storage, where a file that still has its tag need not be read
 
@@ -35,6 +38,11 @@ class Tables(Struct, kw_only=True):
             or _checksum(store, self.path(table)) == checksum
             for table, checksum in self.checksums.items()
         )
+
+
+def columns_checksum() -> int:
+    """Return a checksum of the names of this release's columns."""
+    return crc32(repr([(name, row.__struct_fields__) for name, row in TABLES.items()]).encode())
 
 
 def _checksum(store: Store, path: str) -> int:

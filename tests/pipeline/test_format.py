@@ -7,12 +7,13 @@ from pathlib import Path
 import pytest
 
 from jobextract import Workspace
+from jobextract.analysis import Market, Share
 from jobextract.download.history import History
 from jobextract.download.quota import Quota, QuotaSpent
 from jobextract.pipeline.run_record import read_baseline
 from jobextract.workspace.lock import FORMAT_VERSION
 from jobextract.workspace.raw import RawStore
-from tests.support.ads import ad, rows
+from tests.support.ads import ad, as_release_0_1_wrote, rows
 
 FIXTURE = Path(__file__).parent / "format-1"
 MADE = datetime(2027, 1, 1, 22, 42, tzinfo=UTC)
@@ -86,3 +87,13 @@ def test_format_2_keeps_its_log_its_removals_and_its_compacted_and_erased_raw_da
     assert [entry["erased"] for entry in old.removals()] == [False, True, True]
     old.restore("9eacc7ab88419b8d")
     assert old.show("9eacc7ab88419b8d")["status"] == "open"
+
+
+def test_the_tables_of_an_earlier_release_can_be_read_before_the_next_merge(workspace, ads_file):
+    workspace.run("files", ads_file([ad(1, location="Leeds, UK")]), workers=1)
+    as_release_0_1_wrote(workspace)
+    for table in ("jobs", "postings"):
+        [row] = rows(workspace, table, country="GB")
+        assert (row["city"], row["licences"], row["isco_code"]) == ("Leeds", [], None)
+    assert rows(workspace, "changes") == rows(workspace, isco="25") == []
+    assert Market(workspace.load()).measure(Share(by="country")).sample == 1

@@ -2,7 +2,11 @@
 
 import random
 
+import pyarrow.parquet as pq
+from msgspec.structs import replace
+
 from jobextract.query.views import records
+from jobextract.workspace.tables import publish, published
 
 WORDS = [
     "team",
@@ -82,3 +86,16 @@ def rows(workspace, table="jobs", **filters):
 def comparable(workspace, table="jobs"):
     """Return a table without the times of its merges, which differ from one workspace to another."""
     return [{name: row[name] for name in row if name not in ("updated_at", "at")} for row in rows(workspace, table)]
+
+
+def as_release_0_1_wrote(workspace):
+    """Take the tables and columns that have been added since out of a workspace's tables."""
+    added = "dataset region_code licences hours_per_week_min isco_code esco_code soc_code updated_at".split()
+    store, tables = workspace.store, published(workspace.store)
+    for name in ("jobs", "postings"):
+        whole = pq.read_table(path := store.url(tables.path(name)))
+        pq.write_table(whole.select([column for column in whole.column_names if column not in added]), path)
+    names = ("jobs", "postings", "companies")
+    sizes = {name: store.size(tables.path(name)) for name in names}
+    rows = {name: tables.rows[name] for name in names}
+    publish(store, replace(tables, key="older", columns=0, rows=rows, sizes=sizes, checksums={}))

@@ -26,15 +26,15 @@ from jobextract.outputs.serve.options import ServeOptions
 from jobextract.outputs.site import Site
 from jobextract.outputs.site.files import home_page
 from jobextract.query.companies import companies_of
-from jobextract.query.facts import LISTS, MEASURED, facts
+from jobextract.query.facts import MEASURED, facts
 from jobextract.query.filters import FILTERS, Filters
 from jobextract.query.selection import LONG_TEXT, column_list, condition, filter_errors, read_filters, with_currency
 from jobextract.query.spelling import Speller, Unmatched
-from jobextract.query.views import create_view
+from jobextract.query.views import create_view, select_all
 from jobextract.schema.row import TABLES, JobRow
 from jobextract.util.errors import JobextractError
 from jobextract.util.progress import log
-from jobextract.workspace.database import connect, parquet
+from jobextract.workspace.database import connect
 from jobextract.workspace.lock import check_format
 from jobextract.workspace.store import Store
 from jobextract.workspace.tables import Tables, published, require_tables
@@ -161,11 +161,8 @@ class Snapshot:
 
     def _create_jobs_view(self, served: Filters) -> Filters:
         """Create the view of the jobs that pass the server's own filters, and return those in the table's spelling."""
-        file = parquet(self.store, [self.tables.path("jobs")])
-        written = self._database.sql(f"FROM {file}").columns
-        blanks = {name: "[]::VARCHAR[]" if name in LISTS else "NULL::VARCHAR" for name in SERVED_COLUMNS}
-        lacking = "".join(f", {blank} AS {name}" for name, blank in blanks.items() if name not in written)
-        jobs = self._database.sql(f"SELECT *{lacking}, file_row_number AS position FROM {file}")
+        query = select_all(self._database, self.store, self.tables, "jobs", "file_row_number AS position")
+        jobs = self._database.sql(query)
         if served := read_filters(self.store, facts(jobs), served):
             jobs = facts(jobs).filter(condition(served)).select(column_list(jobs.columns))
         self._database.execute(f"CREATE VIEW jobs AS {jobs.sql_query()}")

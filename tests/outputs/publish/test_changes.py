@@ -8,7 +8,7 @@ import pytest
 from jobextract import JobextractError, Workspace
 from jobextract.analysis.skill_trends import skill_trends_table
 from jobextract.util.errors import UsageError
-from tests.support.ads import ad, distinct_ads, prose, rows
+from tests.support.ads import ad, as_release_0_1_wrote, distinct_ads, prose, rows
 from tests.support.board import job
 from tests.support.market import company_signals_table
 
@@ -164,6 +164,16 @@ def test_the_employers_of_ads_that_are_left_out_stay_out(workspace, ads_file, db
     ]
     everything = str([db.records(table) for table in TABLES]).lower()
     assert "hush" not in everything and "gmbh" not in everything
+
+
+def test_the_tables_of_an_earlier_release_are_published_until_the_next_merge(workspace, ads_file, db):
+    workspace.run("files", ads_file([ad(1)]), workers=1)
+    as_release_0_1_wrote(workspace)
+    workspace.publish(db.url)
+    assert db("SELECT dataset IS NULL, licences FROM jobs") == [(True, [])]
+    workspace.merge(workers=1)
+    workspace.publish(db.url)
+    assert db("SELECT dataset IS NULL, licences FROM jobs") == [(False, [])]
 
 
 def test_a_filter_that_keeps_nothing_and_one_that_is_wrong(sample, db):
