@@ -61,10 +61,19 @@ def _draft(source: Normaliser, ad: Extracted) -> Draft:
     try:
         posting = source.normalise(fields)
         fields.notes += empty_nested(posting)
+        if source.lists_all and _lacks_listed_id(source, ad, posting):
+            fields.notes.append("`normalise` gives no `source_id`, so the listing cannot open or close the ads.")
         posting.context = source.board_context(ad.target) or posting.context
         return Draft(ad, fields, _row(source, ad, posting), posting)
     except Exception as error:
         return Draft(ad, fields, Row(), error)
+
+
+def _lacks_listed_id(source: Normaliser, ad: Extracted, posting: Posting) -> bool:
+    """Return True if the listing knows the ad by an id that the posting leaves out."""
+    if posting.source_id is not None or posting.identity is not None:
+        return False
+    return source.entry_id(ad.fields) not in (None, posting.url)
 
 
 def _accounted(source: Normaliser, draft: Draft, ledger: Ledger, origin: str) -> Iterator[Row]:

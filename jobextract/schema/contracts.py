@@ -52,8 +52,10 @@ class Downloader(Extractor, Protocol):
 class Normaliser(Protocol):
     name: ClassVar[str]
     ids_within_target: ClassVar[bool]
+    lists_all: ClassVar[bool]
     attribution: ClassVar[str | None]
     ignored_fields: ClassVar[tuple[str, ...]]
 
     def normalise(self, ad: Fields) -> Posting: ...
+    def entry_id(self, entry: Json) -> str | int | None: ...
     def board_context(self, target: str | None) -> Context | None: ...

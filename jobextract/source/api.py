@@ -19,7 +19,7 @@ class ApiSource(Source):
 
     def pages(self, http: Http, target: str) -> Pages:
         """Ask for the listing: `[http.get(url)]`, or one of the functions in download/paging.py."""
-        raise NotImplementedError
+        raise NotImplementedError("the source needs the method `pages`")
 
     def entries(self, reply: Reply) -> list[Json]:
         """Return the ads on one page. Raise if the page has another shape."""
@@ -61,12 +61,14 @@ class DetailSource(ApiSource):
 
     def detail_url(self, target: str, entry: Json) -> str | None:
         """Return the URL of an entry's detail, or None if it has none."""
-        raise NotImplementedError
+        raise NotImplementedError("the source needs the method `detail_url`")
 
     def detail(self, reply: Reply) -> Json:
         """Return the ad in a detail reply. Raise if the reply has another shape."""
-        ad: Json = reply.json()
-        return ad | {self.detail_field: ad[self.detail_field]}
+        ad: Json = {**reply.json()}
+        if self.detail_field not in ad:
+            raise ValueError(f"no {self.detail_field} (`detail_field`); its keys are: {some(list(ad), 8) or 'none'}")
+        return ad
 
     def is_withdrawn(self, reply: Reply) -> bool:
         """Return True if this detail reply is how the service says, with status 200, that it has no such ad."""

@@ -76,15 +76,15 @@ class Source:
 
     def download(self, http: Http, target: str) -> None:
         """Ask `http` for all of one target. It paces, retries and saves; it raises on failure."""
-        raise NotImplementedError
+        raise NotImplementedError("the source needs the method `download`")
 
     def extract(self, reply: Reply) -> Iterable[Json | Dropped]:
         """Yield each ad in a successful reply, in the source's own words. Use no network and no clock."""
-        raise NotImplementedError
+        raise NotImplementedError("the source needs the method `extract`")
 
     def normalise(self, ad: Fields) -> Posting:
         """Map the ad's fields to a `Posting`. The shared helpers then interpret them."""
-        raise NotImplementedError
+        raise NotImplementedError("the source needs the method `normalise`")
 
     def listed(self, reply: Reply) -> Iterable[str | int]:
         """Return the source ids on one page of a listing. A whole listing closes the ads that it lacks."""

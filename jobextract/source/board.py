@@ -51,7 +51,7 @@ class BoardSource(ApiSource):
 
     def search(self, http: Http, keywords: str | None, place: str | None) -> Pages:
         """Return the pages of one search: `[self.get(...)]`, or one of the functions in download/paging.py."""
-        raise NotImplementedError
+        raise NotImplementedError("the source needs the method `search`")
 
     def get(self, http: Http, path: str, params: Mapping[str, Any] | None = None, **options: Any) -> Reply:
         """Request `path` under the base URL with `http.get`, and count the call against the quota."""

@@ -5,8 +5,8 @@ import logging
 
 import pytest
 
-from jobextract.source import Posting, registry
-from jobextract.source.api import ApiSource
+from jobextract.source import Posting, Reply, registry
+from jobextract.source.api import ApiSource, DetailSource
 from jobextract.testing import failures
 from tests.support.ads import rows
 from tests.support.server import Server
@@ -83,3 +83,19 @@ def test_an_object_in_place_of_text_is_left_out_and_told(run, workspace, caplog,
     [job] = rows(workspace)
     assert job["title"] == "Lock Keeper" and "Leeds" not in str(job)
     assert f"`{field}` was left empty" in caplog.text
+
+
+def test_a_missing_method_and_a_missing_source_id_are_named(run, workspace, caplog):
+    caplog.set_level(logging.INFO, "jobextract")
+    run()
+    assert [record["detail"] for record in workspace.set_aside()] == [
+        "NotImplementedError: the source needs the method `normalise`"
+    ]
+    workspace.store.remove("cache")
+    run(lists_all=True, normalise=lambda self, ad: Posting(title=ad.get("role")))
+    assert "`normalise` gives no `source_id`" in caplog.text
+
+
+def test_a_detail_without_its_field_names_the_setting():
+    with pytest.raises(ValueError, match=r"no id \(`detail_field`\); its keys are: ref"):
+        DetailSource().detail(Reply(url="https://canal.example/7", body=b'{"ref": 7}'))
