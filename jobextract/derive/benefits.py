@@ -20,7 +20,8 @@ def find_benefits(text: object, vocabulary_folder: str | None = None) -> list[Fo
     >>> [found.value for found in find_benefits("30 Tage Urlaub, Gleitzeit und Jobrad, aber kein Homeoffice.")]
     ['Paid leave', 'Flexible hours', 'Bike scheme']
     """
-    return _benefits(scan(text, vocabulary_folder))
+    body = scan(text, vocabulary_folder)
+    return [Found(hit.value, body.words(hit)) for hit in _benefits(body)]
 
 
 def benefit_category(name: object, vocabulary_folder: str | None = None) -> str | None:
@@ -32,9 +33,9 @@ def fill_benefits(row: Row, ad: Ad) -> None:
     row.benefits, row.benefit_categories = cite_all(row, "benefits", _benefits(ad.body), ad.body)
 
 
-def _benefits(body: Scan) -> list[Found[str]]:
+def _benefits(body: Scan) -> list[Hit]:
     hits = body.hits["benefits"]
-    found: dict[str, Found[str]] = {}
+    found: dict[str, Hit] = {}
     for index, hit in enumerate(hits):
         if hit.value in found:
             continue
@@ -44,7 +45,7 @@ def _benefits(body: Scan) -> list[Found[str]]:
         if (not is_unsure or _is_confirmed(hit, hits[max(0, index - 2) : index + 3])) and not _is_denied(
             body.text, hit
         ):
-            found[hit.value] = Found(hit.value, body.words(hit))
+            found[hit.value] = hit
     return list(found.values())
 
 

@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from jobextract.derive.scanning import Ad, Scan, scan, scan_with
 from jobextract.derive.vocabulary import Hit, Vocabulary
-from jobextract.lexicon import read_words
+from jobextract.lexicon import has_other_script, read_words
 from jobextract.normalise.words import as_text
 from jobextract.schema import Found, Row
 from jobextract.util.limits import LINE_CHARS
@@ -35,7 +37,7 @@ class Years(NamedTuple):
     max: float | None
 
 
-class _Figure(NamedTuple):
+class _Figure(Struct, frozen=True):
     years: Years
     start: int
     is_open: bool  # "3+" or a range, as requirements are written
@@ -89,7 +91,7 @@ def _from_text(body: Scan) -> Found[Years] | None:
         return next(required, asked[-1][1])
     if asked:
         return asked[0][1]
-    if body.has_other_script and "経験" in body.text and (match := _JAPANESE.search(body.text)):
+    if has_other_script(body.text) and "経験" in body.text and (match := _JAPANESE.search(body.text)):
         return Found(Years(float(match[1] or match[2]), None), match[0])
     return None
 

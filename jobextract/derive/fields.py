@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import compress
 from operator import attrgetter, ne
 
-from jobextract.derive.scanning import Ad, Scan, scan_with
-from jobextract.derive.steps import NEED_GUESSES, ROLES, STEPS, WRITTEN
+from jobextract.derive.scanning import Ad, scan_all
+from jobextract.derive.steps import BY_BATCH, STEPS, WRITTEN
 from jobextract.derive.vocabulary import Vocabulary, load_vocabulary
 from jobextract.normalise.words import as_text, cached_by_text
 from jobextract.schema import Row
@@ -24,20 +24,22 @@ def derive(row: Row, vocabulary_folder: str | None = None) -> None:
 def derive_together(rows: Sequence[Row], vocabulary_folder: str | None = None, steps: Sequence[Step] = STEPS) -> None:
     """Derive the fields of several rows, one field at a time. If a rule fails, no row is changed."""
     vocabulary = load_vocabulary(vocabulary_folder)
-    results = [_result(as_text(row.description), repr(_read(row)), vocabulary, *steps) for row in rows]
+    setting = vocabulary, frozenset(steps)
+    results = [_result(as_text(row.description), repr(_read(row)), setting) for row in rows]
     unknown = {result: row for result, row in zip(results, rows, strict=True) if not result.is_known}
-    ads = [_ad(row, vocabulary) for row in unknown.values()]
-    if any(step in steps for step in NEED_GUESSES):
+    ads = _ads(list(unknown.values()), vocabulary)
+    if any(step in steps for step in BY_BATCH):
         from jobextract.derive.occupations import with_guesses  # NumPy is slow to import
 
         ads = with_guesses(ads)
     drafts = list(zip(map(_inputs, unknown.values()), ads, strict=True))
     for step in steps:
-        if step is ROLES:
+        if step in BY_BATCH:
             step.fill(drafts)
         else:
+            fill = step.fill
             for draft, ad in drafts:
-                step.fill(draft, ad)
+                fill(draft, ad)
     for result, (draft, _) in zip(unknown, drafts, strict=True):
         result.keep(draft)
     for row, result in zip(rows, results, strict=True):
@@ -73,5 +75,6 @@ def _inputs(row: Row) -> Row:
     return inputs
 
 
-def _ad(row: Row, vocabulary: Vocabulary) -> Ad:
-    return Ad(scan_with(as_text(row.title_clean or row.title), vocabulary), Scan(as_text(row.description), vocabulary))
+def _ads(rows: list[Row], vocabulary: Vocabulary) -> list[Ad]:
+    titles = scan_all([as_text(row.title_clean or row.title) for row in rows], vocabulary)
+    return list(map(Ad, titles, scan_all([as_text(row.description) for row in rows], vocabulary)))

@@ -11,9 +11,9 @@ _PIECE_BEFORE = re.compile(r"(?:[a-z]+[A-Z]?|[A-Z]+|\d+)")  # matched on the rev
 _PIECE_AFTER = re.compile(r".[a-z]{0,30}")
 
 
-def find_lost_breaks(text: str, lines: int, vocabulary: Vocabulary) -> list[int]:
+def find_lost_breaks(text: str, vocabulary: Vocabulary) -> list[int]:
     """Return the positions at which a line seems to start without a break before it."""
-    if len(text) < _GLUED_LINE * lines:
+    if len(text) < _GLUED_LINE * (text.count("\n") + 1):
         return []
     return [match.start() for match in _LOST_BREAK.finditer(text) if not _is_one_name(text, match.start(), vocabulary)]
 

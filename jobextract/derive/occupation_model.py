@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -60,11 +61,13 @@ class OccupationModel:
         for code, role in table:
             roles[self._start(code) : self._start(code + ("/" if "." in code else "~"))] = self._roles.index(role)
 
-        # Where each unit group starts among the occupations, and each broader group among the unit groups.
+        # Where each unit group starts among the occupations, and each broader group among the next finer ones.
         units = self._levels[-1]
         self._unit_starts = np.array([*map(self._start, units), len(self._occupations) - 1])
         self._occupation_units = self._unit_starts.searchsorted(range(len(self._occupations)), "right") - 1
-        self._group_starts = [[bisect_left(units, code) for code in level] for level in self._levels[:-1]]
+        self._group_starts = [
+            [bisect_left(finer, code) for code in level] for level, finer in reversed(list(pairwise(self._levels)))
+        ]
 
     def guess(self, titles: Sequence[str]) -> list[Guess]:
         """Return a guess for each title."""
@@ -141,7 +144,9 @@ class OccupationModel:
         roles = summed(self._occupation_roles, len(self._roles))
         totals = roles.sum(axis=1)
         units = summed(self._occupation_units, len(self._unit_starts))[:, :-1]  # the last is no occupation
-        groups = [*(np.add.reduceat(units, starts, axis=1) for starts in self._group_starts), units]
+        groups = [units]
+        for starts in self._group_starts:
+            groups.insert(0, np.add.reduceat(groups[0], starts, axis=1))
         levels = [_likeliest(sums, totals, level) for sums, level in zip(groups, self._levels, strict=True)]
         best = map(self._occupations.__getitem__, occupations.argmax(axis=1).tolist())
         escos = zip(best, (CERTAIN / totals).tolist(), strict=True)

@@ -58,7 +58,7 @@ def _quality(body: Scan) -> Found[DescriptionQuality]:
     is_marked = _CUT_MARK.search(ending) and not _TRAILS_OFF.search(text[-60:])
     if is_marked or (length in _CUT_LENGTHS and _stops_midway(text)):
         return Found("truncated", ending)
-    if (body.lines - 1) * _LONG_LINE < length:
+    if text.count("\n") * _LONG_LINE < length:
         joins = [join.start() for join in _JOIN.finditer(text.encode("ascii", "replace").translate(_SHAPES))]
         if len(joins) >= max(3, length // 1200):
             return Found("glued", text[max(0, joins[0] - 15) : joins[0] + 15])

@@ -2,8 +2,9 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from functools import lru_cache
-from itertools import pairwise
+from collections.abc import Sequence
+from functools import lru_cache, partial
+from itertools import pairwise, repeat
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -14,27 +15,25 @@ from jobextract.derive.optional import optional_spans
 from jobextract.derive.vocabulary import Hit, Term, Vocabulary, load_vocabulary
 from jobextract.lexicon import fold_aligned, has_other_script, lowered
 from jobextract.normalise.words import as_text
-from jobextract.schema import Found, Row
+from jobextract.schema import Evidence, Row
 
 if TYPE_CHECKING:
     from jobextract.derive.occupation_model import Guess
 
 _SPACE = ord(" ")
 
+Hits = dict[str, list[Hit]]  # for each kind in `words/<kind>`, in the text's order
+Match = tuple[int, int, int]  # a term's number, a start and an end
+
 
 class Scan(Layout):
     """Holds a text with its layout and its vocabulary hits. Offsets are into `text`."""
 
-    def __init__(self, text: str, vocabulary: Vocabulary) -> None:
+    def __init__(self, text: str, lost_breaks: list[int], hits: Hits, vocabulary: Vocabulary) -> None:
+        super().__init__(text, lost_breaks, hits["headings"])
+        self.hits = hits
         self.vocabulary = vocabulary
-        self.lines = text.count("\n") + 1
-        lost_breaks = find_lost_breaks(text, self.lines, vocabulary)
-        self.hits = _find_hits(text, lost_breaks, vocabulary)  # by the kind in `words/<kind>`, in the text's order
-        self.has_other_script = has_other_script(text)
-        if self.has_other_script:
-            _add_other_scripts(self.hits, text, vocabulary)
         self._optional_marks: bytearray | None = None
-        super().__init__(text, lost_breaks, self.hits["headings"])
 
     def words(self, hit: Hit) -> str:
         """Return the ad's own words for a hit."""
@@ -54,7 +53,7 @@ class Scan(Layout):
 class Ad(Struct, frozen=True):
     title: Scan  # of `title_clean`, else `title`
     body: Scan  # of `description`
-    guess: "Guess | None" = None  # the occupation by the title alone, for the steps in `NEED_GUESSES`
+    guess: "Guess | None" = None  # the occupation by the title alone, for the steps in `BY_BATCH`
 
 
 def scan(text: object, vocabulary_folder: str | None = None) -> Scan:
@@ -62,26 +61,39 @@ def scan(text: object, vocabulary_folder: str | None = None) -> Scan:
     return scan_with(as_text(text), load_vocabulary(vocabulary_folder))
 
 
-scan_with = lru_cache(maxsize=64)(Scan)
+@lru_cache(maxsize=64)
+def scan_with(text: str, vocabulary: Vocabulary) -> Scan:
+    return scan_all([text], vocabulary)[0]
 
 
-def cite_all(row: Row, kind: str, found: list[Found[str]], body: Scan) -> tuple[list[str], list[str]]:
-    """Record the evidence for the entries found of one kind, and return their names and their distinct categories."""
-    for entry in found:
-        row.cite(kind, entry)
-    names = [entry.value for entry in found]
-    return names, list(dict.fromkeys(body.vocabulary.groups[kind][name] for name in names))
+def scan_all(texts: Sequence[str], vocabulary: Vocabulary) -> list[Scan]:
+    """Scan the texts one phase at a time, so that the automaton stays in the processor's cache while it is needed."""
+    breaks = [find_lost_breaks(text, vocabulary) for text in texts]
+    spaced = list(map(_with_spaces, texts, breaks))
+    folded = [b" %b " % fold_aligned(text) for text in spaced]
+    matches = list(map(vocabulary.phrases.search, folded))
+    hits = list(map(partial(_hits, vocabulary.phrases.meanings), spaced, folded, breaks, matches))
+    for text, found in zip(texts, hits, strict=True):
+        if has_other_script(text):
+            _add_other_scripts(found, text, vocabulary)
+    return list(map(Scan, texts, breaks, hits, repeat(vocabulary)))
 
 
-def _find_hits(text: str, lost_breaks: list[int], vocabulary: Vocabulary) -> dict[str, list[Hit]]:
-    # Lost breaks get a space while matching, and the offsets taken back afterwards.
-    spaces = [at + count for count, at in enumerate(lost_breaks)]
-    if lost_breaks:
-        text = " ".join(text[start:end] for start, end in pairwise([0, *lost_breaks, len(text)]))
-    folded = b" " + fold_aligned(text) + b" "
-    terms = vocabulary.phrases.meanings
-    found: dict[str, list[Hit]] = defaultdict(list)
-    for pattern, start, end in vocabulary.phrases.search(folded):
+def cite_all(row: Row, kind: str, hits: list[Hit], body: Scan) -> tuple[list[str], list[str]]:
+    """Record the evidence for the accepted hits of one kind, and return their values and their distinct categories."""
+    row.evidence += [Evidence(kind, hit.value, body.text[hit.start : hit.end], "rule") for hit in hits]
+    return [hit.value for hit in hits], list({hit.group: None for hit in hits})
+
+
+def _with_spaces(text: str, lost_breaks: list[int]) -> str:
+    return " ".join(text[start:end] for start, end in pairwise([0, *lost_breaks, len(text)])) if lost_breaks else text
+
+
+def _hits(terms: list[Term], text: str, folded: bytes, lost_breaks: list[int], matches: list[Match]) -> Hits:
+    """Turn the matches in a text with a space at each lost break into hits in the text without those spaces."""
+    spaces = [at + count for count, at in enumerate(lost_breaks)] if lost_breaks else ()
+    found: Hits = defaultdict(list)
+    for pattern, start, end in matches:
         term = terms[pattern]
         if term.whole:
             end -= 2  # the spaces around it
@@ -116,8 +128,8 @@ def _is_another_word(term: Term, word: str) -> bool:
     return not word.isascii() and word.isalpha() and term.spelling.isascii()
 
 
-def _add_other_scripts(found: dict[str, list[Hit]], text: str, vocabulary: Vocabulary) -> None:
-    added: dict[str, list[Hit]] = defaultdict(list)
+def _add_other_scripts(found: Hits, text: str, vocabulary: Vocabulary) -> None:
+    added: Hits = defaultdict(list)
     for terms, start, end in vocabulary.other_phrases.find(lowered(text)):
         for term in terms:
             added[term.kind].append(Hit(start, end, term.value, term.doubtful, term.group))

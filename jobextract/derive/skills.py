@@ -1,8 +1,9 @@
 """Finds the skills that an ad names, and which of them are only nice to have."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import lru_cache
+from itertools import repeat
 
 from msgspec.structs import replace
 
@@ -25,6 +26,8 @@ _ADDRESS = _WORDS.regex(r"://|www\.|@|^#|\w\.{domain_endings}\b")
 _INITIAL = re.compile(r"[A-Z]\. [a-z]")
 _COMPOUND = _WORDS.regex(r"(\w{3,}?){compound_endings}\w*", re.I)
 
+Mentions = dict[str, list[Hit]]  # by skill
+
 
 def find_skills(text: object, company: object = None, vocabulary_folder: str | None = None) -> list[Found[str]]:
     """Return each skill that the text names, once, with its words. The employer's own name does not count.
@@ -33,7 +36,7 @@ def find_skills(text: object, company: object = None, vocabulary_folder: str | N
     ['Go', 'Kubernetes', 'SQL Server']
     """
     body = scan(text, vocabulary_folder)
-    return [Found(value, body.words(hits[0])) for value, hits in _mentions(body, as_text(company)).items()]
+    return [Found(value, body.words(hits[0])) for value, hits in _mentions([body], [as_text(company)], [()])[0].items()]
 
 
 def find_optional_skills(
@@ -45,7 +48,7 @@ def find_optional_skills(
     ['Docker']
     """
     body = scan(text, vocabulary_folder)
-    mentions = _mentions(body, as_text(company))
+    mentions = _mentions([body], [as_text(company)], [()])[0]
     return [Found(value, body.words(mentions[value][0])) for value in _optional(body, mentions)]
 
 
@@ -65,35 +68,43 @@ def skill_category(name: object, vocabulary_folder: str | None = None) -> str | 
     return load_vocabulary(vocabulary_folder).groups["skills"].get(as_text(name))
 
 
-def fill_skills(row: Row, ad: Ad) -> None:
-    company, body = as_text(row.company), ad.body
-    evidence: dict[str, Evidence] = {}  # one for each spelling
-    if row.skills_raw:
-        label = scan_with(row.skills_raw, body.vocabulary)
-        for hit in label.hits["skills"]:
-            if hit.value != IGNORED and (not hit.doubtful or context.ends_item(label, hit)):
-                evidence[label.words(hit).lower()] = Evidence("skills", hit.value, label.words(hit), "structured")
-    own = own_categories(ad)
-    in_title, in_body = _mentions(ad.title, company, own, is_title=True), _mentions(body, company, own)
-    for text, mentions in (ad.title.text, in_title), (body.text, in_body):
-        for value, hits in mentions.items():
-            for hit in hits:
-                words = text[hit.start : hit.end]
-                if (spelling := words.lower()) not in evidence:
-                    evidence[spelling] = Evidence("skills", value, words, "rule")
-    row.skills = list(dict.fromkeys([entry.value for entry in evidence.values()]))
-    row.skills_optional = [value for value in _optional(body, in_body) if value in row.skills and value not in in_title]
-    row.evidence += evidence.values()
+def fill_skills(drafts: Sequence[tuple[Row, Ad]]) -> None:
+    """Fill the rows' skills. Each test runs over all ads before the next one starts, which is faster."""
+    companies, own = [as_text(row.company) for row, _ in drafts], [own_categories(ad) for _, ad in drafts]
+    in_titles = _mentions([ad.title for _, ad in drafts], companies, own, are_titles=True)
+    in_bodies = _mentions([ad.body for _, ad in drafts], companies, own)
+    for (row, ad), in_title, in_body in zip(drafts, in_titles, in_bodies, strict=True):
+        evidence = _stated(row.skills_raw, ad.body.vocabulary) if row.skills_raw else {}
+        for text, mentions in (ad.title.text, in_title), (ad.body.text, in_body):
+            for value, hits in mentions.items():
+                for hit in hits:
+                    words = text[hit.start : hit.end]
+                    if (spelling := words.lower()) not in evidence:
+                        evidence[spelling] = Evidence("skills", value, words, "rule")
+        row.skills = list({entry.value: None for entry in evidence.values()})
+        row.evidence += evidence.values()
+    for (row, ad), in_title, in_body in zip(drafts, in_titles, in_bodies, strict=True):
+        row.skills_optional = [one for one in _optional(ad.body, in_body) if one in row.skills and one not in in_title]
 
 
-def _optional(body: Scan, mentions: dict[str, list[Hit]]) -> list[str]:
+def _stated(skills_raw: str, vocabulary: Vocabulary) -> dict[str, Evidence]:
+    """Return the evidence for the skills in the source's own field, by lower-case spelling."""
+    label = scan_with(skills_raw, vocabulary)
+    return {
+        label.words(hit).lower(): Evidence("skills", hit.value, label.words(hit), "structured")
+        for hit in label.hits["skills"]
+        if hit.value != IGNORED and (not hit.doubtful or context.ends_item(label, hit))
+    }
+
+
+def _optional(body: Scan, mentions: Mentions) -> list[str]:
     """Return the skills that are optional somewhere and required nowhere. The duties require nothing."""
     if not mentions:
         return []
     marks = body.optional_marks()
     if 1 not in marks:
         return []
-    offered = dict.fromkeys([hit.value for hits in mentions.values() for hit in hits if marks[hit.start]])
+    offered = {hit.value: None for hits in mentions.values() for hit in hits if marks[hit.start]}
     return [
         value
         for value in offered
@@ -101,12 +112,22 @@ def _optional(body: Scan, mentions: dict[str, list[Hit]]) -> list[str]:
     ]
 
 
-def _mentions(text: Scan, company: str, own: Collection[str] = (), is_title: bool = False) -> dict[str, list[Hit]]:
-    mentions: dict[str, list[Hit]] = {}
-    if text.hits["skills"]:
-        meant = with_senses(text, context.meant_as_skills(text, _candidates(text, company, is_title)), own)
-        for hit in meant if is_title or not meant else _about_the_job(text, meant, company):
-            mentions.setdefault(hit.value, []).append(hit)
+def _mentions(
+    texts: list[Scan], companies: list[str], own: Sequence[Collection[str]], are_titles: bool = False
+) -> list[Mentions]:
+    hits = list(map(_candidates, texts, companies, repeat(are_titles)))
+    hits = list(map(context.meant_as_skills, texts, hits))
+    hits = list(map(with_senses, texts, hits, own))
+    if not are_titles:
+        hits = list(map(_about_the_job, texts, hits, companies))
+    return list(map(_by_skill, texts, hits))
+
+
+def _by_skill(text: Scan, hits: list[Hit]) -> Mentions:
+    """Group the hits by skill, and add those in compounds."""
+    mentions: Mentions = {}
+    for hit in hits:
+        mentions.setdefault(hit.value, []).append(hit)
     for hit in text.hits["skill_context"]:
         if hit.end - hit.start > 11:
             for part in _skills_in_compound(text.text[hit.start : hit.end], text.vocabulary):
@@ -118,10 +139,12 @@ def _mentions(text: Scan, company: str, own: Collection[str] = (), is_title: boo
 def _skills_in_compound(word: str, vocabulary: Vocabulary) -> list[Hit]:
     """Return the skills at the start of a word such as "Javakenntnisse"."""
     compound = _COMPOUND.fullmatch(word)
-    return Scan(compound[1], vocabulary).hits["skills"] if compound else []
+    return scan_with(compound[1], vocabulary).hits["skills"] if compound else []
 
 
 def _about_the_job(text: Scan, hits: list[Hit], company: str) -> list[Hit]:
+    if not hits:
+        return hits
     words, clauses = text.text, context.clauses_about_others(text)
     asides = text.marks(text.bodies(*_ASIDES) + clauses["others"] + clauses["perks"] + context.signatures(text))
     elsewhere = text.marks(text.bodies("other_ads") + clauses["customers"] + clauses["notice"])
@@ -145,9 +168,10 @@ def _about_the_job(text: Scan, hits: list[Hit], company: str) -> list[Hit]:
 
 def _candidates(text: Scan, company: str, is_title: bool) -> list[Hit]:
     """Return the hits outside web addresses. One that may be the employer's name becomes very doubtful."""
-    words, own_names, hits = text.text, _skills_in_name(company, text.vocabulary), []
+    words, size, hits = text.text, len(text.text), []
+    own_names = _skills_in_name(company, text.vocabulary) if company and text.hits["skills"] else ()
     for hit in text.hits["skills"]:
-        is_apart = words[hit.start - 1] in " \n(" and words[hit.end : hit.end + 1] in " ,\n)/;"
+        is_apart = words[hit.start - 1] in " \n(" and (hit.end == size or words[hit.end] in " ,\n)/;")
         if hit.value == IGNORED or not (is_apart or _is_whole_word(words, hit)):
             continue
         if hit.value in own_names:
@@ -165,7 +189,7 @@ def _candidates(text: Scan, company: str, is_title: bool) -> list[Hit]:
 
 @lru_cache(maxsize=4096)
 def _skills_in_name(company: str, vocabulary: Vocabulary) -> set[str]:
-    return {hit.value for hit in Scan(company, vocabulary).hits["skills"]}
+    return {hit.value for hit in scan_with(company, vocabulary).hits["skills"]}
 
 
 def _is_whole_word(words: str, hit: Hit) -> bool:

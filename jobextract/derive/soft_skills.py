@@ -20,7 +20,8 @@ def find_soft_skills(text: object, vocabulary_folder: str | None = None) -> list
     >>> [found.value for found in find_soft_skills("Sie sind teamfähig und belastbar.")]
     ['Teamwork', 'Resilience']
     """
-    return _soft_skills(scan(text, vocabulary_folder))
+    body = scan(text, vocabulary_folder)
+    return [Found(hit.value, body.words(hit)) for hit in _soft_skills(body)]
 
 
 def soft_skill_category(name: object, vocabulary_folder: str | None = None) -> str | None:
@@ -32,12 +33,12 @@ def fill_soft_skills(row: Row, ad: Ad) -> None:
     row.soft_skills, row.soft_skill_categories = cite_all(row, "soft_skills", _soft_skills(ad.body), ad.body)
 
 
-def _soft_skills(body: Scan) -> list[Found[str]]:
-    found: dict[str, Found[str]] = {}
+def _soft_skills(body: Scan) -> list[Hit]:
+    found: dict[str, Hit] = {}
     hits = body.hits["soft_skills"]
     for index, hit in enumerate(hits):
         if hit.value not in found and _is_asked(body, hits, index):
-            found[hit.value] = Found(hit.value, body.words(hit))
+            found[hit.value] = hit
     return list(found.values())
 
 

@@ -6,14 +6,13 @@ TEXTS = "description title title_clean"  # what an `Ad` is scanned from
 YEARS = "experience_years_min experience_years_max"
 PAY = "salary_raw salary_min salary_max salary_currency salary_annual_eur_min salary_annual_eur_max"
 
-# The title model is fastest on a batch, so this step alone takes all rows at once.
 ROLES = Step(
     "derive.roles:fill_roles",
     reads=f"{TEXTS} skills tasks company_industry occupation_raw",
     writes="role other_role is_tech isco_code isco_name esco_code soc_code occupation_confidence",
 )
 SKILLS = Step("derive.skills:fill_skills", reads=f"{TEXTS} company skills_raw", writes="skills skills_optional")
-NEED_GUESSES = (SKILLS, ROLES)  # they read the `Ad`'s guess of the occupation
+BY_BATCH = (SKILLS, ROLES)  # they take all rows at once, which is faster, and read the `Ad`'s guess of the occupation
 STEPS = (
     SKILLS,
     Step("derive.soft_skills:fill_soft_skills", reads="description", writes="soft_skills soft_skill_categories"),

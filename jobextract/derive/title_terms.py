@@ -3,10 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import count
 from typing import Generic, NamedTuple, TypeVar
 
 from jobextract.lexicon import Phrases, fold, read_words
+from jobextract.util.batches import ADS_AT_A_TIME
 
 T = TypeVar("T")
 
@@ -25,6 +27,7 @@ def _plain(text: str) -> str:
     return text.lower() if text.isascii() else unicodedata.normalize("NFC", fold(text).replace("\xad", ""))
 
 
+@lru_cache(maxsize=2 * ADS_AT_A_TIME)  # the level and the role read the same title
 def fold_title(title: str) -> str:
     """Return a title's words without accents and gender endings, between spaces. Punctuation becomes a break.
 
