@@ -6,11 +6,10 @@ from itertools import islice
 
 from jobextract.extract.pages.address import names_one_ad
 from jobextract.extract.pages.page import Page
-from jobextract.extract.pages.words import BETWEEN_PARTS, cues, pattern
+from jobextract.extract.pages.words import BETWEEN_PARTS, TAG, cues, pattern
 
 HEADING_BYTES = 1000
 HEADING_END = re.compile(rb"</h[12]")
-TAG = re.compile("<[^<>]*>")
 LEAST_JOB_CHANCE, MOST_TITLE_WORDS = 0.7, 9
 SHELL_BYTES = 20_000  # with less markup than this, scripts may hold the ad
 AD_NUMBER = re.compile(r"\d{4}")

@@ -7,14 +7,13 @@ from html import unescape
 
 from jobextract.extract.pages.page import Page
 from jobextract.extract.pages.shape import text_of
-from jobextract.extract.pages.words import page_words, pattern, phrases
+from jobextract.extract.pages.words import TAG, page_words, pattern, phrases
 from jobextract.lexicon import Phrases, squash
 from jobextract.schema import Json
 
 _SIGN = "(?:[$€£₹¥]|&(?:euro|pound);|USD|EUR|GBP|CHF|AUD|CAD|PLN|SEK|DKK|NOK|CZK|zł|kr\\b|Kč|円)"
 AMOUNT = re.compile(rf"{_SIGN}(?:\s|&nbsp;)?\d|\d[kK万]?(?:\s|&nbsp;)?{_SIGN}")
 FIGURES = re.compile(r"\D*\d+(?:\D{1,8}\d+)*")
-TAG = re.compile(r"<[^<>]*>?")
 LABEL_BYTES, VALUE_BYTES, VALUE_CHARS, MOST_LABELS = 80, 600, 80, 500
 SIMD_WORDS = 64  # the library searches for up to this many words six times as fast as for more
 

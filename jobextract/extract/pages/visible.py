@@ -12,11 +12,11 @@ from jobextract.extract.pages.notices import closed_notice
 from jobextract.extract.pages.page import Page
 from jobextract.extract.pages.places import places_in_words, towns_mentioned
 from jobextract.extract.pages.shape import is_stated, text_of
+from jobextract.extract.pages.words import TAG
 from jobextract.lexicon import squash
 from jobextract.schema import Json
 
 NEAR = 12  # lines on either side of the title and the text in which the ad's facts may stand
-TAG = re.compile("<[^<>]*>")
 BEFORE_EMPLOYER = re.compile(r"(?<=\S) (?:[-–—|/@]|at) $")
 
 

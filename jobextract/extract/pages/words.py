@@ -6,6 +6,7 @@ from functools import cache
 from jobextract.lexicon import Phrases, WordLists, read_words, squash
 
 BETWEEN_PARTS = re.compile(r"\s+[-–—|·•»]\s+|\s*[|｜]\s*|\s+::\s+|(?<=[一-鿿])-(?=[一-鿿])")  # of a page's title
+TAG = re.compile("<[^<>]*>?")  # perhaps cut off
 LABEL_CHARS = 40
 SEPARATORS = bytes.maketrans(b"_-\t\n\r", b"     ")  # of the words in class names
 
