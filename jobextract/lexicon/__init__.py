@@ -4,6 +4,7 @@ There are two kinds of word file, and users can write both: TOML lists (`word_li
 skills (`entry_files.py`).
 """
 
+from jobextract.lexicon.digits import digits_as_zeros
 from jobextract.lexicon.folding import (
     fold,
     fold_aligned,
@@ -23,6 +24,7 @@ __all__ = [
     "Grammar",
     "Phrases",
     "WordLists",
+    "digits_as_zeros",
     "fold",
     "fold_aligned",
     "has_other_script",

@@ -11,16 +11,17 @@ TEXTS = (
 ).split()
 LABELS = ["location", "work_mode", "remote_in", "employment_type", "skills"]  # one text, or a list of them
 
-_values = attrgetter(*TEXTS, *LABELS)
+_texts, _labels = attrgetter(*TEXTS), attrgetter(*LABELS)
 _NESTED = frozenset([dict, list])
 
 
 def empty_nested(posting: Posting) -> Iterator[str]:
     """Empty such fields, whose Python spelling would end up in the table, and yield a note on each."""
-    values = _values(posting)
-    if _NESTED.isdisjoint(map(type, values)):
+    labels = [label for value in _labels(posting) for label in (value if type(value) is list else [value])]
+    if _NESTED.isdisjoint(map(type, (*_texts(posting), *labels))):
         return
-    for name, value in zip(TEXTS + LABELS, values, strict=True):
+    for name in TEXTS + LABELS:
+        value = getattr(posting, name)
         parts = value if name in LABELS and type(value) is list else [value]
         if not _NESTED.isdisjoint(map(type, parts)):
             setattr(posting, name, None)

@@ -7,7 +7,7 @@ import msgspec
 
 from jobextract.normalise.columns import STEPS
 from jobextract.normalise.columns.contacts import remove_contacts_from
-from jobextract.normalise.columns.text import fill_employer, fill_identity, fill_own_fields
+from jobextract.normalise.columns.text import fill_company, fill_employer, fill_identity, fill_own_fields
 from jobextract.normalise.nested import empty_nested
 from jobextract.normalise.words import as_text
 from jobextract.schema import Extracted, Fields, Posting, Row
@@ -51,7 +51,14 @@ def normalise_ads(
 def identified(source: Normaliser, ad: Extracted) -> tuple[Row, Posting | None]:
     """Return an ad's row with only its id, title, employer and addresses, and its posting if it can be read."""
     draft = _draft(source, ad)
-    for step in (fill_identity, fill_employer, fill_own_fields, partial(_identify, ad), remove_contacts_from):
+    for step in (
+        fill_identity,
+        fill_company,
+        fill_employer,
+        fill_own_fields,
+        partial(_identify, ad),
+        remove_contacts_from,
+    ):
         draft.apply(step)
     return draft.row, None if isinstance(draft.posting, Exception) else draft.posting
 

@@ -119,6 +119,18 @@ def test_html_keeps_its_markup_and_its_public_links(tmp_path):
     )
 
 
+@pytest.mark.parametrize(
+    ("html", "left"),
+    [
+        ("<dl><dt><b>Tel.</b></dt><dd>5550&nbsp;1234</dd></dl>", "<dl><dt><b>Tel.</b></dt><dd>[removed]</dd></dl>"),
+        ("<ul><li>Ring <b>020</b> 7946 0123</li></ul>", "<p>- Ring [removed]</p>"),
+        ("<p>Write to anna ( AT ) corp.com.</p>", "<p>Write to [removed].</p>"),
+    ],
+)
+def test_html_loses_the_contacts_of_its_text_and_its_markup_only_if_that_splits_one(tmp_path, html, left):
+    assert page(tmp_path, description=html)["description_html"] == left
+
+
 def test_parts_of_an_address_are_cleaned(tmp_path):
     place = {"addressLocality": "Leeds, tel. 020/7946/0123", "postalCode": "LS1 4AP", "addressCountry": "GB"}
     row = page(tmp_path, description="Bake bread.", jobLocation={"address": place})

@@ -9,9 +9,10 @@ HOURS = "hours_per_week_min hours_per_week_max"
 # These follow `text.fill_identity`, which gives every ad its title and address.
 # Text comes first, so that no rule sees contact details. Small steps are quicker than large ones: see batches.py.
 STEPS = (
+    Step("normalise.columns.text:fill_company", writes="company company_id"),
     Step(
         "normalise.columns.text:fill_employer",
-        writes="company company_id company_website company_logo company_industry company_size company_stage",
+        writes="company_website company_logo company_industry company_size company_stage",
     ),
     Step(
         "normalise.columns.text:fill_own_fields",
@@ -42,5 +43,6 @@ STEPS = (
         reads=f"description country posted_at employment_types {HOURS} {PAY}",
         writes="salary_annual_min salary_annual_max salary_annual_eur_min salary_annual_eur_max",
     ),
+    Step("normalise.columns.contacts:clean_evidence"),
     Step("normalise.columns.text:credit_model"),
 )

@@ -32,9 +32,12 @@ def fill_identity(row: Row, posting: Posting) -> None:
     row.flags.extend(posting.flags)
 
 
-def fill_employer(row: Row, posting: Posting) -> None:
+def fill_company(row: Row, posting: Posting) -> None:
     row.company = _line(clean_company(posting.company))
     row.company_id = company_id(row.company)
+
+
+def fill_employer(row: Row, posting: Posting) -> None:
     row.company_website = canonical_url(posting.company_website)
     row.company_logo = web_address(posting.company_logo, row.fetched_from)
     row.company_industry = _line(posting.company_industry)

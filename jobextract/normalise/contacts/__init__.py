@@ -1,9 +1,9 @@
 """Removes contact details from text: e-mail addresses, phone numbers, personal links and the contact's name."""
 
 import re
-from collections.abc import Iterable
-from functools import lru_cache
-from html import unescape
+from collections.abc import Callable, Iterable
+from functools import lru_cache, partial
+from html import escape, unescape
 
 from jobextract.extract.addresses import REMOVED as REMOVED
 from jobextract.lexicon import Phrases, lowered_utf8, read_words
@@ -11,6 +11,8 @@ from jobextract.normalise.contacts import emails, links, phones
 from jobextract.normalise.contacts.people import contact_names
 from jobextract.normalise.text.markup import paragraphs, text_of
 from jobextract.normalise.words import as_text, cached_by_text
+
+Span = tuple[int, int]
 
 WORDS = read_words(__file__, "people.toml")
 # One pass finds every word that calls for a closer look.
@@ -49,14 +51,17 @@ def field_without_contacts(text: str, label: str = "") -> str:
 
 
 def html_without_contacts(html: str, text: str) -> str:
-    """Clean sanitised HTML, given the text that was read from it."""
-    kept, names = _cleaned_prose(text)
+    """Remove from sanitised HTML the contacts that were found in its text, and the targets of personal links."""
+    kept, details, names = _cleaned_prose(text)
     html = LINK_TARGET.sub(_public_target, html)
-    if kept != text:
-        html = _without_names(_without_details(html, SIGNS.meanings_in(html.encode().lower())), names)
-        if text_of(html).count(REMOVED) != kept.count(REMOVED):  # tags split a contact, or stood between it and its cue
-            return paragraphs(kept)
-    return html
+    if kept == text:
+        return html
+    for detail in _longest_first(details):
+        html = _replaced(html, _occurrences(escape(detail, quote=False), html.replace("\xa0", " ")))
+    html = _without_names(html, names)
+    shown = text_of(html)
+    is_split = shown.count(REMOVED) < kept.count(REMOVED) or any(map(shown.__contains__, details))  # by tags
+    return paragraphs(kept) if is_split else html
 
 
 def _public_target(target: re.Match[str]) -> str:
@@ -64,43 +69,49 @@ def _public_target(target: re.Match[str]) -> str:
     return '<a href="{}"'.format(address.replace("&", "&amp;").replace('"', "%22")) if address else "<a"
 
 
-def _cleaned(text: str, label: str = "", is_prose: bool = True) -> tuple[str, set[str]]:
-    """Return the text without contact details, and the names that were among them."""
+def _cleaned(text: str, label: str = "", is_prose: bool = True) -> tuple[str, set[str], set[str]]:
+    """Return the text without contacts, then the addresses, numbers and links that were removed, then the names."""
     signs = SIGNS.find_any_case(text)
-    kept = _without_details(text, {kind for kind, _, _ in signs}, label)
-    if not signs and kept is text:
-        return text, set()
-    names = contact_names(kept, signs if kept is text else SIGNS.find_any_case(kept), is_prose)
-    return _without_names(kept, names), names
+    kinds = {kind for kind, _, _ in signs}
+    searches: list[Callable[[str], Iterable[Span]]] = [
+        *([links.find_links] if "link" in kinds or ("%" in text and "%40" in text) else []),
+        *emails.searches(text, has_spelt_ending="email" in kinds),
+        partial(phones.find_phones, label=label),
+    ]
+    details: set[str] = set()
+    for search in searches:
+        if spans := list(search(text)):
+            details.update([text[start:end] for start, end in spans])
+            text = _replaced(text, spans)
+    if not signs and not details:
+        return text, details, set()
+    names = contact_names(text, SIGNS.find_any_case(text) if details else signs, is_prose)
+    return _without_names(text, names), details, names
 
 
 _cleaned_prose = cached_by_text(_cleaned)
 
 
-def _without_details(text: str, signs: set[str], label: str = "") -> str:
-    """Return the text without addresses, numbers and links. `signs` has the kinds of `SIGNS` in it."""
-    if "link" in signs or ("%" in text and "%40" in text):
-        text = _replaced(text, links.find_links(text))
-    for spans in emails.searches(text, has_spelt_ending="email" in signs):
-        text = _replaced(text, spans(text))
-    return _replaced(text, phones.find_phones(text, label))
-
-
 def _without_names(text: str, names: set[str]) -> str:
-    for name in sorted(names, key=lambda name: (-len(name), name)):
-        text = _replaced(text, _occurrences(name, text))
+    for name in _longest_first(names):
+        text = _replaced(
+            text, [(start, end) for start, end in _occurrences(name, text) if not text[end : end + 1].islower()]
+        )
     return text
 
 
-def _occurrences(name: str, text: str) -> Iterable[tuple[int, int]]:
+def _longest_first(texts: set[str]) -> list[str]:
+    return sorted(sorted(texts), key=len, reverse=True)
+
+
+def _occurrences(part: str, text: str) -> Iterable[Span]:
     end = 0
-    while (start := text.find(name, end)) >= 0:
-        end = start + len(name)
-        if not text[end : end + 1].islower():
-            yield start, end
+    while (start := text.find(part, end)) >= 0:
+        end = start + len(part)
+        yield start, end
 
 
-def _replaced(text: str, spans: Iterable[tuple[int, int]]) -> str:
+def _replaced(text: str, spans: Iterable[Span]) -> str:
     kept, position = [], 0
     for start, end in spans:
         kept.append(text[position:start])

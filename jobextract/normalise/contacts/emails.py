@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 
 from jobextract.lexicon import read_words
 
@@ -15,9 +15,8 @@ ORDINARY = set(WORDS["ordinary"])
 _DOT = r"(?:\.| ?[\[({<](?i:{dot}|\.)[\])}>] ?| \.(?={endings}\b))"
 # A top-level domain is in one case, which tells where it ends in "jobs@example.comWe offer".
 _DOMAIN = r"(?:[\w-]{1,63}+" + _DOT + "){1,6}(?:[a-z]{2,24}|[A-Z][a-z]{1,23}|[A-Z]{2,24})"
-AT_DOMAIN = WORDS.regex(r"@(?:(?<= @) )?(?:" + _DOMAIN + r"|[a-z][a-z-]++\.?(?=\.\.\.|…))")  # or one that was cut off
-BRACKETED_AT = WORDS.regex(r"[\[({<＠](?:(?<=＠)| ?(?i:{at}|@) ?[\])}>] ?)" + _DOMAIN)
-AT_IN_PARENTHESES = WORDS.regex(r"\((?i:{at}|@)\)|\( at")
+SIGNS = "@＠[({<"  # an at sign, or the bracket around the word for it
+LONGEST_SITE = 100  # characters
 # "anna at example dot com", with "at" in any of its forms.
 SPELT_DOT = WORDS.regex(
     r"(?: ?@ ?|[ _-]{1,2}(?!a ){at}[ _-]{1,2}| ?[\[({<] ?{at} ?[\])}>] ?)"
@@ -38,17 +37,23 @@ MAIL_CUE = WORDS.regex(r"\b{mail}(?: us| me)?(?: on| at)?:? \Z", re.I)
 def searches(text: str, has_spelt_ending: bool) -> list[Callable[[str], Spans]]:
     """Return the searches that can find an address in this text. Most texts need few."""
     needed: list[Callable[[str], Spans]] = [_with_spelt_dot] if has_spelt_ending else []
-    if "@" in text:
-        needed.append(partial(_with_at_sign, AT_DOMAIN))
-    if "[" in text or "{" in text or "＠" in text or _has_bracketed_at(text):
-        needed.append(partial(_with_at_sign, BRACKETED_AT))
-    if SITE_ENDING.search(text):
-        needed += [partial(_with_plain_at, pattern) for pattern in PLAIN_AT]
+    for sign in SIGNS:
+        if sign in text and _with_sign(sign).search(text):
+            needed.append(partial(_with_at_sign, _with_sign(sign)))
+    for ending in SITE_ENDING.finditer(text):
+        if " at " in text[max(0, ending.start() - LONGEST_SITE) : ending.start()].lower():
+            return needed + [partial(_with_plain_at, pattern) for pattern in PLAIN_AT]
     return needed
 
 
-def _has_bracketed_at(text: str) -> bool:
-    return bool(("(" in text and AT_IN_PARENTHESES.search(text)) or ("<" in text and "<at>" in text))
+@cache
+def _with_sign(sign: str) -> re.Pattern[str]:
+    """Compile a search for one of `SIGNS` and a domain. One character is found six times as fast as any of several."""
+    if sign == "@":
+        return WORDS.regex(
+            r"@(?:(?<= @) )?(?:" + _DOMAIN + r"|[a-z][a-z-]++\.?(?=\.\.\.|…))"
+        )  # or one that was cut off
+    return WORDS.regex(sign + _DOMAIN if sign == "＠" else "\\" + sign + r" ?(?i:{at}|@) ?[\])}>] ?" + _DOMAIN)
 
 
 def _with_at_sign(pattern: re.Pattern[str], text: str) -> Spans:

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from jobextract.lexicon import plain_digits, read_words
+from jobextract.lexicon import digits_as_zeros, plain_digits, read_words
 
 WORDS = read_words(__file__)
 
 NUMBER = re.compile(r"[0-9０-９](?:[ \xa0./()\-‐‑–－]{0,3}+[0-9０-９]){6,}+")
-# The same in Latin-1 with every digit as 0. A pattern that starts with a literal is found six times as fast.
-AS_ZEROS = bytes.maketrans(b"123456789", b"000000000")
+# The same, in `digits_as_zeros`.
 MAY_BE_NUMBER = re.compile(rb"0(?:[ \xa0./()?-]{0,3}+0){6}")
 ONE_OF_SEVERAL = re.compile(r"(?<![^ /(.–-])(?:(?! [/–-] |[.)] \(?\d{1,2}[.)]|/\d{9}| \d{9}|\. | \(\d{1,2}\D).)+")
 DATE_OR_TIMES = re.compile(
@@ -57,7 +56,7 @@ def find_phones(text: str, label: str = "") -> Iterator[tuple[int, int]]:
 
 def _numbers(text: str) -> Iterator[re.Match[str]]:
     """Yield each match of `NUMBER`."""
-    zeros, at = plain_digits(text).encode("latin-1", "replace").translate(AS_ZEROS), 0
+    zeros, at = digits_as_zeros(plain_digits(text)), 0
     while candidate := MAY_BE_NUMBER.search(zeros, at):
         if number := NUMBER.match(text, candidate.start()):
             yield number

@@ -55,7 +55,7 @@ def employment_types(label: object = None, title: object = None, text: object = 
     _add(found, _in_title(as_text(title)[: limits.LINE_CHARS]))
     if not labelled and (text := as_text(text)):
         _add(found, _in_text(text))
-    return [cast(Found[EmploymentType], item) for kind, item in found.items() if kind != "permanent"]
+    return [cast("Found[EmploymentType]", item) for kind, item in found.items() if kind != "permanent"]
 
 
 def _add(found: dict[str, Found[str]], mentions: Iterable[Mention]) -> None:

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from jobextract.normalise.pay.currencies import code_of
 from jobextract.normalise.pay.tokens import Tokens, codes, pattern
@@ -90,6 +91,7 @@ class Amount:
         return self.low is not None and self.high is not None and self.low != self.high
 
 
+@lru_cache(maxsize=4096)
 def read_number(written: str) -> float | None:
     """Read a number in any grouping and decimal style. Return None for a date, a version or an id.
 
@@ -185,7 +187,7 @@ def _sum_myriads(kinds: str, values: Sequence[str]) -> float:
 
 def _read_figures(tokens: Tokens, match: re.Match[str]) -> Amount | None:
     kinds, (start, end) = tokens.kinds, match.span("low")
-    currency, implied = list(codes("CURRENCY IMPLIED_CURRENCY"))
+    currency, implied = codes("CURRENCY"), codes("IMPLIED_CURRENCY")
     low, low_scale = _figure(tokens, start, end)
     before = ASIDE.sub(lambda aside: codes("ASIDE") * len(aside[0]), kinds[max(0, start - LOOK_BACK) : start])
     if low is None or (
@@ -194,8 +196,11 @@ def _read_figures(tokens: Tokens, match: re.Match[str]) -> Amount | None:
         return None
     high, high_scale = _figure(tokens, *match.span("high")) if match["high"] else (None, 1)
     bounds = None if high is None else _share_magnitude(low, low_scale, high, high_scale)
-    currencies = {code_of(tokens.values[at], None) for at in range(*match.span()) if kinds[at] == currency} - {None}
-    if bounds and (len(currencies) < 2 or match["joint"] == codes("DASH")) and _is_range(match, before, *bounds):
+    if (
+        bounds
+        and (match["joint"] == codes("DASH") or not _mixes_currencies(tokens, match))
+        and _is_range(match, before, *bounds)
+    ):
         end = match.end()
     else:
         bounds, high_scale = (low * low_scale, low * low_scale), 1
@@ -213,6 +218,11 @@ def _read_figures(tokens: Tokens, match: re.Match[str]) -> Amount | None:
         signs = [tokens.values[at]] if is_its_own else []
     amount.sign = max(signs, key=_is_code, default=None)  # in "$90,000 CAD" the code decides
     return amount
+
+
+def _mixes_currencies(tokens: Tokens, match: re.Match[str]) -> bool:
+    signs = (tokens.values[at] for at in range(*match.span()) if tokens.kinds[at] == codes("CURRENCY"))
+    return len({code_of(sign, None) for sign in signs} - {None}) > 1
 
 
 def _is_grade(number: float, before: str) -> bool:

@@ -3,15 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from jobextract.lexicon import Phrases, plain_digits, read_words
+from jobextract.lexicon import Phrases, digits_as_zeros, plain_digits, read_words
 from jobextract.normalise.pay.tokens import is_money_word
 from jobextract.util.limits import PAY_PASSAGE_CHARS
 
 BEFORE, AFTER = 130, 70  # characters around a number
 
-# With every digit as 0, numbers start with a literal, which the regex engine finds ten times as fast as a class.
-ZEROS = bytes.maketrans(b"123456789", b"000000000")
-NUMBER = re.compile(rb"0[0.,]*")
+NUMBER = re.compile(rb"0[0.,]*")  # in `digits_as_zeros`
 
 WORD_AFTER = re.compile(r"[-–\s*]{0,3}([^\W\d]{1,9}|\S|)")
 WORD_BEFORE = re.compile(r"[\s.*]{0,3}([^\W\d]{1,4}|\S|)")  # matched backwards
@@ -29,7 +27,7 @@ def money_passages(text: str) -> Iterator[str]:
     if "\\" in text:  # Markdown's escapes
         text = text.replace("\\", "")
     start = end = spent = 0
-    for number in NUMBER.finditer(text.encode("latin-1", "replace").translate(ZEROS)):
+    for number in NUMBER.finditer(digits_as_zeros(text)):
         at, past = number.span()
         if _could_be_money(text, at, past):
             if not end or at - BEFORE > end:

@@ -40,11 +40,12 @@ NUMBER = (
     r"(?:\d{1,3}(?:(?:[ \xa0\u202f\u2009'’`´]\d{3}|[.,] 000|, \d{3}(?! ?[\w(]))(?!\d))+|\d+)"
     r"(?:[.,，．]\d+)*(?:[.,][-–—=]{1,2}(?!\s?\d)|, -(?= ?[a-z])|:-|/-|/=|(?<=000)\.(?=[a-zđ]))?"
 )
+PLAIN_WORD = "[a-zA-Z]++(?= )"  # most words, and three times as quick to match as the next
 WORD_PIECE = r"[^\W\d_]+(?:[\u0300-\u036f\u064b-\u0652\u0e31-\u0e3a\u0e47-\u0e4e]+[^\W\d_]*)*"
 LOST_BREAK = r"(?<=[\d€])(?=[A-Z][a-z]{2})(?!Eur|Lak|Lac|Tri|Bir|Mio|Jut)"  # "£50,000Benefits": an empty piece
 BREAK = r"(?<![a-zß-ÿ])\n|\n(?![a-zß-ÿ])"  # not where a sentence was wrapped
 MARK = r"[^\s*_#\xad\u200b-\u200f\u2060\ufeff\ufffd?]|\?(?!\w)"
-PIECE = re.compile(f"(?! )({'|'.join([LOST_BREAK, WORD_PIECE, NUMBER, MARK, BREAK])})")
+PIECE = re.compile(f"(?! )({'|'.join([LOST_BREAK, PLAIN_WORD, WORD_PIECE, NUMBER, MARK, BREAK])})")
 CENTS_AFTER_SIGN = re.compile(r"€(?<=\d€)(\d\d)\b(?![.,]\d)")  # the French 12€50
 LOST_DASH = re.compile(r"[?_\ufffd](?:(?<=[\dkK].)|(?<=[\dkK] .))(?= ?[$£€]?\d)")  # left by a wrong encoding
 # Chinese ads type "w" for 万. Elsewhere it is a watt or a Polish word.

@@ -176,6 +176,8 @@ def _is_only_region(name: str, place: Place) -> bool:
 
 
 def _point(address: Address) -> tuple[float, float] | None:
+    if address.latitude is None:
+        return None
     try:
         latitude, longitude = float(as_text(address.latitude)), float(as_text(address.longitude))
     except ValueError:
