@@ -14,7 +14,7 @@ from tests.support.programs import missing
 
 STEPS = {"pages": 8, "jobspy": 3, "dates": 2, "pay": 4, "place": 3, "derive": 1, "merge": 5, "download": 3}
 STEPS |= {"sponsors": 2, "years": 4, "add": 1, "stages": 4, "run": 5, "tables": 8, "library": 7, "reference": 1}
-STEPS |= {"model": 2, "api": 20, "site": 6, "publish": 2, "parse": 3, "quads": 1, "wdc": 4, "search": 5}
+STEPS |= {"model": 2, "api": 22, "site": 6, "publish": 2, "parse": 3, "quads": 1, "wdc": 4, "search": 5}
 STEPS |= {"upkeep": 5, "first_run": 1}
 
 

@@ -24,6 +24,11 @@ REQUESTS = 21
 PAY = "if(salary_is_estimate, NULL, (salary_annual_min + salary_annual_max) / 2)"
 FACETS = "role, country, city, work_mode, seniority, employment_types"
 SEARCHED = "concat_ws(' ', title, company, skills::VARCHAR, location_raw, description)"
+DASHBOARD = {
+    "data": "/facts.js",
+    "word index": "/lexicon.js",
+    "first ad": "/ads/0.js",
+}  # each made when first asked for
 
 
 def run(bench):
@@ -54,7 +59,8 @@ def run(bench):
             with bench.surviving(what):
                 compare(what, pairs)
         compare("a repeated request", cases["jobs, all"][:1] * REQUESTS, "remembered")
-        bench.compare({"the dashboard's data, first request": partial(ask, "/facts.js")}, rounds=1)
+        for what, path in DASHBOARD.items():
+            bench.compare({f"the dashboard's {what}": partial(ask, path)}, rounds=1)
 
 
 @contextmanager

@@ -1,7 +1,6 @@
 """Holds an inverted index in NumPy arrays: for each term, the jobs that have it and how much it weighs in each."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
 from threading import Lock
 from typing import NamedTuple
 
@@ -20,7 +19,7 @@ _PLAIN = bytes(b if b > 127 or chr(b).isalnum() or chr(b) in "+#" else 32 for b 
 class Occurrences(NamedTuple):
     """The terms of a batch in reading order, each with the row in which it stands."""
 
-    rows: NDArray[np.int32]
+    rows: Numbers
     terms: Numbers
 
 
@@ -112,14 +111,10 @@ def pieces(texts: pa.Array) -> pa.Array:
 
 def occurrences(lists: pa.Array, terms_of: Callable[[str], tuple[int, ...]]) -> Occurrences:
     """Return the terms of each row's list of strings. `terms_of` is called once for each distinct string."""
-    coded = pc.fill_null(lists.flatten().cast(pa.large_string()), "").dictionary_encode()
-    rows = np.repeat(np.arange(len(lists), dtype=np.int32), pc.fill_null(pc.list_value_length(lists), 0).to_numpy())
-    found = list(map(terms_of, coded.dictionary.to_pylist()))
-    terms, sizes = np.fromiter(chain.from_iterable(found), np.int64), np.fromiter(map(len, found), np.int32)
-    codes = coded.indices.to_numpy()
-    repeats = sizes[codes]
-    shifts = np.repeat(sizes.cumsum(dtype=np.int32)[codes] - repeats.cumsum(dtype=np.int32), repeats)
-    return Occurrences(np.repeat(rows, repeats), terms[shifts + np.arange(len(shifts), dtype=np.int32)])
+    coded = pc.fill_null(lists.flatten(), "").dictionary_encode()
+    terms = pa.array(list(map(terms_of, coded.dictionary.to_pylist())), pa.list_(pa.int64())).take(coded.indices)
+    rows = lists.value_parent_indices().to_numpy()[terms.value_parent_indices().to_numpy()]
+    return Occurrences(rows, terms.flatten().to_numpy())
 
 
 def _firsts(values: Numbers) -> NDArray[np.bool_]:

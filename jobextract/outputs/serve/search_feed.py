@@ -15,4 +15,6 @@ def search_feed(snapshot: Snapshot, params: SearchParams) -> bytes:
         chosen = database.from_arrow(pa.table({"newness": choose_jobs(snapshot, params).found}))
         latest = found_last(database.table("facts").join(chosen, "newness", "semi"), "newness")
         positions = [position for (position,) in latest.select("position").fetchall()]
-        return atom_feed(facts(database.view("jobs").filter(f"position IN {[-1, *positions]}")), asked)
+        jobs = database.view("jobs").filter(f"position IN {[-1, *positions]}")
+        # The texts come from the file, and a feed reader asks all day.
+        return snapshot.cached(("feed", repr(asked), *positions), lambda: atom_feed(facts(jobs), asked))

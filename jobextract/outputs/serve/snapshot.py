@@ -1,6 +1,7 @@
 """Holds one merge's jobs in memory, and switches to the next merge's."""
 
 import time
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property, partial
@@ -94,6 +95,7 @@ class Snapshot:
         self.last_sequence = self.tables.rows.get("changes", 0)
         self.listed = ListedRows(self.cursor, LISTED_COLUMNS)
         self.positions = np.asarray(database.sql("SELECT position FROM facts").fetchnumpy()["position"])
+        self.is_large = len(self.positions) > _QUICKLY_INDEXED
         self.facets = {name: Facet(database.table("facts"), name) for name in FACETS}
         self.timeline = Timeline(database.table("facts"))
         self.timeline.precompute()
@@ -110,6 +112,8 @@ class Snapshot:
         steps: list[Callable[[], object]] = [self._load_pay]
         steps += [partial(self.listed.load, block) for block in np.unique(self.positions // BLOCK).tolist()]
         steps += [partial(self.trends, {}, window) for window in WINDOWS]
+        if self._options.open_on == "search" and self.is_large:
+            steps.append(lambda: self.site.file("lexicon.js"))  # the dashboard has an index of its own jobs
         for step in steps:
             if main_thread().is_alive():
                 step()
@@ -157,7 +161,8 @@ class Snapshot:
     def site(self) -> Site:
         jobs = self.cursor().view("jobs").select("* EXCLUDE (position)")
         title, open_on = self._options.title, self._options.open_on
-        return Site(jobs, title=title, open_on=open_on, filters=self.served, newest=True, health=True)
+        key = f"{self.tables.key} {self.tables.checksums} {zlib.crc32(self.positions.tobytes())}"
+        return Site(jobs, title=title, open_on=open_on, filters=self.served, newest=True, health=True, key=key)
 
     def _create_jobs_view(self, served: Filters) -> Filters:
         """Create the view of the jobs that pass the server's own filters, and return those in the table's spelling."""
@@ -236,11 +241,11 @@ class Snapshots:
         return self._latest
 
     def _warm_up_first(self, snapshot: Snapshot) -> None:
-        with suppress(*_LOAD_ERRORS):  # the request that needs the same file will report it
+        # The request that needs the same file will report an error. A thread pool raises once the program is ending.
+        with suppress(*_LOAD_ERRORS, RuntimeError):
             snapshot.warm_up()
-            if len(snapshot.positions) > _QUICKLY_INDEXED and main_thread().is_alive():
-                with suppress(RuntimeError):  # once the program is ending, its threads take no more work
-                    snapshot.search_index()
+            if snapshot.is_large and main_thread().is_alive():
+                snapshot.search_index()
 
     def _load(self) -> None:
         try:

@@ -30,6 +30,7 @@ from jobextract.query.filters import Filters
 from jobextract.query.selection import literals
 from jobextract.util import limits
 from jobextract.util.errors import JobextractError, UsageError
+from jobextract.workspace.database import quoted
 
 ADS_IN_A_FILE = 50
 ROWS_IN_A_FILE = 400
@@ -45,7 +46,8 @@ class Site:
 
     Past the size limit it refuses, or with `newest` keeps the newest jobs and says so on every page.
     With `health` it has a Health page, which asks the server for `health.json`.
-    `filters` are those that chose the jobs, which the site names.
+    `filters` are those that chose the jobs, which the site names. `key` is any text that changes when the jobs do, and
+    spares hashing them all.
     """
 
     def __init__(
@@ -57,6 +59,7 @@ class Site:
         filters: Filters | None = None,
         newest: bool = False,
         health: bool = False,
+        key: str | None = None,
     ) -> None:
         self._home = home_page(open_on)
         self.total = int(jobs.aggregate("count(*)").fetchall()[0][0])
@@ -70,7 +73,7 @@ class Site:
         self.size = min(self.total, limits.SITE_JOBS)
         self._market = Market(jobs)
         facts = self._market.facts
-        self._title, self._filters, self._health = title or TITLE, filters or {}, health
+        self._title, self._filters, self._health, self._key = title or TITLE, filters or {}, health, key
         self._lock = Lock()
         self._made: dict[str, bytes] = {}
         self._makers: dict[str, Callable[[], bytes]] = {
@@ -124,7 +127,8 @@ class Site:
     def _numbered(self, kind: str, number: int) -> bytes:
         if kind == "ads":
             ids = self._ids[number * ADS_IN_A_FILE :][:ADS_IN_A_FILE]
-            return self._ad_file(number, job_data.ads(self._market.facts.filter(f"id IN ({literals(ids)})")))
+            within = f"id BETWEEN {quoted(ids[0])} AND {quoted(ids[-1])}"  # with IN, DuckDB would read every job's text
+            return self._ad_file(number, job_data.ads(self._market.facts.filter(within)))
         encoded = self._rows if kind == "rows" else self._search.pieces
         return script(f"{kind}/{number}", msgspec.Raw(encoded[number]), self._version)
 
@@ -166,7 +170,7 @@ class Site:
     @cached_property
     def _version(self) -> str:
         """Return a hash of the jobs. Files refer to jobs by number, so an open page must notice a change."""
-        [(of_jobs,)] = self._market.jobs.aggregate("bit_xor(hash(*COLUMNS(*)))").fetchall()
+        of_jobs = self._key or self._market.jobs.aggregate("bit_xor(hash(*COLUMNS(*)))").fetchall()[0][0]
         return hashlib.sha256(f"{version('jobextract')} {of_jobs}".encode()).hexdigest()[:12]
 
     def _about(self) -> dict[str, Any]:
