@@ -33,7 +33,7 @@ class Scan(Layout):
         super().__init__(text, lost_breaks, hits["headings"])
         self.hits = hits
         self.vocabulary = vocabulary
-        self._optional_marks: bytearray | None = None
+        self._optional: list[tuple[int, int]] | None = None
 
     def words(self, hit: Hit) -> str:
         """Return the ad's own words for a hit."""
@@ -41,13 +41,13 @@ class Scan(Layout):
 
     def is_optional(self, position: int) -> bool:
         """Return True if a heading or a cue ("is a plus") makes what stands here nice to have."""
-        return self.optional_marks()[position] == 1
+        return any(start <= position < end for start, end in self.optional())
 
-    def optional_marks(self) -> bytearray:
-        """Return a mask with 1 for each character of what is nice to have."""
-        if self._optional_marks is None:
-            self._optional_marks = self.marks(self.bodies("optional") + optional_spans(self, self.hits["optional"]))
-        return self._optional_marks
+    def optional(self) -> list[tuple[int, int]]:
+        """Return the spans of what is nice to have."""
+        if self._optional is None:
+            self._optional = self.bodies("optional") + optional_spans(self, self.hits["optional"])
+        return self._optional
 
 
 class Ad(Struct, frozen=True):
@@ -118,6 +118,7 @@ def _hits(terms: list[Term], text: str, folded: bytes, lost_breaks: list[int], m
             while hits and hits[-1].start >= start:
                 hits.pop()
         hits.append(Hit(start, end, term.value, term.doubtful, term.group))
+    matches.clear()  # the next text's hits take their memory while it is in the cache
     return found
 
 

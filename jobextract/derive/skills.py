@@ -99,11 +99,9 @@ def _stated(skills_raw: str, vocabulary: Vocabulary) -> dict[str, Evidence]:
 
 def _optional(body: Scan, mentions: Mentions) -> list[str]:
     """Return the skills that are optional somewhere and required nowhere. The duties require nothing."""
-    if not mentions:
+    if not mentions or not (spans := body.optional()):
         return []
-    marks = body.optional_marks()
-    if 1 not in marks:
-        return []
+    marks = body.marks(spans)
     offered = {hit.value: None for hits in mentions.values() for hit in hits if marks[hit.start]}
     return [
         value

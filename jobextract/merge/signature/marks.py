@@ -16,7 +16,7 @@ TERMS = {
 REFERENCE = "#"  # begins the kind of a reference
 EDGE_CHARS = 500  # a reference stands at the head or the foot of a text
 LABELLED = WORDS.regex(
-    r"\b{reference_label}(?![a-z])[\s.:#*]{0,8}"
+    r"\W{reference_label}(?![a-z])[\s.:#*]{0,8}"
     r"((?:[a-z]{1,8}[-_/]?){0,2}\d[\da-z]*(?:[-_/.][\da-z]+)*)"
 )
 IN_ADDRESS = re.compile(r"[_/=]((?:r|jr|req)[-_]?\d{4,})(?:-\d)?/?$")
@@ -57,7 +57,7 @@ def _references(row: Row) -> Iterator[str]:
 @cached_by_text
 def _labelled(text: str) -> list[str]:
     edges = (text,) if len(text) <= 2 * EDGE_CHARS else _edges(text)
-    return [reference for edge in edges if NUMBER.search(edge) for reference in LABELLED.findall(edge.lower())]
+    return [reference for edge in edges if NUMBER.search(edge) for reference in LABELLED.findall(" " + edge.lower())]
 
 
 def _edges(text: str) -> tuple[str, str]:

@@ -10,7 +10,7 @@ from jobextract.schema import Row
 WORDS = read_words(__file__)
 FILLERS = frozenset(WORDS["fillers"])
 LEVELS, SPELLINGS = (dict(WORDS.table(name).entries()) for name in ("levels", "spellings"))
-SPELLING = re.compile(rf"(?<!\S)(?:{'|'.join(sorted(map(re.escape, SPELLINGS), key=len, reverse=True))})(?!\S)")
+SPELLING = re.compile(rf" ({'|'.join(sorted(map(re.escape, SPELLINGS), key=len, reverse=True))})(?!\S)")
 
 WORD = re.compile(r"[^\W_]+[+#]*")
 WORKLOAD = re.compile(r"[\d.,]+\s*%?\s*(?:[-–/]\s*[\d.,]+\s*)?(?:%|(?:fte|h|hrs|hours|uur|std|stunden)\b)")
@@ -33,14 +33,14 @@ def title_words(row: Row, employer_key: str | None) -> tuple[str, str, str]:
     name = (employer_key or "").split()
     start = len(name) if list(words[: len(name)]) == name and end - len(name) > 1 else 0
     levels += "?" * (optional and bool(levels))
-    cleaned_away = set(_words(row.title or "")).difference(_words(title), FILLERS)
+    cleaned_away = set(_words(row.title or "")).difference(_words(title), FILLERS) if row.title != title else ()
     return " ".join(sorted(set(words[start:end]))), levels, marks(row, all_words, cleaned_away)
 
 
 @lru_cache(maxsize=4096)
 def _title_words(title: str) -> tuple[tuple[str, ...], str, tuple[str, ...]]:
-    title = CUT_WORD.sub("", title)
-    words = SPELLING.sub(lambda found: SPELLINGS[found[0]], " ".join(_words(WORKLOAD.sub(" ", title.lower())))).split()
+    spaced = " ".join(["", *_words(WORKLOAD.sub(" ", CUT_WORD.sub("", title).lower()))])
+    words = SPELLING.sub(lambda found: " " + SPELLINGS[found[1]], spaced).split()
     levels = {LEVELS[word] for word in words if word in LEVELS}
     kept = tuple(word for word in words if word not in LEVELS and word not in FILLERS)
     return kept or tuple(words), " ".join(sorted(levels)), tuple(words)
