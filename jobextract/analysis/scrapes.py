@@ -22,19 +22,12 @@ LONGEST_MEDIAN = 45  # days of age, for a data set to count as a scrape when not
 def first_comparable_months(facts: DuckDBPyRelation) -> dict[str, str]:
     """Return the first month that can be compared, for each data set that began with a scrape, or NEVER."""
     dated = facts.filter("day IS NOT NULL AND dataset IS NOT NULL").select("dataset, day, first_seen::DATE AS seen")
-    found = dated.query(
-        "dated",
-        f"""
-        WITH starts AS (
-            SELECT dataset, CASE WHEN 2 * count(seen) > count(*) THEN quantile_disc(seen, 0.05) END AS began,
-                count(*) AS jobs
-            FROM dated GROUP BY dataset
-        )
-        SELECT dataset, began, count(*) / jobs, quantile_disc(day, [1, 0.5, 0.25, 0.05])
-        FROM dated JOIN starts USING (dataset) WHERE began IS NULL OR seen < began + {SCRAPE_DAYS}
-        GROUP BY dataset, began, jobs ORDER BY dataset
-        """,
-    )
+    start = "CASE WHEN 2 * count(seen) > count(*) THEN quantile_disc(seen, 0.05) END"  # null if most have no sighting
+    starts = dated.aggregate(f"dataset, {start} AS began, count(*) AS jobs", "dataset").set_alias("starts")
+    first_scrapes = dated.join(starts, "dataset").filter(f"began IS NULL OR seen < began + {SCRAPE_DAYS}")
+    found = first_scrapes.aggregate(
+        "dataset, began, count(*) / jobs, quantile_disc(day, [1, 0.5, 0.25, 0.05])", "dataset, began, jobs"
+    ).order("dataset")
     return {
         dataset: NEVER if part >= NEARLY_ALL else f"{began - timedelta(SCRAPE_DAYS):%Y-%m}"
         for dataset, began, part, days in found.fetchall()

@@ -165,7 +165,7 @@ class Table:
                 f"unrelated employers' ads share the same words in {' and '.join(map(repr, self.repeats.names))}, so "
                 "those are taken as the site's and left out."
             )
-        if self.text.longest_excerpts.keys() >= {name for _, name, _ in self.text.parts} and self.text.parts:
+        if self.text.has_only_excerpts:
             found.append(
                 f"the texts in {' and '.join(map(repr, self.text.longest_excerpts))} are cut short, so shares of "
                 "skills and the like leave those ads out. Whole texts would give more."

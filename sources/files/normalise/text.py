@@ -32,6 +32,7 @@ class TextReader:
         columns = (choice.column for field in SECTIONS for choice in choices.get(field, []))
         # A text of over twice the usual length has escaped the cut.
         self.longest_excerpts = {column.name: 2 * column.length for column in columns if column.holds_excerpts}
+        self.has_only_excerpts = bool(self.parts) and all(name in self.longest_excerpts for _, name, _ in self.parts)
 
     def is_excerpt(self, cells: Cells) -> bool:
         """Return True if all of the ad's text comes from columns of excerpts."""

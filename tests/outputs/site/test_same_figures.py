@@ -1,7 +1,7 @@
 """The page computes what the library does: every number, rounding and caption."""
 
 import random
-from datetime import date, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 import msgspec
 import pytest
@@ -46,7 +46,9 @@ def awkward_jobs():
     ]
     for each in searches[70:105]:
         each.skills = ["Go"]
-    return [msgspec.structs.replace(each, **dice.choice(changes + [{}] * 12)) for each in jobs] + searches
+    scraped = {"dataset": "scrape", "country": "NL", "role": "sales", "first_seen": datetime(2026, 6, 9, tzinfo=UTC)}
+    scrape = [job(6000 + n, posted_at=date(2026, 6, 9) - timedelta(n % 50), **scraped) for n in range(100)]
+    return [msgspec.structs.replace(each, **dice.choice(changes + [{}] * 12)) for each in jobs] + searches + scrape
 
 
 @pytest.fixture(scope="module")
