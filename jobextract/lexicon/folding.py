@@ -16,6 +16,7 @@ _ACCENTS, _SPECIAL = re.compile("[\u0300-\u036f]"), re.compile(f"[{''.join(PLAIN
 _TWO_SPELLINGS = re.compile("[ßæœ]|ss").search
 _OTHER_SCRIPT = re.compile("[\u0370-\u1dff\u3040-\ud7af]").search
 _OTHER_DIGIT = re.compile("[٠-٩۰-۹๐-๙０-９]")
+_OTHER_NUMBER = re.compile("[٠-٩۰-۹๐-๙０-９٬٫]+")
 _PLAIN_DIGITS = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹๐๑๒๓๔๕๖๗๘๙０１２３４５６７８９٬٫", "0123456789" * 4 + ",.")
 _PRINTABLE = bytes([ord("\n"), *range(32, 127)])
 _LONG_TEXT = 400  # characters; titles and passages are not cached, so that they push out no description
@@ -127,9 +128,9 @@ def plain_digits(text: str) -> str:
     >>> plain_digits("٦٬٥٠٠")
     '6,500'
     """
-    return (
-        text.translate(_PLAIN_DIGITS) if not text.isascii() and _OTHER_DIGIT.search(_shared_non_ascii(text)) else text
-    )
+    if text.isascii() or not _OTHER_DIGIT.search(_shared_non_ascii(text)):
+        return text
+    return _OTHER_NUMBER.sub(lambda number: number[0].translate(_PLAIN_DIGITS), text)
 
 
 def squash(text: str) -> str:

@@ -114,10 +114,10 @@ class Files(PageSource):
         configured = {name: getattr(self.settings, name) for name in self.parsing_settings}
         options = merged_options(dict.fromkeys(MAPPING_OPTIONS) | configured, ad.context.get("options", {}))
         if "_row" in ad.data:
-            from .normalise import row_posting
+            from .normalise.rows import row_posting
 
             return row_posting(ad, options | {"dataset": options["dataset"] or self.dataset_of(ad)})
-        from .normalise.context import given_context
+        from .normalise.given import given_context
 
         posting = super().normalise(ad)
         given = given_context(options)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from jobextract.normalise.contacts import field_without_contacts
 from jobextract.normalise.language import detect_language
 from jobextract.normalise.mode import remote_countries, work_mode
+from jobextract.normalise.mode.read import labelled_mode
 from jobextract.normalise.place.gazetteer import region_code
 from jobextract.normalise.place.hints import Hints, country_code, gather, may_be_abroad
 from jobextract.normalise.place.parse import items_of, read_places, written
@@ -62,8 +63,8 @@ def _mode_and_countries(row: Row, posting: Posting) -> tuple[Found[WorkMode] | N
     """Return the work mode and, for remote work, the countries where applicants may live."""
     places = (row.location_raw or "").split("; ")
     mode = (
-        work_mode(posting.work_mode)
-        or work_mode(posting.employment_type)
+        labelled_mode(posting.work_mode)
+        or labelled_mode(posting.employment_type)
         or work_mode(None, row.description, row.title, places, posting.remote_guess)
     )
     is_remote = mode and mode.value == "remote"

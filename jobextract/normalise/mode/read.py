@@ -54,9 +54,8 @@ def work_mode(
     >>> work_mode(text="Join our remote sensing lab. You are in the office two days a week.")
     Found(value='hybrid', text='You are in the office two days a week', method='rule')
     """
-    labels = ", ".join(as_texts(label))[:LINE_CHARS]
-    if labels and (mode := _labelled(labels)):
-        return Found(mode, labels, "structured")
+    if stated := labelled_mode(label):
+        return stated
     heading, place = as_text(title)[:LINE_CHARS], "; ".join(as_texts(location))[:LINE_CHARS]
     short = [Found(mode, words) for words, mode in ((place, _in_place(place)), (heading, _in_title(heading))) if mode]
     if short and all(found.value == "remote" for found in short) and not _in_title(heading):
@@ -71,6 +70,12 @@ def work_mode(
         return _weighed(cues)
     flagged = as_text(guess).lower() in ("true", "1")
     return Found("remote", "remote flag", "structured") if flagged else None
+
+
+def labelled_mode(label: object) -> Found[WorkMode] | None:
+    """Return the work mode that the employer's label, or a list of them, states."""
+    labels = ", ".join(as_texts(label))[:LINE_CHARS]
+    return Found(mode, labels, "structured") if labels and (mode := _labelled(labels)) else None
 
 
 @cached_by_text

@@ -45,6 +45,7 @@ ESCAPED_ENTITY = re.compile(r"&amp;(?:amp;){0,3}(?=#?\w{2,8};)")
 SIGNS = {"&lt;": "<", "&gt;": ">", "&amp;": "&"}
 ESCAPED_SIGN = re.compile("|".join(SIGNS))
 BLOCK = re.compile(r"<(?:p|div|br|li|tr|h\d)\b", re.I)
+STYLING = re.compile(r'</?(?:span|font)(?: [\w-]++="[^"]*+")*+>')  # cheaper to drop before parsing
 PREFORMATTED = re.compile(r"<pre>[^<]*")
 WEB_LINK = re.compile(r"https?://[^\s<>]+", re.I)
 TAG_RUN = re.compile("(<[^>]*+> *+(?:<[^>]*+> *+)*+)")  # the sanitiser has escaped all but the tags' own brackets
@@ -90,6 +91,7 @@ def sanitised(markup: str) -> str:
     if "\n" in markup and not BLOCK.search(markup, 1):  # typed text with a little emphasis: its lines are meant
         wrapped = BLOCK.match(markup) and "\n\n" not in markup and "\n-" not in markup
         markup = markup if wrapped else markup.replace("\n", "<br>")
+    markup = STYLING.sub("", markup)
     pieces = BATCH.findall(markup) if len(markup) > 20_000 else [markup]
     clean = "".join(map(_cleaner().clean, pieces))
     return fix_text(clean.replace("&nbsp;", "\xa0") if "&" in clean else clean).strip()

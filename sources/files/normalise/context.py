@@ -15,7 +15,6 @@ from jobextract.normalise.place import country_code, parse_location
 from jobextract.normalise.place.hints import gather, language_country, url_country
 from jobextract.normalise.place.parse import read_places
 from jobextract.schema import Context, Found
-from jobextract.source import Json
 
 from ..cells import VALUES
 from ..names import is_aside
@@ -37,16 +36,6 @@ AMOUNTS = ("salary", "salary_min", "salary_max")
 
 def values_of(choices: Choices, *fields: str) -> list[str]:
     return [value for field in fields for choice in choices.get(field, []) for value in choice.column.values]
-
-
-def given_context(options: Json) -> Context:
-    """Return what the user says of a file."""
-    country, currency, period = country_code(options.get("country")), options.get("currency"), options.get("period")
-    return Context(
-        country=Found(country, "given by --country") if country else None,
-        currency=Found(currency.upper(), "currency not stated: given by --currency") if currency else None,
-        period=Found(period, "period not stated: given by --period") if period else None,
-    )
 
 
 def table_country(profile: Profile, choices: Choices) -> Found[str] | None:

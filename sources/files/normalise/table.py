@@ -21,9 +21,10 @@ from ..reading.profile import Profile
 from ..settings import ALIASES
 from . import notes, shapes, times
 from .columns import JOINED, Choices, choose_columns
-from .context import given_context, table_country, usual_host_country, with_pay
+from .context import table_country, usual_host_country, with_pay
 from .employers import EmployerReader
 from .gaps import fill_gaps
+from .given import given_context
 from .links import link_key
 from .pay import PayReader
 from .places import places
