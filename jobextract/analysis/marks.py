@@ -9,7 +9,7 @@ from jobextract.analysis.theme import ACCENT, GREY, INK, MUTED, PALE, PAPER, SER
 
 Spec = dict[str, Any]
 
-_KEY = "{} are 95% intervals. A pale mark has a thin sample: few jobs or few employers."
+_KEY = "Fine lines, and bands around a trend, are 95% intervals. A pale mark has few jobs or few employers."
 
 _ROW = 39  # a label above its bar, which reads as well on a phone as on a desk
 _MONTH_MS = 2_629_746_000  # on average
@@ -81,7 +81,7 @@ def _ranked(sort: Any, value: str, layers: list[Spec], tooltip: list[Spec], firs
     figure = {"type": "text", "align": "right", "dy": -9, "color": MUTED}
     return {
         "height": {"step": _ROW},
-        "usermeta": {"key": _KEY.format("Fine lines")},
+        "usermeta": {"key": _KEY},
         "transform": [*(first or []), {"calculate": value, "as": "figure"}],
         "encoding": {"y": {"field": "key", "type": "nominal", "sort": sort, "axis": None}, "tooltip": tooltip},
         "layer": [
@@ -322,7 +322,7 @@ def lines(column: str) -> Spec:
     return {
         "height": 280,
         "params": _FULL_WIDTH,
-        "usermeta": {"wide": True, "key": _KEY.format("Bands")},
+        "usermeta": {"wide": True, "key": _KEY},
         "transform": [{"calculate": "toDate(datum.start)", "as": "begins"}, *_ends("share")],
         "encoding": {"x": _time(axis), "color": _colours(column, 95 if column in NAMES else 220)},
         "layer": [

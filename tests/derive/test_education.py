@@ -55,3 +55,11 @@ def test_years_after_the_french_baccalaureate(plus, years, level):
 
 def test_a_label_is_no_qualification():
     assert find_education("Ausbildung: abgeschlossenes Studium der Physik").value == "bachelor"
+
+
+@pytest.mark.parametrize(
+    ("label", "level"),
+    [("Educación secundaria", "secondary"), ("FP de grado medio", "vocational"), ("Grado universitario", "bachelor")],
+)
+def test_spanish_labels_of_education(label, level):
+    assert find_education(None, label).value == level

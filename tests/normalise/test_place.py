@@ -376,3 +376,16 @@ def test_regions_that_geonames_and_iso_divide_differently_have_a_code(place, cod
 def test_after_a_street_a_name_of_both_a_country_and_a_city_needs_more():
     assert parse_location("165 Street Jamaica") is None
     assert parse_location("10 Anson Road, Singapore").country == "SG"
+
+
+@pytest.mark.parametrize(
+    ("written", "places"),
+    [
+        ("Valladolid - Castilla Leon - España", "Valladolid/Castille and León/ES"),
+        ("Castilla-León, España", "/Castille and León/ES"),
+        ("Newfoundland Labrador", "/Newfoundland and Labrador/CA"),
+        ("Trinidad-Tobago", "//TT"),
+    ],
+)
+def test_a_name_may_lack_its_and(written, places):
+    assert shown(parse_locations(written)) == places

@@ -24,6 +24,7 @@ TITLES = re.compile(
     r"|department|municipality|sheng|shi|län|kraj)$|(?<=..)[県府省市]$"
 )
 REMARK = re.compile(r", .*| ?[\[(].*")
+AND = re.compile(" (?:and|und|et|y|e|i|og|och) ")  # people write "Castilla-León" for Castilla y León
 
 
 def _translations(domain: str, languages: Iterable[str]) -> list[gettext.NullTranslations]:
@@ -37,9 +38,10 @@ def _standard(part: str) -> list[dict[str, str]]:
 
 
 def _keys(names: Iterable[str]) -> list[str]:
-    """Return the keys of these names, with and without titles such as "Province of"."""
+    """Return the keys of these names, with and without titles such as "Province of" and an "and"."""
     plain = dict.fromkeys(REMARK.sub("", name) for name in dict.fromkeys(names))
-    return [name_key(form) for name in plain for form in dict.fromkeys((name, TITLES.sub("", name)))]
+    forms = (dict.fromkeys((name, TITLES.sub("", name), AND.sub(" ", name))) for name in plain)
+    return [name_key(form) for each in forms for form in each]
 
 
 def _own(written: str) -> Names:
@@ -62,7 +64,7 @@ def country_names(countries: dict[str, Any], own: WordLists) -> dict[str, Names]
         english = [country["name"], foreign[0] if foreign else ""]
         english += [entry.get(form, "") for form in ("name", "official_name", "common_name")]
         found[code] = (
-            dict.fromkeys(map(name_key, foreign), NameKind.ALIAS.value)
+            dict.fromkeys(map(name_key, [*foreign, AND.sub(" ", country["name"])]), NameKind.ALIAS.value)
             | dict.fromkeys(map(name_key, english), NameKind.NAME.value)
             | dict.fromkeys((code.lower(), country["iso3"].lower()), NameKind.CODE.value)
             | _own(own.data["countries"].get(code, ""))

@@ -20,7 +20,8 @@ const METHOD = {
     "Employers that state pay may differ from those that do not.",
   "Trends compare like with like":
     "A chart over time uses only the data sets that are present in every period shown, and names them. " +
-    "It stops where a data set's roles change suddenly, since that is usually another search.",
+    "It stops where a data set's roles change suddenly, since that is usually another search. " +
+    "A single scrape has none, since of earlier months it holds only the ads that stayed open.",
 };
 
 pages.about = {
