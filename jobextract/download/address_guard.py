@@ -58,7 +58,7 @@ def is_unknown_name(error: BaseException | None) -> bool:
     while error and not isinstance(error, socket.gaierror):
         error = error.__cause__ or error.__context__
     is_online = time.monotonic() - Guard.name_found_at < RESOLVER_TRUSTED_FOR
-    return error is not None and error.errno in _UNKNOWN_NAME and is_online
+    return isinstance(error, socket.gaierror) and error.errno in _UNKNOWN_NAME and is_online
 
 
 class Guard:
