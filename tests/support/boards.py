@@ -19,7 +19,7 @@ def recorded_json(shared, name):
 
 
 def read_all(visit, *targets, **settings):
-    """The rows of one download by title. It must leave no problem, unread field or missed floor."""
+    """The rows of one download by title. It must leave no problem, unread field or column that is too often empty."""
     assert visit(*targets, **settings).problems == []
     rows = visit.rows()
     status = visit.workspace.status()["sources"][visit.source]

@@ -71,6 +71,6 @@ def test_the_address_from_the_environment_or_dotenv(command, workspace, ads_file
     (tmp_path / ".env").unlink()
     monkeypatch.setenv("JOBEXTRACT_DATABASE_URL", db.url)
     second = command("publish", "--light", "--where", "title = 'Planner 10'")
-    assert "jobs: 2 rows; 2 added" in first.stderr and "jobs: 1 rows; 1 removed" in second.stderr
+    assert "jobs: 2 rows; 2 added" in first.stderr and "jobs: 1 row; 1 removed" in second.stderr
     saved = b"".join(path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
     assert PASSWORD not in first.output + second.output and PASSWORD.encode() not in saved
