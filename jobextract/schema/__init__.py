@@ -19,7 +19,6 @@ from jobextract.schema.values import (
     Salary,
     Seniority,
     SponsorMatch,
-    Status,
     VisaSponsorship,
     WorkMode,
 )
@@ -49,7 +48,6 @@ __all__ = [
     "Seniority",
     "Settings",
     "SponsorMatch",
-    "Status",
     "VisaSponsorship",
     "WorkMode",
 ]
