@@ -20,7 +20,7 @@ CHUNKS, GROUP_SIZE, GROUP_ROWS, GROUP_OFFSET, GROUP_STORED = 1, 2, 3, 5, 6
 CHUNK_FACTS = 3
 PATH, SIZE, STORED, DATA_OFFSET, DICTIONARY_OFFSET = 3, 6, 7, 9, 11
 CHUNK: Shape = {CHUNK_FACTS: dict.fromkeys((SIZE, STORED, DATA_OFFSET, DICTIONARY_OFFSET))}
-FOOTER: Shape = {ROW_GROUPS: {CHUNKS: CHUNK}}
+FOOTER: Shape = {ROW_GROUPS: {CHUNKS: CHUNK, GROUP_ROWS: None}}
 
 
 class RowGroup:
@@ -28,6 +28,7 @@ class RowGroup:
 
     def __init__(self, file: BinaryIO, group: Struct) -> None:
         self.file = file
+        self.size: int = group[GROUP_ROWS][1]
         self.chunks: Mapping[bytes, Struct] = {chunk[CHUNK_FACTS][1][PATH][1]: chunk for chunk in group[CHUNKS][1]}
 
 

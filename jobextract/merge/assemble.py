@@ -1,9 +1,6 @@
-"""Builds the output rows, a block of whole jobs at a time: each part from its best version, then its best posting."""
+"""Builds the rows that are new or changed: each part from its posting's best version, then from its best posting."""
 
-from collections.abc import Iterator, Sequence
-from concurrent.futures import Executor
-from functools import partial
-from itertools import islice
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -11,100 +8,131 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 
-from jobextract.merge.blocks import Block
 from jobextract.merge.buckets import in_buckets
 from jobextract.merge.candidates import Numbers
 from jobextract.merge.invariants import ROW_RULES, broken_row_rules
 from jobextract.merge.parts import PART_OF, PARTS, part_of
-from jobextract.merge.versions import ROWS_A_FILE
 from jobextract.schema.arrow import arrow_schema, grouped_lists
-from jobextract.schema.row import JobRow, PostingRow
+from jobextract.schema.row import TABLES
 
-BATCH = 8192
-MOST_BUCKETS = 200  # each is an open file
+VersionReader = Callable[[Numbers, Sequence[str]], Iterator[pa.Table]]
 
-PLACES = f"""
-CREATE TABLE places AS
-SELECT version, posting_number, is_current, bucket, row_number() OVER (ORDER BY posting_number, recency DESC) AS place
-FROM needed JOIN posting_facts USING (id) JOIN wanted USING (posting_number);
+ROWS_A_BUCKET = {"postings": 4096, "jobs": 2048}
+READ = [*(column for part in PARTS for column in part.columns), "evidence", "flags", "text_shingles", "names_employer"]
 
-SELECT DISTINCT version // {ROWS_A_FILE} FROM places
+# The versions of the `wanted` rows. `owner` counts those rows, and `place` is the order in which they are assembled.
+PLACES = """
+SELECT
+    version, owner, owner // {rows} AS bucket, n, standing, known, is_reposted, is_current,
+    own, versions.whole, fetched_at,
+    row_number() OVER (ORDER BY owner, imported, needed.recency DESC) AS place
+FROM wanted JOIN posting_facts ON {owned_by} = wanted.id
+JOIN needed ON needed.id = posting_facts.id
+JOIN versions USING (version)
+ORDER BY version
+"""
+JOB_LISTS = """
+WITH own AS (SELECT owner, n, posting_facts.id FROM wanted JOIN posting_facts ON job_id = wanted.id),
+listed AS (
+    SELECT
+        owner,
+        list(own.id ORDER BY imported) AS posting_ids,
+        list_sort(list_distinct(list(source))) AS sources,
+        nullif(array_to_string(list_sort(list_distinct(list(attribution))), ' '), '') AS attribution
+    FROM own JOIN postings USING (n)
+    GROUP BY owner
+),
+addresses AS (
+    SELECT owner, list_sort(list_distinct(list(url_raw))) AS urls FROM own JOIN versions USING (id) GROUP BY owner
+)
+SELECT posting_ids, sources, attribution, urls FROM listed JOIN addresses USING (owner) ORDER BY owner
 """
 
 
 def assemble(
-    database: DuckDBPyConnection, blocks: Sequence[Block], scratch: Path, threads: Executor
-) -> Iterator[list[pa.Table]]:
-    """Yield each block's rows of `postings` and of `jobs`."""
-    numbers = [block.postings["posting_number"].to_numpy() for block in blocks]
-    together = -(-len(blocks) // MOST_BUCKETS)
-    buckets = np.repeat(np.arange(len(blocks)) // together, list(map(len, numbers)))
-    database.register("wanted", pa.table({"posting_number": np.concatenate(numbers), "bucket": buckets}))
-    files = [file for (file,) in database.execute(PLACES).fetchall()]
-    for bucket, rows in enumerate(in_buckets(database.sql(_wide_query(files)).to_arrow_reader(BATCH), scratch)):
-        order = rows["place"].to_numpy().argsort()
-        ordered = rows["posting_number"].to_numpy()[order]
-        for block, own in islice(zip(blocks, numbers, strict=True), bucket * together, (bucket + 1) * together):
-            start, end = ordered.searchsorted([own[0], own[-1] + 1])
-            versions, posting_of = Versions(rows, order[start:end]), ordered[start:end] - own[0]
-            job_of = block.postings["job_number"].to_numpy() - block.jobs["job_number"][0].as_py()
-            winners = _winners(versions, posting_of, block.postings, job_of)
-            owners, facts = (posting_of, job_of[posting_of]), (block.postings, block.jobs)
-            yield list(threads.map(partial(_table, versions), (PostingRow, JobRow), winners, owners, facts))
+    database: DuckDBPyConnection, name: str, facts: pa.Table, read: VersionReader, scratch: Path
+) -> Iterator[pa.Table]:
+    """Yield, in batches, the rows of `postings` or of `jobs` that have these facts."""
+    if not len(facts):
+        return
+    size, is_jobs = ROWS_A_BUCKET[name], name == "jobs"
+    database.register("wanted", pa.table({"id": facts["id"], "owner": np.arange(len(facts))}))
+    query = PLACES.format(rows=size, owned_by="job_id" if is_jobs else "posting_facts.id")
+    places = database.sql(query).to_arrow_table()
+    if is_jobs:
+        facts = _with_columns(facts, database.sql(JOB_LISTS).to_arrow_table())
+    buckets = in_buckets(_placed(places, read), np.bincount(places["bucket"].to_numpy()), scratch)
+    for bucket, rows in enumerate(buckets):
+        versions = Versions(database, rows)
+        owner_of = versions.numbers("owner") - bucket * size
+        winners = _job_winners(versions, owner_of) if is_jobs else _posting_winners(versions, owner_of)
+        yield _table(versions, TABLES[name], winners, owner_of, facts.slice(bucket * size, size))
 
 
-def _wide_query(files: Sequence[int]) -> str:
-    """Return the query for the columns of the versions in `places`, which lie in these files."""
-    columns = ", ".join(f"rows.{column}" for part in PARTS for column in part.columns)
-    scores = {
-        name: ", ".join(f"coalesce(({getattr(part, name)})::INT, 0)" for part in PARTS)
-        for name in ("grade", "better", "tie")
-    }
-    return f"""
-        SELECT {columns}, evidence, flags, own, whole, is_current, posting_number, place, bucket,
-            {", ".join(f"[{values}] AS {name}" for name, values in scores.items())}
-        FROM rows JOIN places USING (version)
-        WHERE file_number IN ({", ".join(map(str, files))})
-    """
+def _placed(places: pa.Table, read: VersionReader) -> Iterator[pa.Table]:
+    done = 0
+    for rows in read(places["version"].to_numpy(), [name for name in READ if name not in places.column_names]):
+        yield _with_columns(rows, places.slice(done, len(rows)))
+        done += len(rows)
+
+
+def _with_columns(table: pa.Table, more: pa.Table) -> pa.Table:
+    return pa.table(table.columns + more.columns, table.column_names + more.column_names)
 
 
 class Versions:
-    """A block's rows, in order. Copying texts is slow, so a column is sorted only when taken."""
+    """Holds a bucket's rows, and gives them in order. Copying texts is slow, so a column is sorted only when taken."""
 
-    def __init__(self, rows: pa.Table, order: Numbers) -> None:
-        self._rows, self._order = rows, order
-        self.evidence, self.flags = (Notes(self.ordered(name).chunk(0)) for name in ("evidence", "flags"))
+    def __init__(self, database: DuckDBPyConnection, rows: pa.Table) -> None:
+        self._database, self._rows, self._order = database, rows, rows["place"].to_numpy().argsort()
+        self.evidence, self.flags = (Notes(rows[name].chunk(0), self._order) for name in ("evidence", "flags"))
 
-    def ordered(self, name: str, chosen: Numbers | slice = slice(None)) -> pa.ChunkedArray:
-        return self._rows[name].take(self._order[chosen])
+    def take(self, names: Sequence[str], chosen: Numbers) -> dict[str, pa.ChunkedArray]:
+        places, rows = self._order[chosen], self._rows.select(names)
+        is_all = np.array_equal(places, np.arange(len(rows)))
+        return dict(zip(names, (rows if is_all else rows.take(places)).columns, strict=True))
+
+    def numbers(self, name: str) -> Numbers:
+        numbers: Numbers = self._rows[name].to_numpy()[self._order]
+        return numbers
+
+    def scores(self, *names: str) -> Numbers:
+        """Return the parts' `grade`, `better` or `tie`, by name, part and row."""
+        scores = ", ".join(f"({getattr(part, name)})::INT" for name in names for part in PARTS)
+        columns = self._database.from_arrow(self._rows).select(scores).to_arrow_table().columns
+        found = np.array([column.fill_null(0).to_numpy()[self._order] for column in columns])
+        return found.reshape(len(names), len(PARTS), -1)
 
 
-def _winners(versions: Versions, posting_of: Numbers, postings: pa.Table, job_of: Numbers) -> tuple[Numbers, Numbers]:
-    """Choose the version that gives each part, for each posting and for each job."""
-    grade, better, tie = (
-        pc.list_flatten(versions.ordered(name)).to_numpy().reshape(-1, len(PARTS)).T
-        for name in ("grade", "better", "tie")
+def _posting_winners(versions: Versions, posting_of: Numbers) -> Numbers:
+    """Choose the version that gives each part of each posting. Versions come latest first."""
+    is_current = versions.numbers("is_current")
+    return np.array([_best(posting_of, [is_current, grade]) for grade in versions.scores("grade")[0]])
+
+
+def _job_winners(versions: Versions, job_of: Numbers) -> Numbers:
+    """Choose the version that gives each part of each job."""
+    grade, better, tie = versions.scores("grade", "better", "tie")
+    own, whole, is_current, is_reposted, standing, known = map(
+        versions.numbers, ("own", "whole", "is_current", "is_reposted", "standing", "known")
     )
-    own, structured = versions.ordered("own").to_numpy(), versions.evidence.structured()
+    posting_of = np.cumsum(np.diff(versions.numbers("n"), prepend=-1) != 0) - 1
+    structured = versions.evidence.structured()
     by_rules = 1 - versions.flags.rows_with("read_by_model")  # a model fills only what sources and rules left empty
-    standing, known = postings["standing"].to_numpy(), postings["known"].to_numpy()
-    is_current, is_reposted = versions.ordered("is_current").to_numpy(), postings["is_reposted"].to_numpy()
-    employer_says = own & is_current & ~is_reposted[posting_of]
-    employer_said = own & versions.ordered("whole").to_numpy() & ~employer_says
-    for_postings, for_jobs = [], []
+    employer_says = own & is_current & ~is_reposted
+    employer_said = own & whole & ~employer_says
+    winners = []
     for part in range(len(PARTS)):
-        rows = _best(posting_of, [is_current, grade[part]])  # versions come latest first
         merits = []
         if part != PART_OF["posted_at"] and employer_said.any():  # a job dates from its first ad
             fullness = (grade[part].astype(np.int64) << 32) + better[part]
-            said, says = (_most(job_of[posting_of], fullness, among) for among in (employer_said, employer_says))
+            said, says = (_most(job_of, fullness, among) for among in (employer_said, employer_says))
             # What the employer has taken back, no copy on a board brings back.
-            merits += [~is_reposted, (said > says)[job_of] & employer_says[rows]]
-        merits += [grade[part][rows], by_rules[rows], better[part][rows], standing]
-        merits += [own[rows], structured[part][rows], tie[part][rows]]
-        for_postings.append(rows)
-        for_jobs.append(rows[_best(job_of, [*merits, known])])
-    return np.array(for_postings), np.array(for_jobs)
+            merits += [~is_reposted, (said > says)[job_of] & employer_says]
+        merits += [grade[part], by_rules, better[part], standing, own, structured[part], tie[part], known]
+        rows = _best(posting_of, [is_current, grade[part]])
+        winners.append(rows[_best(job_of[rows], [merit[rows] for merit in merits])])
+    return np.array(winners)
 
 
 def _most(owner: Numbers, values: Numbers, among: Numbers) -> Numbers:
@@ -116,16 +144,17 @@ def _most(owner: Numbers, values: Numbers, among: Numbers) -> Numbers:
 
 def _best(owner: Numbers, merits: Sequence[Numbers]) -> Numbers:
     """Return each owner's item with the highest merits, compared in turn. Of equals it takes the first."""
-    order: Numbers = np.lexsort([*(-merit.astype(np.int64) for merit in reversed(merits)), owner])
+    telling = [-merit.astype(np.int64) for merit in reversed(merits) if (merit != merit[0]).any()]
+    order: Numbers = np.lexsort([*telling, owner])
     return order[np.flatnonzero(np.diff(owner, prepend=-1))]
 
 
 class Notes:
     """A list column whose items each belong to a part of their row: evidence, or flags."""
 
-    def __init__(self, lists: pa.ListArray) -> None:
+    def __init__(self, lists: pa.ListArray, order: Numbers) -> None:
         self.items = lists.flatten()
-        self.row = pc.list_parent_indices(lists).to_numpy()
+        self.row = order.argsort()[pc.list_parent_indices(lists).to_numpy()]  # counted in `order`
         self.row_count = len(lists)
         names = self.items
         if pa.types.is_struct(names.type):  # the evidence for a flag goes where the flag does
@@ -148,14 +177,15 @@ class Notes:
     def of_winners(self, winners: Numbers, owner_of: Numbers) -> tuple[pa.Array, Numbers]:
         """Return the items that stand in the row which gave their part, and their owners."""
         owners = owner_of[self.row]
-        kept = winners[self.part, owners] == self.row
-        return self.items.filter(kept), owners[kept]
+        kept = np.flatnonzero(winners[self.part, owners] == self.row)
+        kept = kept[self.row[kept].argsort(kind="stable")]
+        return self.items.take(kept), owners[kept]
 
 
 def _table(versions: Versions, record: type, winners: Numbers, owner_of: Numbers, facts: pa.Table) -> pa.Table:
-    columns = {
-        name: versions.ordered(name, rows) for part, rows in zip(PARTS, winners, strict=True) for name in part.columns
-    }
+    columns: dict[str, pa.ChunkedArray] = {}
+    for part, rows in zip(PARTS, winners, strict=True):
+        columns |= versions.take(part.columns, rows)
     columns |= dict(zip(facts.column_names, facts.columns, strict=True))
     columns["evidence"] = grouped_lists(len(facts), versions.evidence.of_winners(winners, owner_of))
     kept, owners = versions.flags.of_winners(winners, owner_of)

@@ -8,18 +8,18 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from jobextract.derive.skill_table import list_skills
-from jobextract.merge.blocks import read_blocks
+from jobextract.merge.assemble import assemble
 from jobextract.merge.changes import ChangeLog
 from jobextract.merge.corrections import Corrections
-from jobextract.merge.earlier_blocks import EarlierBlocks
+from jobextract.merge.earlier_rows import EarlierTables
 from jobextract.merge.field_corrections import FieldCorrections
 from jobextract.merge.grouping import group_postings
 from jobextract.merge.inputs import MergeInputs
 from jobextract.merge.invariants import check_tables
 from jobextract.merge.joins import Fill, Joiner
 from jobextract.merge.removed import find_removed
-from jobextract.merge.versions import open_versions, read_sql
-from jobextract.merge.writing import write_blocks
+from jobextract.merge.versions import open_versions, read_sql, read_versions
+from jobextract.merge.writing import write_tables
 from jobextract.schema.arrow import arrow_schema, to_arrow, with_version
 from jobextract.schema.row import TABLES, SkillRow
 from jobextract.workspace.database import parquet
@@ -49,8 +49,11 @@ def build_tables(
         database.execute(read_sql("jobs"))
         corrected.correct_facts()
         fills: list[Fill] = [corrected, partial(_with_employer_ids, kept=employer_ids), *joiners, corrected]
-        blocks, earlier = read_blocks(database), EarlierBlocks(store, inputs.recipe, joiners, log.state_checksum, files)
-        write_blocks(database, store, tables, blocks, earlier, fills, log, scratch, cores)
+        earlier = EarlierTables(store, inputs.recipe, joiners, log.state_checksum, files)
+        read = partial(read_versions, store, inputs.files)
+        write_tables(
+            database, store, tables, earlier, partial(assemble, database, read=read, scratch=scratch), fills, log
+        )
         for name in ("postings", "jobs"):
             database.execute(f"CREATE VIEW published_{name} AS FROM {parquet(store, [tables.path(name)])}")
         write("companies", database.sql(read_sql("companies")).to_arrow_table())
@@ -58,7 +61,7 @@ def build_tables(
     write("skills", to_arrow(list_skills(vocabulary_folder(store)), SkillRow))
     write("changes", log.finish())
     log.save()
-    earlier.save(tables, log.state_checksum, blocks)
+    earlier.save(tables, log.state_checksum)
     tables.sizes = {name: store.size(tables.path(name)) or 0 for name in TABLES}
 
 

@@ -56,11 +56,13 @@ class ChangeLog:
         self._states: list[pa.Table] = []
         self._changes: list[pa.Table] = []
 
-    def compare(self, database: DuckDBPyConnection, jobs: pa.Table) -> pa.Table:
-        """Note a batch's changes, and return it with `updated_at` filled. Columns that it lacks are unchanged."""
-        with database.cursor() as cursor:
-            given = ", ".join(HASHES[name] for name in jobs.column_names if name in HASHES)
-            hashes = cursor.from_arrow(jobs).select(given).to_arrow_table()
+    def compare(self, database: DuckDBPyConnection, jobs: pa.Table, places: Numbers) -> pa.Table:
+        """Note the changes of the jobs at these places in the table, and return them with `updated_at` filled.
+
+        Columns that they lack are unchanged.
+        """
+        given = ", ".join(HASHES[name] for name in jobs.column_names if name in HASHES)
+        hashes = database.from_arrow(jobs).select(given).to_arrow_table()
         old = self.before.take(self._rows_before(jobs["id"]))
         is_known = old["id"].is_valid().to_numpy()
         differs = np.column_stack(
@@ -68,6 +70,7 @@ class ChangeLog:
         )
         changed = ~is_known | differs.any(axis=1)
         self._note(
+            places[changed],
             jobs["id"].filter(changed),
             list(map(_kind, old["status"].filter(changed).to_pylist(), jobs["status"].filter(changed).to_pylist())),
             list(_field_names((differs & is_known[:, None])[changed], hashes.column_names)),
@@ -86,10 +89,15 @@ class ChangeLog:
         """Note the ids that are no longer jobs, and return the whole log."""
         self._state = pa.concat_tables(self._states) if self._states else self.before.slice(0, 0)
         ids = self.before["id"]
-        gone = ids.filter(pc.invert(pc.is_in(ids, self._state["id"].combine_chunks())))
+        gone = ids.filter(pc.invert(pc.is_in(ids, self._state["id"].combine_chunks()))).sort()
         merged = pc.is_in(gone, pc.list_flatten(self._state["posting_ids"]).combine_chunks()).to_pylist()
-        self._note(gone, ["merged" if each else "removed" for each in merged], [[]] * len(gone))
-        self._log = pa.concat_tables([self._log.cast(arrow_schema(ChangeRow)), *self._changes])
+        kinds = ["merged" if each else "removed" for each in merged]
+        self._note(len(self._state) + np.arange(len(gone)), gone, kinds, [[]] * len(gone))
+        self._log = self._log.cast(arrow_schema(ChangeRow))
+        if self._changes:
+            new = pa.concat_tables(self._changes).sort_by("sequence")
+            sequence = len(self._log) + 1 + np.arange(len(new))
+            self._log = pa.concat_tables([self._log, new.set_column(0, new.field(0), [sequence])])
         return self._log
 
     def save(self) -> None:
@@ -107,10 +115,10 @@ class ChangeLog:
         rows = self._order.take(self._numbers.searchsorted(numbers, sorter=self._order), mode="clip")
         return pa.array(rows, mask=self._numbers[rows] != numbers)
 
-    def _note(self, ids: pa.ChunkedArray, kinds: list[str], fields: list[list[str]]) -> None:
+    def _note(self, places: Numbers, ids: pa.ChunkedArray, kinds: list[str], fields: list[list[str]]) -> None:
+        """Add changes. Their jobs' places stand in for `sequence` until all are known."""
         if count := len(ids):
-            first = len(self._log) + sum(map(len, self._changes)) + 1
-            columns = [np.arange(first, first + count), pa.repeat(self._now, count), ids, kinds, fields]
+            columns = [places, pa.repeat(self._now, count), ids, kinds, fields]
             self._changes.append(pa.table(columns, schema=arrow_schema(ChangeRow)))
 
 

@@ -1,15 +1,18 @@
 """Joins matched postings into jobs, best match first, so that no chain of near matches joins two vacancies."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import IntEnum
 from itertools import combinations, product
+from operator import itemgetter
 from typing import TypeVar
 
+import numpy as np
 from msgspec import Struct
 
 from jobextract.merge import likeness
 from jobextract.merge.ads import Ad, Profile
+from jobextract.merge.candidates import Numbers
+from jobextract.merge.forests import connected, roots
 from jobextract.merge.likeness import Like
 from jobextract.merge.matching import (
     PairMatch,
@@ -52,29 +55,39 @@ class Groups:
     """A union-find structure over the numbers below `size`."""
 
     def __init__(self, size: int) -> None:
-        self.parents = list(range(size))
+        self._array = np.arange(size)
+        self._parents = memoryview(self._array)  # far faster than NumPy for one item
 
     def find(self, item: int) -> int:
-        parents = self.parents
-        while parents[item] != item:
-            parents[item] = parents[parents[item]]
-            item = parents[item]
+        parents = self._parents
+        while (parent := parents[item]) != item:
+            parents[item] = item = parents[parent]
         return item
 
     def join(self, first: int, second: int) -> None:
-        first, second = sorted((self.find(first), self.find(second)))
-        self.parents[second] = first
+        first, second = self.find(first), self.find(second)
+        self._parents[max(first, second)] = min(first, second)
+
+    def find_all(self) -> Numbers:
+        return roots(self._array.copy())
+
+    def join_all(self, first: Numbers, second: Numbers) -> None:
+        found = self.find_all()
+        self._array[:] = connected(len(found), found[first], found[second])[found]
 
 
 class Clustering:
     """Clusters ads into jobs. They are numbered by their ids, so the order of import never matters."""
 
-    def __init__(self, size: int, repost_days: int, different: Iterable[Sequence[Sequence[int]]] = ()) -> None:
-        self.ads: Mapping[int, Ad] = {}
+    def __init__(
+        self, size: int, ads: Mapping[int, Ad], repost_days: int, different: Iterable[Sequence[Sequence[int]]]
+    ) -> None:
+        self.ads = ads
         self.repost_days = repost_days
         self.jobs = Groups(size)
         self.ad_groups = Groups(size)
-        self.joins: list[tuple[int, int, str]] = []
+        self.forced: list[tuple[int, int, str]] = []  # the joins that no comparison made
+        self._matches: list[tuple[int, int, int, PairMatch]] = []
         # A job is one cluster, or several that the user has joined. Each still takes its own copies.
         self._matched = Groups(size)
         self._clusters: dict[int, Cluster] = {}
@@ -84,35 +97,12 @@ class Clustering:
                 for ad in entry:
                     self._apart.setdefault(ad, {})[number] = place
 
-    def run(
-        self, ads: Mapping[int, Ad], pairs: Iterable[tuple[int, int]], same: Iterable[Sequence[int]] = ()
-    ) -> tuple[bytes, dict[int, str]]:
-        """Compare and join the pairs. Return each one's `Outcome`, and the joined ones' reasons by their place."""
-        self.ads, outcomes, reasons = ads, bytearray(), {}
-        for first, second in (pair for named in same for pair in combinations(sorted(named), 2)):
-            self._try_to_join(first, second, BY_THE_USER)
-        # The sort is stable, and the pairs come in order.
-        for first, second, match, place in sorted(self._matches(pairs, outcomes), key=lambda found: -found[2].score):
-            if self._try_to_join(first, second, match):
-                outcomes[place], reasons[place] = Outcome.JOINED, match.reason
-        return bytes(outcomes), reasons
-
-    def join(self, first: int, second: int, reason: str) -> None:
-        self.jobs.join(first, second)
-        self.ad_groups.join(first, second)
-        self.joins.append((first, second, reason))
-
-    def keep_together(self, pairs: Iterable[tuple[int, int]]) -> None:
-        """Join each closed ad and its edited repost, unless the user has said that they differ."""
-        for first, second in pairs:
-            self._try_to_join(first, second, EDITED_REPOST)
-
-    def _matches(
-        self, pairs: Iterable[tuple[int, int]], outcomes: bytearray
-    ) -> Iterator[tuple[int, int, PairMatch, int]]:
+    def compare(self, places: Iterable[int], pairs: Iterable[tuple[int, int]]) -> bytes:
+        """Return each pair's `Outcome` so far, and keep the matches under their places for `join_matches`."""
+        outcomes = bytearray()
         shared: dict[PairMatch, PairMatch] = {}  # one object for each distinct match, as there may be millions
         unrelated = Outcome.UNRELATED
-        for place, (one, other) in enumerate(pairs):
+        for place, (one, other) in zip(places, pairs, strict=True):
             outcomes.append(unrelated)
             first, second = self.ads[one], self.ads[other]
             if same_role(first.profile, second.profile) == Like.NO:
@@ -121,13 +111,30 @@ class Clustering:
             match = link(first, second)
             if vetoed(first.profile, second.profile, match is not None and match.linked):
                 if recent and self.ad_groups.find(one) == self.ad_groups.find(other):
-                    outcomes[place] = Outcome.RELATED  # perhaps; nothing depends on it now
+                    outcomes[-1] = Outcome.RELATED  # perhaps; nothing depends on it now
                 elif recent and _runs_elsewhere(first, second):
-                    outcomes[place] = Outcome.ONE_AD_GROUP
+                    outcomes[-1] = Outcome.ONE_AD_GROUP
                     self.ad_groups.join(one, other)
             elif match or (recent and (match := same_ad(first, second) or same_facts(first, second))):
-                outcomes[place] = Outcome.RELATED
-                yield one, other, shared.setdefault(match, match), place
+                outcomes[-1] = Outcome.RELATED
+                self._matches.append((place, one, other, shared.setdefault(match, match)))
+        return bytes(outcomes)
+
+    def join_as_told(self, same: Iterable[Sequence[int]]) -> None:
+        for first, second in (pair for named in same for pair in combinations(sorted(named), 2)):
+            self._try_to_join(first, second, BY_THE_USER)
+
+    def join_matches(self) -> dict[int, str]:
+        """Join the matched pairs, the best first. Return the joined ones' reasons by their places."""
+        matches, self._matches = self._matches, []
+        matches.sort(key=itemgetter(0))
+        matches.sort(key=lambda found: -found[3].score)
+        return {place: match.reason for place, one, other, match in matches if self._try_to_join(one, other, match)}
+
+    def keep_together(self, pairs: Iterable[tuple[int, int]]) -> None:
+        """Join each closed ad and its edited repost, unless the user has said that they differ."""
+        for first, second in pairs:
+            self._try_to_join(first, second, EDITED_REPOST)
 
     def _try_to_join(self, first: int, second: int, match: PairMatch) -> bool:
         low, high = sorted((self.jobs.find(first), self.jobs.find(second)))
@@ -139,7 +146,10 @@ class Clustering:
             return False
         if other:
             self._apart[low] = one | other
-        self.join(first, second, match.reason)
+        self.jobs.join(first, second)
+        self.ad_groups.join(first, second)
+        if is_forced:
+            self.forced.append((first, second, match.reason))
         return True
 
     def _join_clusters(self, first: int, second: int, linked: bool) -> bool:
@@ -171,20 +181,6 @@ class Clustering:
         ad = self.ads[root]
         texts = {ad.language: ad} if ad.shingles else {}
         return self._clusters.get(root) or Cluster({ad.profile: ad}, texts, ad.start, ad.end)
-
-    def reasons(self, firsts: Iterable[int]) -> Iterator[tuple[int, int, str]]:
-        """Yield (ad, the ad through which it joined, why), walking out from each job's first ad."""
-        neighbours = defaultdict(list)
-        for first, second, reason in self.joins:
-            neighbours[first].append((second, reason))
-            neighbours[second].append((first, reason))
-        waiting = list(firsts)
-        while waiting:
-            ad = waiting.pop()
-            for neighbour, reason in neighbours.pop(ad, ()):
-                if neighbour in neighbours:
-                    yield neighbour, ad, reason
-                    waiting.append(neighbour)
 
 
 def _keep_longest(kept: dict[Key, Ad], others: dict[Key, Ad]) -> None:

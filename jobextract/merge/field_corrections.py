@@ -20,6 +20,7 @@ from jobextract.util.limits import LINE_CHARS
 from jobextract.workspace.store import Store
 from jobextract.workspace.vocabulary import vocabulary_folder
 
+FACTS = ("posting_facts", "job_facts")
 MEMBERS = """
     SELECT named.n, list(id) FROM clusters AS named JOIN clusters AS other USING (cluster)
     JOIN postings ON postings.n = other.n WHERE named.n IN ? GROUP BY named.n
@@ -87,18 +88,19 @@ class FieldCorrections:
         )
 
     def correct_facts(self) -> None:
-        """Bring the facts of jobs.sql into line, from which the rows take their status and the blocks their keys."""
+        """Bring the facts of jobs.sql into line, from which the rows take their status and fingerprints."""
         if self._values:
             self._correct_fingerprints()
             self._correct_statuses()
 
     def _correct_fingerprints(self) -> None:
-        """A posting's values may come through a removed copy, which no block's key covers."""
+        """A posting's values may come through a removed copy, which no fingerprint covers."""
         given = pa.table({"id": list(self._values), "given": list(map(repr, self._values.values()))})
         self._database.register("given", given)
-        self._database.execute(
-            "UPDATE posting_facts SET fingerprint = hash(fingerprint, given) FROM given g WHERE posting_facts.id = g.id"
-        )
+        for facts in FACTS:
+            self._database.execute(
+                f"UPDATE {facts} SET fingerprint = hash(fingerprint, given) FROM given g WHERE {facts}.id = g.id"
+            )
 
     def _correct_statuses(self) -> None:
         rows = [
@@ -109,7 +111,7 @@ class FieldCorrections:
         if rows:
             schema = pa.schema({"id": "string", "stated": "string", "deadline": "date32"})
             self._database.register("corrected_statuses", pa.Table.from_pylist(rows, schema))
-            for facts in ("posting_facts", "job_facts"):
+            for facts in FACTS:
                 self._database.execute(STATUSES.format(facts=facts))
 
     def __call__(self, batch: pa.Table) -> pa.Table:

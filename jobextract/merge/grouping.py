@@ -1,6 +1,6 @@
 """Clusters the postings, comparing only what the merge before does not settle, and hands the result to the database."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -9,8 +9,10 @@ from duckdb import DuckDBPyConnection
 from jobextract.merge.candidates import Numbers
 from jobextract.merge.clusters import Clustering, Outcome
 from jobextract.merge.corrections import Corrections, contradiction, posting_numbers
+from jobextract.merge.forests import walk_out
 from jobextract.merge.inputs import MergeInputs
-from jobextract.merge.reading import BATCH, find_matches, read_ads
+from jobextract.merge.reading import find_matches, read_ads
+from jobextract.merge.remembered import Mask, Matches
 from jobextract.workspace.store import Store
 
 # A job that would close although its repost, which no longer matches since it was edited, is still offered.
@@ -24,6 +26,7 @@ WHERE repost.is_edited AND repost.cluster != first.cluster
     AND first.cluster IN (SELECT cluster FROM now GROUP BY cluster HAVING bool_and(status = 'closed'))
 ORDER BY ALL
 """
+FIRSTS = "SELECT arg_min(n, imported) AS n FROM postings JOIN clusters USING (n) GROUP BY cluster"
 
 
 def group_postings(
@@ -34,17 +37,8 @@ def group_postings(
     corrected = [[ad for entry in entries for ad in entry] for entries in (*same, *different)]
     matches = find_matches(database, corrections.employer_keys(), f"{inputs.code} {inputs.settings.repost_days}")
     matches.recall(store)
-    compared = matches.to_compare(corrected)
-    first, second = matches.first[compared], matches.second[compared]
-
-    clustering = Clustering(len(database.table("postings")), inputs.settings.repost_days, different)
-    ads = read_ads(database, np.union1d(first, second))
-    matches.note(compared, *clustering.run(ads, _in_batches(first, second), corrected[: len(same)]))
+    clustering = _cluster(database, matches, inputs.settings.repost_days, corrected, len(same), different)
     matches.save(store, corrected)
-    for joined in matches.with_outcome(Outcome.JOINED, ~compared):
-        clustering.join(*joined)
-    for one, other, _ in matches.with_outcome(Outcome.ONE_AD_GROUP, ~compared):
-        clustering.ad_groups.join(one, other)
 
     for members in corrected[: len(same)]:
         if apart := [ad for ad in members if clustering.jobs.find(ad) != clustering.jobs.find(members[0])]:
@@ -57,24 +51,53 @@ def group_postings(
         clustering.keep_together(reposts)
         clusters = _as_table(clustering)
     database.register("clusters", clusters)
-    firsts = (
-        "SELECT arg_min(n, imported) AS n FROM postings JOIN clusters USING (n) GROUP BY cluster HAVING count(*) > 1"
-    )
-    reasons = list(zip(*clustering.reasons(database.sql(firsts).fetchnumpy()["n"].tolist()), strict=True))
-    schema = pa.schema([("n", pa.int64()), ("through", pa.int64()), ("reason", pa.string())])
-    database.register("reasons", pa.table(reasons or [(), (), ()], schema=schema))
+    database.register("reasons", _reasons(matches, clustering, database.sql(FIRSTS).fetchnumpy()["n"]))
+
+
+def _cluster(
+    database: DuckDBPyConnection,
+    matches: Matches,
+    repost_days: int,
+    corrected: Sequence[Sequence[int]],
+    same: int,
+    different: Sequence[Sequence[Sequence[int]]],
+) -> Clustering:
+    """Compare the new pairs, then the other pairs of the components that this changes, and take over the rest."""
+    first, second, unsettled = matches.first, matches.second, matches.unsettled(corrected)
+    is_read = np.zeros(len(database.table("postings")), np.bool_)
+    is_read[first[unsettled]] = is_read[second[unsettled]] = True
+    clustering = Clustering(len(is_read), read_ads(database, np.flatnonzero(is_read)), repost_days, different)
+
+    def compare(chosen: Mask) -> None:
+        places = np.flatnonzero(chosen)
+        pairs = zip(memoryview(first[places]), memoryview(second[places]), strict=True)
+        matches.outcomes[places] = np.frombuffer(clustering.compare(memoryview(places), pairs), np.int8)
+
+    clustering.join_as_told(corrected[:same])
+    compare(matches.is_new)
+    unsettled = matches.unsettled(corrected)  # most new pairs prove unrelated, and leave their components as they were
+    compare(unsettled & ~matches.is_new)
+    matches.note_joined(clustering.join_matches())
+    joined = matches.outcomes == Outcome.JOINED
+    clustering.jobs.join_all(first[joined], second[joined])
+    grouped = joined | (matches.outcomes == Outcome.ONE_AD_GROUP)
+    clustering.ad_groups.join_all(first[grouped], second[grouped])
+    clustering.ads = {}
+    return clustering
 
 
 def _as_table(clustering: Clustering) -> pa.Table:
-    numbers = range(len(clustering.jobs.parents))
-    columns = {
-        "n": np.arange(len(numbers)),
-        "cluster": np.fromiter(map(clustering.jobs.find, numbers), np.int64),
-        "ad_group": np.fromiter(map(clustering.ad_groups.find, numbers), np.int64),
-    }
-    return pa.table(columns)
+    jobs = clustering.jobs.find_all()
+    return pa.table({"n": np.arange(len(jobs)), "cluster": jobs, "ad_group": clustering.ad_groups.find_all()})
 
 
-def _in_batches(first: Numbers, second: Numbers) -> Iterator[tuple[int, int]]:
-    for start in range(0, len(first), BATCH):
-        yield from zip(first[start : start + BATCH].tolist(), second[start : start + BATCH].tolist(), strict=True)
+def _reasons(matches: Matches, clustering: Clustering, firsts: Numbers) -> pa.Table:
+    """Return through which posting each one joined its job, and why, walking out from the job's first."""
+    joined, wordings = matches.outcomes == Outcome.JOINED, [*matches.wordings]
+    forced = [(one, other, len(wordings) + at) for at, (one, other, _) in enumerate(clustering.forced)]
+    wordings += [reason for _, _, reason in clustering.forced]
+    compared = [each[joined] for each in (matches.first, matches.second, matches.reasons)]
+    first, second, reasons = np.hstack((compared, np.array(forced, np.int64).reshape(-1, 3).T))
+    through, pair = walk_out(len(clustering.jobs.find_all()), first, second, firsts)
+    n = np.flatnonzero(through >= 0)
+    return pa.table({"n": n, "through": through[n], "reason": pa.array(wordings, pa.string()).take(reasons[pair[n]])})

@@ -10,11 +10,10 @@ from duckdb import DuckDBPyConnection
 from jobextract.merge.ads import Ad, Location, Profile
 from jobextract.merge.candidates import Numbers, candidate_pairs
 from jobextract.merge.remembered import NO_DAY, Matches
-from jobextract.merge.signature.marks import REFERENCE
 from jobextract.merge.signature.text import KEYS
+from jobextract.merge.summaries import SORTED_BY
 
 BATCH = 20_000
-SORTED_BY = 8  # of a text's lowest hashes
 
 DATED = """
 CREATE VIEW dated AS
@@ -24,18 +23,12 @@ SELECT
     greatest(start, listed_until::DATE - DATE '1970-01-01') AS "end"
 FROM postings JOIN lives USING (n) LEFT JOIN employer_keys ON employer = name
 """
-TEXT_KEYS = f"""
-SELECT
-    n, list_resize(text_keys, {KEYS}, 0) AS text_keys,
-    (coalesce(text_sketch[:{4 * SORTED_BY}], '') || repeat('\\x00'::BLOB, {4 * SORTED_BY}))[:{4 * SORTED_BY}] AS lowest
-FROM rows JOIN postings ON version = text_from
-"""
+TEXT_KEYS = "SELECT n, text_keys, lowest FROM rows JOIN postings ON version = text_from"
 # Ads are ranked by title and town, and by town and title, which puts a longer form of a title beside it.
 KEYED = f"""
 WITH named AS (
     SELECT
         *, title || ' ' || level AS whole_title, coalesce(employer, '') AS firm, coalesce(start, 0) AS day,
-        list_min(regexp_extract_all(marks, '(?:^| ){REFERENCE}[^= ]*=(\\S+)', 1)) AS reference,
         coalesce(nullif(requisition, ''), reference) AS number,
         nullif(split_part(employer, ' ', 1), '') AS brand
     FROM dated JOIN texts USING (n)
@@ -62,7 +55,7 @@ FROM rows JOIN dated ON version = place_from SEMI JOIN compared USING (n)
 """
 TEXTS = """
 SELECT n, language, names_employer, own, text_shingles, text_sketch
-FROM rows JOIN postings ON version = text_from SEMI JOIN compared USING (n)
+FROM sketches JOIN (FROM rows JOIN postings ON version = text_from SEMI JOIN compared USING (n)) USING (version)
 """
 
 
@@ -85,7 +78,7 @@ def find_matches(database: DuckDBPyConnection, employer_keys: Mapping[str, str],
         *((numbers, columns[name]) for name in ("by_number", "by_brand", "by_employer")),
         *((numbers, keys) for keys in text_keys.T),
     ]
-    pairs = candidate_pairs(blockings, [columns["title_first"], columns["town_first"]], keyed["title"].to_pylist())
+    pairs = candidate_pairs(blockings, [columns["title_first"], columns["town_first"]], keyed["title"])
     return Matches(pairs, columns["fingerprint"], columns["start"].astype(np.int64), columns["end"].astype(np.int64))
 
 

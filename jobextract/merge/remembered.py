@@ -5,20 +5,25 @@ whose postings and pairs are as they were has the outcome that it had. Everythin
 """
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
+from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from jobextract.merge.candidates import Numbers
 from jobextract.merge.clusters import Outcome
+from jobextract.merge.forests import connected
 from jobextract.workspace.store import Store
 
 FILE = "cache/merge/matches.npz"
 NO_DAY = -(1 << 31)
 Keys = NDArray[np.uint64]
+Mask = NDArray[np.bool_]
 
 
 class Matches:
@@ -35,53 +40,46 @@ class Matches:
         self._keys = _mixed(_mixed(_mixed(days_apart) + fingerprints[first]) + fingerprints[second])
         self._order = self._keys.argsort()
         self.outcomes = np.full(len(first), Outcome.RELATED, np.int8)
-        self._reasons = np.zeros(len(first), np.int32)  # of a joined pair: its place in `_wordings`
-        self._wordings: dict[str, int] = {}
-        self._components = np.empty(0, np.uint64)
+        self.reasons = np.zeros(len(first), np.int32)  # of a joined pair: its place in `wordings`
+        self.wordings: dict[str, int] = {}
+        self.is_new = np.ones(len(first), np.bool_)
+        self._earlier_components = np.empty(0, np.uint64)
 
     def recall(self, store: Store) -> None:
-        with suppress(BadZipFile, EOFError, ValueError, KeyError):  # absent or damaged: compare everything
-            saved = dict(np.load(io.BytesIO(store.read(FILE) or b"")))
-            keys = self._keys[self._order]
-            if len(saved["pairs"]):
-                places = saved["pairs"].searchsorted(keys).clip(max=len(saved["pairs"]) - 1)
-                known = saved["pairs"][places] == keys
-                pairs, places = self._order[known], places[known]
-                self.outcomes[pairs], self._reasons[pairs] = saved["outcomes"][places], saved["reasons"][places]
-                self._wordings = {wording: number for number, wording in enumerate(saved["wordings"].tolist())}
-                self._components = saved["components"]
+        if saved := load_arrays(store, FILE):
+            places = _sorted_places(saved["pairs"], self._keys[self._order])
+            pairs, places = self._order[places >= 0], places[places >= 0]
+            self.outcomes[pairs], self.reasons[pairs] = saved["outcomes"][places], saved["reasons"][places]
+            self.wordings = {wording: number for number, wording in enumerate(saved["wordings"].tolist())}
+            self.is_new[pairs], self._earlier_components = False, saved["components"]
 
     def save(self, store: Store, corrected: Sequence[Sequence[int]]) -> None:
         _, keys = self._components_now(corrected)
-        np.savez(
-            content := io.BytesIO(),
+        save_arrays(
+            store,
+            FILE,
             pairs=self._keys[self._order],
             outcomes=self.outcomes[self._order],
-            reasons=self._reasons[self._order],
-            wordings=list(self._wordings),
+            reasons=self.reasons[self._order],
+            wordings=list(self.wordings),
             components=keys[keys != 0],
         )
-        store.write(FILE, content.getvalue())
 
-    def to_compare(self, corrected: Sequence[Sequence[int]]) -> NDArray[np.bool_]:
-        """Return for each pair whether it must be compared. `corrected` are the user's lists of postings."""
+    def unsettled(self, corrected: Sequence[Sequence[int]]) -> Mask:
+        """Return for each pair whether it may be related and its component has changed.
+
+        `corrected` are the user's lists of postings.
+        """
         component_of, keys = self._components_now(corrected)
-        is_new = ~np.isin(keys, self._components, kind="sort")
-        found: NDArray[np.bool_] = is_new[component_of[self.first]] & (self.outcomes != Outcome.UNRELATED)
+        is_new = keys == 0
+        is_new[~is_new] = places_in(self._earlier_components, keys[~is_new]) < 0
+        found: Mask = is_new[component_of[self.first]] & (self.outcomes != Outcome.UNRELATED)
         return found
 
-    def note(self, compared: NDArray[np.bool_], outcomes: bytes, reasons: dict[int, str]) -> None:
-        """Record the outcomes of the compared pairs, and the reasons of those that were joined."""
-        pairs = np.flatnonzero(compared)
-        self.outcomes[pairs] = np.frombuffer(outcomes, np.int8)
-        numbers = [self._wordings.setdefault(reason, len(self._wordings)) for reason in reasons.values()]
-        self._reasons[pairs[list(reasons)]] = numbers
-
-    def with_outcome(self, outcome: Outcome, among: NDArray[np.bool_]) -> Iterator[tuple[int, int, str]]:
-        """Yield each such pair with its reason, which means nothing unless it was joined."""
-        pairs, wordings = among & (self.outcomes == outcome), [*self._wordings, ""]
-        reasons = map(wordings.__getitem__, self._reasons[pairs].tolist())
-        return zip(self.first[pairs].tolist(), self.second[pairs].tolist(), reasons, strict=True)
+    def note_joined(self, reasons: dict[int, str]) -> None:
+        """Record the pairs at these places as joined."""
+        self.outcomes[list(reasons)] = Outcome.JOINED
+        self.reasons[list(reasons)] = [self.wordings.setdefault(each, len(self.wordings)) for each in reasons.values()]
 
     def _components_now(self, corrected: Sequence[Sequence[int]]) -> tuple[Numbers, Keys]:
         """Return each posting's component, and each component's key. A lone posting and a corrected one have 0."""
@@ -89,7 +87,7 @@ class Matches:
         first, second = self.first[related], self.second[related]
         named = np.array([(ads[0], ad) for ads in corrected for ad in ads], np.int64).reshape(-1, 2).T
         size = len(self._starts)
-        component_of = _connected(size, np.concatenate((first, named[0])), np.concatenate((second, named[1])))
+        component_of = connected(size, np.concatenate((first, named[0])), np.concatenate((second, named[1])))
         # An end is only ever compared with a start, so any end after the component's last start is as good as another.
         np.maximum.at(last_start := np.full(size, NO_DAY), component_of, self._starts)
         postings = _mixed(_mixed(np.minimum(self._ends, last_start[component_of])) + self._fingerprints)
@@ -99,20 +97,29 @@ class Matches:
         return component_of, keys
 
 
-def _connected(size: int, first: Numbers, second: Numbers) -> Numbers:
-    """Return for each number the lowest that a chain of pairs connects it with.
+def load_arrays(store: Store, path: str) -> dict[str, Any]:
+    """Return a file's arrays by name, or none if it is absent or damaged."""
+    with suppress(BadZipFile, EOFError, ValueError, KeyError):
+        return dict(np.load(io.BytesIO(store.read(path) or b"")))
+    return {}
 
-    >>> _connected(5, np.array([3, 1]), np.array([4, 4])).tolist()
-    [0, 1, 2, 1, 1]
-    """
-    lowest = np.arange(size)
-    while len(first):
-        np.minimum.at(lowest, np.maximum(first, second), np.minimum(first, second))
-        while (lowest != (further := lowest[lowest])).any():
-            lowest = further
-        first, second = lowest[first], lowest[second]
-        first, second = first[first != second], second[first != second]
-    return lowest
+
+def save_arrays(store: Store, path: str, **arrays: Any) -> None:
+    np.savez(content := io.BytesIO(), **arrays)
+    store.write(path, content.getvalue())
+
+
+def places_in(keys: Keys, wanted: Keys) -> Numbers:
+    """Return where each wanted key is among the keys, or -1."""
+    places: Numbers = pc.index_in(wanted, pa.array(keys)).fill_null(-1).to_numpy().astype(np.int64)
+    return places
+
+
+def _sorted_places(keys: Keys, wanted: Keys) -> Numbers:
+    if not len(keys):
+        return np.full(len(wanted), -1)
+    places = keys.searchsorted(wanted).clip(max=len(keys) - 1)
+    return np.where(keys[places] == wanted, places, -1)
 
 
 def _mixed(values: Numbers | Keys) -> Keys:

@@ -7,13 +7,16 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 import duckdb
+import numpy as np
 import pyarrow as pa
+import pyarrow.parquet as pq
 from duckdb import DuckDBPyConnection
 
 from jobextract.extract.sightings import Sighting
+from jobextract.merge.candidates import Numbers
 from jobextract.merge.inputs import DerivedFile, MergeInputs, Misdated
-from jobextract.merge.parts import PART_OF, PARTS
 from jobextract.merge.signature import Signature
+from jobextract.merge.summaries import SUMMARY, update_summaries
 from jobextract.schema import Row
 from jobextract.schema.arrow import arrow_schema, to_arrow
 from jobextract.workspace.database import connect, parquet
@@ -24,8 +27,7 @@ ROWS_A_FILE = 1 << 20  # far above a shard's; it makes a version's number of its
 
 # An employer's own text that trails off is as written, and so is what looks like a login page in its system's reply.
 IS_WHOLE = """
-    NOT partial AND text_shingles > 0 AND NOT list_contains(flags, 'cut_off_capture')
-    AND CASE description_quality WHEN 'truncated' THEN own WHEN 'wall' THEN own AND board IS NOT NULL ELSE true END
+    is_captured AND CASE description_quality WHEN 'truncated' THEN own WHEN 'wall' THEN own AND has_board ELSE true END
 """
 
 
@@ -42,6 +44,8 @@ def open_versions(store: Store, inputs: MergeInputs, threads: int) -> Iterator[t
             _spill_folder(store) as spill,
             closing(connect(store, memory_limit=memory, temp_directory=spill, threads=threads)) as database,
         ):
+            # Otherwise the shards' bytes would fill all the memory that the database may have.
+            database.execute(f"SET enable_external_file_cache = {not store.is_local}")
             _declare_inputs(database, store, inputs)
             database.execute(read_sql("postings"))
             yield database, Path(spill)
@@ -50,6 +54,18 @@ def open_versions(store: Store, inputs: MergeInputs, threads: int) -> Iterator[t
         if not full and isinstance(error, duckdb.OutOfMemoryException):
             raise MemoryError from error
         raise OSError(errno.ENOSPC if full else errno.EIO, str(error).splitlines()[0], str(store)) from error
+
+
+def read_versions(
+    store: Store, files: Sequence[DerivedFile], versions: Numbers, columns: Sequence[str]
+) -> Iterator[pa.Table]:
+    """Yield some columns of these versions, which must be in order, a file at a time."""
+    file_of, rows = np.divmod(versions, ROWS_A_FILE)
+    numbers, starts = np.unique(file_of, return_index=True)
+    for number, wanted in zip(numbers, np.split(rows, starts[1:]), strict=True):
+        content = pa.BufferReader(store.read(files[number].path))
+        table = pq.ParquetFile(content, pre_buffer=False).read(columns, use_threads=False)
+        yield table if len(wanted) == len(table) else table.take(wanted)
 
 
 def dispensable_versions(store: Store, inputs: MergeInputs) -> set[tuple[str, int, str]]:
@@ -82,15 +98,16 @@ def _declare_inputs(database: DuckDBPyConnection, store: Store, inputs: MergeInp
     sightings = parquet(store, inputs.sightings) if inputs.sightings else "no_sightings"
     database.execute(f"CREATE TABLE sightings AS FROM {sightings}")
 
-    database.register("files", _files(inputs.files))
+    summaries = update_summaries(database, store, inputs)
+    database.register("files", _files(inputs.files, list(summaries.values())))
     hidden = [("partial", pa.bool_()), ("file_index", pa.int64()), ("file_row_number", pa.int64())]
     database.register("no_rows", pa.schema([*arrow_schema(Row), *arrow_schema(Signature), *hidden]).empty_table())
     shards = parquet(store, (file.path for file in inputs.files)) if inputs.files else "no_rows"
+    summarised = parquet(store, summaries) if summaries else f"({SUMMARY}, file_index FROM no_rows)"
     database.execute(f"""
-        CREATE VIEW shards AS
-        SELECT *, file_index AS file_number, file_row_number AS row_in_file,
-            file_index::BIGINT AS file, file * {ROWS_A_FILE} + file_row_number AS version
-        FROM {shards}
+        CREATE VIEW sketches AS
+        SELECT file_index::BIGINT * {ROWS_A_FILE} + file_row_number AS version, text_sketch FROM {shards};
+        CREATE VIEW summaries AS SELECT file_index::BIGINT AS summary, * FROM {summarised}
     """)
     if inputs.misdated:
         database.register("misdated", to_arrow(inputs.misdated, Misdated))
@@ -98,18 +115,19 @@ def _declare_inputs(database: DuckDBPyConnection, store: Store, inputs: MergeInp
     database.execute(f"""
         CREATE VIEW rows AS
         SELECT *,
+            file * {ROWS_A_FILE} + row_in_file AS version,
             own_site OR from_employer AS own,
-            coalesce({IS_WHOLE}, false) AS whole,
-            hash({", ".join(f"{part.grade}, {part.better}" for part in PARTS)}) AS grades,
-            {PARTS[PART_OF["description"]].grade} AS text_grade
-        FROM {"corrected_shards" if inputs.misdated else "shards"} JOIN files USING (file)
+            coalesce({IS_WHOLE}, false) AS whole
+        FROM {"corrected_summaries" if inputs.misdated else "summaries"} JOIN files USING (summary, shard)
     """)
 
 
-def _files(files: Sequence[DerivedFile]) -> pa.Table:
+def _files(files: Sequence[DerivedFile], summary_sizes: Sequence[int]) -> pa.Table:
     return pa.table(
         {
             "file": pa.array(range(len(files)), pa.int64()),
+            "summary": np.repeat(np.arange(len(summary_sizes)), summary_sizes),
+            "shard": pa.array([shard for size in summary_sizes for shard in range(size)], pa.int64()),
             "path": pa.array([file.path for file in files], pa.string()),
             "saved_at": pa.array([file.saved_at for file in files], pa.timestamp("us", "UTC")),
             "from_employer": pa.array([file.from_employer for file in files], pa.bool_()),

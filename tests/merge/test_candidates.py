@@ -1,4 +1,5 @@
 import numpy as np
+import pyarrow as pa
 import pytest
 
 from jobextract.merge.candidates import NEIGHBOURS, candidate_pairs
@@ -6,23 +7,27 @@ from jobextract.merge.signature.text import SKETCH_SIZE, containment, shingles, 
 from tests.support.ads import prose
 
 
+def titles(*texts):
+    return pa.chunked_array([texts])
+
+
 def test_a_small_block_gives_all_its_pairs_once():
     ads, keys = np.arange(5), np.array([7, 0, 7, 0, 7])
     first, second = candidate_pairs(
-        [(ads, keys), (ads, keys)], [ads, ads[::-1]], ["buyer", "", "buyers frames", "", "buyer"]
+        [(ads, keys), (ads, keys)], [ads, ads[::-1]], titles("buyer", "", "buyers frames", "", "buyer")
     )
     assert list(zip(first, second, strict=True)) == [(0, 2), (0, 4), (2, 4)]
 
 
 def test_unlike_titles_are_not_paired():
     ads = np.arange(2)
-    first, _ = candidate_pairs([(ads, np.ones_like(ads))], [ads], ["data analyst", "data engineer"])
+    first, _ = candidate_pairs([(ads, np.ones_like(ads))], [ads], titles("data analyst", "data engineer"))
     assert not len(first)
 
 
 def test_a_huge_block_gives_linearly_many():
     ads = np.arange(20_000)
-    first, _ = candidate_pairs([(ads, np.ones_like(ads))], [ads], ["buyer"] * len(ads))
+    first, _ = candidate_pairs([(ads, np.ones_like(ads))], [ads], titles(*["buyer"] * len(ads)))
     assert len(ads) <= len(first) <= NEIGHBOURS * len(ads)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from jobextract import Workspace
-from jobextract.merge import grouping, writing
+from jobextract.merge import build, grouping
 from jobextract.merge.changes import STATE
 from jobextract.schema.arrow import from_parquet, to_parquet
 from jobextract.workspace.change_log import read_log_files, write_log_files
@@ -19,21 +19,21 @@ TABLES = ("jobs", "postings", "companies", "changes")
 
 @pytest.fixture(autouse=True)
 def work(monkeypatch):
-    """Make blocks small, and count the postings that the last merge compared and assembled."""
+    """Make blocks small, and count the postings that the last merge compared, and the rows that it assembled."""
     monkeypatch.setattr("jobextract.merge.blocks.FEWEST", 2)
     monkeypatch.setattr("jobextract.merge.blocks.MOST", 6)
-    counts, read_ads, assemble = {}, grouping.read_ads, writing.assemble
+    counts, read_ads, assemble = {}, grouping.read_ads, build.assemble
 
     def counted_ads(database, numbers):
-        counts["compared"] = len(numbers)
+        counts.update(compared=len(numbers), postings=0, jobs=0)
         return read_ads(database, numbers)
 
-    def counted_blocks(database, blocks, *others):
-        counts["assembled"] = sum(len(block.postings) for block in blocks)
-        return assemble(database, blocks, *others)
+    def counted_rows(database, name, facts, **others):
+        counts[name] = len(facts)
+        return assemble(database, name, facts, **others)
 
     monkeypatch.setattr(grouping, "read_ads", counted_ads)
-    monkeypatch.setattr(writing, "assemble", counted_blocks)
+    monkeypatch.setattr(build, "assemble", counted_rows)
     return counts
 
 
@@ -51,12 +51,12 @@ def pairs_of_ads(count):
     return [ad(n, title=f"Planner {n // 2}0", description=prose(n // 2)) for n in range(count)]
 
 
-def test_one_more_ad_is_compared_with_its_like_and_rewrites_its_block(workspace, ads_file, work):
+def test_one_more_ad_is_compared_with_its_like_and_only_its_job_is_assembled(workspace, ads_file, work):
     workspace.run("files", ads_file(pairs_of_ads(40)), workers=1)
-    assert work == {"compared": 40, "assembled": 40}
+    assert work == {"compared": 40, "postings": 40, "jobs": 20}
     copy = ad(99, title="Planner 30", description=prose(3), salary="£41,000 a year")
     workspace.run("files", ads_file([copy], "later.jsonl"), workers=1)
-    assert work["compared"] < 20 and 3 <= work["assembled"] < 20
+    assert work["compared"] < 20 and (work["postings"], work["jobs"]) == (1, 1)
     assert [len(job["posting_ids"]) for job in rows(workspace) if job["salary_min"]] == [3]
     assert_as_from_scratch(workspace)
 
@@ -68,30 +68,30 @@ def test_a_night_that_only_sees_or_closes_ads_assembles_nothing(world, work):
     world.night()
     del alder.ads[5]
     world.night()
-    assert work == {"compared": 0, "assembled": 0}
+    assert work == {"compared": 0, "postings": 0, "jobs": 0}
     assert (world.job(alder, 5)["status"], world.job(alder, 6)["last_seen"].date()) == ("closed", world.today)
     assert_as_from_scratch(world.workspace)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("harm", ["cache/merge/matches.npz", "cache/merge/blocks.json", "tables/000001/jobs.parquet"])
+@pytest.mark.parametrize("harm", ["cache/merge/matches.npz", "cache/merge/rows.npz", "tables/000001/jobs.parquet"])
 def test_what_is_damaged_is_not_taken_over(workspace, ads_file, work, harm):
     workspace.run("files", ads_file(pairs_of_ads(20)), workers=1)
     content = workspace.store.read(harm)
     workspace.store.write(harm, content[:60] + bytes(300) + content[360:])
     assert not workspace.run("files", ads_file([ad(99)], "later.jsonl"), workers=1).problems
-    assert work["compared" if "matches" in harm else "assembled"] >= 20
+    assert work["compared" if "matches" in harm else "postings"] >= 20
     assert_as_from_scratch(workspace)
 
 
 @pytest.mark.slow
-def test_new_rates_rewrite_only_the_blocks_with_ads_of_their_days(workspace, ads_file, work, tmp_path):
+def test_new_rates_assemble_only_the_ads_of_their_days(workspace, ads_file, work, tmp_path):
     late = ad(99, salary="USD 60,000 a year", posted=str(DAY[2]))
     early = [each | {"posted": "2024-01-02"} for each in pairs_of_ads(20)]
     workspace.run("files", ads_file([*early, late]), workers=1)
     (tmp_path / "daily.xml").write_text(daily(DAY[1], 2))
     workspace.reference_load("ecb", tmp_path / "daily.xml")
-    assert 1 <= work["assembled"] <= 6 and rows(workspace)[-1]["salary_annual_eur_min"] == 30_000
+    assert work["postings"] == work["jobs"] == 1 and rows(workspace)[-1]["salary_annual_eur_min"] == 30_000
     assert_as_from_scratch(workspace)
 
 
@@ -127,7 +127,7 @@ def test_nights_of_edits_reposts_copies_and_corrections(world, ads_file, work):
         if night == 9:
             workspace.store.remove("corrections.toml")
         assert not world.night(days=draw.choice([1, 1, 45])).problems
-        saved += len(rows(workspace, "postings")) - work["assembled"]
+        saved += len(rows(workspace, "postings")) - work["postings"]
         assert_as_from_scratch(workspace)
     assert saved > 30
 
@@ -161,5 +161,5 @@ def test_the_nights_after_an_upgrade(tmp_path, ads_file, work, version):
     old = Workspace(shutil.copytree(Path(__file__).parents[1] / f"pipeline/format-{version}", tmp_path / "old"))
     old.merge(workers=1)
     assert not old.run("files", ads_file([ad(99)]), workers=1).problems
-    assert work["assembled"] < len(rows(old, "postings"))
+    assert work["postings"] < len(rows(old, "postings"))
     assert_as_from_scratch(old)

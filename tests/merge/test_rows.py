@@ -208,9 +208,15 @@ def test_a_retitled_ad_at_one_address_stays_one_posting(workspace, ads_file):
 
 def test_rows_are_the_same_however_many_buckets_they_pass_through(workspace, ads_file, monkeypatch):
     ads = [ad(n, title=f"Planner {n % 7}0", description=prose(n % 7)) for n in range(20)]
-    workspace.run("files", ads_file(ads))
+    workspace.run("files", *(ads_file(ads[start : start + 5], f"{start}.jsonl") for start in range(0, 20, 5)))
     before = rows(workspace), rows(workspace, "postings")
-    for name, value in {"assemble.BATCH": 2, "assemble.MOST_BUCKETS": 3, "blocks.FEWEST": 1, "blocks.MOST": 2}.items():
+    for name, value in {
+        "assemble.ROWS_A_BUCKET": {"postings": 3, "jobs": 2},
+        "buckets.BATCH": 2,
+        "buckets.MOST_BYTES": 0,
+        "blocks.FEWEST": 1,
+        "blocks.MOST": 2,
+    }.items():
         monkeypatch.setattr(f"jobextract.merge.{name}", value)
     workspace.store.remove("tables")
     assert workspace.merge().merged and len(before[0]) == 7

@@ -2,8 +2,8 @@
 
 CREATE TABLE versions AS
 SELECT
-    id, version, fetched_at, fetched_from, url_raw, grades, raw_file, raw_position, whole,
-    CASE WHEN status = 'closed' THEN coalesce(fetched_at, saved_at) END AS noticed_at,  -- the ad says that it is closed
+    id, version, fetched_at, fetched_from, url_raw, grades, raw_file, raw_position, own, whole,
+    CASE WHEN says_closed THEN coalesce(fetched_at, saved_at) END AS noticed_at,  -- the ad says that it is closed
     row_number() OVER (ORDER BY coalesce(fetched_at, saved_at), version) AS recency,
     -- A shard's path is a key of its content. Hashing twice keeps differences from cancelling out below.
     hash(hash(path, row_in_file, from_employer, coalesce(fetched_at, saved_at))) AS fingerprint
@@ -26,19 +26,20 @@ SELECT
     arg_max(title_words, recency) AS title,
     arg_max(title_level, recency) AS level,
     arg_max(nullif(marks, ''), recency) AS marks,
+    arg_max_null(reference, recency) FILTER (marks != '') AS reference,
     arg_max(employer_key, recency) AS employer,
     arg_max(company_id, recency) AS company_id,
     arg_max(requisition_id, recency) AS requisition,
     arg_max(posted_at, recency) AS posted_at,
     arg_max(expires_at, recency) AS expires_at,
     arg_max(host, recency) AS host,
-    arg_max(hash(link) >> 1, recency) FILTER (link IS NOT NULL)::BIGINT AS link,
-    arg_max(hash(apply_link) >> 1, recency) FILTER (apply_link IS NOT NULL)::BIGINT AS apply_link,
+    arg_max(link, recency) AS link,
+    arg_max(apply_link, recency) AS apply_link,
     arg_max(url, recency) AS url,
     bool_or(own AND whole) AS is_employers_ad,
-    bool_or(list_contains(flags, 'agency')) AS is_agency,
-    arg_max(version, (location_raw IS NOT NULL OR country IS NOT NULL)::INT * (1::BIGINT << 40) + recency) AS place_from,
-    arg_max(coalesce(city, ''), (location_raw IS NOT NULL OR country IS NOT NULL)::INT * (1::BIGINT << 40) + recency) AS town,
+    bool_or(is_agency) AS is_agency,
+    arg_max(version, has_place::INT * (1::BIGINT << 40) + recency) AS place_from,
+    arg_max(coalesce(city, ''), has_place::INT * (1::BIGINT << 40) + recency) AS town,
     arg_max(version, text_grade * (1::BIGINT << 40) + recency) AS text_from
 FROM rows JOIN (SELECT id, version, recency FROM needed WHERE is_current) USING (id, version)
 GROUP BY id;
