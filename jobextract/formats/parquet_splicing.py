@@ -1,88 +1,140 @@
-"""Writes a Parquet file that takes over columns of an earlier one as they are, which Arrow cannot do.
+"""Writes a Parquet file from new rows and those of an earlier file, encoding as little as it can. Arrow cannot do that.
 
-Arrow encodes everything. This only moves the encoded column chunks, and corrects their offsets in the footer.
+A whole earlier row group keeps its column chunks. In any other, the columns of long texts keep their unchanged pages.
 """
 
 import io
-from collections.abc import Mapping
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import accumulate, groupby
 from typing import BinaryIO
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from jobextract.formats.thrift import I64, LIST, Shape, Struct, read_struct, write_struct
+from jobextract.formats.parquet_chunks import (
+    MAGIC,
+    Chunk,
+    ChunkWriter,
+    Page,
+    encoded,
+    read_footer,
+    row_groups,
+    split_pages,
+)
 
-MAGIC = b"PAR1"
+Piece = pa.Table | range  # new rows, or the numbers of earlier ones
 
-# The ids of the fields, from the format's parquet.thrift.
-FILE_ROWS, ROW_GROUPS = 3, 4
-CHUNKS, GROUP_SIZE, GROUP_ROWS, GROUP_OFFSET, GROUP_STORED = 1, 2, 3, 5, 6
-CHUNK_FACTS = 3
-PATH, SIZE, STORED, DATA_OFFSET, DICTIONARY_OFFSET = 3, 6, 7, 9, 11
-CHUNK: Shape = {CHUNK_FACTS: dict.fromkeys((SIZE, STORED, DATA_OFFSET, DICTIONARY_OFFSET))}
-FOOTER: Shape = {ROW_GROUPS: {CHUNKS: CHUNK, GROUP_ROWS: None}}
-
-
-class RowGroup:
-    """The encoded columns of some rows in an open file."""
-
-    def __init__(self, file: BinaryIO, group: Struct) -> None:
-        self.file = file
-        self.size: int = group[GROUP_ROWS][1]
-        self.chunks: Mapping[bytes, Struct] = {chunk[CHUNK_FACTS][1][PATH][1]: chunk for chunk in group[CHUNKS][1]}
-
-
-def row_groups(file: BinaryIO) -> list[RowGroup]:
-    return [RowGroup(file, group) for group in _footer(file)[ROW_GROUPS][1]]
+PAGE_BYTES = 1 << 16  # a changed text costs its page; texts take a tenth more room than in pages of a megabyte
 
 
 class SplicingWriter:
-    def __init__(self, file: BinaryIO, schema: pa.Schema) -> None:
-        self._file, self._schema = file, schema
-        self._groups: list[Struct] = []
-        self._at, self.rows = file.write(MAGIC), 0
+    """Writes row groups in turn. An earlier file must be of such a writer, with the same schema and texts."""
 
-    def write(self, rows: pa.Table, other_columns: RowGroup | None = None) -> None:
-        """Add a row group. Columns that `rows` lacks come from a group of the same schema and length."""
-        [new] = row_groups(_encoded(rows))
-        start, chunks = self._at, []
-        for path in (other_columns or new).chunks:
-            holder = new if path in new.chunks or not other_columns else other_columns
-            chunks.append(self._copied(holder.file, holder.chunks[path]))
-        self.rows += len(rows)
-        self._groups.append(
-            {
-                CHUNKS: (LIST, chunks),
-                GROUP_SIZE: (I64, sum(chunk[CHUNK_FACTS][1][SIZE][1] for chunk in chunks)),
-                GROUP_ROWS: (I64, len(rows)),
-                GROUP_OFFSET: (I64, start),
-                GROUP_STORED: (I64, self._at - start),
-            }
-        )
+    def __init__(self, file: BinaryIO, schema: pa.Schema, texts: Sequence[str], earlier: BinaryIO | None) -> None:
+        empty = encoded(schema.empty_table())
+        self._writer, self._paths = ChunkWriter(file, read_footer(empty)), list(row_groups(empty)[0].chunks)
+        self._texts = [_TextColumn(schema.field(name)) for name in texts]
+        self._others = pa.schema(field for field in schema if field.name not in texts)
+        self._groups = row_groups(earlier) if earlier else []
+        self._starts = [0, *accumulate(group.rows for group in self._groups)]
+        self._reader = earlier and pq.ParquetFile(earlier, pre_buffer=False)
+        self._read_others = lru_cache(1)(self._decode_others)
+
+    def write(self, pieces: Sequence[Piece], columns: pa.Table) -> None:
+        """Add a row group of these pieces, whose earlier rows must ascend. `columns` replace theirs of those names."""
+        located = [each for piece in pieces for each in self._located(piece)]
+        group, first = located[0]
+        if len(located) == 1 and group is not None and len(first) == self._groups[group].rows:
+            chunks = self._groups[group].chunks | _chunks(columns)
+        else:
+            rows = pa.concat_tables(self._other_columns(located)).combine_chunks()
+            for name in columns.column_names:
+                rows = rows.set_column(rows.schema.get_field_index(name), name, columns[name])
+            chunks = _chunks(rows)
+            for text in self._texts:
+                chunks[text.path] = text.chunk(
+                    part
+                    for group, piece in located
+                    for part in (
+                        [piece[text.name]] if group is None else text.read(self._groups[group].chunks[text.path], piece)
+                    )
+                )
+        self._writer.write(len(columns), (chunks[path] for path in self._paths))
 
     def finish(self) -> None:
-        empty, footer = _footer(_encoded(self._schema.empty_table())), bytearray()
-        write_struct(empty | {FILE_ROWS: (I64, self.rows), ROW_GROUPS: (LIST, self._groups)}, footer)
-        self._file.write(bytes(footer) + len(footer).to_bytes(4, "little") + MAGIC)
+        self._writer.finish()
 
-    def _copied(self, file: BinaryIO, chunk: Struct) -> Struct:
-        kind, facts = chunk[CHUNK_FACTS]
-        offsets = {field: facts[field][1] for field in (DATA_OFFSET, DICTIONARY_OFFSET) if field in facts}
-        start = file.seek(min(offsets.values()))
-        moved = {field: (I64, offset - start + self._at) for field, offset in offsets.items()}
-        self._at += self._file.write(file.read(facts[STORED][1]))
-        return chunk | {CHUNK_FACTS: (kind, facts | moved)}
+    def _located(self, piece: Piece) -> Iterator[tuple[int | None, Piece]]:
+        """Yield earlier rows by row group, with their numbers in it, and new rows as they are."""
+        yield from _overlaps(self._starts, piece) if isinstance(piece, range) else [(None, piece)]
 
+    def _other_columns(self, located: Iterable[tuple[int | None, Piece]]) -> Iterator[pa.Table]:
+        for group, piece in located:
+            if group is None:
+                yield piece.select(self._others.names)
+            else:
+                yield self._read_others(group)[piece.start : piece.stop]
 
-def _encoded(rows: pa.Table) -> BinaryIO:
-    buffer = pa.BufferOutputStream()
-    # A page index would lie outside the chunks.
-    pq.write_table(rows, buffer, max(1, len(rows)), compression="zstd", write_page_index=False)
-    return io.BytesIO(buffer.getvalue())
+    def _decode_others(self, group: int) -> pa.Table:
+        return self._reader.read_row_group(group, self._others.names, use_threads=False).cast(self._others)
 
 
-def _footer(file: BinaryIO) -> Struct:
-    end = file.seek(-8, io.SEEK_END)
-    length = int.from_bytes(file.read(4), "little")
-    file.seek(end - length)
-    return read_struct(file.read(length), 0, FOOTER)[0]
+class _TextColumn:
+    """Encodes and reads a column of long texts in small pages, each of which stands alone."""
+
+    def __init__(self, field: pa.Field) -> None:
+        self.name, self._schema = field.name, pa.schema([field])
+        sample = self._encoded([pa.array([""], field.type)])
+        self._footer = read_footer(sample)
+        [(self.path, self._sample)] = row_groups(sample)[0].chunks.items()
+        self._last: tuple[Chunk, list[Page], list[int]] | None = None
+        self._decoded = lru_cache(1)(self._decode)
+
+    def chunk(self, parts: Iterable[Page | pa.ChunkedArray]) -> Chunk:
+        pages: list[Page] = []
+        for is_page, alike in groupby(parts, lambda part: isinstance(part, Page)):
+            if is_page:
+                pages += alike
+            else:
+                texts = [chunk for part in alike for chunk in part.chunks]
+                pages += split_pages(self._encoded(texts).getvalue(), sum(map(len, texts)), len(MAGIC))
+        return self._sample.with_pages(pages)
+
+    def read(self, chunk: Chunk, rows: range) -> Iterator[Page | pa.ChunkedArray]:
+        """Yield the pages of which all rows are wanted, and the wanted texts of the others."""
+        if not self._last or self._last[0] is not chunk:
+            pages = chunk.pages()
+            self._last = chunk, pages, [0, *accumulate(page.rows for page in pages)]
+        _, pages, starts = self._last
+        for number, wanted in _overlaps(starts, rows):
+            page = pages[number]
+            yield page if len(wanted) == page.rows else self._decoded(page)[wanted.start : wanted.stop]
+
+    def _decode(self, page: Page) -> pa.ChunkedArray:
+        writer = ChunkWriter(file := io.BytesIO(), self._footer)
+        writer.write(page.rows, [self._sample.with_pages([page])])
+        writer.finish()
+        return pq.ParquetFile(pa.BufferReader(file.getvalue()), pre_buffer=False).read(use_threads=False)[0]
+
+    def _encoded(self, texts: Sequence[pa.Array]) -> io.BytesIO:
+        rows = pa.table([pa.chunked_array(texts)], schema=self._schema)
+        options = {"use_dictionary": False, "write_statistics": False, "store_schema": False}
+        return encoded(rows, data_page_size=PAGE_BYTES, write_batch_size=4, data_page_version="1.0", **options)
+
+
+def _chunks(rows: pa.Table) -> dict[bytes, Chunk]:
+    flat = [field.name for field in rows.schema if not pa.types.is_nested(field.type)]  # no reader skips by a list's
+    return row_groups(encoded(rows, write_statistics=flat, store_schema=False))[0].chunks
+
+
+def _overlaps(starts: Sequence[int], rows: range) -> Iterator[tuple[int, range]]:
+    """Yield the number of each stretch that has some of the rows, and their numbers within it.
+
+    >>> list(_overlaps([0, 4, 6, 9], range(5, 8)))
+    [(1, range(1, 2)), (2, range(0, 2))]
+    """
+    for number in range(bisect_right(starts, rows[0]) - 1, bisect_right(starts, rows[-1])):
+        start, end = starts[number], starts[number + 1]
+        yield number, range(max(rows.start, start) - start, min(rows.stop, end) - start)

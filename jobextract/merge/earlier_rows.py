@@ -1,24 +1,20 @@
 """Remembers what each row of the tables was made from, so that the next merge knows which it can take over."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from datetime import date, timedelta
-from functools import cache, lru_cache
+from functools import cache
 from hashlib import sha256
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 import msgspec
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
-from jobextract.formats.parquet_splicing import RowGroup, row_groups
 from jobextract.merge.candidates import Numbers
 from jobextract.merge.joins import Joiner
 from jobextract.merge.remembered import Keys, load_arrays, places_in, save_arrays
-from jobextract.schema.arrow import arrow_schema
-from jobextract.schema.row import TABLES
 from jobextract.workspace.store import Store
 from jobextract.workspace.tables import Tables, published
 
@@ -27,34 +23,17 @@ FILE = "cache/merge/rows.npz"
 EPOCH = date(1970, 1, 1)
 
 
-class EarlierRows:
-    """Holds one published table, and finds the rows in it that would be made the same now."""
+class EarlierRows(NamedTuple):
+    """A published table, with each row's fingerprint and known day."""
 
-    def __init__(self, name: str, file: BinaryIO | None, fingerprints: Keys, days: Numbers) -> None:
-        self._fingerprints, self.days = fingerprints, days
-        self._groups = row_groups(file) if file else []
-        self._starts = np.cumsum([0, *(group.size for group in self._groups)])
-        if file:
-            reader, schema = pq.ParquetFile(file, pre_buffer=False), arrow_schema(TABLES[name])
-            self._read = lru_cache(1)(lambda group: reader.read_row_group(group, use_threads=False).cast(schema))
+    file: BinaryIO | None = None
+    fingerprints: Keys = np.empty(0, np.uint64)
+    days: Numbers = np.empty(0, np.int64)
 
     def find(self, fingerprints: Keys) -> Numbers:
-        """Return each row's number in the earlier table, or -1. The numbers ascend, so the file is read once."""
-        found = places_in(self._fingerprints, fingerprints)
+        """Return each row's number in this table, or -1. The numbers ascend, so that the file is read once."""
+        found = places_in(self.fingerprints, fingerprints)
         return np.where(found < np.maximum.accumulate(found), -1, found)
-
-    def whole_group(self, numbers: Numbers) -> RowGroup | None:
-        """Return the row group that has exactly these rows, if any."""
-        at = self._starts.searchsorted(numbers[0])
-        is_whole = at < len(self._groups) and np.array_equal(numbers, np.arange(*self._starts[at : at + 2]))
-        return self._groups[at] if is_whole else None
-
-    def read(self, start: int, end: int) -> Iterator[pa.Table]:
-        """Yield a stretch of rows, in a piece for each row group."""
-        while start < end:
-            at = self._starts.searchsorted(start, "right") - 1
-            yield (piece := self._read(at).slice(start - self._starts[at], end - start))
-            start += len(piece)
 
 
 class EarlierTables:
@@ -64,16 +43,14 @@ class EarlierTables:
         self._store, self._recipe, self._joiners = store, recipe, joiners
         self._joined_through = cache(self._key_through)
         self._noted: dict[str, Keys | Numbers] = {}
-        self.rows = {name: EarlierRows(name, None, np.empty(0, np.uint64), np.empty(0, np.int64)) for name in NAMES}
+        self.rows = dict.fromkeys(NAMES, EarlierRows())
         tables, saved = published(store), load_arrays(store, FILE)
         if tables and saved and saved["made"] == self._made(tables, log_state) and tables.is_whole(store):
             for name in NAMES:
                 days = saved[f"{name}_days"]
                 # Where the joined data has changed, this gives a fingerprint that no row has.
                 fingerprints = saved[name] ^ self._joined_keys(days)
-                self.rows[name] = EarlierRows(
-                    name, files.enter_context(store.open(tables.path(name))), fingerprints, days
-                )
+                self.rows[name] = EarlierRows(files.enter_context(store.open(tables.path(name))), fingerprints, days)
 
     def note(self, name: str, fingerprints: Keys, days: Numbers) -> None:
         self._noted |= {name: fingerprints ^ self._joined_keys(days), f"{name}_days": days}

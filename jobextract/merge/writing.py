@@ -1,7 +1,6 @@
 """Writes `postings` and `jobs` block by block, from the unchanged rows of the tables before and freshly assembled ones.
 
-A block without a changed row keeps its encoded columns. Postings lie in the order of import, so new ones
-touch no old block.
+Postings lie in the order of import, so that new ones touch no old block.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -12,13 +11,13 @@ import numpy as np
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
-from jobextract.formats.parquet_splicing import RowGroup, SplicingWriter
+from jobextract.formats.parquet_splicing import Piece, SplicingWriter
 from jobextract.merge.blocks import cut_blocks
 from jobextract.merge.candidates import Numbers
 from jobextract.merge.changes import ChangeLog
-from jobextract.merge.earlier_rows import EarlierRows, EarlierTables, known_days
+from jobextract.merge.earlier_rows import EarlierTables, known_days
 from jobextract.merge.joins import Fill
-from jobextract.schema.arrow import arrow_schema, replace_rows, with_version
+from jobextract.schema.arrow import arrow_schema, with_version
 from jobextract.schema.row import TABLES
 from jobextract.util.progress import progress_bar
 from jobextract.workspace.store import Store
@@ -28,6 +27,7 @@ Assemble = Callable[[str, pa.Table], Iterator[pa.Table]]  # from a table's name 
 
 # These change from night to night while the ad does not, so every merge writes them afresh. No join may read them.
 NIGHTLY = ("last_seen", "closed_at", "status", "live", "job_id", "merge_reason", "ad_group_id", "updated_at")
+LONG_TEXTS = ("description", "description_html")
 FACTS = {
     "postings": """
         SELECT id, job_id, merge_reason, first_seen, last_seen, closed_at, status, live, fingerprint
@@ -45,33 +45,38 @@ def write_tables(
     fills: Sequence[Fill],
     log: ChangeLog,
 ) -> None:
-    def logged(name: str, rows: pa.Table, places: Numbers) -> pa.Table:
-        return log.compare(database, rows, places) if name == "jobs" and len(rows) else rows
-
-    def fresh_rows(name: str, facts: pa.Table, places: Numbers, days: Numbers) -> Iterator[pa.Table]:
-        for batch in assemble(name, facts.take(places)):
-            rows = reduce(lambda rows, fill: fill(rows), fills, batch)
-            own, places = np.split(places, [len(rows)])
-            days[own] = known_days(rows)
-            yield logged(name, rows, own)
-
     for name, query in FACTS.items():
         facts, schema = database.sql(query).to_arrow_table(), arrow_schema(TABLES[name])
         before, fingerprints = earlier.rows[name], facts["fingerprint"].to_numpy()
         sources, days = before.find(fingerprints), np.zeros(len(facts), np.int32)
-        kept = np.flatnonzero(sources >= 0)
+        kept, changed = np.flatnonzero(sources >= 0), np.flatnonzero(sources < 0)
         days[kept] = before.days[sources[kept]]
         nightly = pa.schema(field for field in schema if field.name in ("id", *NIGHTLY))
-        kept_facts = logged(name, facts.select(nightly.names).take(kept).cast(nightly), kept).drop_columns("id")
-        queues = RowQueue([kept_facts]), RowQueue(fresh_rows(name, facts, np.flatnonzero(sources < 0), days))
+        kept_facts = facts.select(nightly.names).take(kept).cast(nightly)
+        batches = _filled(assemble(name, facts.take(changed)), fills, changed, days)
+        if name == "jobs":
+            kept_facts = log.compare(database, kept_facts, kept) if len(kept) else kept_facts
+            batches = ((log.compare(database, rows, places), places) for rows, places in batches)
+        queues = RowQueue([kept_facts]), RowQueue(rows for rows, _ in batches)
         with store.open(tables.path(name), "wb") as file, progress_bar(f"merge {name}", len(facts), "row") as advance:
-            writer = SplicingWriter(file, with_version(schema))
+            writer = SplicingWriter(file, with_version(schema), LONG_TEXTS, before.file)
             for block in cut_blocks(facts["id"]):
-                writer.write(*_block(sources[block], before, *queues))
+                writer.write(*_block(sources[block], *queues, [name for name in nightly.names if name != "id"]))
                 advance(block.stop - block.start)
             writer.finish()
-        tables.rows[name] = writer.rows
+        tables.rows[name] = len(facts)
         earlier.note(name, fingerprints, days)
+
+
+def _filled(
+    batches: Iterable[pa.Table], fills: Sequence[Fill], places: Numbers, days: Numbers
+) -> Iterator[tuple[pa.Table, Numbers]]:
+    """Yield each batch with the joined data, and its places in the table. Set those places' `days`."""
+    for batch in batches:
+        rows = reduce(lambda rows, fill: fill(rows), fills, batch)
+        own, places = np.split(places, [len(rows)])
+        days[own] = known_days(rows)
+        yield rows, own
 
 
 class RowQueue:
@@ -88,23 +93,15 @@ class RowQueue:
             yield piece
 
 
-def _block(
-    sources: Numbers, before: EarlierRows, kept_facts: RowQueue, fresh: RowQueue
-) -> tuple[pa.Table, RowGroup | None]:
-    """Return a block's columns, and the earlier row group that has the rest. A source of -1 is the next fresh row."""
-    if not len(kept := np.flatnonzero(sources >= 0)):
-        return pa.concat_tables(fresh.pop(len(sources))), None
-    nightly = pa.concat_tables(kept_facts.pop(len(kept)))
-    if group := before.whole_group(sources):
-        return nightly, group
-    pieces = (
-        piece
-        for start, end in _runs(sources)
-        for piece in (
-            fresh.pop(end - start) if sources[start] < 0 else before.read(sources[start], sources[end - 1] + 1)
-        )
-    )
-    return replace_rows(pa.concat_tables(pieces).combine_chunks(), kept.tolist(), nightly), None
+def _block(sources: Numbers, kept_facts: RowQueue, fresh: RowQueue, nightly: list[str]) -> tuple[list[Piece], pa.Table]:
+    """Return a block's pieces and its nightly columns. A source of -1 stands for the next fresh row."""
+    pieces: list[Piece] = []
+    facts: list[pa.Table] = []
+    for start, end in _runs(sources):
+        rows = list((fresh if sources[start] < 0 else kept_facts).pop(end - start))
+        pieces += rows if sources[start] < 0 else [range(sources[start], sources[end - 1] + 1)]
+        facts += [each.select(nightly) for each in rows]
+    return pieces, pa.concat_tables(facts).combine_chunks()
 
 
 def _runs(sources: Numbers) -> Iterator[tuple[int, int]]:
