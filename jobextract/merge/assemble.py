@@ -98,10 +98,12 @@ class Versions:
 
     def scores(self, *names: str) -> Numbers:
         """Return the parts' `grade`, `better` or `tie`, by name, part and row."""
-        scores = ", ".join(f"({getattr(part, name)})::INT" for name in names for part in PARTS)
-        columns = self._database.from_arrow(self._rows).select(scores).to_arrow_table().columns
+        scores = [f"({getattr(part, name)})::INT" for name in names for part in PARTS]
+        distinct = list(dict.fromkeys(scores))
+        self._database.register("scored", self._rows)
+        columns = self._database.sql(f"SELECT {', '.join(distinct)} FROM scored").to_arrow_table().columns
         found = np.array([column.fill_null(0).to_numpy()[self._order] for column in columns])
-        return found.reshape(len(names), len(PARTS), -1)
+        return found[list(map(distinct.index, scores))].reshape(len(names), len(PARTS), -1)
 
 
 def _posting_winners(versions: Versions, posting_of: Numbers) -> Numbers:

@@ -54,6 +54,7 @@ def build_tables(
         write_tables(
             database, store, tables, earlier, partial(assemble, database, read=read, scratch=scratch), fills, log
         )
+        database.execute("SET parquet_metadata_cache = true")  # each check would read the long footers again
         for name in ("postings", "jobs"):
             database.execute(f"CREATE VIEW published_{name} AS FROM {parquet(store, [tables.path(name)])}")
         write("companies", database.sql(read_sql("companies")).to_arrow_table())

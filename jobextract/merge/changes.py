@@ -24,14 +24,13 @@ ENDED = ("closed", "expired")
 
 
 def _hash(field: pa.Field) -> str:
-    """Return SQL for a column's hash. It is 0 for a blank, so a column that a release adds edits only where filled.
+    """Return SQL for the hash of a column's text. A blank has 0, so a new column edits only where it is filled.
 
     The hashes are durable, and DuckDB's own hash function may change with its version.
     """
-    value = f'"{field.name}"'
-    if pa.types.is_nested(field.type):
-        value = f"nullif(nullif({value}::VARCHAR, '[]'), '{{}}')"
-    return f'coalesce(md5_number_lower({value}::VARCHAR) >> 32, 0)::UINTEGER AS "hash_{field.name}"'
+    text = f'"{field.name}"'
+    is_filled = f"{text} NOT IN ('[]', '{{}}')" if pa.types.is_nested(field.type) else f"{text} IS NOT NULL"
+    return f'CASE WHEN {is_filled} THEN md5_number_lower({text}) >> 32 ELSE 0 END::UINTEGER AS "hash_{field.name}"'
 
 
 HASHES = {field.name: _hash(field) for field in COMPARED}
@@ -62,7 +61,9 @@ class ChangeLog:
         Columns that they lack are unchanged.
         """
         given = ", ".join(HASHES[name] for name in jobs.column_names if name in HASHES)
-        hashes = database.from_arrow(jobs).select(given).to_arrow_table()
+        database.register("compared_jobs", jobs)
+        texts = "SELECT COLUMNS(*)::VARCHAR FROM compared_jobs"
+        hashes = database.sql(f"SELECT {given} FROM ({texts})").to_arrow_table()
         old = self.before.take(self._rows_before(jobs["id"]))
         is_known = old["id"].is_valid().to_numpy()
         differs = np.column_stack(

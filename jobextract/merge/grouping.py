@@ -82,7 +82,6 @@ def _cluster(
     clustering.jobs.join_all(first[joined], second[joined])
     grouped = joined | (matches.outcomes == Outcome.ONE_AD_GROUP)
     clustering.ad_groups.join_all(first[grouped], second[grouped])
-    clustering.ads = {}
     return clustering
 
 

@@ -1,13 +1,16 @@
 """A merge that takes over the work of the one before gives the tables of a merge from scratch."""
 
+import os
 import random
 import shutil
+from datetime import timedelta
+from itertools import count
 from pathlib import Path
 
 import pytest
 
 from jobextract import Workspace
-from jobextract.merge import build, grouping
+from jobextract.merge import build, grouping, summaries
 from jobextract.merge.changes import STATE
 from jobextract.schema.arrow import from_parquet, to_parquet
 from jobextract.workspace.change_log import read_log_files, write_log_files
@@ -22,6 +25,8 @@ def work(monkeypatch):
     """Make blocks small, and count the postings that the last merge compared, and the rows that it assembled."""
     monkeypatch.setattr("jobextract.merge.blocks.FEWEST", 2)
     monkeypatch.setattr("jobextract.merge.blocks.MOST", 6)
+    monkeypatch.setattr("jobextract.merge.summaries.MEAN_SHARDS", 2)
+    monkeypatch.setattr("jobextract.reference.rates.CLOCK_MARGIN", timedelta(36_500))  # whatever the day is
     counts, read_ads, assemble = {}, grouping.read_ads, build.assemble
 
     def counted_ads(database, numbers):
@@ -47,8 +52,8 @@ def assert_as_from_scratch(workspace):
         assert rows(workspace, table) == rows(copy, table), table
 
 
-def pairs_of_ads(count):
-    return [ad(n, title=f"Planner {n // 2}0", description=prose(n // 2)) for n in range(count)]
+def pairs_of_ads(size):
+    return [ad(n, title=f"Planner {n // 2}0", description=prose(n // 2)) for n in range(size)]
 
 
 def test_one_more_ad_is_compared_with_its_like_and_only_its_job_is_assembled(workspace, ads_file, work):
@@ -103,33 +108,102 @@ def test_a_new_log_of_changes_gets_every_column(workspace, ads_file):
     assert_as_from_scratch(workspace)
 
 
+class Actions:
+    """Holds what can happen between two merges. Each public method is one such thing."""
+
+    def __init__(self, world, ads_file, folder, seed):
+        self._world, self._workspace, self._ads_file, self._folder = world, world.workspace, ads_file, folder
+        self._draw, self._numbers, self._removed = random.Random(seed), count(100), []
+        self._employers = [world.add("greenhouse", "alder", 14), world.add("lever", "birch", 14)]
+
+    def _any_ad(self):
+        employer = self._draw.choice(self._employers)
+        return employer, self._draw.choice(list(employer.ads))
+
+    def _any_job(self):
+        return self._draw.choice(rows(self._workspace))
+
+    def _correct(self, text):
+        self._workspace.store.write("corrections.toml", text.encode())
+
+    def edit(self):
+        employer, number = self._any_ad()
+        new = next(self._numbers)
+        changes = [{"pay": 40_000 + new}, {"title": f"Senior Cooper {new}"}, {"text": prose(new)}]
+        employer.edit(number, **self._draw.choice(changes))
+
+    def close(self):
+        employer, number = self._any_ad()
+        del employer.ads[number]
+
+    def repost(self):
+        employer, number = self._any_ad()
+        old = employer.ads.pop(number) if self._draw.random() < 0.5 else employer.ads[number]
+        employer.post(next(self._numbers), title=old.title, text=old.text)
+
+    def copy(self):
+        """Few addresses, so that a copy is often another's next version."""
+        employer, number = self._any_ad()
+        original, town = employer.ads[number], self._draw.choice(["Leeds, UK", "York, UK"])
+        copy = ad(self._draw.randrange(8), title=original.title, company=employer.name, description=original.html)
+        copy |= {"location": town, "salary": "USD 60,000 a year", "posted": str(self._draw.choice(DAY))}
+        self._workspace.download("files", self._ads_file([copy], f"{next(self._numbers)}.jsonl"))
+
+    def call_same(self):
+        self._correct(f"same = [{[self._any_job()['id'], self._any_job()['id']]}]")
+
+    def call_different(self):
+        self._correct(f"different = [{max((job['posting_ids'] for job in rows(self._workspace)), key=len)}]")
+
+    def correct_a_field(self):
+        value = self._draw.choice(['work_mode = "remote"', 'status = "closed"'])
+        self._correct(f'[jobs."{self._any_job()["id"]}"]\n{value}')
+
+    def remove_or_restore(self):
+        if self._removed:
+            self._workspace.restore(self._removed.pop())
+        else:
+            self._removed.append(self._any_job()["id"])
+            self._workspace.remove(*self._removed)
+
+    def load_rates(self):
+        (path := self._folder / "daily.xml").write_text(daily(self._draw.choice(DAY[1:]), next(self._numbers) / 100))
+        self._workspace.reference_load("ecb", path)
+
+
 @pytest.mark.slow
-def test_nights_of_edits_reposts_copies_and_corrections(world, ads_file, work):
-    draw, workspace, saved = random.Random(1), world.workspace, 0
-    employers = [world.add("greenhouse", "alder", 14), world.add("lever", "birch", 14)]
-    for night in range(1, 11):
-        employer = draw.choice(employers)
-        edited, reposted, copied = draw.sample(list(employer.ads), 3)
-        employer.edit(edited, **draw.choice([{"pay": 40_000 + night}, {"title": f"Senior Cooper {night}"}]))
-        old = employer.ads.pop(reposted) if night % 2 else employer.ads[reposted]
-        employer.post(100 + night, title=old.title, text=old.text)
-        original, town = employer.ads[copied], draw.choice(["Leeds, UK", "York, UK"])
-        copy = ad(night, title=original.title, company=employer.name, description=original.html, location=town)
-        workspace.download("files", ads_file([copy], f"{night}.jsonl"))
-        if night in (4, 7):
-            one, other = (
-                [job["id"] for job in draw.sample(rows(workspace), 2)],
-                max(rows(workspace), key=lambda job: len(job["posting_ids"]))["posting_ids"],
-            )
-            workspace.store.write(
-                "corrections.toml", (f"same = [{one}]" if night == 4 else f"different = [{other}]").encode()
-            )
-        if night == 9:
-            workspace.store.remove("corrections.toml")
+@pytest.mark.parametrize("seed", range(int(os.environ.get("MERGE_SEQUENCES", "2"))))
+def test_random_nights(world, ads_file, work, tmp_path, seed):
+    draw, actions, taken_over = random.Random(seed), Actions(world, ads_file, tmp_path, seed), 0
+    of_ads = [actions.edit, actions.close, actions.repost, actions.copy]
+    of_users = [
+        *(actions.call_same, actions.call_different, actions.correct_a_field),
+        *(actions.remove_or_restore, actions.remove_or_restore, actions.load_rates),
+    ]
+    world.night()
+    for of_user in draw.sample(of_users, len(of_users)):
+        for action in draw.choices(of_ads, k=5):
+            action()
         assert not world.night(days=draw.choice([1, 1, 45])).problems
-        saved += len(rows(workspace, "postings")) - work["postings"]
-        assert_as_from_scratch(workspace)
-    assert saved > 30
+        taken_over += len(rows(world.workspace)) - work["jobs"]
+        assert_as_from_scratch(world.workspace)
+        of_user()
+        if draw.random() < 0.5:
+            world.workspace.merge(workers=1)
+    world.night()
+    assert_as_from_scratch(world.workspace)
+    assert taken_over > 30
+
+
+@pytest.mark.slow
+def test_a_damaged_summary_is_made_again(workspace, ads_file):
+    workspace.run("files", ads_file(pairs_of_ads(6)), workers=1)
+    before, names = rows(workspace), workspace.store.names(summaries.FOLDER)
+    for name in names:
+        workspace.store.write(f"{summaries.FOLDER}/{name}", b"PAR1")
+    workspace.store.remove("tables")
+    assert workspace.merge(workers=1).merged and names
+    assert rows(workspace) == before
 
 
 @pytest.mark.slow
