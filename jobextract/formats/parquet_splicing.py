@@ -8,7 +8,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, groupby
-from typing import BinaryIO
+from typing import BinaryIO, TypeAlias
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -24,7 +24,8 @@ from jobextract.formats.parquet_chunks import (
     split_pages,
 )
 
-Piece = pa.Table | range  # new rows, or the numbers of earlier ones
+Piece: TypeAlias = pa.Table | range  # new rows, or the numbers of earlier ones
+Located: TypeAlias = tuple[int, Piece]  # earlier rows have the number of their row group, and are counted within it
 
 PAGE_BYTES = 1 << 16  # a changed text costs its page; texts take a tenth more room than in pages of a megabyte
 
@@ -39,43 +40,42 @@ class SplicingWriter:
         self._others = pa.schema(field for field in schema if field.name not in texts)
         self._groups = row_groups(earlier) if earlier else []
         self._starts = [0, *accumulate(group.rows for group in self._groups)]
-        self._reader = earlier and pq.ParquetFile(earlier, pre_buffer=False)
+        self._reader = pq.ParquetFile(earlier or empty, pre_buffer=False)
         self._read_others = lru_cache(1)(self._decode_others)
 
     def write(self, pieces: Sequence[Piece], columns: pa.Table) -> None:
         """Add a row group of these pieces, whose earlier rows must ascend. `columns` replace theirs of those names."""
         located = [each for piece in pieces for each in self._located(piece)]
         group, first = located[0]
-        if len(located) == 1 and group is not None and len(first) == self._groups[group].rows:
+        if len(located) == 1 and isinstance(first, range) and len(first) == self._groups[group].rows:
             chunks = self._groups[group].chunks | _chunks(columns)
         else:
             rows = pa.concat_tables(self._other_columns(located)).combine_chunks()
             for name in columns.column_names:
                 rows = rows.set_column(rows.schema.get_field_index(name), name, columns[name])
             chunks = _chunks(rows)
-            for text in self._texts:
-                chunks[text.path] = text.chunk(
-                    part
-                    for group, piece in located
-                    for part in (
-                        [piece[text.name]] if group is None else text.read(self._groups[group].chunks[text.path], piece)
-                    )
-                )
+            chunks |= {text.path: text.chunk(self._text_parts(text, located)) for text in self._texts}
         self._writer.write(len(columns), (chunks[path] for path in self._paths))
 
     def finish(self) -> None:
         self._writer.finish()
 
-    def _located(self, piece: Piece) -> Iterator[tuple[int | None, Piece]]:
-        """Yield earlier rows by row group, with their numbers in it, and new rows as they are."""
-        yield from _overlaps(self._starts, piece) if isinstance(piece, range) else [(None, piece)]
+    def _located(self, piece: Piece) -> Iterator[Located]:
+        yield from _overlaps(self._starts, piece) if isinstance(piece, range) else [(-1, piece)]
 
-    def _other_columns(self, located: Iterable[tuple[int | None, Piece]]) -> Iterator[pa.Table]:
+    def _text_parts(self, text: "_TextColumn", located: Iterable[Located]) -> Iterator[Page | pa.ChunkedArray]:
         for group, piece in located:
-            if group is None:
-                yield piece.select(self._others.names)
+            if isinstance(piece, range):
+                yield from text.read(self._groups[group].chunks[text.path], piece)
             else:
+                yield piece[text.name]
+
+    def _other_columns(self, located: Iterable[Located]) -> Iterator[pa.Table]:
+        for group, piece in located:
+            if isinstance(piece, range):
                 yield self._read_others(group)[piece.start : piece.stop]
+            else:
+                yield piece.select(self._others.names)
 
     def _decode_others(self, group: int) -> pa.Table:
         return self._reader.read_row_group(group, self._others.names, use_threads=False).cast(self._others)
@@ -95,11 +95,7 @@ class _TextColumn:
     def chunk(self, parts: Iterable[Page | pa.ChunkedArray]) -> Chunk:
         pages: list[Page] = []
         for is_page, alike in groupby(parts, lambda part: isinstance(part, Page)):
-            if is_page:
-                pages += alike
-            else:
-                texts = [chunk for part in alike for chunk in part.chunks]
-                pages += split_pages(self._encoded(texts).getvalue(), sum(map(len, texts)), len(MAGIC))
+            pages += alike if is_page else self._as_pages(list(alike))
         return self._sample.with_pages(pages)
 
     def read(self, chunk: Chunk, rows: range) -> Iterator[Page | pa.ChunkedArray]:
@@ -111,6 +107,10 @@ class _TextColumn:
         for number, wanted in _overlaps(starts, rows):
             page = pages[number]
             yield page if len(wanted) == page.rows else self._decoded(page)[wanted.start : wanted.stop]
+
+    def _as_pages(self, columns: Sequence[pa.ChunkedArray]) -> Iterator[Page]:
+        texts = [chunk for column in columns for chunk in column.chunks]
+        return split_pages(self._encoded(texts).getvalue(), sum(map(len, texts)), len(MAGIC))
 
     def _decode(self, page: Page) -> pa.ChunkedArray:
         writer = ChunkWriter(file := io.BytesIO(), self._footer)

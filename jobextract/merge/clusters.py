@@ -56,7 +56,7 @@ class Groups:
 
     def __init__(self, size: int) -> None:
         self._array = np.arange(size)
-        self._parents = memoryview(self._array)  # far faster than NumPy for one item
+        self._parents = self._array.data  # far faster than NumPy for one item
 
     def find(self, item: int) -> int:
         parents = self._parents

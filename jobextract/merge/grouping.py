@@ -70,8 +70,8 @@ def _cluster(
 
     def compare(chosen: Mask) -> None:
         places = np.flatnonzero(chosen)
-        pairs = zip(memoryview(first[places]), memoryview(second[places]), strict=True)
-        matches.outcomes[places] = np.frombuffer(clustering.compare(memoryview(places), pairs), np.int8)
+        pairs = zip(first[places].data, second[places].data, strict=True)
+        matches.outcomes[places] = np.frombuffer(clustering.compare(places.data, pairs), np.int8)
 
     clustering.join_as_told(corrected[:same])
     compare(matches.is_new)

@@ -48,7 +48,7 @@ def write_tables(
     for name, query in FACTS.items():
         facts, schema = database.sql(query).to_arrow_table(), arrow_schema(TABLES[name])
         before, fingerprints = earlier.rows[name], facts["fingerprint"].to_numpy()
-        sources, days = before.find(fingerprints), np.zeros(len(facts), np.int32)
+        sources, days = before.find(fingerprints), np.zeros(len(facts), np.int64)
         kept, changed = np.flatnonzero(sources >= 0), np.flatnonzero(sources < 0)
         days[kept] = before.days[sources[kept]]
         nightly = pa.schema(field for field in schema if field.name in ("id", *NIGHTLY))
