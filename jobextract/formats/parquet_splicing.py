@@ -95,7 +95,8 @@ class _TextColumn:
     def chunk(self, parts: Iterable[Page | pa.ChunkedArray]) -> Chunk:
         pages: list[Page] = []
         for is_page, alike in groupby(parts, lambda part: isinstance(part, Page)):
-            pages += alike if is_page else self._as_pages(list(alike))
+            stretch = list(alike)
+            pages += stretch if is_page else self._as_pages(stretch)
         return self._sample.with_pages(pages)
 
     def read(self, chunk: Chunk, rows: range) -> Iterator[Page | pa.ChunkedArray]:
