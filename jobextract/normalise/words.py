@@ -11,6 +11,7 @@ Rule = TypeVar("Rule", bound=Callable[..., Any])
 CACHED_TEXTS = 2048
 SHORT_CHARS = 200  # titles and labels have a cache of their own, so that they push out no description
 LONG_CHARS = 12_000  # longer texts would fill the memory, so they are kept only for a batch
+LONGEST_CHARS = 100_000  # and these not at all
 
 
 def as_text(value: object) -> str:
@@ -45,6 +46,8 @@ def cached_by_text(rule: Rule) -> Rule:
     @wraps(rule)
     def call(text: str, *others: object) -> object:
         length = len(text)
-        return (short if length < SHORT_CHARS else usual if length < LONG_CHARS else long)(text, *others)
+        if length < LONG_CHARS:
+            return (short if length < SHORT_CHARS else usual)(text, *others)
+        return (long if length < LONGEST_CHARS else rule)(text, *others)
 
     return cast(Rule, call)

@@ -24,6 +24,7 @@ SIGNS = Phrases(
     ],
     long_texts=True,
 )
+MOST_DETAILS = 100  # each is sought in the whole HTML
 LINK_TARGET = re.compile(r'<a href="([^"]*)"')
 # Without one of these or a sign, a field holds no contact: a long number, or "@" in any spelling.
 MAY_BE_DETAIL = re.compile(r"\d(?:\D{0,3}+\d){6}|[@＠\[({<]|%40| at | AT ")
@@ -56,6 +57,8 @@ def html_without_contacts(html: str, text: str) -> str:
     html = LINK_TARGET.sub(_public_target, html)
     if kept == text:
         return html
+    if len(details) > MOST_DETAILS:
+        return paragraphs(kept)
     for detail in _longest_first(details):
         html = _replaced(html, _occurrences(escape(detail, quote=False), html.replace("\xa0", " ")))
     html = _without_names(html, names)

@@ -139,10 +139,12 @@ def _in_text(text: str) -> list[Mention]:
 
 def _stated_workload(text: str) -> re.Match[str] | None:
     """Return the first labelled share of a full week. Only the words before a per cent sign are searched."""
-    end = 0
-    while end := text.find("%", end) + 1:
-        if share := STATED_WORKLOAD.search(lowered(text), max(0, end - WORKLOAD_CHARS), end + WORKLOAD_CHARS // 4):
-            return STATED_WORKLOAD.match(lowered(text), share.start())
+    lower, end = lowered(text), 0
+    for _ in range(MOST_MENTIONS):
+        if not (end := lower.find("%", end) + 1):
+            break
+        if share := STATED_WORKLOAD.search(lower, max(0, end - WORKLOAD_CHARS), end):
+            return STATED_WORKLOAD.match(lower, share.start())  # in whole, if a second figure follows
     return None
 
 

@@ -45,7 +45,7 @@ ESCAPED_ENTITY = re.compile(r"&amp;(?:amp;){0,3}(?=#?\w{2,8};)")
 SIGNS = {"&lt;": "<", "&gt;": ">", "&amp;": "&"}
 ESCAPED_SIGN = re.compile("|".join(SIGNS))
 BLOCK = re.compile(r"<(?:p|div|br|li|tr|h\d)\b", re.I)
-STYLING = re.compile(r'</?(?:span|font)(?: [\w-]++="[^"]*+")*+>')  # cheaper to drop before parsing
+STYLING = re.compile(r'</?(?:span|font)(?: [\w-]++="[^"<]*+")*+>')  # cheaper to drop before parsing
 PREFORMATTED = re.compile(r"<pre>[^<]*")
 WEB_LINK = re.compile(r"https?://[^\s<>]+", re.I)
 TAG_RUN = re.compile("(<[^>]*+> *+(?:<[^>]*+> *+)*+)")  # the sanitiser has escaped all but the tags' own brackets
@@ -107,7 +107,7 @@ def text_of(clean: str) -> str:
     return ESCAPED_SIGN.sub(lambda entity: SIGNS[entity[0]], text) if "&" in text else text
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _in_place_of(tags: str) -> str:
     """Return the spaces or the break that a run of tags makes."""
     parts = tags.replace(">", "<").split("<")
