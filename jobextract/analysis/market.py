@@ -86,8 +86,8 @@ class Market:
     def weighted(self, *totals: Any) -> "Market":
         """Return the same market with its jobs weighted to official totals, so that every figure has their mix.
 
-        A table is a CSV file, a data frame or a mapping of columns to lists. Its first columns are named as in `jobs`
-        (`isco_code`, `region_code`), and its last holds the totals. With several tables, the weights match each.
+        A table is a CSV or Excel file, a data frame or a mapping of columns to lists. Its last column holds the totals,
+        and the others are named as in `jobs` (`isco_code`, `region_code`). With several tables, the weights match each.
         """
         if not totals:
             raise UsageError("Give a table of totals, such as a CSV file with the columns isco_code and vacancies.")

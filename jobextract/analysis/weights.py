@@ -2,22 +2,26 @@
 
 import math
 import os
+import re
 from collections.abc import Mapping
+from itertools import dropwhile, zip_longest
+from pathlib import Path
 from typing import Any, NamedTuple
 
-import duckdb
 import numpy as np
 from duckdb import DuckDBPyRelation
 
 from jobextract.query.facts import ISCO_LEVELS, LISTS
 from jobextract.query.selection import literals
-from jobextract.query.sql import cause_of
-from jobextract.util.errors import UsageError
+from jobextract.reference.table_reader import filled_rows
+from jobextract.util.errors import BadInput, UsageError
 from jobextract.util.progress import log
 from jobextract.util.wording import did_you_mean
 
 _RAKING_ROUNDS = 200
 _TOLERANCE = 0.01  # of a share of the totals
+_WHOLE = re.compile(r"\d+|[1-9]\d{0,2}(?:[.,' ]\d{3})+")  # 800, 30.000, 1 250 000
+_DECIMAL_COMMA = re.compile(r",(?=\d\d?$)|(?<=^0),")
 _SHAPE = "Give a column or two named as in `jobs`, such as isco_code or region_code, and the total in the last."
 
 
@@ -35,29 +39,39 @@ class Totals(NamedTuple):
 
 
 def read_totals(table: Any, columns: list[str]) -> Totals:
-    """Read a CSV file, a data frame or a mapping of columns to lists. `columns` are those that the jobs have."""
+    """Read a CSV or Excel file, a data frame or a mapping of columns to lists. `columns` are those of the jobs."""
     if isinstance(table, str | os.PathLike):
         name = os.fspath(table)
-        try:
-            with duckdb.connect() as database:
-                table = database.read_csv(name, header=True, all_varchar=True).to_arrow_table().to_pydict()
-        except duckdb.Error as error:
-            raise UsageError(f"{name} cannot be read as a table of totals: {cause_of(error)}.") from None
+        table = _from_file(name)
     elif hasattr(table, "columns") or (isinstance(table, Mapping) and all(map(np.ndim, table.values()))):
         name, table = "The totals", {column: list(table[column]) for column in getattr(table, "columns", table)}
     else:
-        raise UsageError("The totals must be a CSV file, a data frame or a mapping of columns to lists.")
+        raise UsageError("The totals must be a CSV or Excel file, a data frame or a mapping of columns to lists.")
     if len(table) < 2:
         raise UsageError(f"{name}: there are too few columns. {_SHAPE}")
     *keys, last = table
+    codes = [[str(value).strip().removesuffix(".0") for value in table[column]] for column in keys]
     counts: dict[str, float] = {}
-    for *values, total in zip(*table.values(), strict=False):
-        key = "|".join(str(value).strip() for value in values)
+    for *values, total in zip(*codes, table[last], strict=False):
+        key = "|".join(values)
         counts[key] = counts.get(key, 0) + _total(total, f"{name}: the {last} of {key}")
     if not any(counts.values()):
         raise UsageError(f"{name}: there is no total above 0. {_SHAPE}")
-    columns = [_column(column, table[column], columns, name) for column in keys]
+    columns = [_column(column, values, columns, name) for column, values in zip(keys, codes, strict=True)]
     return Totals(columns, {key: count for key, count in counts.items() if count})
+
+
+def _from_file(path: str) -> dict[str, list[str]]:
+    """Return a file's columns that are not empty, without any title above them. The last one has plain numbers."""
+    try:
+        rows = dropwhile(lambda row: sum(map(bool, row)) < 2, filled_rows(Path(path).read_bytes()))
+    except (OSError, BadInput) as error:
+        raise UsageError(f"{path} cannot be read as a table of totals: {error}") from None
+    table = {name: cells for name, *cells in zip_longest(*rows, fillvalue="") if name or any(cells)}
+    for name, totals in list(table.items())[-1:]:
+        is_whole = all(map(_WHOLE.fullmatch, totals))
+        table[name] = [re.sub(r"\D", "", total) if is_whole else _DECIMAL_COMMA.sub(".", total) for total in totals]
+    return table
 
 
 def weighted(facts: DuckDBPyRelation, selected: str, tables: list[Totals]) -> DuckDBPyRelation:
@@ -107,10 +121,11 @@ def _total(value: Any, what: str) -> float:
     return total
 
 
-def _column(column: str, values: list[Any], known: list[str], name: str) -> str:
+def _column(column: str, values: list[str], known: list[str], name: str) -> str:
     """Return the jobs' column for one of the totals'. ISCO codes are matched at the level of their length."""
+    column = "_".join(str(column).lower().split())
     if column == "isco_code":
-        lengths = {len(str(value).strip()) for value in values}
+        lengths = set(map(len, values))
         if len(lengths) > 1 or not lengths <= {1, 2, 3, 4}:
             raise UsageError(f"{name}: every isco_code needs the same number of digits. Leave out subtotals.")
         return ISCO_LEVELS[lengths.pop() - 1]

@@ -43,6 +43,14 @@ def find_rows(data: bytes, fields: Mapping[str, str], required: Mapping[str, str
     raise BadInput("no_table", f"it has no table with the headings {headings}. Check that it is the right file.")
 
 
+def filled_rows(data: bytes) -> list[list[str]]:
+    """Return the rows of a file's first table that are not empty, as text."""
+    for _, lines in _tables(data):
+        rows = ([_text(cell) if cell is not None else "" for cell in cells] for _, cells in lines)
+        return [row for row in rows if any(row) and not NO_ROW.fullmatch(row[0])]
+    return []
+
+
 def _rows(lines: Iterator[Line], header: list[Any], columns: Mapping[str, list[int]]) -> Iterator[Row]:
     width = max(at for at, cell in enumerate(header) if cell) + 1
     last_is_short, short_rows = False, 0

@@ -10,6 +10,7 @@ from statsmodels.stats.weightstats import DescrStatsW
 
 from jobextract.analysis import Histogram, Pay, Premium, Share, Trend
 from jobextract.analysis.intervals import critical_value
+from jobextract.analysis.weights import read_totals
 from jobextract.util.errors import UsageError
 from tests.support.simulated_market import market_of, simulated_ads
 
@@ -156,3 +157,17 @@ def test_jobs_and_totals_that_do_not_meet_are_named(ads, market, caplog):
 def test_bad_totals_are_explained(market, totals, message):
     with pytest.raises(UsageError, match=message):
         market.weighted(totals)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "isco_code;vacancies\n2;30.000\n3;800\n",
+        'Vacancies in 2026\n\nISCO code,Total,\r\n2.0,"30,000",\n,,\n3.0,800,\n',
+        "sep=;\nisco_code;vacancies\n2;30\xa0000\n3;800\n",
+        "isco_code;vacancies\n2;30000,0\n3;800,0\n",
+    ],
+)
+def test_totals_are_read_as_spreadsheets_save_them(tmp_path, text):
+    (tmp_path / "totals.csv").write_text(text, "utf-8")
+    assert read_totals(tmp_path / "totals.csv", []) == (["isco_major"], {"2": 30_000, "3": 800})
