@@ -112,10 +112,8 @@ class Vocabulary:
                     self.other_scripts.setdefault(sure.lstrip("^").lower(), []).insert(0, term)
                     continue
                 if len(key) == len(marked):
-                    key, term = (
-                        b" %b " % key,
-                        Term(kind, value, marked, 0, len(key) > short, (), True, len(key) <= short),
-                    )
+                    is_short = len(key) <= short
+                    key, term = b" %b " % key, Term(kind, value, marked, plain=not is_short, short=is_short)
                 else:
                     key, term = _marked_term(kind, value, marked, key, short)
                 by_key.setdefault(key, []).insert(0, term)  # of two with one spelling, the later wins

@@ -23,6 +23,15 @@ def test_a_repeated_text_is_derived_with_each_rows_own_columns():
     assert (other.seniority, other.flags) == ("junior", ["cut_off_capture", "implausible_pay"])
 
 
+def test_an_ad_gets_the_same_values_alone_and_in_a_batch():
+    texts = [TEXT, "", "Ihr Profil:\n- Javakenntnisse\n- Docker ist ein Plus", "Опыт работы с Python и SQL"]
+    together = derived(*(Row(title="Clerk", company="Batch", description=text) for text in texts))
+    for text, row in zip(texts, together, strict=True):
+        derive(alone := Row(title="Clerk", company="Alone", description=text))
+        assert (alone.skills, alone.skills_optional, alone.evidence) == (row.skills, row.skills_optional, row.evidence)
+    assert [bool(row.skills) for row in together] == [True, False, True, True]
+
+
 def test_changing_a_row_does_not_change_its_repeat():
     first, again = Row(title="Analyst", description=TEXT), Row(title="Analyst", description=TEXT)
     derive(first)

@@ -21,6 +21,7 @@ def optional(text):
         ("Drivers in C/C++, tools in C#/.NET", ["C", "C++", "C#", ".NET"]),
         ("ASP.NET Core and Spring Boot", ["ASP.NET", "Spring Boot"]),
         ("The daemon runs in Go.", ["Go"]),
+        ("We plan in monday.com. See www.monday.com.", ["monday.com"]),
         ("python, go, java", ["Python", "Go", "Java"]),
         ("Models are fitted in R or Stata.", ["R", "Stata"]),
         ("Word, Excel and Outlook", ["Word", "Excel", "Outlook"]),
