@@ -90,9 +90,10 @@ def test_a_filled_period_says_so():
 def test_the_jobs_country_then_the_boards_then_the_language():
     assert filled("$70,000", country="NZ", posting={"country_hint": "AU"}).salary_currency == "NZD"
     assert filled("$70,000", posting={"country_hint": "AU"}).salary_currency == "AUD"
-    assert filled("$70,000", language="en").salary_currency is None
+    assert filled("$70,000", description="You will bake the bread for all of our shops.").salary_currency is None
     assert filled("$70,000", description="We match your 401(k).").salary_currency == "USD"
-    assert filled("35 000 kr", language="sv").salary_currency == "SEK"
+    swedish = "Vi söker dig som vill arbeta med att baka bröd och som har erfarenhet av det."
+    assert filled("35 000 kr", description=swedish).salary_currency == "SEK"
 
 
 def test_euros_are_at_the_rate_of_the_ads_day_else_the_last_one():

@@ -31,12 +31,17 @@ def fix_text(text: str) -> str:
     """
     if not (rare := non_ascii(text)):
         return text
-    if (MOJIBAKE.search(rare) or "Ã" in rare or "Â" in rare) and MOJIBAKE.search(text):
+    if _may_be_mojibake(text, rare) and MOJIBAKE.search(text):
         text = PIECE.sub(_recode, text)
         rare = non_ascii(text)
     if INVISIBLE.search(rare):
         text = INVISIBLE.sub(_visible, text.replace("\r\n", "\n"))
     return unicodedata.normalize("NFC", text) if NOT_COMPOSED.search(rare) else text
+
+
+def _may_be_mojibake(text: str, rare: str) -> bool:
+    """Return True if rare characters that look like mojibake in a row also stand side by side in the text."""
+    return "Ã" in rare or "Â" in rare or any(pair in text for pair in {run[:2] for run in MOJIBAKE.findall(rare)})
 
 
 def _recode(piece: re.Match[str]) -> str:
