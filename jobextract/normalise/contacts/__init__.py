@@ -1,7 +1,7 @@
 """Removes contact details from text: e-mail addresses, phone numbers, personal links and the contact's name."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import lru_cache, partial
 from html import escape, unescape
 
@@ -24,6 +24,7 @@ SIGNS = Phrases(
     ],
     long_texts=True,
 )
+RARE_SIGNS = frozenset(["link", "email"])
 MOST_DETAILS = 100  # each is sought in the whole HTML
 LINK_TARGET = re.compile(r'<a href="([^"]*)"')
 # Without one of these or a sign, a field holds no contact: a long number, or "@" in any spelling.
@@ -74,11 +75,20 @@ def _public_target(target: re.Match[str]) -> str:
 
 def _cleaned(text: str, label: str = "", is_prose: bool = True) -> tuple[str, set[str], set[str]]:
     """Return the text without contacts, then the addresses, numbers and links that were removed, then the names."""
-    signs = SIGNS.find_any_case(text)
-    kinds = {kind for kind, _, _ in signs}
+    kept, details = _without_details(text, label)
+    signs = SIGNS.find_any_case(kept)
+    if rare := RARE_SIGNS.intersection(kind for kind, _, _ in signs):  # these go first, since a link may hold a number
+        kept, details = _without_details(text, label, rare)
+        signs = SIGNS.find_any_case(kept)
+    names = contact_names(kept, signs, is_prose) if signs or details else set()
+    return _without_names(kept, names), details, names
+
+
+def _without_details(text: str, label: str, signs: Collection[str] = ()) -> tuple[str, set[str]]:
+    """Return the text without addresses, numbers and links, and these. `signs` has those of `RARE_SIGNS` in it."""
     searches: list[Callable[[str], Iterable[Span]]] = [
-        *([links.find_links] if "link" in kinds or ("%" in text and "%40" in text) else []),
-        *emails.searches(text, has_spelt_ending="email" in kinds),
+        *([links.find_links] if "link" in signs or ("%" in text and "%40" in text) else []),
+        *emails.searches(text, has_spelt_ending="email" in signs),
         partial(phones.find_phones, label=label),
     ]
     details: set[str] = set()
@@ -86,10 +96,7 @@ def _cleaned(text: str, label: str = "", is_prose: bool = True) -> tuple[str, se
         if spans := list(search(text)):
             details.update([text[start:end] for start, end in spans])
             text = _replaced(text, spans)
-    if not signs and not details:
-        return text, details, set()
-    names = contact_names(text, SIGNS.find_any_case(text) if details else signs, is_prose)
-    return _without_names(text, names), details, names
+    return text, details
 
 
 _cleaned_prose = cached_by_text(_cleaned)
