@@ -115,7 +115,7 @@ def _with_period(salary: Salary, country: str | None, context: Context, is_bare:
         if may_be_thousands or is_odd_one_out:
             return replace(salary, period=None, note=None)
     is_among_years = "year" in context.periods and not where.monthly_up_to
-    if is_among_years and is_bare and periods == ["month"] and max(figures) >= LEAST_PART_TIME * where.low:
+    if is_among_years and is_bare and periods == ["month"] and min(figures) >= LEAST_PART_TIME * where.low:
         return replace(salary, period=None, note=None)  # a high month's pay, or a part-timer's year
     if is_among_years and periods == ["month", "year"] and fits(figures, "year", where, USUAL):
         usual = ["year"]

@@ -497,3 +497,8 @@ def test_any_date_that_needs_the_day_of_the_scrape_asks_for_it(read, caplog, wri
 def test_spanish_and_french_names_for_education_and_the_day_added(read):
     [ad] = read({"Formación": ["Bachillerato"], "date_ajout": ["2026-03-13"]})
     assert (ad["education_raw"], str(ad["posted_at"])) == ("Bachillerato", "2026-03-13")
+
+
+def test_a_range_that_starts_below_a_part_timers_year_is_for_a_month(read):
+    others = ["3.300", "3.550", "4.700", "54.000 - 66.000", "61.000 - 73.000", "76.000 - 91.000"]
+    assert read({"salary": ["7.800 - 9.300", *others]}, country="DE")[0]["salary_period"] == "month"
