@@ -1,6 +1,6 @@
 """Builds the rows that are new or changed: each part from its posting's best version, then from its best posting."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -12,19 +12,21 @@ from jobextract.merge.buckets import in_buckets
 from jobextract.merge.candidates import Numbers
 from jobextract.merge.invariants import ROW_RULES, broken_row_rules
 from jobextract.merge.parts import PART_OF, PARTS, part_of
+from jobextract.merge.versions import VersionReader
 from jobextract.schema.arrow import arrow_schema, grouped_lists
 from jobextract.schema.row import TABLES
 
-VersionReader = Callable[[Numbers, Sequence[str]], Iterator[pa.Table]]
-
-ROWS_A_BUCKET = {"postings": 4096, "jobs": 2048}
-READ = [*(column for part in PARTS for column in part.columns), "evidence", "flags", "text_shingles", "names_employer"]
+VERSIONS_A_BUCKET = 5000  # and the rest of its last row's
+# A shard's `fetched_at` may be of a wrong clock, so it comes from the database.
+SHARD_COLUMNS = [
+    *(column for part in PARTS for column in part.columns if column != "fetched_at"),
+    *("evidence", "flags", "text_shingles", "names_employer"),
+]
 
 # The versions of the `wanted` rows. `owner` counts those rows, and `place` is the order in which they are assembled.
 PLACES = """
 SELECT
-    version, owner, owner // {rows} AS bucket, n, standing, known, is_reposted, is_current,
-    own, versions.whole, fetched_at,
+    version, owner, n, standing, known, is_reposted, is_current, own, versions.whole, fetched_at,
     row_number() OVER (ORDER BY owner, imported, needed.recency DESC) AS place
 FROM wanted JOIN posting_facts ON {owned_by} = wanted.id
 JOIN needed ON needed.id = posting_facts.id
@@ -55,23 +57,30 @@ def assemble(
     """Yield, in batches, the rows of `postings` or of `jobs` that have these facts."""
     if not len(facts):
         return
-    size, is_jobs = ROWS_A_BUCKET[name], name == "jobs"
+    is_jobs = name == "jobs"
     database.register("wanted", pa.table({"id": facts["id"], "owner": np.arange(len(facts))}))
-    query = PLACES.format(rows=size, owned_by="job_id" if is_jobs else "posting_facts.id")
-    places = database.sql(query).to_arrow_table()
+    places = database.sql(PLACES.format(owned_by="job_id" if is_jobs else "posting_facts.id")).to_arrow_table()
     if is_jobs:
         facts = _with_columns(facts, database.sql(JOB_LISTS).to_arrow_table())
-    buckets = in_buckets(_placed(places, read), np.bincount(places["bucket"].to_numpy()), scratch)
-    for bucket, rows in enumerate(buckets):
+    buckets = _buckets(places["owner"].to_numpy())
+    for rows in in_buckets(_placed(places.append_column("bucket", [buckets]), read), np.bincount(buckets), scratch):
         versions = Versions(database, rows)
-        owner_of = versions.numbers("owner") - bucket * size
+        owners = versions.numbers("owner")
+        owner_of = owners - owners[0]
         winners = _job_winners(versions, owner_of) if is_jobs else _posting_winners(versions, owner_of)
-        yield _table(versions, TABLES[name], winners, owner_of, facts.slice(bucket * size, size))
+        yield _table(versions, TABLES[name], winners, owner_of, facts[owners[0] : owners[-1] + 1])
+
+
+def _buckets(owners: Numbers) -> Numbers:
+    """Return each version's bucket. Those of one row stay together."""
+    counts = np.bincount(owners)
+    _, of_owner = np.unique((counts.cumsum() - counts) // VERSIONS_A_BUCKET, return_inverse=True)
+    return of_owner[owners]
 
 
 def _placed(places: pa.Table, read: VersionReader) -> Iterator[pa.Table]:
     done = 0
-    for rows in read(places["version"].to_numpy(), [name for name in READ if name not in places.column_names]):
+    for rows in read(places["version"].to_numpy()):
         yield _with_columns(rows, places.slice(done, len(rows)))
         done += len(rows)
 

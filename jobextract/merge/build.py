@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from jobextract.derive.skill_table import list_skills
-from jobextract.merge.assemble import assemble
+from jobextract.merge.assemble import SHARD_COLUMNS, assemble
 from jobextract.merge.changes import ChangeLog
 from jobextract.merge.corrections import Corrections
 from jobextract.merge.earlier_rows import EarlierTables
@@ -18,7 +18,7 @@ from jobextract.merge.inputs import MergeInputs
 from jobextract.merge.invariants import check_tables
 from jobextract.merge.joins import Fill, Joiner
 from jobextract.merge.removed import find_removed
-from jobextract.merge.versions import open_versions, read_sql, read_versions
+from jobextract.merge.versions import VersionReader, open_versions, read_sql
 from jobextract.merge.writing import write_tables
 from jobextract.schema.arrow import arrow_schema, to_arrow, with_version
 from jobextract.schema.row import TABLES, SkillRow
@@ -50,10 +50,9 @@ def build_tables(
         corrected.correct_facts()
         fills: list[Fill] = [corrected, partial(_with_employer_ids, kept=employer_ids), *joiners, corrected]
         earlier = EarlierTables(store, inputs.recipe, joiners, log.state_checksum, files)
-        read = partial(read_versions, store, inputs.files)
-        write_tables(
-            database, store, tables, earlier, partial(assemble, database, read=read, scratch=scratch), fills, log
-        )
+        read = VersionReader(store, inputs.files, SHARD_COLUMNS)
+        assembled = partial(assemble, database, read=read, scratch=scratch)
+        write_tables(database, store, tables, earlier, assembled, fills, log)
         database.execute("SET parquet_metadata_cache = true")  # each check would read the long footers again
         for name in ("postings", "jobs"):
             database.execute(f"CREATE VIEW published_{name} AS FROM {parquet(store, [tables.path(name)])}")

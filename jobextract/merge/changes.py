@@ -30,7 +30,7 @@ def _hash(field: pa.Field) -> str:
     """
     text = f'"{field.name}"'
     is_filled = f"{text} NOT IN ('[]', '{{}}')" if pa.types.is_nested(field.type) else f"{text} IS NOT NULL"
-    return f'CASE WHEN {is_filled} THEN md5_number_lower({text}) >> 32 ELSE 0 END::UINTEGER AS "hash_{field.name}"'
+    return f"CASE WHEN {is_filled} THEN md5_number_lower({text}) >> 32 ELSE 0 END::UINTEGER"
 
 
 HASHES = {field.name: _hash(field) for field in COMPARED}
@@ -60,10 +60,7 @@ class ChangeLog:
 
         Columns that they lack are unchanged.
         """
-        given = ", ".join(HASHES[name] for name in jobs.column_names if name in HASHES)
-        database.register("compared_jobs", jobs)
-        texts = "SELECT COLUMNS(*)::VARCHAR FROM compared_jobs"
-        hashes = database.sql(f"SELECT {given} FROM ({texts})").to_arrow_table()
+        hashes = _hashes(database, jobs)
         old = self.before.take(self._rows_before(jobs["id"]))
         is_known = old["id"].is_valid().to_numpy()
         differs = np.column_stack(
@@ -121,6 +118,17 @@ class ChangeLog:
         if count := len(ids):
             columns = [places, pa.repeat(self._now, count), ids, kinds, fields]
             self._changes.append(pa.table(columns, schema=arrow_schema(ChangeRow)))
+
+
+def _hashes(database: DuckDBPyConnection, jobs: pa.Table) -> pa.Table:
+    """Hash the compared columns that the jobs have. Those without any value are not worth a query's time."""
+    names = [name for name in jobs.column_names if name in HASHES]
+    filled = [name for name in names if jobs[name].null_count < len(jobs)]
+    database.register("compared_jobs", jobs.select(filled))
+    query = f"SELECT {', '.join(map(HASHES.__getitem__, filled))} FROM (SELECT COLUMNS(*)::VARCHAR FROM compared_jobs)"
+    found = dict(zip(filled, database.sql(query).to_arrow_table().columns, strict=True))
+    blank = pa.array(np.zeros(len(jobs), np.uint32))
+    return pa.table({f"hash_{name}": found.get(name, blank) for name in names})
 
 
 def _as_numbers(ids: pa.ChunkedArray) -> Numbers:

@@ -79,10 +79,9 @@ class Groups:
 class Clustering:
     """Clusters ads into jobs. They are numbered by their ids, so the order of import never matters."""
 
-    def __init__(
-        self, size: int, ads: Mapping[int, Ad], repost_days: int, different: Iterable[Sequence[Sequence[int]]]
-    ) -> None:
-        self.ads = ads
+    def __init__(self, size: int, repost_days: int, different: Iterable[Sequence[Sequence[int]]] = ()) -> None:
+        self.size = size
+        self.ads: Mapping[int, Ad] = {}  # those that are to be compared
         self.repost_days = repost_days
         self.jobs = Groups(size)
         self.ad_groups = Groups(size)

@@ -37,7 +37,9 @@ def group_postings(
     corrected = [[ad for entry in entries for ad in entry] for entries in (*same, *different)]
     matches = find_matches(database, corrections.employer_keys(), f"{inputs.code} {inputs.settings.repost_days}")
     matches.recall(store)
-    clustering = _cluster(database, matches, inputs.settings.repost_days, corrected, len(same), different)
+    clustering = Clustering(len(database.table("postings")), inputs.settings.repost_days, different)
+    clustering.join_as_told(corrected[: len(same)])
+    _cluster(database, matches, clustering, corrected)
     matches.save(store, corrected)
 
     for members in corrected[: len(same)]:
@@ -55,25 +57,19 @@ def group_postings(
 
 
 def _cluster(
-    database: DuckDBPyConnection,
-    matches: Matches,
-    repost_days: int,
-    corrected: Sequence[Sequence[int]],
-    same: int,
-    different: Sequence[Sequence[Sequence[int]]],
-) -> Clustering:
+    database: DuckDBPyConnection, matches: Matches, clustering: Clustering, corrected: Sequence[Sequence[int]]
+) -> None:
     """Compare the new pairs, then the other pairs of the components that this changes, and take over the rest."""
     first, second, unsettled = matches.first, matches.second, matches.unsettled(corrected)
-    is_read = np.zeros(len(database.table("postings")), np.bool_)
+    is_read = np.zeros(clustering.size, np.bool_)
     is_read[first[unsettled]] = is_read[second[unsettled]] = True
-    clustering = Clustering(len(is_read), read_ads(database, np.flatnonzero(is_read)), repost_days, different)
+    clustering.ads = read_ads(database, np.flatnonzero(is_read))
 
     def compare(chosen: Mask) -> None:
         places = np.flatnonzero(chosen)
         pairs = zip(first[places].data, second[places].data, strict=True)
         matches.outcomes[places] = np.frombuffer(clustering.compare(places.data, pairs), np.int8)
 
-    clustering.join_as_told(corrected[:same])
     compare(matches.is_new)
     unsettled = matches.unsettled(corrected)  # most new pairs prove unrelated, and leave their components as they were
     compare(unsettled & ~matches.is_new)
@@ -82,7 +78,6 @@ def _cluster(
     clustering.jobs.join_all(first[joined], second[joined])
     grouped = joined | (matches.outcomes == Outcome.ONE_AD_GROUP)
     clustering.ad_groups.join_all(first[grouped], second[grouped])
-    return clustering
 
 
 def _as_table(clustering: Clustering) -> pa.Table:
@@ -97,6 +92,6 @@ def _reasons(matches: Matches, clustering: Clustering, firsts: Numbers) -> pa.Ta
     wordings += [reason for _, _, reason in clustering.forced]
     compared = [each[joined] for each in (matches.first, matches.second, matches.reasons)]
     first, second, reasons = np.hstack((compared, np.array(forced, np.int64).reshape(-1, 3).T))
-    through, pair = walk_out(len(clustering.jobs.find_all()), first, second, firsts)
+    through, pair = walk_out(clustering.size, first, second, firsts)
     n = np.flatnonzero(through >= 0)
     return pa.table({"n": n, "through": through[n], "reason": pa.array(wordings, pa.string()).take(reasons[pair[n]])})

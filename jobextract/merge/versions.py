@@ -19,10 +19,12 @@ from jobextract.merge.signature import Signature
 from jobextract.merge.summaries import SUMMARY, update_summaries
 from jobextract.schema import Row
 from jobextract.schema.arrow import arrow_schema, to_arrow
+from jobextract.util.limits import MIB
 from jobextract.workspace.database import connect, parquet
 from jobextract.workspace.store import Store
 
 MEGABYTES = 1400  # for the database, up to a million ads and for each million more; beyond it, it spills to disk
+KEPT_BYTES = 100 * MIB
 ROWS_A_FILE = 1 << 20  # far above a shard's; it makes a version's number of its file and row
 
 # An employer's own text that trails off is as written, and so is what looks like a login page in its system's reply.
@@ -56,16 +58,29 @@ def open_versions(store: Store, inputs: MergeInputs, threads: int) -> Iterator[t
         raise OSError(errno.ENOSPC if full else errno.EIO, str(error).splitlines()[0], str(store)) from error
 
 
-def read_versions(
-    store: Store, files: Sequence[DerivedFile], versions: Numbers, columns: Sequence[str]
-) -> Iterator[pa.Table]:
-    """Yield some columns of these versions, which must be in order, a file at a time."""
-    file_of, rows = np.divmod(versions, ROWS_A_FILE)
-    numbers, starts = np.unique(file_of, return_index=True)
-    for number, wanted in zip(numbers, np.split(rows, starts[1:]), strict=True):
-        content = pa.BufferReader(store.read(files[number].path))
-        table = pq.ParquetFile(content, pre_buffer=False).read(columns, use_threads=False)
-        yield table if len(wanted) == len(table) else table.take(wanted)
+class VersionReader:
+    """Reads whole versions from the shards. Both tables need them, so the first shards are kept for the second."""
+
+    def __init__(self, store: Store, files: Sequence[DerivedFile], columns: Sequence[str]) -> None:
+        self._store, self._files, self._columns = store, files, columns
+        self._kept: dict[int, pa.Table] = {}
+        self._room = KEPT_BYTES
+
+    def __call__(self, versions: Numbers) -> Iterator[pa.Table]:
+        """Yield these versions, which must be in order, a file at a time."""
+        file_of, rows = np.divmod(versions, ROWS_A_FILE)
+        numbers, starts = np.unique(file_of, return_index=True)
+        for number, wanted in zip(numbers.tolist(), np.split(rows, starts[1:]), strict=True):
+            table = self._kept.pop(number) if number in self._kept else self._read(number)
+            yield table if len(wanted) == len(table) else table.take(wanted)
+
+    def _read(self, number: int) -> pa.Table:
+        content = pa.BufferReader(self._store.read(self._files[number].path))
+        table = pq.ParquetFile(content, pre_buffer=False).read(self._columns, use_threads=False)
+        self._room -= table.get_total_buffer_size()
+        if self._room > 0:
+            self._kept[number] = table
+        return table
 
 
 def dispensable_versions(store: Store, inputs: MergeInputs) -> set[tuple[str, int, str]]:

@@ -4,15 +4,17 @@ Postings lie in the order of import, so that new ones touch no old block.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import reduce
 from itertools import pairwise
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from jobextract.formats.parquet_splicing import Piece, SplicingWriter
-from jobextract.merge.blocks import cut_blocks
+from jobextract.merge.blocks import MOST_ROWS, cut_blocks
 from jobextract.merge.candidates import Numbers
 from jobextract.merge.changes import ChangeLog
 from jobextract.merge.earlier_rows import EarlierTables, known_days
@@ -24,6 +26,7 @@ from jobextract.workspace.store import Store
 from jobextract.workspace.tables import Tables
 
 Assemble = Callable[[str, pa.Table], Iterator[pa.Table]]  # from a table's name and some of its facts to their rows
+Block: TypeAlias = tuple[list[Piece], pa.Table]  # with its nightly columns
 
 # These change from night to night while the ad does not, so every merge writes them afresh. No join may read them.
 NIGHTLY = ("last_seen", "closed_at", "status", "live", "job_id", "merge_reason", "ad_group_id", "updated_at")
@@ -58,14 +61,23 @@ def write_tables(
             kept_facts = log.compare(database, kept_facts, kept) if len(kept) else kept_facts
             batches = ((log.compare(database, rows, places), places) for rows, places in batches)
         queues = RowQueue([kept_facts]), RowQueue(rows for rows, _ in batches)
+        blocks = (_block(sources[rows], *queues) for rows in cut_blocks(facts["id"], MOST_ROWS[name]))
         with store.open(tables.path(name), "wb") as file, progress_bar(f"merge {name}", len(facts), "row") as advance:
-            writer = SplicingWriter(file, with_version(schema), LONG_TEXTS, before.file)
-            for block in cut_blocks(facts["id"]):
-                writer.write(*_block(sources[block], *queues, [name for name in nightly.names if name != "id"]))
-                advance(block.stop - block.start)
-            writer.finish()
+            _write_blocks(SplicingWriter(file, with_version(schema), LONG_TEXTS, before.file), blocks, advance)
         tables.rows[name] = len(facts)
         earlier.note(name, fingerprints, days)
+
+
+def _write_blocks(writer: SplicingWriter, blocks: Iterable[Block], advance: Callable[[int], object]) -> None:
+    """Encode each block while the next is assembled."""
+    with ThreadPoolExecutor(1) as thread:
+        writing = thread.submit(lambda: None)
+        for pieces, nightly in blocks:
+            writing.result()
+            writing = thread.submit(writer.write, pieces, nightly)
+            advance(len(nightly))
+        writing.result()
+    writer.finish()
 
 
 def _filled(
@@ -93,15 +105,16 @@ class RowQueue:
             yield piece
 
 
-def _block(sources: Numbers, kept_facts: RowQueue, fresh: RowQueue, nightly: list[str]) -> tuple[list[Piece], pa.Table]:
-    """Return a block's pieces and its nightly columns. A source of -1 stands for the next fresh row."""
+def _block(sources: Numbers, kept_facts: RowQueue, fresh: RowQueue) -> Block:
+    """Return the block with these rows of the earlier table. A source of -1 stands for the next fresh row."""
     pieces: list[Piece] = []
     facts: list[pa.Table] = []
     for start, end in _runs(sources):
         rows = list((fresh if sources[start] < 0 else kept_facts).pop(end - start))
         pieces += rows if sources[start] < 0 else [range(sources[start], sources[end - 1] + 1)]
-        facts += [each.select(nightly) for each in rows]
-    return pieces, pa.concat_tables(facts).combine_chunks()
+        facts += rows
+    nightly = [name for name in facts[0].column_names if name in NIGHTLY]
+    return pieces, pa.concat_tables(each.select(nightly) for each in facts).combine_chunks()
 
 
 def _runs(sources: Numbers) -> Iterator[tuple[int, int]]:

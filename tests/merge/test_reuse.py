@@ -23,8 +23,7 @@ TABLES = ("jobs", "postings", "companies", "changes")
 @pytest.fixture(autouse=True)
 def work(monkeypatch):
     """Make blocks small, and count the postings that the last merge compared, and the rows that it assembled."""
-    monkeypatch.setattr("jobextract.merge.blocks.FEWEST", 2)
-    monkeypatch.setattr("jobextract.merge.blocks.MOST", 6)
+    monkeypatch.setattr("jobextract.merge.writing.MOST_ROWS", {"postings": 6, "jobs": 6})
     monkeypatch.setattr("jobextract.merge.summaries.MEAN_SHARDS", 2)
     monkeypatch.setattr("jobextract.reference.rates.CLOCK_MARGIN", timedelta(36_500))  # whatever the day is
     counts, read_ads, assemble = {}, grouping.read_ads, build.assemble

@@ -211,11 +211,10 @@ def test_rows_are_the_same_however_many_buckets_they_pass_through(workspace, ads
     workspace.run("files", *(ads_file(ads[start : start + 5], f"{start}.jsonl") for start in range(0, 20, 5)))
     before = rows(workspace), rows(workspace, "postings")
     for name, value in {
-        "assemble.ROWS_A_BUCKET": {"postings": 3, "jobs": 2},
+        "assemble.VERSIONS_A_BUCKET": 3,
         "buckets.BATCH": 2,
         "buckets.MOST_BYTES": 0,
-        "blocks.FEWEST": 1,
-        "blocks.MOST": 2,
+        "writing.MOST_ROWS": {"postings": 3, "jobs": 3},
     }.items():
         monkeypatch.setattr(f"jobextract.merge.{name}", value)
     workspace.store.remove("tables")
