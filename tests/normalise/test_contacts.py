@@ -66,6 +66,10 @@ def test_pay_dates_and_ids_stay(words):
         ("Call the depot on 5550 1234", "Call the depot on [removed]"),
         ("Zalo 0912345678 - 0987654321", "Zalo [removed] - [removed]"),
         ("020 7946 0123 / 020 7946 0124", "[removed] / [removed]"),
+        (
+            "Call 44556677 to hear about the early shift at the depot. Once more: 44556677. Order 9944556677.",
+            "Call [removed] to hear about the early shift at the depot. Once more: [removed]. Order 9944556677.",
+        ),
         ("(ring 020 7946 0123)", "(ring [removed])"),
         ("jobs@example.comWe offer", "[removed]We offer"),
         ("応募はjobs@example.comまで", "応募は[removed]まで"),

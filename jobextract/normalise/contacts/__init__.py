@@ -25,7 +25,7 @@ SIGNS = Phrases(
     long_texts=True,
 )
 RARE_SIGNS = frozenset(["link", "email"])
-MOST_DETAILS = 100  # each is sought in the whole HTML
+MOST_DETAILS = 100  # each is sought in the whole text and HTML
 LINK_TARGET = re.compile(r'<a href="([^"]*)"')
 # Without one of these or a sign, a field holds no contact: a long number, or "@" in any spelling.
 MAY_BE_DETAIL = re.compile(r"\d(?:\D{0,3}+\d){6}|[@＠\[({<]|%40| at | AT ")
@@ -96,7 +96,13 @@ def _without_details(text: str, label: str, signs: Collection[str] = ()) -> tupl
         if spans := list(search(text)):
             details.update([text[start:end] for start, end in spans])
             text = _replaced(text, spans)
+    for detail in _longest_first(details)[:MOST_DETAILS]:  # a number may be repeated without its cue
+        text = _replaced(text, [span for span in _occurrences(detail, text) if _stands_alone(text, *span)])
     return text, details
+
+
+def _stands_alone(text: str, start: int, end: int) -> bool:
+    return not (text[start - 1 : start].isdigit() or text[end : end + 1].isdigit())
 
 
 _cleaned_prose = cached_by_text(_cleaned)
