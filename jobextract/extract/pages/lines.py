@@ -35,7 +35,7 @@ CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 INVISIBLE = re.compile(r"[\u200b-\u200d\ufeff](?:(?<=[\u200b\ufeff])|(?<!\S.)|(?!\S))")
 
 
-class Element(Struct, gc=False):
+class Element(Struct):  # with `gc=False`, freeing a long chain of parents overflows the stack
     """Describes an element, which holds the lines `start` to `end`."""
 
     tag: str
