@@ -1,10 +1,16 @@
 import gzip
 import json
+import subprocess
+import sys
 from html import escape
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from jobextract.extract.pages import Page, find_ads, script_object
+from jobextract.extract.pages.facts import NAMED
+from jobextract.extract.pages.words import has_stem, pattern
 from jobextract.source import Reply
 from jobextract.util.errors import Dropped
 from tests.support.job_page import BODY, JOB, MARKED, MENU, SIMILAR, page
@@ -385,10 +391,14 @@ def test_an_ad_without_sections_at_an_address_that_names_no_job():
         ("Come and join us in Kendal.", True),
         ("Role is based in Kendal.", True),
         ("Wir suchen Sie für unseren Hauptstandort Kendal.", True),
+        ("Wir suchen Sie für den Klinikstandort Kendal.", True),
+        ("Verstärken Sie unser IT-Team in Kendal.", True),
+        ("Verstärken Sie unser Vertriebsteam in Kendal.", True),
+        ("Du arbetar på vårt regionkontor i Kendal.", True),
         ("We sell to the whole world, with a focus in Kendal.", False),
     ],
 )
-def test_a_place_follows_whole_words_only(sentence, offered):
+def test_a_place_follows_a_cue_or_a_compound_that_ends_in_one(sentence, offered):
     assert ("Kendal" in ad_of(bare(body=f"<p>{sentence}</p>{BODY}")).get("_places", [])) == offered
 
 
@@ -400,3 +410,19 @@ def test_characters_of_no_width_do_not_hide_a_fact():
 def test_the_employer_is_taken_off_the_title():
     ad = ad_of(page("<p>Company: Tarn (Mill)</p>", heading="<h1>Stone Miller at Tarn (Mill)</h1>"))
     assert (ad["title"], ad["hiringOrganization"]) == ("Stone Miller", "Tarn (Mill)")
+
+
+@pytest.mark.slow
+def test_a_page_that_never_closes_its_tags_does_not_overflow_the_stack(tmp_path):
+    (path := tmp_path / "ad.html").write_text(bare(below="<x-y>" * 400_000 + "The end"), "utf-8")
+    code = "import sys, jobextract; print(jobextract.parse(sys.argv[1], columns='title', workers=1))"
+    done = subprocess.run([sys.executable, "-c", code, path], capture_output=True, text=True, check=True)
+    assert "Stone Miller" in done.stdout
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "stems"), [("title", "title_stems"), *((name, "fact_stems") for name in NAMED)])
+@settings(deadline=None)
+@given(data=st.data())
+def test_the_stems_cover_the_patterns_that_they_guard(name, stems, data):
+    assert has_stem(stems, data.draw(st.from_regex(pattern(name), fullmatch=True)))
