@@ -128,6 +128,11 @@ def test_html_keeps_its_markup_and_its_public_links(tmp_path):
     [
         ("<dl><dt><b>Tel.</b></dt><dd>5550&nbsp;1234</dd></dl>", "<dl><dt><b>Tel.</b></dt><dd>[removed]</dd></dl>"),
         ("<ul><li>Ring <b>020</b> 7946 0123</li></ul>", "<p>- Ring [removed]</p>"),
+        ("<p>Call 5551234567. <b>Order 55512345679999</b></p>", "<p>Call [removed]. <b>Order 55512345679999</b></p>"),
+        (
+            "<p>Contact <b>Anna</b> Roth, tel. 5551234567. Order 55512345679999</p>",
+            "<p>Contact [removed], tel. [removed]. Order 55512345679999</p>",
+        ),
         ("<p>Write to anna ( AT ) corp.com.</p>", "<p>Write to [removed].</p>"),
     ],
 )

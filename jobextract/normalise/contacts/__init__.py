@@ -61,11 +61,11 @@ def html_without_contacts(html: str, text: str) -> str:
     if len(details) > MOST_DETAILS:
         return paragraphs(kept)
     for detail in _longest_first(details):
-        html = _replaced(html, _occurrences(escape(detail, quote=False), html.replace("\xa0", " ")))
+        html = _replaced(html, _repeats(escape(detail, quote=False), html.replace("\xa0", " ")))
     html = _without_names(html, names)
     shown = text_of(html)
-    is_split = shown.count(REMOVED) < kept.count(REMOVED) or any(map(shown.__contains__, details))  # by tags
-    return paragraphs(kept) if is_split else html
+    is_left = any(contact in shown and contact not in kept for contact in details | names)  # as tags split it
+    return paragraphs(kept) if is_left or shown.count(REMOVED) < kept.count(REMOVED) else html
 
 
 def _public_target(target: re.Match[str]) -> str:
@@ -97,12 +97,15 @@ def _without_details(text: str, label: str, signs: Collection[str] = ()) -> tupl
             details.update([text[start:end] for start, end in spans])
             text = _replaced(text, spans)
     for detail in _longest_first(details)[:MOST_DETAILS]:  # a number may be repeated without its cue
-        text = _replaced(text, [span for span in _occurrences(detail, text) if _stands_alone(text, *span)])
+        text = _replaced(text, _repeats(detail, text))
     return text, details
 
 
-def _stands_alone(text: str, start: int, end: int) -> bool:
-    return not (text[start - 1 : start].isdigit() or text[end : end + 1].isdigit())
+def _repeats(detail: str, text: str) -> Iterable[Span]:
+    """Yield each place where the detail stands, other than inside a longer number."""
+    for start, end in _occurrences(detail, text):
+        if not (text[start - 1 : start].isdigit() or text[end : end + 1].isdigit()):
+            yield start, end
 
 
 _cleaned_prose = cached_by_text(_cleaned)
