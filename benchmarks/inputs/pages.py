@@ -1,6 +1,7 @@
-"""WARCs of the real pages in ../shared, in which no copy of a page leaves a cache anything for the next.
+"""WARCs of the real pages in ../shared, in which no copy of a page repeats a text of another.
 
 Each copy has its own address, title, employer, town, dates, amounts and class names, and a new word in every sentence.
+The other words recur, so caches of single words, tags and places hit more often than they would in a crawl.
 """
 
 import gzip
