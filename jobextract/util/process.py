@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 NEW_OBJECTS = 500_000  # between garbage collections; rows hold no cycles, so nearly every collection is in vain
+KEPT_BYTES = 30 << 20  # just under the most that glibc's "dynamic mmap threshold" can be
 
 _is_ours = False
 
@@ -16,6 +17,7 @@ def take_process() -> None:
     global _is_ours
     _is_ours = True
     gc.set_threshold(NEW_OBJECTS)
+    bytes(KEPT_BYTES)  # having freed one such block, glibc keeps freed memory instead of faulting it in again
     atexit.register(gc.freeze)  # spares the last collections, over everything that was imported
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start a spinning thread a core
 
