@@ -29,7 +29,7 @@ KEYED = f"""
 WITH named AS (
     SELECT
         *, title || ' ' || level AS whole_title, coalesce(employer, '') AS firm, coalesce(start, 0) AS day,
-        coalesce(nullif(requisition, ''), reference) AS number,
+        coalesce(nullif(requisition, ''), nullif(reference, '')) AS number,
         nullif(split_part(employer, ' ', 1), '') AS brand
     FROM dated JOIN texts USING (n)
 )

@@ -18,40 +18,44 @@ FROM (
     GROUP BY id, grades, whole
 );
 
-CREATE TABLE chosen AS
-SELECT
-    id,
-    arg_max(source, recency) AS source,
-    arg_max(attribution, recency) AS attribution,
-    arg_max(title_words, recency) AS title,
-    arg_max(title_level, recency) AS level,
-    arg_max(nullif(marks, ''), recency) AS marks,
-    arg_max_null(reference, recency) FILTER (marks != '') AS reference,
-    arg_max(employer_key, recency) AS employer,
-    arg_max(company_id, recency) AS company_id,
-    arg_max(requisition_id, recency) AS requisition,
-    arg_max(posted_at, recency) AS posted_at,
-    arg_max(expires_at, recency) AS expires_at,
-    arg_max(host, recency) AS host,
-    arg_max(link, recency) AS link,
-    arg_max(apply_link, recency) AS apply_link,
-    arg_max(url, recency) AS url,
-    bool_or(own AND whole) AS is_employers_ad,
-    bool_or(is_agency) AS is_agency,
-    arg_max(version, has_place::INT * (1::BIGINT << 40) + recency) AS place_from,
-    arg_max(coalesce(city, ''), has_place::INT * (1::BIGINT << 40) + recency) AS town,
-    arg_max(version, text_grade * (1::BIGINT << 40) + recency) AS text_from
-FROM rows JOIN (SELECT id, version, recency FROM needed WHERE is_current) USING (id, version)
-GROUP BY id;
-
 CREATE TABLE postings AS
-SELECT row_number() OVER (ORDER BY id) - 1 AS n, *
-FROM chosen JOIN (
+WITH numbered AS (
     SELECT
-        id, min(version) AS imported, min(fetched_at) AS first_fetched, max(fetched_at) AS last_fetched,
-        count(*) > 1 AS is_edited, bit_xor(fingerprint) AS content
+        row_number() OVER (ORDER BY id) - 1 AS n, id, min(version) AS imported, count(*) > 1 AS is_edited,
+        min(fetched_at) AS first_fetched, max(fetched_at) AS last_fetched, bit_xor(fingerprint) AS content
     FROM versions
     GROUP BY id
-) USING (id);
-
-DROP TABLE chosen;
+),
+giving AS (
+    SELECT n, version, recency, count(*) OVER (PARTITION BY n) = 1 AS is_alone
+    FROM needed JOIN numbered USING (id)
+    WHERE is_current
+),
+given AS NOT MATERIALIZED (
+    SELECT
+        n, source, attribution, title_words AS title, title_level AS level, nullif(marks, '') AS marks,
+        CASE WHEN marks != '' THEN coalesce(reference, '') END AS reference,  -- it goes with the latest marks
+        employer_key AS employer, company_id, requisition_id AS requisition, posted_at, expires_at, host, link,
+        apply_link, url, own AND whole AS is_employers_ad, is_agency,
+        version AS place_from, coalesce(city, '') AS town, version AS text_from,
+        is_alone, recency, has_place::INT * (1::BIGINT << 40) + recency AS place_rank,
+        text_grade * (1::BIGINT << 40) + recency AS text_rank
+    FROM rows JOIN giving USING (version)
+),
+chosen AS (
+    -- Most postings have one version, and grouping texts is slow.
+    SELECT * EXCLUDE (is_alone, recency, place_rank, text_rank) FROM given WHERE is_alone
+    UNION ALL BY NAME
+    SELECT
+        n,
+        arg_max(COLUMNS([
+            'source', 'attribution', 'title', 'level', 'marks', 'reference', 'employer', 'company_id', 'requisition',
+            'posted_at', 'expires_at', 'host', 'link', 'apply_link', 'url'
+        ]), recency),
+        bool_or(COLUMNS(['is_employers_ad', 'is_agency'])),
+        arg_max(COLUMNS(['place_from', 'town']), place_rank),
+        arg_max(text_from, text_rank) AS text_from
+    FROM given WHERE NOT is_alone
+    GROUP BY n
+)
+FROM chosen JOIN numbered USING (n);
