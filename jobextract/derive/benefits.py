@@ -42,9 +42,9 @@ def _benefits(body: Scan) -> list[Hit]:
         section = body.section_at(hit.start)
         # Among duties and requirements, a lone pension scheme or company car is what the work is about.
         is_unsure = section != "benefits" and (hit.doubtful or section in ("duties", "requirements", "optional"))
-        if (not is_unsure or _is_confirmed(hit, hits[max(0, index - 2) : index + 3])) and not _is_denied(
-            body.text, hit
-        ):
+        if is_unsure and not _is_confirmed(hit, hits[max(0, index - 2) : index + 3]):
+            continue
+        if not _is_denied(body.text, hit):
             found[hit.value] = hit
     return list(found.values())
 

@@ -75,9 +75,8 @@ def _likeliest(page: Page, lines: list[Line], scores: dict[int, float]) -> int |
     best, best_score = None, ENOUGH
     for numbers in waiting[:FIRST_CANDIDATES], waiting[FIRST_CANDIDATES:]:
         numbers = [number for number in numbers if scores[number] + MOST_ADDED > best_score]
-        for number, naming in zip(
-            numbers, page.namings([bare_title(page, lines[n].text) for n in numbers]), strict=True
-        ):
+        namings = page.namings([bare_title(page, lines[number].text) for number in numbers])
+        for number, naming in zip(numbers, namings, strict=True):
             score = scores[number] + LEAST_ADDED + (MOST_ADDED - LEAST_ADDED) * sqrt(naming.job)
             score -= CLEARLY_OTHER * (naming.other > 0.97)
             if score > best_score:

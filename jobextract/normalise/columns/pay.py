@@ -75,11 +75,9 @@ def _pay_country(row: Row, posting: Posting) -> str | None:
     """Return the ad's country, else a guess that only resolves a shared currency sign."""
     if country := row.country or posting.country_hint:
         return country
-    return (
-        "US"
-        if US_PENSION.search(row.description or "")
-        else LANGUAGE_COUNTRIES.get(detect_language(row.description) or "")
-    )
+    if US_PENSION.search(row.description or ""):
+        return "US"
+    return LANGUAGE_COUNTRIES.get(detect_language(row.description) or "")
 
 
 def _completed(given: Salary, stated: Salary) -> Salary:

@@ -49,10 +49,8 @@ def searches(text: str, has_spelt_ending: bool) -> list[Callable[[str], Spans]]:
 @cache
 def _with_sign(sign: str) -> re.Pattern[str]:
     """Compile a search for one of `SIGNS` and a domain. One character is found six times as fast as any of several."""
-    if sign == "@":
-        return WORDS.regex(
-            r"@(?:(?<= @) )?(?:" + _DOMAIN + r"|[a-z][a-z-]++\.?(?=\.\.\.|…))"
-        )  # or one that was cut off
+    if sign == "@":  # the domain may be cut off
+        return WORDS.regex(r"@(?:(?<= @) )?(?:" + _DOMAIN + r"|[a-z][a-z-]++\.?(?=\.\.\.|…))")
     return WORDS.regex(sign + _DOMAIN if sign == "＠" else "\\" + sign + r" ?(?i:{at}|@) ?[\])}>] ?" + _DOMAIN)
 
 
