@@ -1,6 +1,6 @@
 """Finds JobPostings in microdata."""
 
-from itertools import chain
+from itertools import accumulate, chain
 from typing import Any
 
 from selectolax.lexbor import LexborNode
@@ -9,18 +9,27 @@ from jobextract.extract.pages.page import Page
 from jobextract.extract.pages.shape import AD_DEPTH, job_postings, term
 from jobextract.schema import Json
 from jobextract.util import limits
+from jobextract.util.errors import SetAside
 
 # Properties whose paragraphs and lists matter.
 PROSE = ("description", "responsibilities", "qualifications", "jobBenefits", "employerOverview")
-MARKED = ":is([itemprop], [itemscope], [itemtype])"
+TYPED, MARKED = '[itemtype*="JobPosting" i]', ":is([itemprop], [itemscope], [itemtype])"
 LINKS = ("url", "sameAs", "logo", "image")
 
 
 def microdata_ads(page: Page) -> list[Json]:
-    scopes = page.tree.css('[itemtype*="JobPosting" i]')
+    scopes = page.tree.css(TYPED)
+    if len(scopes) > limits.NESTING_DEPTH and _nest_too_deeply(scopes):
+        raise SetAside("too_deep", f"The page's ads are nested more than {limits.NESTING_DEPTH} levels deep.")
     has_references = any("itemref" in scope.attributes for scope in scopes)
     by_id = {node.id: node for node in page.tree.css("[id]")} if has_references else {}
     return job_postings([_item(scope, by_id, 0) | {"@type": "JobPosting"} for scope in scopes])
+
+
+def _nest_too_deeply(scopes: list[LexborNode]) -> bool:
+    """Return True if the ads' mean depth is past the limit. Reading an ad costs a pass over all those inside it."""
+    most = limits.NESTING_DEPTH * len(scopes)
+    return any(count > most for count in accumulate(len(scope.css(TYPED)) for scope in scopes))
 
 
 def _item(scope: LexborNode, by_id: dict[str | None, LexborNode], depth: int) -> Json:

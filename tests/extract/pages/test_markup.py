@@ -159,6 +159,13 @@ def test_nesting_past_the_limit_is_refused():
     assert reason(script("[" * 300 + BLOCK + "]" * 300)) == "too_deep"
 
 
+def test_microdata_ads_that_are_never_closed_are_read_up_to_the_limit():
+    opened = '<div itemscope itemtype="JobPosting"><b itemprop="title">Miller {}</b><p itemprop="description">Mill.</p>'
+    assert len(ads("".join(map(opened.format, range(200))))) == 200
+    assert len(ads("</div>".join(map(opened.format, range(500))))) == 500
+    assert reason("".join(map(opened.format, range(500)))) == "too_deep"
+
+
 FRAGMENTS = [
     script(BLOCK),
     BLOCK,
