@@ -26,7 +26,7 @@ class Occurrences(NamedTuple):
 class Batch(NamedTuple):
     jobs: Numbers  # of each row
     keys: Numbers  # each term's number and weight, sorted
-    starts: Numbers  # of each key's rows
+    starts: NDArray[np.int32]  # of each key's rows
     rows: NDArray[np.uint16]
 
 
@@ -98,7 +98,7 @@ def inverted(jobs: Numbers, weighted: Iterable[tuple[Occurrences, int | Numbers]
     packed = packed[_firsts(packed)]
     keys = packed >> 16
     starts = np.flatnonzero(_firsts(keys))
-    return Batch(jobs, keys[starts], np.append(starts, len(keys)), packed.astype(np.uint16))
+    return Batch(jobs, keys[starts], np.append(starts, len(keys)).astype(np.int32), packed.astype(np.uint16))
 
 
 def pieces(texts: pa.Array) -> pa.Array:
