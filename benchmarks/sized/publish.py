@@ -47,5 +47,5 @@ def run(bench):
         )
         (*ours, theirs), rounds = bench.in_turn([first, again, copy])
         for what, cost in zip((FIRST, AGAIN), ours, strict=True):
-            note = f"six tables; {logged[what] / 1e6:,.1f} MB of WAL against {logged['COPY'] / 1e6:,.1f}"
+            note = f"eight tables; {logged[what] / 1e6:,.1f} MB of WAL against {logged['COPY'] / 1e6:,.1f}"
             bench.record(what, cost=cost, baselines=(("COPY of jobs alone", theirs),), rounds=rounds, note=note)
