@@ -168,8 +168,8 @@ class Table:
             )
         if self.text.has_only_excerpts:
             found.append(
-                f"the texts in {' and '.join(map(repr, self.text.longest_excerpts))} are cut short, so shares of "
-                "skills and the like leave those ads out. Whole texts would give more."
+                f"many of the texts in {' and '.join(map(repr, self.text.longest_excerpts))} are cut short, so "
+                "shares of skills and the like leave those ads out. Whole texts would give more."
             )
         return [
             *found,

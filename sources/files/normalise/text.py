@@ -30,8 +30,8 @@ class TextReader:
         ]
         self.descriptions = [name for field, name, _ in self.parts if field == "description"]
         columns = (choice.column for field in SECTIONS for choice in choices.get(field, []))
-        # A text of over twice the usual length has escaped the cut.
-        self.longest_excerpts = {column.name: 2 * column.length for column in columns if column.holds_excerpts}
+        # A text of over twice the cut ones' length has escaped the cut, or comes from another board.
+        self.longest_excerpts = {column.name: 2 * column.excerpt_length for column in columns if column.excerpt_length}
         self.has_only_excerpts = bool(self.parts) and all(name in self.longest_excerpts for _, name, _ in self.parts)
 
     def is_excerpt(self, cells: Cells) -> bool:

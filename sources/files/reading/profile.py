@@ -47,7 +47,7 @@ class Column(Struct, omit_defaults=True):
     thousands: list[int] = []  # each row's figures in thousands, if nearly all are whole thousands
     repeated: list[str] = []  # the lines or list items that nearly all of its values have
     shared: int = 0  # per cent of its text, in pairs of words that nearly all of its values have
-    holds_excerpts: bool = False  # so many of its texts are plainly cut off that the others will be too
+    excerpt_length: float = 0  # if so many of its texts are plainly cut off that others of their length will be too
     labels: list[str] = []  # under a header of two rows: its group's, then its own
     is_late: bool = False  # it first appears after the sampled rows
 
@@ -102,7 +102,7 @@ def _compare(column: Column, texts: list[str]) -> None:
         figures = [found for text in texts for found in AMOUNT.findall(text)]
         whole = [int(digits) for digits, thousand in figures if thousand]
         column.thousands = whole if len(whole) >= 0.95 * len(figures) else []
-    column.holds_excerpts = column.length > SHORTEST_EXCERPT and _are_excerpts(set(texts))
+    column.excerpt_length = _excerpt_length(set(texts)) if column.length > SHORTEST_EXCERPT else 0
     if SHORTEST_MENU < column.length < LONGEST_MENU:
         pairs = [set(pairwise(text.split())) for text in list(dict.fromkeys(texts))[:FEWEST_TO_COMPARE]]
         counts = Counter(chain.from_iterable(pairs))
@@ -110,17 +110,18 @@ def _compare(column: Column, texts: list[str]) -> None:
         column.shared = 100 * shared // max(counts.total(), 1)
 
 
-def _are_excerpts(texts: set[str]) -> bool:
-    """Return True if many texts end in dots, stop in mid-sentence at one length, or end with a heading."""
+def _excerpt_length(texts: set[str]) -> float:
+    """Return the cut texts' mean length, if many end in dots, in mid-sentence at one length, or with a heading."""
     limit = max(map(len, texts))
-    in_a_sentence = sum(text.endswith(("...", "…")) for text in texts)
+    in_a_sentence = [text for text in texts if text.endswith(("...", "…"))]
     if limit < 2 * LONG_TEXT:  # the texts of a template have one length too, but they end alike
-        in_a_sentence += len({text[-8:] for text in texts if len(text) >= 0.95 * limit and text[-1].isalpha()})
-    at_a_heading = sum(text.endswith(":") for text in texts)
-    return any(
-        count >= max(FEWEST_CUT, least * len(texts))
-        for count, least in ((in_a_sentence, CUT_IN_A_SENTENCE), (at_a_heading, CUT_AT_A_HEADING))
-    )
+        at_the_limit = sorted(text for text in texts if len(text) >= 0.95 * limit and text[-1].isalpha())
+        in_a_sentence += {text[-8:]: text for text in at_the_limit}.values()
+    at_a_heading = [text for text in texts if text.endswith(":")]
+    for cut, least in (in_a_sentence, CUT_IN_A_SENTENCE), (at_a_heading, CUT_AT_A_HEADING):
+        if len(cut) >= max(FEWEST_CUT, least * len(texts)):
+            return sum(map(len, cut)) / len(cut)
+    return 0
 
 
 def _repeated(column: Column, texts: list[str]) -> list[str]:

@@ -455,6 +455,12 @@ def test_a_column_of_excerpts_has_no_clean_text(read, texts, qualities):
     assert {ad["description_quality"] for ad in read({"description": texts})} == qualities
 
 
+def test_one_boards_snippets_leave_the_other_boards_whole_ads_clean(read):
+    whole = [" ".join(PROSE.format(n * 9 + line) for line in range(8)) for n in range(60)]
+    ads = read({"description": whole + [text + "…" for text in openings(107)]})
+    assert [ad["description_quality"] for ad in ads] == ["clean"] * 60 + ["truncated"] * 30
+
+
 def test_a_long_text_among_excerpts_is_whole(read, caplog):
     caplog.set_level(logging.INFO)
     texts = [PROSE.format(1) * 9, *(text + "…" * (n % 3 == 1) for n, text in enumerate(openings(107)))]
