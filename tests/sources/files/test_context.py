@@ -447,7 +447,7 @@ def openings(length):
         ([text + " Apply at:" * (n == 3) for n, text in enumerate(openings(2000))], {"clean"}),
         ([text + "…" * (n % 3 == 0) for n, text in enumerate(openings(107))], {"truncated"}),
         ([text[n:][:200].strip() for n, text in enumerate(openings(2000))], {"truncated"}),
-        ([text + "\nYour profile:" * (n % 6 == 0) for n, text in enumerate(openings(2000))], {"truncated"}),
+        ([text + "\nYour profile:" * (n % 5 == 0) for n, text in enumerate(openings(2000))], {"truncated"}),
     ],
     ids=["whole", "the writers' own endings", "dots", "one length", "headings"],
 )
