@@ -95,7 +95,6 @@ class Snapshot:
         self.last_sequence = self.tables.rows.get("changes", 0)
         self.listed = ListedRows(self.cursor, LISTED_COLUMNS)
         self.positions = np.asarray(database.sql("SELECT position FROM facts").fetchnumpy()["position"])
-        self.is_large = len(self.positions) > _QUICKLY_INDEXED
         self.facets = {name: Facet(database.table("facts"), name) for name in FACETS}
         self.timeline = Timeline(database.table("facts"))
         self.timeline.precompute()
@@ -104,7 +103,6 @@ class Snapshot:
         self.pay_inference = inferred_pay.PayInference()
         self.answers: LRUCache[object, Any] = LRUCache(_ANSWERS)
         self._lock, self._indexing = Lock(), Lock()
-        self.is_searched = False
         self._index: SearchIndex | None = None
 
     def warm_up(self) -> None:
@@ -112,8 +110,10 @@ class Snapshot:
         steps: list[Callable[[], object]] = [self._load_pay]
         steps += [partial(self.listed.load, block) for block in np.unique(self.positions // BLOCK).tolist()]
         steps += [partial(self.trends, {}, window) for window in WINDOWS]
-        if self._options.open_on == "search" and self.is_large:
-            steps.append(lambda: self.site.file("lexicon.js"))  # the dashboard has an index of its own jobs
+        if len(self.positions) > _QUICKLY_INDEXED:
+            if self._options.open_on == "search":
+                steps.append(lambda: self.site.file("lexicon.js"))  # the dashboard has an index of its own jobs
+            steps.append(self.search_index)
         for step in steps:
             if main_thread().is_alive():
                 step()
@@ -129,9 +129,12 @@ class Snapshot:
 
     def search(self, text: str) -> Found:
         """Return how a query was read, and each job's score by its newness."""
-        self.is_searched = True
         found = search(self.search_index(), text)
         return found._replace(scores=found.scores[self.positions])
+
+    @property
+    def is_indexed(self) -> bool:
+        return self._index is not None
 
     def search_index(self) -> SearchIndex:
         """Build the search index if it is missing. It costs more than all the rest of the loading."""
@@ -190,13 +193,12 @@ class Snapshots:
 
     def __init__(self, store: Store, options: ServeOptions) -> None:
         self._store, self._options = store, options
-        self._snapshot = Snapshot(store, options)
         self._lock = Lock()
         self._loader: Thread | None = None
         self._tried: Tables | None = None
         self._began = self._next_look = 0.0
         self._latest: Tables | None = None
-        Thread(target=self._warm_up_first, args=[self._snapshot], daemon=False).start()
+        self._serve_at_once(Snapshot(store, options))
 
     def current(self) -> Snapshot:
         tables = self._published()
@@ -240,18 +242,25 @@ class Snapshots:
                 self._next_look = time.monotonic() + pause
         return self._latest
 
-    def _warm_up_first(self, snapshot: Snapshot) -> None:
-        # The request that needs the same file will report an error. A thread pool raises once the program is ending.
-        with suppress(*_LOAD_ERRORS, RuntimeError):
-            snapshot.warm_up()
-            if snapshot.is_large and main_thread().is_alive():
-                snapshot.search_index()
+    def _serve_at_once(self, snapshot: Snapshot) -> None:
+        """Answer from this snapshot, and warm it up in the background."""
+
+        def warm_up() -> None:
+            # A request that needs the same file reports the error. A thread pool raises once the program is ending.
+            with suppress(*_LOAD_ERRORS, RuntimeError):
+                snapshot.warm_up()
+
+        self._snapshot = snapshot
+        Thread(target=warm_up, daemon=False).start()
 
     def _load(self) -> None:
         try:
             snapshot = Snapshot(self._store, self._options)
+            if self._is_deleted():  # so requests are waiting
+                self._serve_at_once(snapshot)
+                return
             snapshot.warm_up()
-            if self._snapshot.is_searched:  # or a search would wait after every merge
+            if self._snapshot.is_indexed:  # or a search would wait after every merge
                 snapshot.search_index()
             self._snapshot = snapshot
         except _LOAD_ERRORS as error:

@@ -11,7 +11,7 @@ import pytest
 
 from jobextract.outputs.serve import routes, snapshot
 from jobextract.outputs.serve.dashboard import without_folders
-from jobextract.workspace.tables import publish, published
+from jobextract.workspace.tables import publish, published, remove_earlier_tables
 from tests.support.ads import ad, distinct_ads, prose
 from tests.support.api import Client, refusal, serving, with_jobs
 from tests.support.market import job
@@ -69,6 +69,33 @@ def test_a_large_table_is_indexed_before_anyone_searches(workspace, monkeypatch)
         assert built.wait(30)
         built.clear()
         assert api.titles(q="2") == ["Job 2"] and not built.is_set()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("is_large", [False, True])
+def test_the_index_is_kept_up_through_merges_in_which_nobody_searches(workspace, monkeypatch, is_large):
+    built, index = [], snapshot.SearchIndex
+    monkeypatch.setattr(snapshot, "_QUICKLY_INDEXED", 0 if is_large else 10)
+    monkeypatch.setattr(snapshot, "_LOAD_WAIT", 60)
+    monkeypatch.setattr(snapshot, "SearchIndex", lambda *given: built.append(given) or index(*given))
+    with serving(with_jobs(workspace, [job(1)])) as api:
+        assert is_large or api.titles(q="job") == ["Job 1"]
+        for number in 2, 3:
+            with_jobs(workspace, [job(number)])
+            before = len(built)
+            assert api.titles() == [f"Job {number}"] and len(built) > before
+
+
+def test_after_a_removal_only_a_search_waits_for_the_index(workspace, monkeypatch):
+    monkeypatch.setattr(snapshot, "_QUICKLY_INDEXED", 0)
+    with serving(with_jobs(workspace, [job(1), job(2)])) as api:
+        assert api.titles(q="1") == ["Job 1"]
+        may_index, waits, index = Event(), [], snapshot.SearchIndex
+        monkeypatch.setattr(snapshot, "SearchIndex", lambda *given: waits.append(may_index.wait(20)) or index(*given))
+        remove_earlier_tables(with_jobs(workspace, [job(2)]).store)
+        assert api.titles() == ["Job 2"]
+        may_index.set()
+        assert api.titles(q="job") == ["Job 2"] and waits == [True]
 
 
 def test_a_damaged_merge_leaves_the_one_before(workspace, caplog):
