@@ -8,7 +8,7 @@ import pytest
 
 from jobextract import Workspace
 from jobextract.util.errors import UsageError
-from tests.support.ads import ad, prose, rows
+from tests.support.ads import ad, distinct_ads, prose, rows
 from tests.support.markup import ad_page
 
 # Each stands only in a part of an ad that must not be released.
@@ -101,3 +101,18 @@ def test_an_employer_is_described_from_the_released_ads_alone(workspace, ads_fil
     workspace.release(tmp_path / "out", country="GB")
     [company] = pq.read_table(tmp_path / "out/companies.parquet").to_pylist()
     assert (company["spellings"], company["website"], company["jobs"]) == (["Quennell Cycles"], None, 1)
+
+
+@pytest.mark.slow
+def test_rows_keep_the_tables_order_and_a_second_release_is_the_same(workspace, ads_file, tmp_path, monkeypatch):
+    monkeypatch.setattr("jobextract.merge.writing.MOST_ROWS", {"postings": 6, "jobs": 6})
+    monkeypatch.setattr("jobextract.outputs.release.BATCH", 4)
+    workspace.run("files", ads_file(distinct_ads(200)), workers=1)
+    where = "title LIKE 'Planner 1%'"
+    for name in "first", "second":
+        workspace.release(tmp_path / name, where=where)
+        for table in "jobs", "postings":
+            released = pq.read_table(tmp_path / name / f"{table}.parquet")["id"].to_pylist()
+            assert released == [row["id"] for row in rows(workspace, table, where=where)] and len(released) == 111
+    for file in (tmp_path / "first").iterdir():
+        assert file.suffix == ".json" or file.read_bytes() == (tmp_path / "second" / file.name).read_bytes()

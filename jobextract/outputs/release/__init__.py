@@ -2,7 +2,7 @@
 
 import re
 import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from datetime import UTC, datetime
 from importlib.metadata import version
@@ -11,6 +11,8 @@ from typing import Any
 
 import msgspec
 import pyarrow as pa
+import pyarrow.compute as pc
+from duckdb import DuckDBPyRelation
 
 from jobextract.extract.addresses import has_email
 from jobextract.lexicon import fold
@@ -40,7 +42,6 @@ KEYS: dict[str, Json] = {
     "companies": {"primaryKey": ["company_id"]},
 }
 JOBS, POSTINGS = "FROM jobs WHERE id IN (FROM chosen)", "FROM postings WHERE job_id IN (FROM chosen)"
-ROWS = {"jobs": JOBS, "postings": POSTINGS, "companies": companies_of(JOBS, POSTINGS), "skills": "FROM skills"}
 ABOUT = (
     "Job ads as one row a vacancy, without their text. Values were read from the ads by rules and models, and can be "
     "wrong. In the CSV files a list is JSON, an empty cell is null, times are UTC, and a text that a spreadsheet would "
@@ -84,12 +85,28 @@ def _write_tables(store: Store, folder: Path, chosen: pa.Table) -> tuple[dict[st
 
     with open_tables(store) as database:
         database.register("chosen", chosen)
-        for name, query in ROWS.items():
-            names = column_list(column.name for column in released_columns(RECORDS[name]))
-            write(name, database.sql(query).select(names).to_arrow_reader(4 * BATCH))
+        for name, job_id in ("jobs", "id"), ("postings", "job_id"):
+            table = database.table(name)
+            is_chosen = pc.is_in(table.select(job_id).to_arrow_table()[0], chosen["id"]).combine_chunks()
+            write(name, _filtered(_batches(name, table), is_chosen))
+        write("companies", _batches("companies", database.sql(companies_of(JOBS, POSTINGS))))
+        write("skills", _batches("skills", database.table("skills")))
         postings = dict(database.sql(f"SELECT source, count(*) FROM ({POSTINGS}) GROUP BY 1 ORDER BY 1").fetchall())
     write("inputs", to_arrow(list(input_rows(store, postings)), InputRow).to_batches())
     return rows, postings
+
+
+def _batches(name: str, rows: DuckDBPyRelation) -> pa.RecordBatchReader:
+    names = column_list(column.name for column in released_columns(RECORDS[name]))
+    return rows.select(names).to_arrow_reader(4 * BATCH)
+
+
+def _filtered(batches: Iterable[pa.RecordBatch], is_kept: pa.BooleanArray) -> Iterator[pa.RecordBatch]:
+    """Yield the kept rows in their order. A join would shuffle them, and a sort would hold them all in memory."""
+    for batch in batches:
+        own, is_kept = is_kept[: len(batch)], is_kept[len(batch) :]
+        if own.true_count:
+            yield batch.filter(own)
 
 
 def _package(run: Run, folder: Path, title: str, filters: Mapping[str, Any], postings: dict[str, int]) -> Json:
