@@ -6,14 +6,13 @@ whose postings and pairs are as they were has the outcome that it had. Everythin
 
 import io
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any
-from zipfile import BadZipFile
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
+from zlib_ng.zlib_ng import crc32
 
 from jobextract.merge.candidates import Numbers
 from jobextract.merge.clusters import Outcome
@@ -99,13 +98,14 @@ class Matches:
 
 def load_arrays(store: Store, path: str) -> dict[str, Any]:
     """Return a file's arrays by name, or none if it is absent or damaged."""
-    with suppress(BadZipFile, EOFError, ValueError, KeyError):
-        return dict(np.load(io.BytesIO(store.read(path) or b"")))
-    return {}
+    saved = store.read(path) or b""
+    content, checksum = saved[:-4], saved[-4:]
+    return dict(np.load(io.BytesIO(content))) if content and crc32(content).to_bytes(4) == checksum else {}
 
 
 def save_arrays(store: Store, path: str, **arrays: Any) -> None:
     np.savez(content := io.BytesIO(), **arrays)
+    content.write(crc32(content.getvalue()).to_bytes(4))  # a zip file's own checksums do not cover its directory
     store.write(path, content.getvalue())
 
 

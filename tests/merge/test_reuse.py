@@ -12,6 +12,7 @@ import pytest
 from jobextract import Workspace
 from jobextract.merge import build, grouping, summaries
 from jobextract.merge.changes import STATE
+from jobextract.merge.remembered import load_arrays, save_arrays
 from jobextract.schema.arrow import from_parquet, to_parquet
 from jobextract.workspace.change_log import read_log_files, write_log_files
 from tests.reference.test_rates import DAY, daily
@@ -25,6 +26,7 @@ def work(monkeypatch):
     """Make blocks small, and count the postings that the last merge compared, and the rows that it assembled."""
     monkeypatch.setattr("jobextract.merge.writing.MOST_ROWS", {"postings": 6, "jobs": 6})
     monkeypatch.setattr("jobextract.merge.summaries.MEAN_SHARDS", 2)
+    monkeypatch.setattr("jobextract.pipeline.bundles.FULL_SHARDS", 4)
     monkeypatch.setattr("jobextract.reference.rates.CLOCK_MARGIN", timedelta(36_500))  # whatever the day is
     counts, read_ads, assemble = {}, grouping.read_ads, build.assemble
 
@@ -88,6 +90,20 @@ def test_what_is_damaged_is_not_taken_over(workspace, ads_file, work, harm):
     assert_as_from_scratch(workspace)
 
 
+def test_remembered_arrays_count_as_absent_wherever_they_are_damaged(workspace, monkeypatch):
+    store, path = workspace.store, "arrays.npz"
+    save_arrays(store, path, numbers=[1, 2], wordings=["a"])
+    assert {name: each.tolist() for name, each in load_arrays(store, path).items()} == {
+        "numbers": [1, 2],
+        "wordings": ["a"],
+    }
+    whole = store.read(path)
+    flipped = [whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :] for at in range(len(whole))]
+    for content in (*flipped, whole[:-1], bytes(4), b""):
+        monkeypatch.setattr(store, "read", lambda _, content=content: content)
+        assert load_arrays(store, path) == {}
+
+
 @pytest.mark.slow
 def test_new_rates_assemble_only_the_ads_of_their_days(workspace, ads_file, work, tmp_path):
     late = ad(99, salary="USD 60,000 a year", posted=str(DAY[2]))
@@ -112,7 +128,7 @@ class Actions:
 
     def __init__(self, world, ads_file, folder, seed):
         self._world, self._workspace, self._ads_file, self._folder = world, world.workspace, ads_file, folder
-        self._draw, self._numbers, self._removed = random.Random(seed), count(100), []
+        self._draw, self._numbers, self._removed, self._closed = random.Random(seed), count(100), [], []
         self._employers = [world.add("greenhouse", "alder", 14), world.add("lever", "birch", 14)]
 
     def _any_ad(self):
@@ -133,7 +149,12 @@ class Actions:
 
     def close(self):
         employer, number = self._any_ad()
-        del employer.ads[number]
+        self._closed.append((employer, number, employer.ads.pop(number)))
+
+    def reopen(self):
+        if self._closed:
+            employer, number, old = self._closed.pop()
+            employer.ads[number] = old
 
     def repost(self):
         employer, number = self._any_ad()
@@ -165,6 +186,20 @@ class Actions:
             self._removed.append(self._any_job()["id"])
             self._workspace.remove(*self._removed)
 
+    def erase(self):
+        self._workspace.store.remove("corrections.toml")  # it may name the job
+        self._workspace.remove(self._any_job()["id"], erase=True)
+
+    def compact(self):
+        self._workspace.compact(1)
+
+    def delete_a_raw_file(self):
+        self._workspace.store.remove("corrections.toml")
+        folder = self._draw.choice(["raw/greenhouse", "raw/lever"])
+        names = [name for name in self._workspace.store.names(folder) if name[0].isdecimal()]
+        number = self._draw.choice(names).partition(".")[0]
+        self._workspace.store.remove_files([f"{folder}/{name}" for name in names if name.startswith(number)])
+
     def load_rates(self):
         (path := self._folder / "daily.xml").write_text(daily(self._draw.choice(DAY[1:]), next(self._numbers) / 100))
         self._workspace.reference_load("ecb", path)
@@ -174,10 +209,11 @@ class Actions:
 @pytest.mark.parametrize("seed", range(int(os.environ.get("MERGE_SEQUENCES", "2"))))
 def test_random_nights(world, ads_file, work, tmp_path, seed):
     draw, actions, taken_over = random.Random(seed), Actions(world, ads_file, tmp_path, seed), 0
-    of_ads = [actions.edit, actions.close, actions.repost, actions.copy]
+    of_ads = [actions.edit, actions.close, actions.reopen, actions.repost, actions.copy]
     of_users = [
         *(actions.call_same, actions.call_different, actions.correct_a_field),
         *(actions.remove_or_restore, actions.remove_or_restore, actions.load_rates),
+        *(actions.erase, actions.compact, actions.delete_a_raw_file),
     ]
     world.night()
     for of_user in draw.sample(of_users, len(of_users)):
