@@ -109,7 +109,8 @@ def load_table(
             jobs = facts(database.table("jobs"))
             if filters := read_filters(store, jobs, {**typed, "where": None}):
                 jobs.filter(condition(filters)).create_view("chosen")
-                rows = rows.filter(ROWS_OF_CHOSEN_JOBS[table])
+                numbered = rows.select("*, row_number() OVER () AS row_in_table")  # the join would shuffle them
+                rows = numbered.filter(ROWS_OF_CHOSEN_JOBS[table]).order("row_in_table")
             rows = rows.filter(condition(read_filters(store, jobs, {"where": typed.get("where")})))
         elif typed:
             rows = facts(rows if table == "jobs" else rows.select("*, [source] AS sources"))

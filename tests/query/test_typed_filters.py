@@ -9,7 +9,7 @@ import jobextract
 from jobextract.analysis import Market, Share
 from jobextract.cli import main
 from jobextract.util.errors import JobextractError, UsageError
-from tests.support.ads import ad, prose
+from tests.support.ads import ad, prose, rows
 
 KINDS = [
     ("Senior Data Scientist", "Orrin Labs", "München, Germany", "You know Kubernetes and C++.", "€70,000 a year"),
@@ -121,3 +121,14 @@ def test_commands_with_the_workspace_last(filled, tmp_path, monkeypatch, words, 
     monkeypatch.chdir(tmp_path)
     result = CliRunner().invoke(main, [*words, "-w", str(filled.store)])
     assert result.exit_code == status and said in result.stderr
+
+
+@pytest.mark.slow
+def test_filtered_employers_and_skills_keep_their_tables_order(workspace, ads_file):
+    skills = ["Python", "SQL", "Excel", "Java", "Docker", "AWS", "Tableau"]
+    texts = (f"{prose(n, 30)} You need experience with {skills[n % 7]}." for n in range(300))
+    ads = [ad(n, title=f"Planner {n}0", company=f"Firm {n % 9}", description=text) for n, text in enumerate(texts)]
+    workspace.run("files", ads_file(ads), workers=1)
+    for table in "companies", "skills":
+        chosen = rows(workspace, table, country="GB")
+        assert len(chosen) > 5 and chosen == [row for row in rows(workspace, table) if row in chosen]
