@@ -179,7 +179,8 @@ def test_whole_tables_hold_what_the_api_says(api):
         served = api.ok("/v1/skills/trends", window="90d", **filters)["data"]
         kept = [row for row in trends if (row["time_window"], row["role"], row["country"]) == ("90d", role, country)]
         assert served and [{name: row[name] for name in served[0]} for row in kept] == served
-    assert {row["window_end"] for row in trends} == {date(2026, 6, 30)}
+    ends = {(row["role"], row["country"]): row["window_end"] for row in trends}  # each selection's newest ad
+    assert ends["all", "all"] == date(2026, 6, 30) and min(ends.values()) == date(2026, 6, 29)
     signals = {(row["company_id"], row["time_window"]): row for row in company_signals_table(table).to_pylist()}
     assert to_builtins(signals["employer-4", "30d"]) == api.ok("/v1/companies/employer-4/signals", window="30d")["data"]
 
