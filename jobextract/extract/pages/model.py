@@ -33,7 +33,7 @@ def load_model() -> "Classifier":
 
 
 class Namer:
-    """Says what the short texts of one page name, and remembers it.
+    """Asks the page model whether short texts name a job, an employer or a place, and remembers the answers.
 
     A call of the model costs as much as several texts. So the first call also takes those that are `expected` later.
     """
@@ -51,9 +51,10 @@ class Namer:
 
 def ad_prose(lines: Iterable[str]) -> float:
     """Return how likely a text's passages are to come from an ad, on average."""
-    found = passages(lines)
-    chances = _chances(found[:: len(found) // (MOST_PASSAGES + 1) + 1], PASSAGE_OUTPUTS) if found else []
-    return sum(row[0] for row in chances) / max(len(chances), 1)
+    if not (found := passages(lines)):
+        return 0.0
+    chances = _chances(found[:: len(found) // (MOST_PASSAGES + 1) + 1], PASSAGE_OUTPUTS)
+    return sum(row[0] for row in chances) / len(chances)
 
 
 def passages(lines: Iterable[str]) -> list[str]:

@@ -6,7 +6,7 @@ from itertools import islice
 
 from jobextract.extract.pages.address import names_one_ad
 from jobextract.extract.pages.page import Page
-from jobextract.extract.pages.words import BETWEEN_PARTS, TAG, cues, pattern
+from jobextract.extract.pages.words import TAG, cues, pattern
 
 HEADING_BYTES = 1000
 HEADING_END = re.compile(rb"</h[12]")
@@ -55,7 +55,7 @@ def _looks_like_a_list(page: Page, title: str, url: str) -> bool:
 
 def _headings(page: Page) -> list[str]:
     """Return the parts of the page's title, and its first large headings. A long one is a headline."""
-    headings = BETWEEN_PARTS.split(page.title)[:3]
+    headings = page.title_parts[:3]
     for opening in (b"<h1", b"<h2"):
         for start in islice(page.offsets(opening), 2):
             if end := HEADING_END.search(page.body, start, start + HEADING_BYTES):

@@ -39,7 +39,7 @@ def reason_to_drop(page: Page, visible: VisiblePage) -> Dropped | None:
 
 
 def ad_odds(page: Page, visible: VisiblePage) -> float:
-    """Return the log-odds that the page is an ad, or as much of them as is enough."""
+    """Return the log-odds that the page is an ad. Once they reach `ENOUGH`, the remaining signals are skipped."""
     if sum(line.weight for line in visible.text_lines) < LEAST_PROSE:
         return -99.0
     weights, odds = read_words(__file__, "page_model/verdict.toml").data, 0.0

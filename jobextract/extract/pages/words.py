@@ -36,7 +36,7 @@ def phrases(name: str) -> Phrases[None]:
 
 
 def has_stem(name: str, text: str) -> bool:
-    """Return True if the text holds an entry of a list. That is far cheaper than the patterns that the list guards."""
+    """Return True if the text holds any entry of the list `name` in words/patterns.toml, also inside a word."""
     return bool(text and phrases(name).search(text.encode()))
 
 
